@@ -1,0 +1,165 @@
+#include "base/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/signals.h"
+#include "base/text.h"
+
+enum { SOCKET_FD = 3, PULSE_FD = 4, POLL_MS = 100, EXIT_WAIT_MS = 20000 };
+
+struct Child {
+    GPid pid; // zero once it has been waited for
+    int socket;
+    Pulse *pulse;
+};
+
+static void send_line(int socket, const json_t *message)
+{
+    g_autofree char *text = json_dumps(message, JSON_COMPACT);
+    g_autofree char *line = g_strconcat(text, "\n", NULL);
+    // A failure shows as the end of the stream when the other side is next read.
+    send(socket, line, strlen(line), MSG_NOSIGNAL);
+}
+
+static Pulse *map_pulse(int fd)
+{
+    void *memory = mmap(NULL, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+// The parent alone decides what a signal to the whole group means, and never leaves an orphan.
+static void tie_to_parent(G_GNUC_UNUSED void *unused)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    dup2(STDERR_FILENO, STDOUT_FILENO); // stdout is for the answer
+}
+
+Child *child_start(char **arguments, char **environment, GError **error)
+{
+    int sockets[2] = {-1, -1};
+    int pulse_fd = memfd_create("gpuexp-pulse", MFD_CLOEXEC);
+    Child *child = g_new0(Child, 1);
+    g_autoptr(GError) cause = NULL;
+    bool started = pulse_fd >= 0 && ftruncate(pulse_fd, sizeof(Pulse)) == 0 &&
+                   (child->pulse = map_pulse(pulse_fd)) &&
+                   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
+                   g_spawn_async_with_pipes_and_fds(
+                       NULL, (const char *const *)arguments, (const char *const *)environment,
+                       G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent, NULL, -1, -1, -1,
+                       (int[]){sockets[1], pulse_fd}, (int[]){SOCKET_FD, PULSE_FD}, 2, &child->pid,
+                       NULL, NULL, NULL, &cause);
+    if (!started)
+        (void)FAIL(error, EXIT_ENVIRONMENT, "cannot start %s: %s", arguments[0],
+                   cause ? cause->message : g_strerror(errno));
+    child->socket = sockets[0];
+    close(sockets[1]);
+    close(pulse_fd);
+    if (!started)
+        g_clear_pointer(&child, child_stop);
+    return child;
+}
+
+// Waits up to `grace_ms` for the child to end, then kills it. Gives its wait status.
+static int reap(Child *child, int grace_ms)
+{
+    int status = 0;
+    for (int waited_ms = 0; waitpid(child->pid, &status, WNOHANG) == 0; waited_ms++) {
+        if (waited_ms >= grace_ms || signal_caught())
+            kill(child->pid, SIGKILL);
+        g_usleep(1000);
+    }
+    child->pid = 0;
+    return status;
+}
+
+static const char *describe_death(int status)
+{
+    if (!WIFSIGNALED(status))
+        return text_format("exited with status %d", WEXITSTATUS(status));
+    return text_format("died of signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
+}
+
+static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
+{
+    unsigned beats = atomic_load(&child->pulse->beats);
+    // Counted in polls, so that time spent suspended is not taken for a hang.
+    double silent_s = 0;
+    while (line->len == 0 || line->str[line->len - 1] != '\n') {
+        struct pollfd readable = {.fd = child->socket, .events = POLLIN};
+        int ready = poll(&readable, 1, POLL_MS);
+        if (signal_caught())
+            return CHILD_INTERRUPTED;
+        if (ready > 0) {
+            char chunk[4096];
+            ssize_t length = read(child->socket, chunk, sizeof chunk);
+            if (length <= 0)
+                return CHILD_DIED;
+            g_string_append_len(line, chunk, length);
+            continue;
+        }
+        unsigned latest = atomic_load(&child->pulse->beats);
+        silent_s = latest == beats ? silent_s + POLL_MS / 1000.0 : 0;
+        beats = latest;
+        if (silent_s > watch->limits_s[atomic_load(&child->pulse->phase) % watch->phases])
+            return CHILD_HUNG;
+        if (watch->tick)
+            watch->tick(watch->context);
+    }
+    return CHILD_ANSWERED;
+}
+
+ChildReply child_ask(Child *child, const json_t *request, const Watch *watch)
+{
+    g_autoptr(GString) line = g_string_new("");
+    if (request)
+        send_line(child->socket, request);
+    ChildReply reply = {.outcome = await_line(child, watch, line)};
+    reply.phase = atomic_load(&child->pulse->phase) % watch->phases;
+    if (reply.outcome == CHILD_ANSWERED && !(reply.answer = json_loads(line->str, 0, NULL)))
+        reply.outcome = CHILD_DIED;
+    if (reply.outcome != CHILD_ANSWERED)
+        reply.death = describe_death(reap(child, reply.outcome == CHILD_DIED ? EXIT_WAIT_MS : 0));
+    return reply;
+}
+
+void child_stop(Child *child)
+{
+    if (!child)
+        return;
+    close(child->socket);
+    if (child->pid)
+        reap(child, EXIT_WAIT_MS);
+    if (child->pulse)
+        munmap(child->pulse, sizeof(Pulse));
+    g_free(child);
+}
+
+bool parent_connect(Parent *parent)
+{
+    parent->pulse = map_pulse(PULSE_FD);
+    parent->requests = fdopen(SOCKET_FD, "r");
+    close(PULSE_FD);
+    return parent->pulse && parent->requests && fcntl(SOCKET_FD, F_SETFD, FD_CLOEXEC) == 0;
+}
+
+json_t *parent_next_request(Parent *parent)
+{
+    return json_loadf(parent->requests, JSON_DISABLE_EOF_CHECK, NULL);
+}
+
+void parent_answer(const json_t *answer)
+{
+    send_line(SOCKET_FD, answer);
+}

@@ -1,0 +1,57 @@
+// A child process that answers JSON requests, one line each, and shows a pulse while it works.
+// The parent calls child_start, child_ask and child_stop; the child, parent_connect and the rest.
+#ifndef BASE_CHILD_H
+#define BASE_CHILD_H
+
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "base/error.h"
+#include "base/fields.h"
+
+// In shared memory, so that a beat costs the child no system call.
+typedef struct {
+    atomic_uint beats;
+    atomic_uint phase;
+} Pulse;
+
+static inline void pulse_beat(Pulse *pulse, unsigned phase)
+{
+    unsigned beats = atomic_load_explicit(&pulse->beats, memory_order_relaxed);
+    atomic_store_explicit(&pulse->phase, phase, memory_order_relaxed);
+    atomic_store_explicit(&pulse->beats, beats + 1, memory_order_release);
+}
+
+typedef struct Child Child;
+
+typedef struct {
+    const double *limits_s; // for each phase, the longest wait between beats
+    unsigned phases;
+    void (*tick)(void *context); // optional; called a few times a second
+    void *context;
+} Watch;
+
+typedef enum { CHILD_ANSWERED, CHILD_DIED, CHILD_HUNG, CHILD_INTERRUPTED } ChildOutcome;
+
+typedef struct {
+    ChildOutcome outcome;
+    json_t *answer;    // the caller's to free
+    const char *death; // how it ended, in words
+    unsigned phase;    // where it was
+} ChildReply;
+
+Child *child_start(char **arguments, char **environment, GError **error);
+// With a NULL request it only listens. After any outcome but an answer, the child is gone.
+ChildReply child_ask(Child *child, const json_t *request, const Watch *watch);
+void child_stop(Child *child);
+
+typedef struct {
+    FILE *requests;
+    Pulse *pulse;
+} Parent;
+
+bool parent_connect(Parent *parent);
+json_t *parent_next_request(Parent *parent); // NULL at the end
+void parent_answer(const json_t *answer);
+
+#endif

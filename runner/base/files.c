@@ -1,0 +1,30 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+char *program_file(const char *relative)
+{
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    return g_build_filename(folder, relative, NULL);
+}
+
+bool file_replace(const char *folder, const char *name, const char *content, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents(path, content, -1, &cause) ||
+           FAIL(error, EXIT_ENVIRONMENT, "%s", cause->message);
+}
+
+bool file_append(const char *folder, const char *name, const GString *content, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    FILE *file = fopen(path, "ae");
+    bool written = file && setvbuf(file, NULL, _IONBF, 0) == 0 &&
+                   fwrite(content->str, 1, content->len, file) == content->len;
+    if (file && fclose(file) != 0)
+        written = false;
+    return written || FAIL(error, EXIT_ENVIRONMENT, "cannot write %s: %s", path, g_strerror(errno));
+}

@@ -1,0 +1,13 @@
+#ifndef BASE_FILES_H
+#define BASE_FILES_H
+
+#include "base/error.h"
+
+// A path beside the running program, where its worker and modules are. The caller frees it.
+char *program_file(const char *relative);
+
+// Replaces the file in one step, so that a reader never sees half of it.
+bool file_replace(const char *folder, const char *name, const char *content, GError **error);
+bool file_append(const char *folder, const char *name, const GString *content, GError **error);
+
+#endif

@@ -1,0 +1,61 @@
+// A case is one point (a size and parameter values) with one variant, its settings and one mode.
+#ifndef RECORD_CASE_H
+#define RECORD_CASE_H
+
+#include <stdint.h>
+
+#include "base/fields.h"
+#include "gpuexp.h"
+
+enum { MAX_PARAMS = MAX_FIELD_TEXTS - 1 };
+
+typedef enum { MODE_CPU, MODE_RESIDENT, MODE_PINNED, MODE_PAGEABLE } Mode;
+
+extern const char *const device_names[]; // by GX_CPU and GX_GPU
+extern const char *const mode_names[];
+
+typedef struct {
+    uint64_t size;
+    const char *params[MAX_FIELD_TEXTS]; // in the workload's order
+    double items, bytes, flops;          // the work of one call; NaN where it has no meaning
+} Point;
+
+typedef struct {
+    const char *id;
+    Point point;
+    uint32_t device;
+    const char *variant;
+    uint32_t threads;           // zero on the GPU
+    uint32_t block[3], grid[3]; // as launched; zero where the variant does not say
+    const char *launch;         // the block and grid as the spec asked for them
+    Mode mode;
+    uint64_t host_bytes, device_bytes;
+    const char *skip_reason;
+} Case;
+
+// The columns that say which case a row is about. `of` is the Case member, with its dot.
+#define CASE_FIELDS(Record, of)                                              \
+    FIELD_AS("size", Record, of point.size, FIELD_U64),                      \
+        FIELD_AS("param", Record, of point.params, FIELD_TEXTS),             \
+        {"device", FIELD_CHOICE, offsetof(Record, of device), device_names}, \
+        FIELD_AS("variant", Record, of variant, FIELD_TEXT),                 \
+        FIELD_AS("threads", Record, of threads, FIELD_POSITIVE),             \
+        FIELD_AS("block_x", Record, of block[0], FIELD_POSITIVE),            \
+        FIELD_AS("block_y", Record, of block[1], FIELD_POSITIVE),            \
+        FIELD_AS("block_z", Record, of block[2], FIELD_POSITIVE),            \
+        FIELD_AS("grid_x", Record, of grid[0], FIELD_POSITIVE),              \
+        FIELD_AS("grid_y", Record, of grid[1], FIELD_POSITIVE),              \
+        FIELD_AS("grid_z", Record, of grid[2], FIELD_POSITIVE),              \
+    {                                                                        \
+        "mode", FIELD_CHOICE, offsetof(Record, of mode), mode_names          \
+    }
+
+extern const Field case_fields[];
+
+bool point_equal(const Point *a, const Point *b);
+
+// Such as histogram/bins=4/type=u8/size=1024/gpu/tuned/block=256/pinned.
+const char *case_make_id(const Case *item, const char *workload, const char *const *param_names);
+const char *case_variant_name(const Case *item); // gpu/cub
+
+#endif

@@ -1,0 +1,48 @@
+#include "record/machine.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+const Field cpu_fields[] = {
+    FIELD(Cpu, name, FIELD_TEXT),
+    FIELD(Cpu, cores, FIELD_U32),
+    FIELD(Cpu, available_bytes, FIELD_U64),
+    {0},
+};
+
+const Field gpu_fields[] = {
+    FIELD(Gpu, name, FIELD_TEXT),
+    FIELD(Gpu, capability, FIELD_TEXT),
+    FIELD(Gpu, driver, FIELD_TEXT),
+    FIELD(Gpu, runtime, FIELD_TEXT),
+    FIELD(Gpu, memory_bytes, FIELD_U64),
+    FIELD(Gpu, free_bytes, FIELD_U64),
+    FIELD(Gpu, cache_bytes, FIELD_U64),
+    FIELD(Gpu, multiprocessors, FIELD_U32),
+    FIELD(Gpu, max_threads, FIELD_U32),
+    FIELD_AS("max_block_x", Gpu, max_block[0], FIELD_U32),
+    FIELD_AS("max_block_y", Gpu, max_block[1], FIELD_U32),
+    FIELD_AS("max_block_z", Gpu, max_block[2], FIELD_U32),
+    FIELD_AS("max_grid_x", Gpu, max_grid[0], FIELD_U32),
+    FIELD_AS("max_grid_y", Gpu, max_grid[1], FIELD_U32),
+    FIELD_AS("max_grid_z", Gpu, max_grid[2], FIELD_U32),
+    {0},
+};
+
+const Field ceilings_fields[] = {
+    FIELD(Ceilings, gpu_read_bytes_per_s, FIELD_REAL),
+    FIELD(Ceilings, gpu_write_bytes_per_s, FIELD_REAL),
+    {0},
+};
+
+const char *machine_label(const Machine *machine)
+{
+    const char *label = text_format("%s, %u core%s", machine->cpu.name, machine->cpu.cores,
+                                    machine->cpu.cores == 1 ? "" : "s");
+    if (machine->gpu.name)
+        label = text_format("%s + %s", machine->gpu.name, label);
+    // A test device prices the CPU's calls too, so its name goes wherever its figures do.
+    bool is_real = strcmp(machine->backend, "cuda") == 0 || strcmp(machine->backend, "none") == 0;
+    return is_real ? label : text_format("%s (%s back end)", label, machine->backend);
+}

@@ -1,0 +1,27 @@
+// The hardware that a run was measured on.
+#ifndef RECORD_MACHINE_H
+#define RECORD_MACHINE_H
+
+#include "base/fields.h"
+#include "record/gpu.h"
+
+typedef struct {
+    const char *name;
+    uint32_t cores;           // what affinity and the cgroup's quota allow
+    uint64_t available_bytes; // on the host and in the cgroup
+} Cpu;
+
+typedef struct {
+    const char *backend; // cuda, none, or a test device's name
+    Cpu cpu;
+    Gpu gpu;
+    const char *no_gpu_reason;
+    Ceilings ceilings;
+} Machine;
+
+extern const Field cpu_fields[], gpu_fields[], ceilings_fields[];
+
+// The GPU, the CPU and the usable cores: what "the same hardware" means.
+const char *machine_label(const Machine *machine);
+
+#endif

@@ -1,0 +1,52 @@
+// What one round found out about one case.
+#ifndef RECORD_ROUND_H
+#define RECORD_ROUND_H
+
+#include <stdint.h>
+
+#include "base/fields.h"
+
+typedef enum {
+    STATUS_OK,
+    STATUS_SKIPPED,
+    STATUS_WRONG,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+    STATUS_PENDING,
+} Status;
+
+extern const char *const status_names[];
+
+static inline bool status_is_failure(Status status)
+{
+    return status == STATUS_WRONG || status == STATUS_CRASHED || status == STATUS_TIMEOUT;
+}
+
+#define FLAG_UNSETTLED "unsettled"
+#define FLAG_SYNCHRONISES "synchronises"
+#define FLAG_OTHER_STREAM "other-stream"
+#define FLAG_OVERSUBSCRIBED "oversubscribed"
+#define FLAG_BASELINE_INCOMPLETE "baseline-incomplete"
+#define FLAG_PARTIAL "partial"
+
+typedef struct {
+    const char *case_id;
+    uint32_t round; // from 1
+    const char *started;
+    Status status;
+    const char *reason, *flags;
+    uint32_t samples, batch; // a sample is the mean of `batch` calls
+    double median_s, min_s, max_s, device_time_s, first_call_s;
+    uint64_t warmup_calls;
+    double prepare_s, verify_s, warmup_s, sampling_s; // where the round's own time went
+} Round;
+
+extern const Field round_fields[];
+
+// A round with no figures.
+Round round_without_times(Status status, const char *reason);
+
+// Adds each of `more`, a list joined by semicolons, to `flags`.
+const char *flags_add(const char *flags, const char *more);
+
+#endif

@@ -1,0 +1,60 @@
+#include "record/run.h"
+
+#include "base/text.h"
+
+Run *run_new(void)
+{
+    Run *run = g_new0(Run, 1);
+    run->cases = g_array_new(FALSE, FALSE, sizeof(Case));
+    run->measured = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    return run;
+}
+
+void run_free(Run *run)
+{
+    if (!run)
+        return;
+    g_array_unref(run->cases);
+    g_ptr_array_unref(run->measured);
+    g_free(run);
+}
+
+void run_add_case(Run *run, const Case *item)
+{
+    g_array_append_vals(run->cases, item, 1);
+    g_ptr_array_add(run->measured, g_array_new(FALSE, FALSE, sizeof(Round)));
+}
+
+const char *run_group_label(const Run *run, const Point *point, const char *omitted)
+{
+    g_autoptr(GString) label = g_string_new("");
+    for (size_t i = 0; run->param_names[i]; i++) {
+        const char *name = run->param_names[i];
+        if (name != omitted && name_index(run->swept_names, name) >= 0)
+            g_string_append_printf(label, "%s%s = %s", label->len ? ", " : "", name,
+                                   point->params[i]);
+    }
+    return text_keep(label->str);
+}
+
+const char *run_series_key(const Run *run, const Case *item, const char *omitted_param)
+{
+    return text_format("%s|%u|%s|%u|%s|%u", run_group_label(run, &item->point, omitted_param),
+                       item->device, item->variant, item->threads, item->launch ? item->launch : "",
+                       item->mode);
+}
+
+const char *time_now_utc(void)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *text = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
+    return text_keep(text);
+}
+
+bool run_has_one_size(const Run *run)
+{
+    for (size_t i = 1; i < run->cases->len; i++)
+        if (run_case(run, i)->point.size != run_case(run, 0)->point.size)
+            return false;
+    return true;
+}

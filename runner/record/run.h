@@ -1,0 +1,63 @@
+// One run of one spec: its cases, and the rounds measured so far.
+#ifndef RECORD_RUN_H
+#define RECORD_RUN_H
+
+#include "record/case.h"
+#include "record/machine.h"
+#include "record/round.h"
+
+enum { MAX_ROUNDS = 1000 };
+
+typedef enum { BASELINE_AUTO, BASELINE_BEST, BASELINE_VARIANT, BASELINE_PARAM } BaselineKind;
+
+typedef struct {
+    BaselineKind kind; // planning replaces BASELINE_AUTO
+    uint32_t device;
+    const char *variant;
+    uint32_t threads; // zero: the variant's fastest settings
+    const char *param, *value;
+} Baseline;
+
+typedef enum { RUN_RUNNING, RUN_FINISHED, RUN_INTERRUPTED } RunState;
+
+typedef struct {
+    const char *name, *title, *workload, *libraries;
+    const char *param_names[MAX_FIELD_TEXTS];
+    const char *swept_names[MAX_FIELD_TEXTS]; // the parameters with more than one value
+    uint32_t rounds;
+    const char *cache;
+    Baseline baseline;
+    Machine machine;
+    RunState state;
+    const char *started, *ended;
+    GArray *cases;       // a point's cases are together, and sizes rise within a series
+    GPtrArray *measured; // for each case, a GArray of Round in the order of their numbers
+} Run;
+
+Run *run_new(void);
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+void run_add_case(Run *run, const Case *item);
+
+static inline Case *run_case(const Run *run, size_t index)
+{
+    return &g_array_index(run->cases, Case, index);
+}
+
+static inline GArray *run_rounds(const Run *run, size_t index)
+{
+    return g_ptr_array_index(run->measured, index);
+}
+
+// "bins = 4, type = u8": the swept parameters' values, but for `omitted`. Empty if there are none.
+const char *run_group_label(const Run *run, const Point *point, const char *omitted);
+
+// The same for all cases that differ only in size.
+const char *run_series_key(const Run *run, const Case *item, const char *omitted_param);
+
+bool run_has_one_size(const Run *run);
+
+const char *time_now_utc(void);
+
+#endif

@@ -1,0 +1,32 @@
+#include "record/task.h"
+
+const char *const cache_names[] = {"warm", "cold", NULL};
+
+static const Field task_fields[] = {
+    FIELD(Task, method.repetitions, FIELD_U32),
+    FIELD(Task, method.warmup, FIELD_U32),
+    FIELD(Task, method.warmup_amount, FIELD_REAL),
+    FIELD(Task, method.cache, FIELD_U32),
+    FIELD(Task, method.timeout_s, FIELD_REAL),
+    FIELD(Task, method.seed, FIELD_U64),
+    FIELD(Task, round, FIELD_U32),
+    FIELD(Task, cores, FIELD_U32),
+    FIELD(Task, expected_s, FIELD_REAL),
+    FIELD(Task, starts_fast, FIELD_U32),
+    {0},
+};
+
+json_t *task_to_json(const Task *task)
+{
+    json_t *object = fields_to_json(task_fields, task);
+    json_object_set_new(object, "case", fields_to_json(case_fields, &task->item));
+    return object;
+}
+
+Task task_from_json(const json_t *object)
+{
+    Task task = {0};
+    fields_from_json(task_fields, object, &task);
+    fields_from_json(case_fields, json_object_get(object, "case"), &task.item);
+    return task;
+}
