@@ -1,0 +1,136 @@
+// Device time: a pair of events around a call, behind a gate kernel.
+//
+// Events on one stream miss work on others. A probe therefore holds the whole context behind the
+// gate, and records a third event that waits for the whole context. If that one comes late, work
+// escaped. Drivers before CUDA 12.5 cannot do this, and get a coarser test on the host's clock.
+#include <chrono>
+#include <cstdlib>
+#include <cuda.h>
+#include <dlfcn.h>
+
+#include "cuda.cuh"
+
+namespace
+{
+
+constexpr uint64_t gate_timeout_ns = 10000000;
+constexpr double gated_tail_s = 3e-6;    // back-to-back events are about 1.5 µs apart
+constexpr double ungated_tail_s = 25e-6; // the host takes this long at most between two calls
+constexpr double empty_bracket_s = 2e-6; // even an empty kernel reads more
+
+struct Gate {
+    volatile int released, timed_out;
+};
+
+using ContextEventCall = CUresult (*)(CUcontext, CUevent);
+
+struct {
+    Gate *gate; // mapped host memory
+    cudaEvent_t start, stop, after_all;
+    CUcontext context;
+    ContextEventCall context_wait, context_record;
+    BracketKind kind;
+    bool gated;
+} bracket;
+
+__device__ uint64_t device_now_ns()
+{
+    uint64_t now = 0;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+}
+
+__global__ void hold_gate(Gate *gate)
+{
+    uint64_t began = device_now_ns();
+    while (!gate->released)
+        if (device_now_ns() - began > gate_timeout_ns) {
+            gate->timed_out = 1;
+            return;
+        }
+}
+
+void find_context_events()
+{
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
+    if (!driver || getenv("GPUEXP_NO_CONTEXT_EVENTS"))
+        return;
+    auto current = reinterpret_cast<CUresult (*)(CUcontext *)>(dlsym(driver, "cuCtxGetCurrent"));
+    auto wait = reinterpret_cast<ContextEventCall>(dlsym(driver, "cuCtxWaitEvent"));
+    auto record = reinterpret_cast<ContextEventCall>(dlsym(driver, "cuCtxRecordEvent"));
+    if (current && wait && record && current(&bracket.context) == CUDA_SUCCESS) {
+        bracket.context_wait = wait;
+        bracket.context_record = record;
+    }
+}
+
+cudaStream_t event_stream()
+{
+    return bracket.kind == BRACKET_DEFAULT_STREAM ? cudaStreamLegacy : session.stream;
+}
+
+bool probes_context()
+{
+    return bracket.kind == BRACKET_PROBE && bracket.context_record;
+}
+
+const char *seconds_between(cudaEvent_t first, cudaEvent_t second, double *seconds)
+{
+    float milliseconds = 0;
+    TRY(cudaEventElapsedTime(&milliseconds, first, second));
+    *seconds = 1e-3 * milliseconds;
+    return nullptr;
+}
+
+} // namespace
+
+const char *bracket_prepare()
+{
+    TRY(cudaHostAlloc(&bracket.gate, sizeof(Gate), cudaHostAllocMapped));
+    for (cudaEvent_t *event : {&bracket.start, &bracket.stop, &bracket.after_all})
+        TRY(cudaEventCreate(event));
+    find_context_events();
+    // This first launch also shows whether the build has code for this GPU.
+    bracket.gate->released = 1;
+    hold_gate<<<1, 1, 0, session.stream>>>(bracket.gate);
+    TRY(cudaGetLastError());
+    TRY(cudaDeviceSynchronize());
+    return nullptr;
+}
+
+const char *bracket_open(BracketKind kind, bool gated)
+{
+    bracket.kind = kind;
+    bracket.gated = gated;
+    bracket.gate->released = bracket.gate->timed_out = 0;
+    if (gated)
+        hold_gate<<<1, 1, 0, event_stream()>>>(bracket.gate);
+    TRY(cudaEventRecord(bracket.start, event_stream()));
+    if (gated && probes_context() && bracket.context_wait(bracket.context, bracket.start))
+        return "cuCtxWaitEvent failed";
+    return nullptr;
+}
+
+const char *bracket_close(BracketReading *reading)
+{
+    TRY(cudaEventRecord(bracket.stop, event_stream()));
+    if (probes_context() && bracket.context_record(bracket.context, bracket.after_all))
+        return "cuCtxRecordEvent failed";
+    bracket.gate->released = 1;
+    TRY(cudaEventSynchronize(bracket.stop));
+    auto stopped = std::chrono::steady_clock::now();
+    TRY(cudaDeviceSynchronize());
+    double tail_s =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - stopped).count();
+    TRY(cudaGetLastError());
+
+    const char *problem = seconds_between(bracket.start, bracket.stop, &reading->elapsed_s);
+    if (!problem && probes_context())
+        problem = seconds_between(bracket.stop, bracket.after_all, &tail_s);
+    reading->gate_timed_out = bracket.gate->timed_out != 0;
+    if (probes_context())
+        reading->work_escaped = tail_s > (bracket.gated ? gated_tail_s : ungated_tail_s);
+    else
+        reading->work_escaped = tail_s > ungated_tail_s || reading->elapsed_s < empty_bracket_s;
+    return problem;
+}

@@ -1,0 +1,35 @@
+// What the files of the CUDA back end share.
+#ifndef DEVICE_CUDA_CUH
+#define DEVICE_CUDA_CUH
+
+#include <cuda_runtime.h>
+
+#include "device/device.h"
+
+// Returns the error's text from the enclosing function.
+#define TRY(call)                              \
+    do {                                       \
+        cudaError_t status = (call);           \
+        if (status != cudaSuccess)             \
+            return cudaGetErrorString(status); \
+    } while (0)
+
+// A process drives one GPU, which CUDA itself treats as process-wide state.
+struct Session {
+    cudaStream_t stream;
+    unsigned full_grid; // blocks of `full_block` threads that fill the GPU
+    size_t cache_bytes;
+};
+extern Session session;
+constexpr unsigned full_block = 256;
+
+const char *bracket_prepare();
+const char *bracket_open(BracketKind kind, bool gated);
+const char *bracket_close(BracketReading *reading);
+
+const char *memory_prepare();
+const char *memory_checksum(const void *memory, size_t words, uint64_t *sum);
+const char *memory_evict_cache();
+const char *memory_measure_ceilings(Ceilings *ceilings);
+
+#endif

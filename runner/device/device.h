@@ -1,0 +1,64 @@
+// The one layer through which measuring reads the clock and drives a GPU. A back end is a module
+// that exports a Device named gpuexp_device. Functions that return text give NULL for success.
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "record/gpu.h"
+
+typedef enum { COPY_UPLOAD, COPY_DOWNLOAD, COPY_ON_DEVICE } CopyKind;
+
+// Where the pair of events around a call goes.
+typedef enum {
+    BRACKET_STREAM,         // on the stream that variants are given
+    BRACKET_DEFAULT_STREAM, // on the legacy default stream
+    BRACKET_PROBE,          // as BRACKET_STREAM, and looks for work that the events miss
+} BracketKind;
+
+typedef struct {
+    double elapsed_s;
+    bool gate_timed_out; // the call waited for the GPU, so the gate had to let it through
+    bool work_escaped;
+} BracketReading;
+
+typedef struct {
+    const char *name;      // also names the modules that it runs: histogram.cuda.so
+    double (*now_s)(void); // NULL: the host's monotonic clock
+    const char *(*open)(int ordinal, Gpu *gpu);
+    void *(*stream)(void);
+
+    const char *(*allocate)(void **memory, size_t bytes);
+    void (*release)(void *memory);
+    const char *(*pin)(void *host_memory, size_t bytes);
+    void (*unpin)(void *host_memory);
+
+    // These three only queue their work.
+    const char *(*copy)(void *to, const void *from, size_t bytes, CopyKind kind);
+    const char *(*fill)(void *memory, int byte, size_t bytes);
+    const char *(*evict_cache)(void);
+
+    const char *(*synchronise)(void); // waits for every stream
+    const char *(*checksum)(const void *memory, size_t words, uint64_t *sum);
+
+    // A gate holds the GPU until the call has queued all its work, so launch gaps stay out.
+    const char *(*bracket_open)(BracketKind kind, bool gated);
+    const char *(*bracket_close)(BracketReading *reading);
+
+    const char *(*measure_ceilings)(Ceilings *ceilings);
+} Device;
+
+#ifdef __CUDACC__
+#define ON_HOST_AND_DEVICE __host__ __device__
+#else
+#define ON_HOST_AND_DEVICE
+#endif
+
+// A checksum is the sum of this over a buffer's 64-bit words. Moving a word changes it too.
+ON_HOST_AND_DEVICE static inline uint64_t checksum_term(uint64_t word, uint64_t index)
+{
+    return (word ^ (word >> 32)) * (2 * index + 0x9E3779B97F4A7C15U);
+}
+
+#endif

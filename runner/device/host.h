@@ -1,0 +1,17 @@
+// What the host offers this process.
+#ifndef DEVICE_HOST_H
+#define DEVICE_HOST_H
+
+#include "record/machine.h"
+
+enum { MAX_CPUS = 8192 };
+
+// `root` is where /proc and /sys are found: "/" outside tests.
+Cpu host_describe(const char *root);
+
+// The CPUs that this thread may run on, as a GArray of int, with one of each core first.
+GArray *host_cpu_order(const char *root);
+
+bool host_has_several_memory_nodes(const char *root);
+
+#endif

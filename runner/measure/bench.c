@@ -1,0 +1,212 @@
+#include "measure/bench.h"
+
+#include <sys/mman.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "measure/team.h"
+
+// Unlike the variants' poisons, so that an element that neither side writes is a mismatch.
+enum { REFERENCE_POISON = 0xFE };
+
+char *pages_map(uint64_t bytes)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+void pages_unmap(char *memory, uint64_t bytes)
+{
+    if (memory)
+        munmap(memory, bytes);
+}
+
+static const char *out_of_memory(uint64_t bytes)
+{
+    return text_format("cannot allocate %s on the host", label_bytes((double)bytes).text);
+}
+
+static uint64_t work_bytes(const Shape *shape)
+{
+    return shape->block_bytes - shape->source_bytes;
+}
+
+// MurmurHash3's finaliser: near seeds give unrelated ones.
+static uint64_t mix_seed(uint64_t seed, uint64_t salt)
+{
+    uint64_t bits = seed ^ (salt + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ (bits >> 33)) * 0xFF51AFD7ED558CCDU;
+    bits = (bits ^ (bits >> 33)) * 0xC4CEB9FE1A85EC53U;
+    return bits ^ (bits >> 33);
+}
+
+static void point_into(Bench *bench, Place place, char *memory)
+{
+    const Shape *shape = &bench->shape;
+    bench->blocks[place] = (Block){memory, g_new0(void *, (size_t)shape->sets * shape->count + 1)};
+    for (uint32_t set = 0; set < shape->sets; set++)
+        for (uint32_t i = 0; i < shape->count; i++) {
+            const Buffer *buffer = &shape->buffers[i];
+            const Span *span = buffer->work.copies ? &buffer->work : &buffer->source;
+            bench_pointers(bench, place, set)[i] = memory + span_offset(span, set);
+        }
+}
+
+// Buffer by buffer, so that each thread touches the share that it will work on.
+static void touch(const Shape *shape, char *memory)
+{
+    team_fill(memory, GUARD_BYTE, GUARD_BYTES);
+    team_fill(memory + shape->source_bytes, GUARD_BYTE, GUARD_BYTES);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const Span *source = &shape->buffers[i].source;
+        const Span *work = &shape->buffers[i].work;
+        team_fill(memory + source->offset, GUARD_BYTE, source->stride * source->copies);
+        team_fill(memory + work->offset, GUARD_BYTE, work->stride * work->copies);
+    }
+}
+
+Bench *bench_new(const Module *module, const Device *device, const Task *task, const char **problem)
+{
+    Bench *bench = g_new0(Bench, 1);
+    bench->module = module;
+    bench->device = device;
+    bench->point = task->item.point;
+    bench->seed = mix_seed(mix_seed(task->method.seed, 0), bench->point.size);
+    *problem = shape_point(&bench->shape, module, &bench->point);
+    char *memory = *problem ? NULL : pages_map(bench->shape.block_bytes);
+    if (!memory) {
+        *problem = *problem ? *problem : out_of_memory(bench->shape.block_bytes);
+        g_free(bench);
+        return NULL;
+    }
+    point_into(bench, PLACE_HOST, memory);
+    touch(&bench->shape, memory);
+    return bench;
+}
+
+static void point_at_source(const Bench *bench, uint32_t set, void **pointers)
+{
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Span *source = &bench->shape.buffers[i].source;
+        pointers[i] =
+            source->copies ? bench->blocks[PLACE_HOST].memory + span_offset(source, set) : NULL;
+    }
+}
+
+gx_call bench_wanted_call(const Bench *bench, uint32_t set)
+{
+    return (gx_call){.point = &bench->shape.point,
+                     .buf = bench->wanted[set].pointers,
+                     .seed = bench->seed,
+                     .threads = 1};
+}
+
+static const char *compute_reference(Bench *bench, uint32_t set)
+{
+    const Shape *shape = &bench->shape;
+    void **pointers = bench->wanted[set].pointers;
+    point_at_source(bench, set, pointers);
+    if (!bench->module->workload.reference)
+        return NULL;
+    char *memory = bench->wanted[set].memory = pages_map(work_bytes(shape));
+    if (!memory)
+        return out_of_memory(work_bytes(shape));
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const Buffer *buffer = &shape->buffers[i];
+        if (!buffer->work.copies)
+            continue;
+        char *copy = memory + (buffer->work.offset - shape->source_bytes);
+        if (buffer_is_input(buffer))
+            team_copy(copy, pointers[i], buffer->bytes);
+        else
+            team_fill(copy, REFERENCE_POISON, buffer->bytes);
+        pointers[i] = copy;
+    }
+    gx_call call = bench_wanted_call(bench, set);
+    const char *problem = bench->module->workload.reference(&call);
+    return problem ? text_format("the reference failed: %s", problem) : NULL;
+}
+
+const char *bench_fill(Bench *bench)
+{
+    const Shape *shape = &bench->shape;
+    for (uint32_t set = 0; bench->module->workload.fill && set < shape->sets; set++) {
+        void *pointers[MAX_BUFFERS];
+        point_at_source(bench, set, pointers);
+        gx_call call = {.point = &shape->point,
+                        .buf = pointers,
+                        .seed = mix_seed(bench->seed, set),
+                        .threads = 1};
+        bench->module->workload.fill(&call);
+    }
+    bench->source_checksum =
+        team_checksum(bench->blocks[PLACE_HOST].memory, shape->source_bytes / 8);
+    const char *problem = NULL;
+    for (uint32_t set = 0; !problem && set < MIN(shape->sets, MAX_CHECKED_SETS); set++)
+        problem = compute_reference(bench, set);
+    return problem;
+}
+
+// Registering huge pages is many times quicker than allocating pinned memory.
+static const char *provide_pinned(Bench *bench)
+{
+    const Shape *shape = &bench->shape;
+    char *memory = pages_map(shape->block_bytes);
+    if (!memory)
+        return out_of_memory(shape->block_bytes);
+    team_copy(memory, bench->blocks[PLACE_HOST].memory, shape->source_bytes);
+    team_fill(memory + shape->source_bytes, GUARD_BYTE, work_bytes(shape));
+    const char *problem = bench->device->pin(memory, shape->block_bytes);
+    if (problem) {
+        pages_unmap(memory, shape->block_bytes);
+        return text_format("cannot pin %s: %s", label_bytes((double)shape->block_bytes).text,
+                           problem);
+    }
+    point_into(bench, PLACE_PINNED, memory);
+    return NULL;
+}
+
+static const char *provide_device(Bench *bench)
+{
+    const Shape *shape = &bench->shape;
+    const Device *device = bench->device;
+    const Block *pinned = &bench->blocks[PLACE_PINNED];
+    const char *source = pinned->memory ? pinned->memory : bench->blocks[PLACE_HOST].memory;
+    void *memory = NULL;
+    const char *problem = device->allocate(&memory, shape->block_bytes);
+    if (problem)
+        return text_format("cannot allocate %s on the GPU: %s",
+                           label_bytes((double)shape->block_bytes).text, problem);
+    point_into(bench, PLACE_DEVICE, memory);
+    problem = device->fill(memory, GUARD_BYTE, shape->block_bytes);
+    if (!problem)
+        problem = device->copy(memory, source, shape->source_bytes, COPY_UPLOAD);
+    return problem ? problem : device->synchronise();
+}
+
+const char *bench_provide(Bench *bench, Place place)
+{
+    if (bench->blocks[place].memory)
+        return NULL;
+    return place == PLACE_PINNED ? provide_pinned(bench) : provide_device(bench);
+}
+
+void bench_free(Bench *bench)
+{
+    if (!bench)
+        return;
+    if (bench->blocks[PLACE_DEVICE].memory)
+        bench->device->release(bench->blocks[PLACE_DEVICE].memory);
+    if (bench->blocks[PLACE_PINNED].memory)
+        bench->device->unpin(bench->blocks[PLACE_PINNED].memory);
+    pages_unmap(bench->blocks[PLACE_PINNED].memory, bench->shape.block_bytes);
+    pages_unmap(bench->blocks[PLACE_HOST].memory, bench->shape.block_bytes);
+    for (size_t set = 0; set < MAX_CHECKED_SETS; set++)
+        pages_unmap(bench->wanted[set].memory, work_bytes(&bench->shape));
+    for (size_t place = 0; place < PLACE_COUNT; place++)
+        g_free(bench->blocks[place].pointers);
+    g_free(bench);
+}

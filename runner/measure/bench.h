@@ -1,0 +1,52 @@
+// The memory of one point, shared by its cases: inputs, the reference's outputs, and their copies
+// in pinned and device memory. Functions that return text give NULL for success.
+#ifndef MEASURE_BENCH_H
+#define MEASURE_BENCH_H
+
+#include "device/device.h"
+#include "record/task.h"
+#include "workload/shape.h"
+
+enum { GUARD_BYTE = 0xC5 };
+
+typedef enum { PLACE_HOST, PLACE_PINNED, PLACE_DEVICE, PLACE_COUNT } Place;
+
+typedef struct {
+    char *memory;
+    void **pointers; // a row for each input set, as gx_call.buf wants it
+} Block;
+
+typedef struct {
+    const Module *module;
+    const Device *device;
+    Point point;
+    Shape shape;
+    uint64_t seed;
+    uint64_t source_checksum;
+    Block blocks[PLACE_COUNT];
+    struct {
+        char *memory; // a work part
+        void *pointers[MAX_BUFFERS];
+    } wanted[MAX_CHECKED_SETS];
+} Bench;
+
+// In order: bench_new touches the pages, so its team should be the one that will use them.
+Bench *bench_new(const Module *module, const Device *device, const Task *task,
+                 const char **problem);
+const char *bench_fill(Bench *bench);
+const char *bench_provide(Bench *bench, Place place);
+void bench_free(Bench *bench);
+
+static inline void **bench_pointers(const Bench *bench, Place place, uint32_t set)
+{
+    return bench->blocks[place].pointers + (size_t)set * bench->shape.count;
+}
+
+// The reference's view of one of the first MAX_CHECKED_SETS input sets.
+gx_call bench_wanted_call(const Bench *bench, uint32_t set);
+
+// Fresh pages, huge where the system allows. NULL if there are none.
+char *pages_map(uint64_t bytes);
+void pages_unmap(char *memory, uint64_t bytes);
+
+#endif

@@ -1,0 +1,277 @@
+#include "measure/measure.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+#include "base/text.h"
+#include "device/host.h"
+#include "measure/device_time.h"
+#include "measure/verify.h"
+#include "measure/warmup.h"
+
+#define STARTUP_LOST_FROM_S 40e-3
+
+enum { MAX_RETAKES = 2, CHECK_IN_PARALLEL_FROM_BYTES = 4 << 20 };
+
+typedef struct {
+    Measurer *measurer;
+    Trial trial;
+    Warmup warmup;
+    Probe probe;
+    GArray *samples_s;
+    Round round;
+    double step_began_s;
+} Measurement;
+
+void measurer_init(Measurer *measurer, const Module *module, const Device *device, Pulse *pulse)
+{
+    *measurer = (Measurer){.module = module,
+                           .device = device,
+                           .pulse = pulse,
+                           .pages_follow_threads = host_has_several_memory_nodes("/"),
+                           .called = g_hash_table_new(NULL, NULL)};
+    team_init(&measurer->team);
+}
+
+void measurer_clear(Measurer *measurer)
+{
+    g_clear_pointer(&measurer->bench, bench_free);
+    g_clear_pointer(&measurer->called, g_hash_table_unref);
+    team_clear(&measurer->team);
+}
+
+static bool on_gpu(const Measurement *m)
+{
+    return m->trial.task->item.device == GX_GPU;
+}
+
+// Books the time since the last step ended to one of the round's phases.
+static void book(Measurement *m, double *phase_s)
+{
+    double now_s = m->trial.device->now_s();
+    *phase_s += now_s - m->step_began_s;
+    m->step_began_s = now_s;
+}
+
+static void use_case_team(Measurement *m)
+{
+    if (on_gpu(m) || m->trial.variant->flags & GX_OWN_THREADS)
+        team_use(&m->measurer->team, 1, false);
+    else
+        team_use(&m->measurer->team, m->trial.task->item.threads, true);
+}
+
+static void use_checking_team(Measurement *m)
+{
+    const Shape *shape = &m->trial.bench->shape;
+    if (shape->block_bytes >= CHECK_IN_PARALLEL_FROM_BYTES)
+        team_use(&m->measurer->team, m->trial.task->cores, true);
+}
+
+// With several memory nodes a page belongs near the thread that uses it, so another thread count
+// needs another bench.
+static bool prepare_bench(Measurement *m)
+{
+    Measurer *measurer = m->measurer;
+    const Task *task = m->trial.task;
+    uint32_t threads = measurer->pages_follow_threads ? MAX(task->item.threads, 1) : task->cores;
+    pulse_beat(measurer->pulse, PHASE_DATA);
+    if (!measurer->bench || !point_equal(&measurer->bench->point, &task->item.point) ||
+        measurer->bench_threads != threads) {
+        const char *problem = NULL;
+        bench_free(measurer->bench);
+        team_use(&measurer->team, threads, true);
+        measurer->bench = bench_new(measurer->module, measurer->device, task, &problem);
+        measurer->bench_threads = threads;
+        team_use(&measurer->team, task->cores, true);
+        if (!trial_succeeds(&m->trial, measurer->bench ? bench_fill(measurer->bench) : problem))
+            return false;
+    }
+    m->trial.bench = measurer->bench;
+    use_checking_team(m);
+    return trial_provide_memory(&m->trial);
+}
+
+static bool checked_call(Measurement *m, Mode mode, Check check, double *call_s)
+{
+    pulse_beat(m->trial.pulse, PHASE_DATA);
+    use_checking_team(m);
+    if (!verify_poison(&m->trial, mode, check))
+        return false;
+    use_case_team(m);
+    if (!trial_time(&m->trial, mode, 1, call_s))
+        return false;
+    use_checking_team(m);
+    bool right = verify_call(&m->trial, mode, check);
+    use_case_team(m);
+    book(m, &m->round.verify_s);
+    return right;
+}
+
+static bool first_call_is_sample(const Measurement *m)
+{
+    const Task *task = m->trial.task;
+    if (task->method.warmup != WARMUP_AUTO)
+        return task->method.warmup_amount == 0;
+    return task->round > 1 && m->round.first_call_s >= STARTUP_LOST_FROM_S &&
+           m->warmup.process_is_warm && warmup_is_familiar(&m->warmup);
+}
+
+static bool first_call(Measurement *m)
+{
+    // Until a probe has shown which streams the variant uses, transfers trust none of them.
+    m->trial.leaves_its_stream = true;
+    if (!checked_call(m, m->trial.task->item.mode, CHECK_FIRST, &m->round.first_call_s))
+        return false;
+    m->trial.leaves_its_stream = false;
+    warmup_add(&m->warmup, m->round.first_call_s, m->round.first_call_s);
+    if (first_call_is_sample(m))
+        g_array_append_val(m->samples_s, m->round.first_call_s);
+    else
+        m->round.warmup_calls = 1;
+    g_hash_table_add(m->measurer->called, (void *)m->trial.variant);
+    return true;
+}
+
+static bool warm_up(Measurement *m)
+{
+    Trial *trial = &m->trial;
+    uint32_t max_batch = m->warmup.kind == WARMUP_CALLS ? 1 : trial_max_batch(trial);
+    while (m->samples_s->len == 0 && !warmup_is_over(&m->warmup)) {
+        uint32_t batch = batch_for(m->warmup.call_s, max_batch);
+        double began_s = trial->device->now_s();
+        double call_s = 0;
+        if (!trial_time(trial, trial->task->item.mode, batch, &call_s))
+            return false;
+        warmup_add(&m->warmup, call_s, trial->device->now_s() - began_s);
+        m->round.warmup_calls += batch;
+    }
+    book(m, &m->round.warmup_s);
+    return true;
+}
+
+static bool probe_streams(Measurement *m)
+{
+    if (!on_gpu(m))
+        return true;
+    if (!device_time_probe(&m->trial, &m->probe))
+        return false;
+    m->trial.leaves_its_stream = m->probe.synchronises || m->probe.escapes;
+    m->round.flags = flags_add(m->round.flags, m->probe.synchronises ? FLAG_SYNCHRONISES : NULL);
+    m->round.flags = flags_add(m->round.flags, m->probe.escapes ? FLAG_OTHER_STREAM : NULL);
+    return true;
+}
+
+// The count is fixed before sampling: stopping once the times look steady would bias them.
+// A long CPU call's last sample is also its last check, which saves a call.
+static bool take_samples(Measurement *m, double call_s, double lap_s, bool *ended_checked)
+{
+    Trial *trial = &m->trial;
+    const Task *task = trial->task;
+    uint32_t batch = m->round.batch = batch_for(call_s, trial_max_batch(trial));
+    uint32_t wanted = task->method.repetitions ? task->method.repetitions
+                                               : sample_count_for(fmax(lap_s, batch * call_s));
+    bool checks_last = !on_gpu(m) && call_s >= LONG_CALL_S;
+    *ended_checked = !on_gpu(m) && m->samples_s->len >= wanted;
+    while (m->samples_s->len < wanted) {
+        double sample_s = 0;
+        book(m, &m->round.sampling_s);
+        *ended_checked = checks_last && m->samples_s->len + 1 == wanted;
+        if (*ended_checked ? !checked_call(m, MODE_CPU, CHECK_LAST, &sample_s)
+                           : !trial_time(trial, task->item.mode, batch, &sample_s))
+            return false;
+        g_array_append_val(m->samples_s, sample_s);
+    }
+    return true;
+}
+
+// Samples that were still falling become warm-up, and are taken again.
+static bool sample(Measurement *m, bool *ended_checked)
+{
+    double low_s = m->warmup.low_s;
+    double lap_s = m->warmup.lap_s;
+    bool is_auto = m->warmup.kind == WARMUP_AUTO;
+    bool fell = false;
+    for (int retakes = 0;; retakes++) {
+        if (!take_samples(m, low_s, lap_s, ended_checked))
+            return false;
+        const double *samples_s = (const double *)m->samples_s->data;
+        fell = samples_fell(samples_s, m->samples_s->len, is_auto ? low_s : 0);
+        if (!fell || !is_auto || retakes == MAX_RETAKES)
+            break;
+        double median_s = median_of(samples_s, m->samples_s->len);
+        lap_s *= median_s / low_s;
+        low_s = median_s;
+        m->round.warmup_calls += (uint64_t)m->samples_s->len * m->round.batch;
+        g_array_set_size(m->samples_s, 0);
+    }
+    if (fell || warmup_ended_falling(&m->warmup))
+        m->round.flags = flags_add(m->round.flags, FLAG_UNSETTLED);
+    bool timed = !on_gpu(m) || device_time_measure(&m->trial, &m->probe, &m->round.device_time_s);
+    book(m, &m->round.sampling_s);
+    return timed;
+}
+
+// The first call has already checked the transfers, so long ones are not made again.
+static bool last_call(Measurement *m)
+{
+    double unused_s = 0;
+    bool skips_transfers = on_gpu(m) && m->warmup.low_s >= LONG_CALL_S;
+    return checked_call(m, skips_transfers ? MODE_RESIDENT : m->trial.task->item.mode, CHECK_LAST,
+                        &unused_s);
+}
+
+static bool run_steps(Measurement *m)
+{
+    bool ended_checked = false;
+    if (!prepare_bench(m))
+        return false;
+    use_case_team(m);
+    if (!trial_set_up(&m->trial))
+        return false;
+    book(m, &m->round.prepare_s);
+    return first_call(m) && warm_up(m) && probe_streams(m) && sample(m, &ended_checked) &&
+           (ended_checked || last_call(m));
+}
+
+static void summarise(Measurement *m)
+{
+    const double *samples_s = (const double *)m->samples_s->data;
+    Round *round = &m->round;
+    round->samples = m->samples_s->len;
+    round->median_s = median_of(samples_s, round->samples);
+    for (uint32_t i = 0; i < round->samples; i++) {
+        round->min_s = fmin(round->min_s, samples_s[i]);
+        round->max_s = fmax(round->max_s, samples_s[i]);
+    }
+    round->flags = flags_add(round->flags, m->trial.call.flag);
+    if (m->trial.task->item.threads > m->trial.task->cores)
+        round->flags = flags_add(round->flags, FLAG_OVERSUBSCRIBED);
+}
+
+Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s)
+{
+    Measurement m = {.measurer = measurer,
+                     .trial = {.task = task,
+                               .device = measurer->device,
+                               .variant = module_variant(measurer->module, &task->item),
+                               .pulse = measurer->pulse},
+                     .samples_s = samples_s,
+                     .round = round_without_times(STATUS_OK, NULL),
+                     .step_began_s = measurer->device->now_s()};
+    if (!m.trial.variant)
+        return round_without_times(STATUS_CRASHED, "the variant is no longer in its module");
+    m.warmup = warmup_begin(task, g_hash_table_contains(measurer->called, m.trial.variant));
+    m.round.prepare_s = m.round.verify_s = m.round.warmup_s = m.round.sampling_s = 0;
+    bool measured = run_steps(&m);
+    if (measured)
+        summarise(&m);
+    // After a failure the process is given up, and its teardown might only hide the reason.
+    if (!status_is_failure(m.trial.status))
+        trial_end(&m.trial);
+    team_use(&measurer->team, 1, false);
+    if (measured)
+        return m.round;
+    g_array_set_size(samples_s, 0);
+    return round_without_times(m.trial.status, m.trial.reason);
+}

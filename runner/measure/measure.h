@@ -1,0 +1,27 @@
+// One round of one case, in a worker: set up, check, warm up, sample, check again.
+#ifndef MEASURE_MEASURE_H
+#define MEASURE_MEASURE_H
+
+#include "base/child.h"
+#include "measure/bench.h"
+#include "measure/team.h"
+#include "record/round.h"
+
+typedef struct {
+    const Module *module;
+    const Device *device;
+    Pulse *pulse;
+    Team team;
+    Bench *bench;           // the latest point's, kept for its other cases
+    uint32_t bench_threads; // how many touched its pages
+    bool pages_follow_threads;
+    GHashTable *called; // the variants that have paid this process's start-up costs
+} Measurer;
+
+void measurer_init(Measurer *measurer, const Module *module, const Device *device, Pulse *pulse);
+void measurer_clear(Measurer *measurer);
+
+// `samples_s` is an empty GArray of double, which receives each sample.
+Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s);
+
+#endif

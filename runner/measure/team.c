@@ -1,0 +1,107 @@
+#include "measure/team.h"
+
+#include <omp.h>
+#include <sched.h>
+#include <string.h>
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#include <immintrin.h>
+#endif
+
+#include "device/device.h"
+#include "device/host.h"
+
+enum { CHUNK_BYTES = 1 << 16, PARALLEL_FROM_BYTES = 1 << 18, LINE_BYTES = 64 };
+
+void team_init(Team *team)
+{
+    *team = (Team){.cpus = host_cpu_order("/")};
+}
+
+void team_clear(Team *team)
+{
+    g_clear_pointer(&team->cpus, g_array_unref);
+}
+
+static void run_on(const Team *team, guint first, guint count)
+{
+    cpu_set_t cpus[MAX_CPUS / CPU_SETSIZE];
+    CPU_ZERO_S(sizeof cpus, cpus);
+    for (guint i = first; i < first + count; i++)
+        CPU_SET_S(g_array_index(team->cpus, int, i), sizeof cpus, cpus);
+    sched_setaffinity(0, sizeof cpus, cpus);
+}
+
+void team_use(Team *team, uint32_t threads, bool bound)
+{
+    bound = bound && threads <= team->cpus->len;
+    if (threads == team->threads && bound == team->bound)
+        return;
+    omp_pause_resource_all(omp_pause_soft);
+    run_on(team, 0, team->cpus->len); // new threads inherit this mask
+    omp_set_num_threads((int)threads);
+    team->threads = threads;
+    team->bound = bound;
+#pragma omp parallel
+    if (bound)
+        run_on(team, (guint)omp_get_thread_num(), 1);
+}
+
+void team_fill(void *memory, int byte, uint64_t bytes)
+{
+#pragma omp parallel for schedule(static) if (bytes >= PARALLEL_FROM_BYTES)
+    for (uint64_t at = 0; at < bytes; at += CHUNK_BYTES)
+        memset((char *)memory + at, byte, MIN(bytes - at, CHUNK_BYTES));
+}
+
+void team_copy(void *to, const void *from, uint64_t bytes)
+{
+#pragma omp parallel for schedule(static) if (bytes >= PARALLEL_FROM_BYTES)
+    for (uint64_t at = 0; at < bytes; at += CHUNK_BYTES)
+        memcpy((char *)to + at, (const char *)from + at, MIN(bytes - at, CHUNK_BYTES));
+}
+
+uint64_t team_checksum(const void *memory, uint64_t words)
+{
+    uint64_t sum = 0;
+#pragma omp parallel for schedule(static) reduction(+ : sum) if (words * 8 >= PARALLEL_FROM_BYTES)
+    for (uint64_t i = 0; i < words; i++)
+        sum += checksum_term(((const uint64_t *)memory)[i], i);
+    return sum;
+}
+
+#if defined(__x86_64__)
+__attribute__((target("clflushopt"))) static void flush_lines(const char *from, const char *to)
+{
+    unsigned features[4] = {0};
+    __get_cpuid_count(7, 0, &features[0], &features[1], &features[2], &features[3]);
+    for (; from < to; from += LINE_BYTES)
+        if (features[1] & bit_CLFLUSHOPT)
+            _mm_clflushopt((void *)from);
+        else
+            _mm_clflush(from);
+    _mm_mfence();
+}
+#elif defined(__aarch64__)
+static void flush_lines(const char *from, const char *to)
+{
+    for (; from < to; from += LINE_BYTES)
+        __asm__ volatile("dc civac, %0" : : "r"(from) : "memory");
+    __asm__ volatile("dsb sy" : : : "memory");
+}
+#else
+#error "cache eviction is written for x86-64 and AArch64"
+#endif
+
+void team_evict(const void *memory, uint64_t bytes)
+{
+    uint64_t lines = (bytes + LINE_BYTES - 1) / LINE_BYTES;
+#pragma omp parallel if (bytes >= PARALLEL_FROM_BYTES)
+    {
+        uint64_t thread = (uint64_t)omp_get_thread_num();
+        uint64_t threads = (uint64_t)omp_get_num_threads();
+        flush_lines((const char *)memory + lines * thread / threads * LINE_BYTES,
+                    (const char *)memory + lines * (thread + 1) / threads * LINE_BYTES);
+    }
+}

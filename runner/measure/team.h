@@ -1,0 +1,27 @@
+// The OpenMP threads that a case, or the work between cases, runs on.
+#ifndef MEASURE_TEAM_H
+#define MEASURE_TEAM_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    GArray *cpus; // one of each core first
+    uint32_t threads;
+    bool bound;
+} Team;
+
+void team_init(Team *team);
+void team_clear(Team *team);
+
+// Ends the old threads, which would spin into whatever came next, and starts the new ones.
+void team_use(Team *team, uint32_t threads, bool bound);
+
+// These share large ranges among the team, the way a static schedule does.
+void team_fill(void *memory, int byte, uint64_t bytes);
+void team_copy(void *to, const void *from, uint64_t bytes);
+uint64_t team_checksum(const void *memory, uint64_t words);
+void team_evict(const void *memory, uint64_t bytes); // from every level of the CPU's caches
+
+#endif

@@ -1,0 +1,248 @@
+#include "measure/trial.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "measure/team.h"
+
+enum { SCRATCH_POISON = 0xDB, MAX_BATCH = 1 << 16 };
+
+bool trial_expect(Trial *trial, Status status, const char *problem)
+{
+    if (problem && trial->status == STATUS_OK) {
+        trial->status = status;
+        trial->reason = text_keep(problem);
+    }
+    return !problem;
+}
+
+static bool on_gpu(const Trial *trial)
+{
+    return trial->task->item.device == GX_GPU;
+}
+
+Place trial_home(Mode mode)
+{
+    if (mode == MODE_RESIDENT)
+        return PLACE_DEVICE;
+    return mode == MODE_PINNED ? PLACE_PINNED : PLACE_HOST;
+}
+
+// Where a buffer is between calls.
+static Place home_of(const Buffer *buffer, Mode mode)
+{
+    return mode != MODE_CPU && buffer->declared.resident ? PLACE_DEVICE : trial_home(mode);
+}
+
+bool trial_provide_memory(Trial *trial)
+{
+    return trial_succeeds(trial, bench_provide(trial->bench, trial_home(trial->task->item.mode))) &&
+           (!on_gpu(trial) || trial_succeeds(trial, bench_provide(trial->bench, PLACE_DEVICE)));
+}
+
+static uint64_t scratch_block_bytes(const Trial *trial)
+{
+    return trial->call.scratch_bytes + UINT64_C(2) * GUARD_BYTES;
+}
+
+static bool allocate_scratch(Trial *trial)
+{
+    const Device *device = trial->device;
+    uint64_t bytes = scratch_block_bytes(trial);
+    void *memory = NULL;
+    if (!on_gpu(trial))
+        memory = pages_map(bytes);
+    else if (!trial_succeeds(trial, device->allocate(&memory, bytes)))
+        return false;
+    if (!memory)
+        return trial_succeeds(trial, "cannot allocate the variant's scratch");
+    trial->scratch_block = memory;
+    trial->call.scratch = trial->scratch_block + GUARD_BYTES;
+    if (on_gpu(trial))
+        return trial_succeeds(trial, device->fill(memory, GUARD_BYTE, bytes)) &&
+               trial_succeeds(trial, device->fill(trial->call.scratch, SCRATCH_POISON,
+                                                  trial->call.scratch_bytes)) &&
+               trial_succeeds(trial, device->synchronise());
+    team_fill(memory, GUARD_BYTE, bytes);
+    team_fill(trial->call.scratch, SCRATCH_POISON, trial->call.scratch_bytes);
+    return true;
+}
+
+bool trial_set_up(Trial *trial)
+{
+    const Bench *bench = trial->bench;
+    gx_call *call = &trial->call;
+    pulse_beat(trial->pulse, PHASE_SETUP);
+    const char *declined = shape_call(&bench->shape, trial->variant, &trial->task->item, call);
+    if (!trial_expect(trial, STATUS_SKIPPED, declined) ||
+        (call->scratch_bytes > 0 && !allocate_scratch(trial)))
+        return false;
+    call->seed = bench->seed;
+    call->buf = bench_pointers(bench, on_gpu(trial) ? PLACE_DEVICE : PLACE_HOST, 0);
+    call->stream = on_gpu(trial) ? trial->device->stream() : NULL;
+    const char *problem = trial->variant->setup ? trial->variant->setup(call) : NULL;
+    if (problem)
+        return trial_succeeds(trial, text_format("setup failed: %s", problem));
+    trial->is_set_up = true;
+    return !on_gpu(trial) || trial_succeeds(trial, trial->device->synchronise());
+}
+
+void trial_end(Trial *trial)
+{
+    pulse_beat(trial->pulse, PHASE_SETUP);
+    if (trial->is_set_up && trial->variant->teardown)
+        trial->variant->teardown(&trial->call);
+    if (!on_gpu(trial))
+        pages_unmap(trial->scratch_block, scratch_block_bytes(trial));
+    else if (trial->scratch_block)
+        trial->device->release(trial->scratch_block);
+}
+
+uint32_t trial_max_batch(const Trial *trial)
+{
+    const Shape *shape = &trial->bench->shape;
+    if (on_gpu(trial) || trial->task->method.cache == CACHE_COLD)
+        return 1;
+    for (uint32_t i = 0; i < shape->count; i++)
+        if (shape->buffers[i].declared.role == GX_INOUT)
+            return shape->sets; // each call needs a restored copy of its own
+    return MAX_BATCH;
+}
+
+static bool restore_inputs(Trial *trial, Mode mode, uint32_t batch)
+{
+    const Bench *bench = trial->bench;
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        Place place = home_of(buffer, mode);
+        for (uint32_t call = 0; buffer->declared.role == GX_INOUT && call < batch; call++) {
+            char *memory = bench->blocks[place].memory;
+            char *to = memory + span_offset(&buffer->work, trial->next_set + call);
+            char *from = memory + span_offset(&buffer->source, trial->next_set + call);
+            if (place != PLACE_DEVICE)
+                team_copy(to, from, buffer->bytes);
+            else if (!trial_succeeds(trial,
+                                     trial->device->copy(to, from, buffer->bytes, COPY_ON_DEVICE)))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool evict_data(Trial *trial, Mode mode)
+{
+    const Bench *bench = trial->bench;
+    void **pointers = bench_pointers(bench, trial_home(mode), trial->next_set);
+    for (uint32_t i = 0; mode != MODE_RESIDENT && i < bench->shape.count; i++)
+        team_evict(pointers[i], bench->shape.buffers[i].bytes);
+    if (mode != MODE_CPU)
+        return trial_succeeds(trial, trial->device->evict_cache());
+    team_evict(trial->call.scratch, trial->call.scratch_bytes);
+    return true;
+}
+
+// All that must happen before the clock starts.
+static bool get_ready(Trial *trial, Mode mode, uint32_t batch)
+{
+    pulse_beat(trial->pulse, PHASE_DATA);
+    bool ready = restore_inputs(trial, mode, batch) &&
+                 (trial->task->method.cache == CACHE_WARM || evict_data(trial, mode)) &&
+                 (mode == MODE_CPU || trial_succeeds(trial, trial->device->synchronise()));
+    pulse_beat(trial->pulse, PHASE_CALL);
+    return ready;
+}
+
+static inline const char *run_next(Trial *trial, Place place)
+{
+    trial->call.buf = bench_pointers(trial->bench, place, trial->next_set);
+    if (++trial->next_set == trial->bench->shape.sets)
+        trial->next_set = 0;
+    return trial->variant->run(&trial->call);
+}
+
+uint64_t buffer_length(const Buffer *buffer, void *const *host_pointers)
+{
+    return buffer->length_buffer < 0 ? buffer->declared.count
+                                     : *(const uint64_t *)host_pointers[buffer->length_buffer];
+}
+
+// Outputs of varying length go second, once their lengths have arrived.
+static const char *download(Trial *trial, void *const *host, void *const *on_device)
+{
+    const Shape *shape = &trial->bench->shape;
+    const char *problem = NULL;
+    bool more = true;
+    for (int pass = 0; pass < 2 && more && !problem; pass++) {
+        more = false;
+        for (uint32_t i = 0; i < shape->count && !problem; i++) {
+            const Buffer *buffer = &shape->buffers[i];
+            if (!buffer_is_output(buffer) || buffer->declared.resident)
+                continue;
+            more |= buffer->length_buffer >= 0;
+            if ((buffer->length_buffer >= 0) != (pass == 1))
+                continue;
+            uint64_t length = MIN(buffer_length(buffer, host), buffer->declared.count);
+            problem =
+                trial->device->copy(host[i], on_device[i],
+                                    length * gx_type_bytes(buffer->declared.type), COPY_DOWNLOAD);
+        }
+        problem = problem ? problem : trial->device->synchronise();
+    }
+    return problem;
+}
+
+static const char *run_with_transfers(Trial *trial, Place home)
+{
+    const Bench *bench = trial->bench;
+    void **host = bench_pointers(bench, home, trial->next_set);
+    void **on_device = bench_pointers(bench, PLACE_DEVICE, trial->next_set);
+    const char *problem = NULL;
+    for (uint32_t i = 0; i < bench->shape.count && !problem; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        if (buffer_is_input(buffer) && !buffer->declared.resident)
+            problem = trial->device->copy(on_device[i], host[i], buffer->bytes, COPY_UPLOAD);
+    }
+    if (!problem && trial->leaves_its_stream)
+        problem = trial->device->synchronise();
+    problem = problem ? problem : run_next(trial, PLACE_DEVICE);
+    if (!problem && trial->leaves_its_stream)
+        problem = trial->device->synchronise();
+    return problem ? problem : download(trial, host, on_device);
+}
+
+static const char *run_on_the_clock(Trial *trial, Mode mode, uint32_t batch)
+{
+    const char *problem = NULL;
+    if (mode == MODE_CPU) {
+        for (uint32_t call = 0; call < batch && !problem; call++)
+            problem = run_next(trial, PLACE_HOST);
+        return problem;
+    }
+    if (mode != MODE_RESIDENT)
+        return run_with_transfers(trial, trial_home(mode));
+    problem = run_next(trial, PLACE_DEVICE);
+    return problem ? problem : trial->device->synchronise();
+}
+
+bool trial_time(Trial *trial, Mode mode, uint32_t batch, double *call_s)
+{
+    if (!get_ready(trial, mode, batch))
+        return false;
+    double began_s = trial->device->now_s();
+    const char *problem = run_on_the_clock(trial, mode, batch);
+    *call_s = (trial->device->now_s() - began_s) / batch;
+    pulse_beat(trial->pulse, PHASE_DATA);
+    double timeout_s = trial->task->method.timeout_s;
+    if (!problem && *call_s > timeout_s)
+        return trial_expect(
+            trial, STATUS_TIMEOUT,
+            text_format("a call did not end within %s", label_seconds(timeout_s).text));
+    return trial_succeeds(trial, problem);
+}
+
+bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading)
+{
+    return get_ready(trial, MODE_RESIDENT, 1) &&
+           trial_succeeds(trial, trial->device->bracket_open(kind, gated)) &&
+           trial_succeeds(trial, run_next(trial, PLACE_DEVICE)) &&
+           trial_succeeds(trial, trial->device->bracket_close(reading));
+}

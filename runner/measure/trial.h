@@ -1,0 +1,50 @@
+// One case's variant, set up on its point's bench: the calls, and what is on the clock for each.
+// Functions give false once the trial has failed, with its status and reason set.
+#ifndef MEASURE_TRIAL_H
+#define MEASURE_TRIAL_H
+
+#include "base/child.h"
+#include "measure/bench.h"
+#include "record/round.h"
+
+typedef struct {
+    const Task *task;
+    Bench *bench;
+    const Device *device;
+    const gx_variant *variant;
+    Pulse *pulse;
+    gx_call call;
+    char *scratch_block; // with its guards
+    bool is_set_up;
+    bool leaves_its_stream; // then transfers cannot rely on the stream to order them
+    uint32_t next_set;
+    Status status;
+    const char *reason;
+} Trial;
+
+// Gives true if `problem` is NULL, and otherwise fails the trial with it.
+bool trial_expect(Trial *trial, Status status, const char *problem);
+
+static inline bool trial_succeeds(Trial *trial, const char *problem)
+{
+    return trial_expect(trial, STATUS_CRASHED, problem);
+}
+
+bool trial_provide_memory(Trial *trial);
+bool trial_set_up(Trial *trial);
+void trial_end(Trial *trial);
+
+// Where a mode's inputs start and its outputs end.
+Place trial_home(Mode mode);
+uint32_t trial_max_batch(const Trial *trial);
+
+// The wall-clock time of a call, as the mean of `batch` calls on successive input sets.
+bool trial_time(Trial *trial, Mode mode, uint32_t batch, double *call_s);
+
+// One call on resident data, between events.
+bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading);
+
+// Of the elements in use; more than it holds if the variant is wrong.
+uint64_t buffer_length(const Buffer *buffer, void *const *host_pointers);
+
+#endif

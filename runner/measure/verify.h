@@ -1,0 +1,16 @@
+// Right before fast: verify_poison, one call, then verify_call.
+#ifndef MEASURE_VERIFY_H
+#define MEASURE_VERIFY_H
+
+#include "measure/trial.h"
+
+// The two checks differ in poison and, where there are several, in input set.
+typedef enum { CHECK_FIRST, CHECK_LAST } Check;
+
+// Marks the outputs, and makes the check's input set the next to be used.
+bool verify_poison(Trial *trial, Mode mode, Check check);
+
+// The guards and the inputs must be as they were, and the outputs right.
+bool verify_call(Trial *trial, Mode mode, Check check);
+
+#endif

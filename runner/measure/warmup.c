@@ -1,0 +1,98 @@
+#include "measure/warmup.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+
+#define QUIET_S 2e-3    // the times must hold for this long,
+#define QUIET_LAPS 9    // and for more laps than a handful of equally slow first calls
+#define CLEAR_FALL 0.95 // less than this is noise
+#define STEEP_FALL 0.8
+#define FAMILIAR 1.15
+#define SUSPECT 1.5 // this far over the expected time, start-up is likelier than noise
+#define LIMIT_S 10.0
+#define SHORT_LIMIT_S 1.0
+#define MIN_BATCH_S 20e-6 // reading the clock is then about a thousandth of a sample
+#define SAMPLING_S 5e-3
+#define MAX_SAMPLES 200
+
+Warmup warmup_begin(const Task *task, bool process_is_warm)
+{
+    return (Warmup){.kind = task->method.warmup,
+                    .amount = task->method.warmup_amount,
+                    .expected_s = task->expected_s,
+                    .starts_fast = task->starts_fast,
+                    .process_is_warm = process_is_warm,
+                    .low_s = INFINITY};
+}
+
+static double limit_s(const Warmup *warmup)
+{
+    bool is_likely_noise = warmup->starts_fast && warmup->call_s < SUSPECT * warmup->expected_s;
+    return is_likely_noise ? SHORT_LIMIT_S : LIMIT_S;
+}
+
+void warmup_add(Warmup *warmup, double call_s, double lap_s)
+{
+    warmup->laps++;
+    warmup->elapsed_s += lap_s;
+    warmup->call_s = call_s;
+    warmup->lap_s = lap_s;
+    if (call_s < CLEAR_FALL * warmup->low_s) {
+        warmup->low_s = call_s;
+        warmup->low_lap = warmup->laps;
+        warmup->low_at_s = warmup->elapsed_s;
+    }
+    if (warmup->laps <= 2 || warmup->elapsed_s < limit_s(warmup) / 2)
+        warmup->halfway_low_s = warmup->low_s;
+}
+
+// Where no start-up is expected, a long call's deviation is the machine's noise, which more
+// warm-up would only hide.
+bool warmup_is_familiar(const Warmup *warmup)
+{
+    double ratio = warmup->process_is_warm && warmup->call_s >= LONG_CALL_S ? SUSPECT : FAMILIAR;
+    return warmup->starts_fast && warmup->call_s < ratio * warmup->expected_s &&
+           warmup->expected_s < ratio * warmup->call_s;
+}
+
+static bool has_settled(const Warmup *warmup)
+{
+    if (warmup_is_familiar(warmup))
+        return warmup->elapsed_s >= QUIET_S;
+    return warmup->laps - warmup->low_lap >= QUIET_LAPS &&
+           warmup->elapsed_s - warmup->low_at_s >= QUIET_S;
+}
+
+bool warmup_is_over(const Warmup *warmup)
+{
+    if (warmup->kind == WARMUP_CALLS)
+        return (double)warmup->laps >= warmup->amount;
+    if (warmup->kind == WARMUP_SECONDS)
+        return warmup->elapsed_s >= warmup->amount;
+    return has_settled(warmup) || warmup->elapsed_s >= limit_s(warmup);
+}
+
+bool warmup_ended_falling(const Warmup *warmup)
+{
+    return warmup->kind == WARMUP_AUTO && !has_settled(warmup) &&
+           warmup->low_s < STEEP_FALL * warmup->halfway_low_s;
+}
+
+uint32_t batch_for(double call_s, uint32_t max_batch)
+{
+    return (uint32_t)fmax(1, fmin(ceil(MIN_BATCH_S / call_s), max_batch));
+}
+
+uint32_t sample_count_for(double lap_s)
+{
+    return lap_s >= LONG_CALL_S ? 1 : (uint32_t)fmax(3, fmin(SAMPLING_S / lap_s, MAX_SAMPLES));
+}
+
+bool samples_fell(const double *samples_s, size_t count, double warmup_low_s)
+{
+    size_t third = count / 3;
+    return median_of(samples_s, count) < STEEP_FALL * warmup_low_s ||
+           (third >= 2 &&
+            median_of(samples_s + count - third, third) < STEEP_FALL * median_of(samples_s, third));
+}

@@ -1,0 +1,39 @@
+// When warm-up ends, and how many samples follow. Fed only numbers.
+#ifndef MEASURE_WARMUP_H
+#define MEASURE_WARMUP_H
+
+#include "record/task.h"
+
+// One such call is sample enough, and what checking leaves in the caches is lost in it.
+#define LONG_CALL_S 10e-3
+
+typedef struct {
+    WarmupKind kind;
+    double amount, expected_s;
+    bool starts_fast;     // as the task says
+    bool process_is_warm; // the variant has run in this process before
+    uint64_t laps;
+    double elapsed_s;
+    double call_s, lap_s; // the latest
+    double low_s;         // lowered only by a clear fall
+    uint64_t low_lap;
+    double low_at_s, halfway_low_s;
+} Warmup;
+
+Warmup warmup_begin(const Task *task, bool process_is_warm);
+
+// A lap is one timed batch, with the work around it. `call_s` is for one call of the batch.
+void warmup_add(Warmup *warmup, double call_s, double lap_s);
+bool warmup_is_over(const Warmup *warmup);
+bool warmup_ended_falling(const Warmup *warmup);
+
+// Whether earlier measurements saw no slow start, and the latest call took about their time.
+bool warmup_is_familiar(const Warmup *warmup);
+
+uint32_t batch_for(double call_s, uint32_t max_batch);
+uint32_t sample_count_for(double lap_s);
+
+// Whether the samples show that warm-up ended too soon.
+bool samples_fell(const double *samples_s, size_t count, double warmup_low_s);
+
+#endif

@@ -1,0 +1,111 @@
+// gpuexp-worker MODULE GPU_ORDINAL cpu|gpu: the process in which a workload's code runs.
+// It says what it has loaded, then answers gpuexp's requests until there are no more.
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "device/backend.h"
+#include "measure/measure.h"
+#include "record/machine.h"
+#include "workload/survey.h"
+
+static json_t *error_answer(int exit_status, const char *message)
+{
+    return json_pack("{si ss}", "exit_status", exit_status, "error", text_keep(message));
+}
+
+static json_t *hello(const Module *module, const Backend *backend)
+{
+    return json_pack("{so so ss ss?}", "workload", description_to_json(&module->description), "gpu",
+                     fields_to_json(gpu_fields, &backend->gpu), "backend", backend->device.name,
+                     "no_gpu_reason", backend->no_gpu_reason);
+}
+
+static json_t *answer_survey(const Module *module, const json_t *item)
+{
+    Survey survey = {0};
+    Shape shape;
+    fields_from_json(case_fields, item, &survey.item);
+    const gx_variant *variant = module_variant(module, &survey.item);
+    survey.item.skip_reason = shape_point(&shape, module, &survey.item.point);
+    survey.block_bytes = shape.block_bytes;
+    if (module->workload.reference)
+        survey.reference_bytes =
+            (shape.block_bytes - shape.source_bytes) * MIN(shape.sets, MAX_CHECKED_SETS);
+    if (variant && !survey.item.skip_reason) {
+        gx_call call;
+        survey.item.skip_reason = shape_call(&shape, variant, &survey.item, &call);
+        survey.scratch_bytes = call.scratch_bytes;
+        memcpy(survey.item.block, call.block, sizeof call.block);
+        memcpy(survey.item.grid, call.grid, sizeof call.grid);
+    }
+    json_t *answer = fields_to_json(survey_fields(), &survey);
+    json_object_set_new(answer, "case", fields_to_json(case_fields, &survey.item));
+    return answer;
+}
+
+static json_t *answer_ceilings(const Device *device)
+{
+    Ceilings ceilings = {NAN, NAN};
+    const char *problem = device->measure_ceilings(&ceilings);
+    return problem ? error_answer(EXIT_ENVIRONMENT, text_format("the GPU failed: %s", problem))
+                   : fields_to_json(ceilings_fields, &ceilings);
+}
+
+static json_t *answer_measure(Measurer *measurer, const json_t *request)
+{
+    Task task = task_from_json(json_object_get(request, "measure"));
+    g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
+    Round round = measure_case(measurer, &task, samples_s);
+    json_t *answer = fields_to_json(round_fields, &round);
+    json_t *each_s = json_array();
+    for (guint i = 0; json_is_true(json_object_get(request, "samples")) && i < samples_s->len; i++)
+        json_array_append_new(each_s, json_real(g_array_index(samples_s, double, i)));
+    json_object_set_new(answer, "each_s", each_s);
+    return answer;
+}
+
+static void serve(Parent *parent, const Module *module, const Backend *backend)
+{
+    Measurer measurer;
+    measurer_init(&measurer, module, &backend->device, parent->pulse);
+    json_t *answer = hello(module, backend);
+    for (;;) {
+        fflush(NULL); // what a variant printed, in case the next one crashes
+        parent_answer(answer);
+        json_decref(answer);
+        g_autoptr(json_t) request = parent_next_request(parent);
+        if (!request)
+            break;
+        if (json_object_get(request, "measure"))
+            answer = answer_measure(&measurer, request);
+        else if (json_object_get(request, "survey"))
+            answer = answer_survey(module, json_object_get(request, "survey"));
+        else
+            answer = answer_ceilings(&backend->device);
+    }
+    measurer_clear(&measurer);
+}
+
+int main(int argc, char **argv)
+{
+    Parent parent;
+    if (argc != 4 || !parent_connect(&parent)) {
+        fputs("gpuexp-worker is started by gpuexp; see gpuexp --help\n", stderr);
+        return EXIT_BAD_INPUT;
+    }
+    Backend backend;
+    Module module = {0};
+    g_autoptr(GError) error = NULL;
+    if (backend_open(&backend, (int)strtol(argv[2], NULL, 10), &error) &&
+        module_load(&module, argv[1], strcmp(argv[3], "gpu") == 0 ? backend.module_suffix : NULL,
+                    &error)) {
+        serve(&parent, &module, &backend);
+    } else {
+        g_autoptr(json_t) answer = error_answer(error->code, error->message);
+        parent_answer(answer);
+    }
+    module_clear(&module);
+    return error ? error->code : EXIT_SUCCESS;
+}

@@ -1,0 +1,16 @@
+// Where workloads' modules are.
+#ifndef WORKLOAD_FIND_H
+#define WORKLOAD_FIND_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+// A name with a dot or a slash is the path of a plug-in.
+bool workload_is_plugin(const char *name);
+
+GStrv workload_builtin_names(void); // sorted
+
+// The module's absolute path, or NULL with `problem` set. A plug-in is relative to `folder`.
+char *workload_find(const char *name, const char *folder, const char **problem);
+
+#endif

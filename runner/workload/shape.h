@@ -1,0 +1,58 @@
+// A point as the workload shapes it: its buffers, and where they lie in a block of memory.
+//
+// A block has a source part, which no variant may change, and then a work part. The source holds
+// every input set. The work part holds the outputs, and a copy to work on of each GX_INOUT source.
+// Host, pinned and device blocks all have this layout. Guard bytes lie round every copy.
+#ifndef WORKLOAD_SHAPE_H
+#define WORKLOAD_SHAPE_H
+
+#include "workload/module.h"
+
+enum { MAX_BUFFERS = 64, GUARD_BYTES = 256, MAX_CHECKED_SETS = 2 };
+
+typedef struct {
+    uint64_t offset, stride;
+    uint32_t copies; // zero if the buffer is not in this part
+} Span;
+
+typedef struct {
+    gx_buffer declared;
+    uint64_t bytes;
+    int length_buffer; // the place of `length_from`, or -1
+    Span source, work;
+} Buffer;
+
+// It points into itself, so it must not be copied.
+typedef struct {
+    gx_point point; // first, so that add_buffer finds the rest
+    gx_value values[MAX_PARAMS];
+    char reason[GX_REASON_BYTES];
+    Buffer buffers[MAX_BUFFERS + 1]; // the last takes any excess
+    uint32_t count;
+    uint32_t sets;
+    uint64_t source_bytes, block_bytes;
+} Shape;
+
+// Resolves `point`'s auto parameters and fills in its work. Gives NULL, or why it cannot be run.
+const char *shape_point(Shape *shape, const Module *module, Point *point);
+
+// Lets the variant choose its launch and scratch. Gives NULL, or why it declines.
+const char *shape_call(const Shape *shape, const gx_variant *variant, const Case *item,
+                       gx_call *call);
+
+static inline uint64_t span_offset(const Span *span, uint32_t set)
+{
+    return span->offset + set % span->copies * span->stride;
+}
+
+static inline bool buffer_is_input(const Buffer *buffer)
+{
+    return buffer->declared.role == GX_IN || buffer->declared.role == GX_INOUT;
+}
+
+static inline bool buffer_is_output(const Buffer *buffer)
+{
+    return buffer->declared.role == GX_OUT || buffer->declared.role == GX_INOUT;
+}
+
+#endif

@@ -1,0 +1,174 @@
+#include "workload/worker.h"
+
+#include <math.h>
+
+#include "base/files.h"
+#include "base/signals.h"
+#include "base/text.h"
+#include "base/units.h"
+
+enum { PLANNING_LIMIT_S = 300 };
+
+static const char *const phase_names[] = {"starting", "making or checking the data",
+                                          "setup or teardown", "a call"};
+
+GStrv worker_environment(void)
+{
+    // The worker sizes and binds its teams itself, and these would undo that.
+    static const char *const dropped[] = {
+        "OMP_NUM_THREADS",   "OMP_THREAD_LIMIT", "OMP_DYNAMIC",
+        "OMP_PROC_BIND",     "OMP_PLACES",       "OMP_MAX_ACTIVE_LEVELS",
+        "GOMP_CPU_AFFINITY", "GOMP_SPINCOUNT",   "KMP_AFFINITY"};
+    GStrv environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(dropped); i++)
+        environment = g_environ_unsetenv(environment, dropped[i]);
+    return g_environ_setenv(environment, "OMP_WAIT_POLICY", "active", TRUE);
+}
+
+static ChildReply ask(Worker *worker, const json_t *request, const Watch *watch)
+{
+    static const double limit_s = PLANNING_LIMIT_S;
+    static const Watch patient = {.limits_s = &limit_s, .phases = 1};
+    ChildReply reply = child_ask(worker->child, request, watch ? watch : &patient);
+    if (reply.outcome != CHILD_ANSWERED)
+        g_clear_pointer(&worker->child, child_stop);
+    return reply;
+}
+
+static bool fail_with(const ChildReply *reply, const char *doing, GError **error)
+{
+    if (reply->outcome == CHILD_INTERRUPTED)
+        return FAIL(error, EXIT_SIGNAL_BASE + signal_caught(), "stopped by a signal");
+    if (reply->outcome == CHILD_ANSWERED)
+        return FAIL(error, (int)json_integer_value(json_object_get(reply->answer, "exit_status")),
+                    "%s", json_string_value(json_object_get(reply->answer, "error")));
+    return FAIL(error, EXIT_ENVIRONMENT, "the worker %s while %s",
+                reply->outcome == CHILD_HUNG ? "hung" : reply->death, doing);
+}
+
+static json_t *ask_or_fail(Worker *worker, const json_t *request, const char *doing, GError **error)
+{
+    ChildReply reply = ask(worker, request, NULL);
+    if (reply.answer && !json_object_get(reply.answer, "error"))
+        return reply.answer;
+    fail_with(&reply, doing, error);
+    json_decref(reply.answer);
+    return NULL;
+}
+
+static bool ensure_running(Worker *worker, GError **error)
+{
+    if (worker->child)
+        return true;
+    g_autofree char *program = program_file("gpuexp-worker");
+    g_auto(GStrv) environment = worker_environment();
+    const char *arguments[] = {program, worker->setup.module_path,
+                               text_format("%d", worker->setup.gpu_ordinal),
+                               worker->setup.loads_gpu_module ? "gpu" : "cpu", NULL};
+    worker->child = child_start((char **)arguments, environment, error);
+    g_autoptr(json_t) hello =
+        worker->child ? ask_or_fail(worker, NULL, "loading the workload", error) : NULL;
+    if (!hello)
+        return false;
+    Machine *machine = &worker->machine;
+    description_from_json(json_object_get(hello, "workload"), &worker->description);
+    fields_from_json(gpu_fields, json_object_get(hello, "gpu"), &machine->gpu);
+    machine->backend = text_keep(json_string_value(json_object_get(hello, "backend")));
+    machine->no_gpu_reason = text_keep(json_string_value(json_object_get(hello, "no_gpu_reason")));
+    machine->ceilings = (Ceilings){NAN, NAN};
+    return true;
+}
+
+Worker *worker_start(const WorkerSetup *setup, GError **error)
+{
+    g_autoptr(Worker) worker = g_new0(Worker, 1);
+    worker->setup = *setup;
+    description_init(&worker->description);
+    return ensure_running(worker, error) ? g_steal_pointer(&worker) : NULL;
+}
+
+void worker_free(Worker *worker)
+{
+    if (!worker)
+        return;
+    child_stop(worker->child);
+    description_clear(&worker->description);
+    g_free(worker);
+}
+
+bool worker_survey(Worker *worker, Survey *survey, GError **error)
+{
+    g_autoptr(json_t) request =
+        json_pack("{so}", "survey", fields_to_json(case_fields, &survey->item));
+    if (!ensure_running(worker, error))
+        return false;
+    ChildReply reply = ask(worker, request, NULL);
+    g_autoptr(json_t) answer = reply.answer;
+    // A variant that dies here will die again when it is measured, and be recorded then.
+    if (reply.outcome == CHILD_DIED && survey->item.variant)
+        return true;
+    if (!answer)
+        return fail_with(&reply, "planning", error);
+    fields_from_json(survey_fields(), answer, survey);
+    fields_from_json(case_fields, json_object_get(answer, "case"), &survey->item);
+    return true;
+}
+
+bool worker_measure_ceilings(Worker *worker, Ceilings *ceilings, GError **error)
+{
+    g_autoptr(json_t) request = json_pack("{sb}", "ceilings", true);
+    g_autoptr(json_t) answer = ensure_running(worker, error)
+                                   ? ask_or_fail(worker, request, "measuring the GPU", error)
+                                   : NULL;
+    fields_from_json(ceilings_fields, answer, ceilings);
+    return answer != NULL;
+}
+
+static Round round_of_lost_worker(const ChildReply *reply, const double *limits_s)
+{
+    const char *phase = phase_names[reply->phase];
+    if (reply->outcome == CHILD_DIED)
+        return round_without_times(STATUS_CRASHED,
+                                   text_format("the worker %s during %s", reply->death, phase));
+    return round_without_times(
+        STATUS_TIMEOUT,
+        text_format("%s did not end within %s", phase, label_seconds(limits_s[reply->phase]).text));
+}
+
+bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round, GArray *samples,
+                    GError **error)
+{
+    double timeout_s = task->method.timeout_s;
+    // A reference may be far slower than any variant, and setup may load a library.
+    const double limits_s[PHASE_COUNT] = {[PHASE_START] = PLANNING_LIMIT_S,
+                                          [PHASE_DATA] = 10 * timeout_s + PLANNING_LIMIT_S,
+                                          [PHASE_SETUP] = timeout_s + 10,
+                                          [PHASE_CALL] = timeout_s};
+    watch.limits_s = limits_s;
+    watch.phases = PHASE_COUNT;
+    if (!ensure_running(worker, error))
+        return false;
+    if (task->item.device == GX_GPU && worker->machine.no_gpu_reason)
+        return FAIL(error, EXIT_ENVIRONMENT, "the GPU was lost: %s", worker->machine.no_gpu_reason);
+
+    g_autoptr(json_t) request =
+        json_pack("{so sb}", "measure", task_to_json(task), "samples", samples != NULL);
+    ChildReply reply = ask(worker, request, &watch);
+    g_autoptr(json_t) answer = reply.answer;
+    if (reply.outcome == CHILD_INTERRUPTED)
+        return fail_with(&reply, "measuring", error);
+    if (!answer) {
+        *round = round_of_lost_worker(&reply, limits_s);
+        return true;
+    }
+    fields_from_json(round_fields, answer, round);
+    const json_t *times = json_object_get(answer, "each_s");
+    for (size_t i = 0; i < json_array_size(times); i++) {
+        double time_s = json_number_value(json_array_get(times, i));
+        g_array_append_val(samples, time_s);
+    }
+    // A failed case may have spoiled its process: the inputs, the heap or the CUDA context.
+    if (status_is_failure(round->status))
+        g_clear_pointer(&worker->child, child_stop);
+    return true;
+}

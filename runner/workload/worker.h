@@ -1,0 +1,40 @@
+// The parent's handle on a worker process, which alone runs CUDA, OpenMP and a workload's code.
+#ifndef WORKLOAD_WORKER_H
+#define WORKLOAD_WORKER_H
+
+#include "base/child.h"
+#include "record/description.h"
+#include "record/machine.h"
+#include "record/round.h"
+#include "record/task.h"
+#include "workload/survey.h"
+
+typedef struct {
+    const char *module_path;
+    int gpu_ordinal;       // or NO_GPU_WANTED
+    bool loads_gpu_module; // its variants can be listed without a GPU
+} WorkerSetup;
+
+typedef struct {
+    WorkerSetup setup;
+    Child *child; // NULL after it has died; the next request starts another
+    Description description;
+    Machine machine; // but for the CPU
+} Worker;
+
+Worker *worker_start(const WorkerSetup *setup, GError **error);
+void worker_free(Worker *worker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
+
+// Shapes `survey->item`'s point and, if the case has a variant, asks whether that accepts it.
+bool worker_survey(Worker *worker, Survey *survey, GError **error);
+bool worker_measure_ceilings(Worker *worker, Ceilings *ceilings, GError **error);
+
+// A crash or a hang is a result, not an error. `samples` is a GArray of double, or NULL.
+bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round, GArray *samples,
+                    GError **error);
+
+// The environment that workers get. The caller frees it.
+GStrv worker_environment(void);
+
+#endif
