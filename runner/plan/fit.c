@@ -1,0 +1,47 @@
+#include "plan/fit.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+#define USABLE_SHARE 0.8
+
+const char *fit_launch(const double *block, const double *grid, const Gpu *gpu)
+{
+    double threads = block[0] * block[1] * block[2];
+    if (threads > gpu->max_threads)
+        return text_format("a block of %.0f threads; the GPU allows %u", threads, gpu->max_threads);
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (block[axis] > gpu->max_block[axis])
+            return text_format("block_%c is %.0f; the GPU allows %u", "xyz"[axis], block[axis],
+                               gpu -> max_block[axis]);
+        if (grid[axis] > gpu->max_grid[axis])
+            return text_format("grid_%c is %.0f; the GPU allows %u", "xyz"[axis], grid[axis],
+                               gpu -> max_grid[axis]);
+    }
+    return NULL;
+}
+
+static const char *fit_in(const char *memory, uint64_t bytes, uint64_t available_bytes)
+{
+    if ((double)bytes <= USABLE_SHARE * (double)available_bytes)
+        return NULL;
+    return text_format("needs %s of %s memory; the limit is %s, 80%% of the %s available",
+                       label_bytes((double)bytes).text, memory,
+                       label_bytes(USABLE_SHARE * (double)available_bytes).text,
+                       label_bytes((double)available_bytes).text);
+}
+
+const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_bytes,
+                       const Machine *machine)
+{
+    item->host_bytes = survey->block_bytes + survey->reference_bytes;
+    if (item->device == GX_CPU)
+        item->host_bytes += survey->scratch_bytes;
+    else
+        item->device_bytes = survey->block_bytes + survey->scratch_bytes;
+    if (item->mode == MODE_PINNED)
+        item->host_bytes += survey->block_bytes + other_host_bytes;
+    const char *reason =
+        machine->gpu.name ? fit_in("GPU", item->device_bytes, machine->gpu.free_bytes) : NULL;
+    return reason ? reason : fit_in("host", item->host_bytes, machine->cpu.available_bytes);
+}

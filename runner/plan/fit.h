@@ -1,0 +1,15 @@
+// Whether a case fits the machine. Each function gives NULL, or the reason to skip it.
+#ifndef PLAN_FIT_H
+#define PLAN_FIT_H
+
+#include "record/machine.h"
+#include "workload/survey.h"
+
+// Both extents have three dimensions, which are zero where the variant has yet to choose.
+const char *fit_launch(const double *block, const double *grid, const Gpu *gpu);
+
+// Sets the case's memory. `other_host_bytes` is what the point's other cases may hold meanwhile.
+const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_bytes,
+                       const Machine *machine);
+
+#endif

@@ -1,0 +1,326 @@
+#include "plan/plan.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "plan/fit.h"
+#include "spec/axis.h"
+
+typedef struct {
+    const Spec *spec;
+    Worker *worker;
+    Run *run;
+    GHashTable *ids;
+    GError **error;
+    Problems problems;
+    Survey point;               // the current one, with no variant
+    double values[MAX_NAMES];   // for expressions
+    uint64_t cpu_scratch_bytes; // the most that any of the point's cases takes
+    bool has_valid_point;
+    const char *invalid_point_reason;
+} Planner;
+
+static const Extent variants_choice;
+
+// An axis that a variant does not use does not multiply its cases.
+static size_t axis_length(const GArray *axis, const VariantChoice *variant, uint32_t flag)
+{
+    return variant->flags & flag ? axis->len : 1;
+}
+
+static const Extent *extent_at(const GArray *axis, const VariantChoice *variant, uint32_t flag,
+                               size_t index)
+{
+    return variant->flags & flag ? &g_array_index(axis, Extent, index) : &variants_choice;
+}
+
+static bool passes_where(const Planner *planner)
+{
+    Expr *where = planner->spec->where;
+    if (!where || expr_lacks_value(where, planner->values))
+        return true;
+    double value = expr_evaluate(where, planner->values);
+    return value != 0 && !isnan(value);
+}
+
+static void set_extent_values(double *values, const double *dimensions)
+{
+    values[0] = dimensions ? dimensions[0] * dimensions[1] * dimensions[2] : NAN;
+    for (size_t axis = 0; axis < 3; axis++)
+        values[1 + axis] = dimensions ? dimensions[axis] : NAN;
+}
+
+static Survey begin_case(const Planner *planner, uint32_t device, const VariantChoice *variant)
+{
+    Survey survey = planner->point;
+    Case *item = &survey.item;
+    item->device = device;
+    item->variant = variant->name;
+    if (!item->skip_reason && device == GX_GPU)
+        item->skip_reason = planner->run->machine.no_gpu_reason;
+    if (!item->skip_reason && (double)item->point.size > variant->max_size)
+        item->skip_reason =
+            text_format("above its max_size of %s", label_count((uint64_t)variant->max_size).text);
+    return survey;
+}
+
+// A point that cannot fit is not offered to the variant, whose arithmetic might overflow on it.
+static bool consult_variant(Planner *planner, Survey *survey)
+{
+    Case trial = survey->item;
+    if (!survey->item.skip_reason)
+        survey->item.skip_reason = fit_memory(&trial, survey, 0, &planner->run->machine);
+    return survey->item.skip_reason || worker_survey(planner->worker, survey, planner->error);
+}
+
+static void add_case(Planner *planner, const Survey *survey, Mode mode)
+{
+    Run *run = planner->run;
+    Case item = survey->item;
+    item.mode = mode;
+    const char *too_big = fit_memory(&item, survey, planner->cpu_scratch_bytes, &run->machine);
+    item.skip_reason = item.skip_reason ? item.skip_reason : too_big;
+    item.id = case_make_id(&item, run->workload, run->param_names);
+    if (mode == MODE_CPU && !item.skip_reason)
+        planner->cpu_scratch_bytes = MAX(planner->cpu_scratch_bytes, survey->scratch_bytes);
+    if (g_hash_table_add(planner->ids, (char *)item.id)) // auto may resolve to a listed value
+        run_add_case(run, &item);
+}
+
+static bool plan_cpu_variant(Planner *planner, const VariantChoice *variant)
+{
+    const GArray *threads = planner->spec->threads;
+    set_extent_values(planner->values + NAME_BLOCK, NULL);
+    set_extent_values(planner->values + NAME_GRID, NULL);
+    for (size_t i = 0; i < axis_length(threads, variant, GX_THREADS); i++) {
+        Survey survey = begin_case(planner, GX_CPU, variant);
+        survey.item.threads =
+            variant->flags & GX_THREADS ? (uint32_t)g_array_index(threads, double, i) : 1;
+        planner->values[NAME_THREADS] = survey.item.threads;
+        if (!passes_where(planner))
+            continue;
+        if (!consult_variant(planner, &survey))
+            return false;
+        add_case(planner, &survey, MODE_CPU);
+    }
+    return true;
+}
+
+// `dimensions` stay zero, and its names have no value, where the extent is not known.
+static void evaluate_extent(Planner *planner, const Extent *extent, size_t name, double *dimensions)
+{
+    bool known = extent->text && extent_evaluate(extent, planner->values, dimensions);
+    if (!known)
+        memset(dimensions, 0, 3 * sizeof *dimensions);
+    set_extent_values(planner->values + name, known ? dimensions : NULL);
+}
+
+static bool store_extent(Planner *planner, const Extent *extent, size_t name, uint32_t *stored)
+{
+    const double *dimensions = planner->values + name + 1;
+    bool known = extent->text && !isnan(dimensions[0]);
+    for (size_t axis = 0; known && axis < 3; axis++) {
+        double value = dimensions[axis];
+        if (!(value >= 1) || isinf(value) || value != round(value)) {
+            problem_at(&planner->problems, extent->origin,
+                       "%s is %s at size %s; it must be a whole number from 1, as ceil() gives",
+                       extent->text, label_exact(value).text,
+                       label_exact(planner->values[NAME_SIZE]).text);
+            return problems_none(&planner->problems, planner->error);
+        }
+        stored[axis] = value <= UINT32_MAX ? (uint32_t)value : 0;
+    }
+    return true;
+}
+
+static void widen(const uint32_t *extent, double *dimensions)
+{
+    for (size_t axis = 0; axis < 3; axis++)
+        dimensions[axis] = extent[axis];
+}
+
+// A grid's formula may use the block even when that is the variant's choice.
+static bool borrow_variants_block(Planner *planner, Survey survey)
+{
+    double block[3];
+    if (!consult_variant(planner, &survey))
+        return false;
+    widen(survey.item.block, block);
+    set_extent_values(planner->values + NAME_BLOCK, block[0] > 0 ? block : NULL);
+    return true;
+}
+
+static bool plan_launch(Planner *planner, const VariantChoice *variant, const Extent *block,
+                        const Extent *grid)
+{
+    const Gpu *gpu = &planner->run->machine.gpu;
+    Survey survey = begin_case(planner, GX_GPU, variant);
+    Case *item = &survey.item;
+    double threads[3];
+    double blocks[3];
+    evaluate_extent(planner, block, NAME_BLOCK, threads);
+    if (grid->text && !block->text && !borrow_variants_block(planner, survey))
+        return false;
+    evaluate_extent(planner, grid, NAME_GRID, blocks);
+    if (!passes_where(planner))
+        return true;
+    if (!store_extent(planner, block, NAME_BLOCK, item->block) ||
+        !store_extent(planner, grid, NAME_GRID, item->grid))
+        return false;
+    item->launch = text_add_word(block->text ? text_format("block=%s", block->text) : NULL, "/",
+                                 grid->text ? text_format("grid=%s", grid->text) : NULL);
+    if (!item->skip_reason && ((block->text && threads[0] == 0) || (grid->text && blocks[0] == 0)))
+        item->skip_reason = "its block or grid needs a value that this case lacks";
+    if (!item->skip_reason)
+        item->skip_reason = fit_launch(threads, blocks, gpu);
+    if (!consult_variant(planner, &survey))
+        return false;
+    widen(item->block, threads);
+    widen(item->grid, blocks);
+    if (!item->skip_reason)
+        item->skip_reason = fit_launch(threads, blocks, gpu);
+    for (guint i = 0; i < planner->spec->modes->len; i++)
+        add_case(planner, &survey, g_array_index(planner->spec->modes, Mode, i));
+    return true;
+}
+
+static bool plan_gpu_variant(Planner *planner, const VariantChoice *variant)
+{
+    const Spec *spec = planner->spec;
+    planner->values[NAME_THREADS] = NAN;
+    for (size_t i = 0; i < axis_length(spec->blocks, variant, GX_BLOCK); i++)
+        for (size_t j = 0; j < axis_length(spec->grids, variant, GX_GRID); j++)
+            if (!plan_launch(planner, variant, extent_at(spec->blocks, variant, GX_BLOCK, i),
+                             extent_at(spec->grids, variant, GX_GRID, j)))
+                return false;
+    return true;
+}
+
+static bool plan_point(Planner *planner, const Point *point)
+{
+    planner->point = (Survey){.item.point = *point};
+    planner->cpu_scratch_bytes = 0;
+    if (!worker_survey(planner->worker, &planner->point, planner->error))
+        return false;
+    const Case *shaped = &planner->point.item;
+    planner->has_valid_point |= !shaped->skip_reason;
+    planner->invalid_point_reason = shaped->skip_reason;
+    planner->values[NAME_SIZE] = (double)point->size;
+    for (size_t i = 0; shaped->point.params[i]; i++)
+        if (parse_number(shaped->point.params[i], &planner->values[NAME_FIRST_PARAM + i]))
+            planner->values[NAME_FIRST_PARAM + i] = NAN;
+    for (size_t device = GX_CPU; device <= GX_GPU; device++) {
+        const GArray *variants = planner->spec->sides[device].variants;
+        for (guint i = 0; i < variants->len; i++)
+            if (!(device == GX_CPU ? plan_cpu_variant : plan_gpu_variant)(
+                    planner, &g_array_index(variants, VariantChoice, i)))
+                return false;
+    }
+    return true;
+}
+
+// Takes each value of parameter `index` and those after it, and then each size.
+static bool plan_points(Planner *planner, Point point, size_t index)
+{
+    const Spec *spec = planner->spec;
+    bool planned = true;
+    if (planner->run->param_names[index]) {
+        for (guint i = 0; planned && i < spec->params[index]->len; i++) {
+            point.params[index] = spec->params[index]->pdata[i];
+            planned = plan_points(planner, point, index + 1);
+        }
+        return planned;
+    }
+    for (guint i = 0; planned && i < spec->sizes->len; i++) {
+        point.size = (uint64_t)g_array_index(spec->sizes, double, i);
+        planned = plan_point(planner, &point);
+    }
+    return planned;
+}
+
+static double count_cases(const Spec *spec)
+{
+    double each_point = 0;
+    for (size_t device = GX_CPU; device <= GX_GPU; device++)
+        for (guint i = 0; i < spec->sides[device].variants->len; i++) {
+            const VariantChoice *variant =
+                &g_array_index(spec->sides[device].variants, VariantChoice, i);
+            each_point += device == GX_CPU
+                              ? (double)axis_length(spec->threads, variant, GX_THREADS)
+                              : (double)axis_length(spec->blocks, variant, GX_BLOCK) *
+                                    (double)axis_length(spec->grids, variant, GX_GRID) *
+                                    spec->modes->len;
+        }
+    double points = spec->sizes->len;
+    for (size_t i = 0; i < MAX_PARAMS && spec->params[i]; i++)
+        points *= spec->params[i]->len;
+    return points * fmax(each_point, 1);
+}
+
+// The best CPU case when both sides run; otherwise the first variant that runs, on one thread.
+static Baseline automatic_baseline(const Run *run)
+{
+    const Case *first[2] = {NULL, NULL};
+    for (guint i = 0; i < run->cases->len; i++) {
+        const Case *item = run_case(run, i);
+        if (!item->skip_reason && !first[item->device])
+            first[item->device] = item;
+    }
+    if (!first[GX_CPU] == !first[GX_GPU])
+        return (Baseline){.kind = BASELINE_BEST};
+    const Case *item = first[GX_CPU] ? first[GX_CPU] : first[GX_GPU];
+    return (Baseline){BASELINE_VARIANT, item->device, item->variant, item->threads, NULL, NULL};
+}
+
+static Run *begin_run(const Spec *spec, const Worker *worker, const Cpu *cpu)
+{
+    const Description *workload = &worker->description;
+    Run *run = run_new();
+    run->name = spec->name;
+    run->title = spec->title;
+    run->workload = workload->name;
+    run->libraries = workload->libraries;
+    run->rounds = spec->method.rounds;
+    run->cache = cache_names[spec->method.cache];
+    run->machine = worker->machine;
+    run->machine.cpu = *cpu;
+    if (!run->machine.no_gpu_reason)
+        run->machine.no_gpu_reason = workload->no_gpu_module_reason;
+    size_t swept = 0;
+    for (guint i = 0; i < workload->params->len; i++) {
+        run->param_names[i] = g_array_index(workload->params, ParamInfo, i).name;
+        if (spec->params[i]->len > 1)
+            run->swept_names[swept++] = run->param_names[i];
+    }
+    return run;
+}
+
+static const char *why_no_case(const Planner *planner)
+{
+    if (!planner->has_valid_point)
+        return planner->invalid_point_reason;
+    if (planner->run->cases->len > 0)
+        return NULL;
+    return planner->spec->where ? "none satisfies where"
+                                : "the workload has no variant for that side";
+}
+
+Run *plan_run(const Spec *spec, Worker *worker, const Cpu *cpu, GError **error)
+{
+    g_autoptr(Run) run = begin_run(spec, worker, cpu);
+    g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+    Planner planner = {.spec = spec, .worker = worker, .run = run, .ids = ids, .error = error};
+    Origin file = {text_keep(spec->path), 0, 0};
+    bool lacks_only_a_gpu = !spec->sides[GX_CPU].enabled && run->machine.no_gpu_reason;
+    if (count_cases(spec) > MAX_CASES)
+        problem_at(&planner.problems, file, "its axes make %.0f cases; the limit is a million",
+                   count_cases(spec));
+    else if (!plan_points(&planner, (Point){.items = NAN, .bytes = NAN, .flops = NAN}, 0))
+        return NULL;
+    else if (why_no_case(&planner) && !(lacks_only_a_gpu && planner.has_valid_point))
+        problem_at(&planner.problems, file, "no case is left: %s", why_no_case(&planner));
+    run->baseline = spec->baseline.kind == BASELINE_AUTO ? automatic_baseline(run) : spec->baseline;
+    return problems_none(&planner.problems, error) ? g_steal_pointer(&run) : NULL;
+}

@@ -1,0 +1,150 @@
+#include "spec/axis.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/units.h"
+
+bool number_read(const Node *node, const NumberRule *rule, double *value, Problems *problems)
+{
+    if (rule->word && node_is(node, rule->word)) {
+        *value = rule->word_value;
+        return true;
+    }
+    if (node->kind != NODE_TEXT || !*node->text) {
+        problem_at(problems, node->origin, "%s needs one number here", rule->what);
+        return false;
+    }
+    const char *problem = parse_number(node->text, value);
+    if (problem)
+        problem_at(problems, node->origin, "%s \"%s\": %s", rule->what, node->text, problem);
+    else if (rule->whole && *value != round(*value))
+        problem_at(problems, node->origin, "%s must be a whole number, not %s", rule->what,
+                   node->text);
+    else if (*value < rule->min || *value > rule->max)
+        problem_at(problems, node->origin, "%s must be from %s to %s, not %s", rule->what,
+                   label_exact(rule->min).text, label_exact(rule->max).text, node->text);
+    else
+        return true;
+    return false;
+}
+
+bool axis_has_items(const Node *node, const char *what, Problems *problems)
+{
+    if (node_item_count(node) == 0)
+        problem_at(problems, node->origin, "%s is an empty list; give at least one value", what);
+    return node_item_count(node) > 0;
+}
+
+typedef struct {
+    double from, to;
+    double stride; // added to each value or, if `geometric`, to its logarithm
+    bool geometric;
+} Range;
+
+static const char *read_spacing(const Node *map, Range *range, Problems *problems)
+{
+    static const NumberRule times_rule = {.what = "times", .max = MAX_WHOLE_NUMBER};
+    static const NumberRule step_rule = {.what = "step", .max = MAX_WHOLE_NUMBER};
+    static const NumberRule count_rule = {
+        .what = "count", .whole = true, .min = 2, .max = MAX_CASES};
+    const Node *times = node_get(map, "times");
+    const Node *step = node_get(map, "step");
+    const Node *count = node_get(map, "count");
+    double amount = 2;
+    if ((times != NULL) + (step != NULL) + (count != NULL) > 1)
+        return "a range takes only one of times, step and count";
+    if ((times && !number_read(times, &times_rule, &amount, problems)) ||
+        (step && !number_read(step, &step_rule, &amount, problems)) ||
+        (count && !number_read(count, &count_rule, &amount, problems)))
+        return "";
+    range->geometric = !step;
+    if (range->geometric && range->from <= 0)
+        return "a range that multiplies must start above 0; give it a step";
+    if (count)
+        range->stride = range->to > range->from ? log2(range->to / range->from) / (amount - 1) : 1;
+    else
+        range->stride = step ? amount : log2(amount);
+    return range->stride > 0 ? NULL
+                             : "the range never ends; times must be above 1, and step above 0";
+}
+
+// Twelve figures hide the error of binary fractions, as in 3 * 0.1.
+static double tidy(double value, const Range *range, const NumberRule *rule)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (rule->whole)
+        return round(value);
+    if (!range->geometric && fabs(value) < 1e-12 * range->stride)
+        return 0;
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.12g", value), NULL);
+}
+
+static const char *read_range(const Node *map, const NumberRule *rule, GArray *values,
+                              Problems *problems)
+{
+    static const char *const keys[] = {"from", "to", "times", "step", "count", NULL};
+    node_check_keys(map, keys, "range key", problems);
+    if (!node_get(map, "from") || !node_get(map, "to"))
+        return "a range needs from and to, as in {from: 1Ki, to: 1Gi}";
+    Range range = {0};
+    bool has_from = number_read(node_get(map, "from"), rule, &range.from, problems);
+    if (!number_read(node_get(map, "to"), rule, &range.to, problems) || !has_from)
+        return "";
+    if (range.from > range.to)
+        return "the range runs backwards; swap from and to";
+    const char *problem = read_spacing(map, &range, problems);
+    if (problem)
+        return problem;
+    double span = range.geometric ? log2(range.to / range.from) : range.to - range.from;
+    double steps = ceil(span / range.stride - 1e-9);
+    if (steps + values->len >= MAX_CASES)
+        return "the range has more than a million values";
+    for (size_t i = 0; i < (size_t)fmax(steps, 0); i++) {
+        double distance = (double)i * range.stride;
+        double value = tidy(range.geometric ? range.from * exp2(distance) : range.from + distance,
+                            &range, rule);
+        g_array_append_val(values, value);
+    }
+    g_array_append_val(values, range.to);
+    return NULL;
+}
+
+// GLib's own hash of a double keeps only its whole part.
+static guint hash_double(const void *value)
+{
+    guint64 bits = 0;
+    memcpy(&bits, value, sizeof bits);
+    return (guint)(bits * 0x9E3779B97F4A7C15U >> 32 ^ bits >> 32);
+}
+
+static void drop_repeats(GArray *values)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(hash_double, g_double_equal);
+    double *numbers = (double *)values->data;
+    guint kept = 0;
+    for (guint i = 0; i < values->len; i++) {
+        numbers[kept] = numbers[i];
+        if (!g_hash_table_contains(seen, &numbers[kept]))
+            g_hash_table_add(seen, &numbers[kept++]);
+    }
+    g_array_set_size(values, kept);
+}
+
+void axis_read(const Node *node, const NumberRule *rule, GArray *values, Problems *problems)
+{
+    if (!axis_has_items(node, rule->what, problems))
+        return;
+    for (size_t i = 0; i < node_item_count(node); i++) {
+        const Node *item = node_item(node, i);
+        double value = 0;
+        if (item->kind == NODE_MAP) {
+            const char *problem = read_range(item, rule, values, problems);
+            if (problem && *problem) // an empty one has been reported already
+                problem_at(problems, item->origin, "%s: %s", rule->what, problem);
+        } else if (number_read(item, rule, &value, problems)) {
+            g_array_append_val(values, value);
+        }
+    }
+    drop_repeats(values);
+}

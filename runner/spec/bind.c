@@ -1,0 +1,275 @@
+// The keys whose meaning depends on the workload.
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "spec/axis.h"
+#include "spec/keys.h"
+
+static const ParamInfo *param_at(const Spec *spec, size_t index)
+{
+    return &g_array_index(spec->workload->params, ParamInfo, index);
+}
+
+static void list_param_names(const Spec *spec, const char **names)
+{
+    for (guint i = 0; i < spec->workload->params->len; i++)
+        *names++ = param_at(spec, i)->name;
+    *names = NULL;
+}
+
+static void add_once(GPtrArray *values, GHashTable *seen, const char *text)
+{
+    if (g_hash_table_add(seen, (char *)text_keep(text)))
+        g_ptr_array_add(values, (char *)text_keep(text));
+}
+
+static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems *problems)
+{
+    GPtrArray *values = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_auto(GStrv) choices = g_strsplit(param->choices ? param->choices : "", CHOICE_SEPARATOR, -1);
+    NumberRule rule = {
+        .what = param->name, .whole = param->kind == GX_INT, .min = param->min, .max = param->max};
+    axis_has_items(node, param->name, problems);
+    for (size_t i = 0; i < node_item_count(node) && values->len <= MAX_CASES; i++) {
+        const Node *item = node_item(node, i);
+        if (node_is(item, "auto") && strcmp(param->preset, "auto") == 0) {
+            add_once(values, seen, "auto");
+        } else if (param->kind == GX_CHOICE) {
+            int index = key_choice(item, param->name, (const char *const *)choices, problems);
+            if (index >= 0)
+                add_once(values, seen, choices[index]);
+        } else {
+            g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
+            axis_read(item, &rule, numbers, problems);
+            for (guint j = 0; j < numbers->len; j++)
+                add_once(values, seen, label_exact(g_array_index(numbers, double, j)).text);
+        }
+    }
+    return values;
+}
+
+void bind_params(Spec *spec, Node *node, Problems *problems)
+{
+    const char *names[MAX_PARAMS + 1];
+    list_param_names(spec, names);
+    node_check_keys(node, names, "parameter", problems);
+    for (size_t i = 0; names[i]; i++) {
+        if (!node_get(node, names[i]))
+            node_put(node, names[i], node_new(NODE_TEXT, param_at(spec, i)->preset, node->origin));
+        spec->params[i] = read_param(param_at(spec, i), node_get(node, names[i]), problems);
+    }
+}
+
+// gpu/cub means cub, under gpu.
+static const char *without_device(const char *name, uint32_t device)
+{
+    bool prefixed = g_ascii_strncasecmp(name, device_names[device], 3) == 0 && name[3] == '/';
+    return prefixed ? name + 4 : name;
+}
+
+static bool look_up_variant(const Spec *spec, uint32_t device, const Node *name,
+                            VariantChoice *choice, Problems *problems)
+{
+    const char *wanted = without_device(name->text, device);
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (guint i = 0; i < spec->workload->variants->len; i++) {
+        const VariantInfo *variant = &g_array_index(spec->workload->variants, VariantInfo, i);
+        if (variant->device != device)
+            continue;
+        g_ptr_array_add(known, (char *)variant->name);
+        if (g_ascii_strcasecmp(variant->name, wanted) == 0) {
+            choice->name = variant->name;
+            choice->flags = variant->flags;
+            return true;
+        }
+    }
+    if (device == GX_GPU && spec->workload->no_gpu_module_reason) {
+        g_autofree char *lower = g_ascii_strdown(wanted, -1);
+        choice->name = text_keep(lower);
+        choice->flags = GX_BLOCK | GX_GRID;
+        return true;
+    }
+    g_ptr_array_add(known, NULL);
+    problem_at(problems, name->origin, "%s has no %s variant \"%s\"; %s", spec->workload->name,
+               device_names[device], wanted,
+               name_advice((const char *const *)known->pdata, wanted));
+    return false;
+}
+
+static const VariantChoice *chosen_variant(const Spec *spec, uint32_t device, const char *name)
+{
+    const GArray *variants = spec->sides[device].variants;
+    for (guint i = 0; i < variants->len; i++)
+        if (g_ascii_strcasecmp(g_array_index(variants, VariantChoice, i).name, name) == 0)
+            return &g_array_index(variants, VariantChoice, i);
+    return NULL;
+}
+
+static void read_variant(Spec *spec, uint32_t device, const Node *item, Problems *problems)
+{
+    static const char *const keys[] = {"name", "max_size", NULL};
+    static const NumberRule rule = {
+        .what = "max_size", .whole = true, .min = 1, .max = MAX_WHOLE_NUMBER};
+    VariantChoice choice = {.max_size = INFINITY};
+    const Node *name = node_get(item, "name") ? node_get(item, "name") : item;
+    if (item->kind == NODE_MAP)
+        node_check_keys(item, keys, "variant key", problems);
+    if (node_get(item, "max_size"))
+        number_read(node_get(item, "max_size"), &rule, &choice.max_size, problems);
+    if (!key_text(name, "a variant's name", problems) ||
+        !look_up_variant(spec, device, name, &choice, problems))
+        return;
+    const VariantChoice *earlier = chosen_variant(spec, device, choice.name);
+    if (!earlier)
+        g_array_append_val(spec->sides[device].variants, choice);
+    else if (earlier->max_size != choice.max_size)
+        problem_at(problems, item->origin, "%s is given twice, with different limits; keep one",
+                   choice.name);
+}
+
+static void spell_out_default_variants(const Spec *spec, uint32_t device, Node *node)
+{
+    g_autoptr(Node) list = node_new(NODE_LIST, "", node->origin);
+    for (guint i = 0; i < spec->workload->variants->len; i++) {
+        const VariantInfo *variant = &g_array_index(spec->workload->variants, VariantInfo, i);
+        if (variant->device == device && !(variant->flags & GX_ONLY_WHEN_NAMED))
+            g_ptr_array_add(list->children, node_new(NODE_TEXT, variant->name, node->origin));
+    }
+    if (node_count(list) > 0) {
+        node->kind = NODE_LIST;
+        node->children = g_steal_pointer(&list->children);
+    }
+}
+
+static void bind_variants(Spec *spec, uint32_t device, Node *node, Problems *problems)
+{
+    if (node_is(node, "auto"))
+        spell_out_default_variants(spec, device, node);
+    if (node_is(node, "auto") || !axis_has_items(node, "variants", problems))
+        return;
+    for (size_t i = 0; i < node_item_count(node); i++)
+        read_variant(spec, device, node_item(node, i), problems);
+}
+
+void bind_cpu_variants(Spec *spec, Node *node, Problems *problems)
+{
+    bind_variants(spec, GX_CPU, node, problems);
+}
+
+void bind_gpu_variants(Spec *spec, Node *node, Problems *problems)
+{
+    bind_variants(spec, GX_GPU, node, problems);
+}
+
+// The built-in names from `hidden` on, and parameters that are not numbers, cannot be used.
+static void list_expression_names(const Spec *spec, size_t hidden, const char **names)
+{
+    static const char *const built_in[NAME_FIRST_PARAM] = {
+        "size", "block",  "block_x", "block_y", "block_z",
+        "grid", "grid_x", "grid_y",  "grid_z",  "threads"};
+    size_t count = 0;
+    for (; count < NAME_FIRST_PARAM; count++)
+        names[count] = count < hidden ? built_in[count] : "";
+    for (guint i = 0; i < spec->workload->params->len; i++)
+        names[count++] = param_at(spec, i)->kind == GX_CHOICE ? "" : param_at(spec, i)->name;
+    names[count] = NULL;
+}
+
+void bind_block(Spec *spec, Node *node, Problems *problems)
+{
+    const char *names[MAX_NAMES + 1];
+    list_expression_names(spec, NAME_BLOCK, names);
+    extents_read(node, "block", names, spec->blocks, problems);
+}
+
+void bind_grid(Spec *spec, Node *node, Problems *problems)
+{
+    const char *names[MAX_NAMES + 1];
+    list_expression_names(spec, NAME_GRID, names);
+    extents_read(node, "grid", names, spec->grids, problems);
+}
+
+void bind_where(Spec *spec, Node *node, Problems *problems)
+{
+    const char *names[MAX_NAMES + 1];
+    const char *problem = NULL;
+    if (node_is(node, "all") || !key_text(node, "where", problems))
+        return;
+    list_expression_names(spec, NAME_FIRST_PARAM, names);
+    spec->where = expr_new(node->text, names, &problem);
+    if (problem)
+        problem_at(problems, node->origin, "where \"%s\": %s", node->text, problem);
+}
+
+static void bind_param_baseline(Spec *spec, const Node *node, Problems *problems)
+{
+    const char *names[MAX_PARAMS + 1];
+    list_param_names(spec, names);
+    node_check_keys(node, names, "parameter", problems);
+    if (node_count(node) != 1) {
+        problem_at(problems, node->origin, "a baseline names one parameter, as in {type: f32}");
+        return;
+    }
+    const Node *value = node_child(node, 0);
+    int index = name_index(names, value->key);
+    if (index < 0)
+        return;
+    g_autoptr(GPtrArray) values = read_param(param_at(spec, (size_t)index), value, problems);
+    if (values->len == 0)
+        return;
+    spec->baseline =
+        (Baseline){.kind = BASELINE_PARAM, .param = names[index], .value = values->pdata[0]};
+    if (values->len > 1 || node_is(value, "auto") ||
+        !g_ptr_array_find(spec->params[index], values->pdata[0], NULL))
+        problem_at(problems, value->origin, "the baseline must be one of the values in params.%s",
+                   names[index]);
+}
+
+static void bind_variant_baseline(Spec *spec, const Node *node, Problems *problems)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    size_t matches = 0;
+    g_ptr_array_add(names, "auto");
+    g_ptr_array_add(names, "best");
+    for (uint32_t device = GX_CPU; device <= GX_GPU; device++) {
+        const GArray *variants = spec->sides[device].variants;
+        const VariantChoice *choice =
+            chosen_variant(spec, device, without_device(node->text, device));
+        for (guint i = 0; i < variants->len; i++)
+            g_ptr_array_add(names,
+                            (char *)text_format("%s/%s", device_names[device],
+                                                g_array_index(variants, VariantChoice, i).name));
+        if (choice)
+            spec->baseline =
+                (Baseline){.kind = BASELINE_VARIANT, .device = device, .variant = choice->name};
+        matches += choice != NULL;
+    }
+    g_ptr_array_add(names, NULL);
+    bool cannot_be_known = spec->workload->no_gpu_module_reason &&
+                           spec->sides[GX_GPU].variants->len == 0 &&
+                           without_device(node->text, GX_GPU) != node->text;
+    if (matches == 0 && cannot_be_known)
+        spec->baseline = (Baseline){
+            .kind = BASELINE_VARIANT, .device = GX_GPU, .variant = text_keep(node->text + 4)};
+    else if (matches == 0)
+        problem_at(problems, node->origin, "baseline \"%s\" is not among this spec's variants; %s",
+                   node->text, name_advice((const char *const *)names->pdata, node->text));
+    else if (matches > 1)
+        problem_at(problems, node->origin, "both sides have a \"%s\"; write cpu/%s or gpu/%s",
+                   node->text, node->text, node->text);
+}
+
+void bind_baseline(Spec *spec, Node *node, Problems *problems)
+{
+    if (node->kind == NODE_MAP)
+        bind_param_baseline(spec, node, problems);
+    else if (node_is(node, "best") && !spec->sides[GX_CPU].enabled)
+        problem_at(problems, node->origin, "baseline best is the best CPU case, but cpu is none");
+    else if (node_is(node, "best"))
+        spec->baseline.kind = BASELINE_BEST;
+    else if (!node_is(node, "auto") && key_text(node, "baseline", problems))
+        bind_variant_baseline(spec, node, problems);
+}

@@ -1,0 +1,133 @@
+#include "spec/extent.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "spec/axis.h"
+
+static void extent_clear(Extent *extent)
+{
+    for (size_t axis = 0; axis < 3; axis++)
+        g_clear_pointer(&extent->formulas[axis], expr_free);
+}
+
+GArray *extents_new(void)
+{
+    GArray *extents = g_array_new(FALSE, TRUE, sizeof(Extent));
+    g_array_set_clear_func(extents, (GDestroyNotify)extent_clear);
+    return extents;
+}
+
+typedef struct {
+    NumberRule rule;
+    const char *const *names;
+    GArray *extents;
+    GHashTable *seen;
+    Problems *problems;
+} Reading;
+
+// Gives the dimension's text.
+static const char *read_dimension(const Reading *reading, const Node *node, Extent *extent,
+                                  size_t axis)
+{
+    double number = 0;
+    if (node->kind != NODE_TEXT || !*node->text || !parse_number(node->text, &number)) {
+        number_read(node, &reading->rule, &extent->numbers[axis], reading->problems);
+        return text_keep(label_exact(extent->numbers[axis]).text);
+    }
+    const char *problem = NULL;
+    extent->formulas[axis] = expr_new(node->text, reading->names, &problem);
+    if (problem)
+        problem_at(reading->problems, node->origin, "%s \"%s\": %s", reading->rule.what, node->text,
+                   problem);
+    g_autoptr(GString) text = g_string_ascii_down(g_string_new(text_one_line(node->text)));
+    g_string_replace(text, " ", "", 0);
+    return text_keep(text->str);
+}
+
+static void add_extent(const Reading *reading, Extent *extent)
+{
+    if (g_hash_table_add(reading->seen, (char *)extent->text))
+        g_array_append_vals(reading->extents, extent, 1);
+    else
+        extent_clear(extent);
+}
+
+// `parts` has a node or NULL for each dimension.
+static void read_parts(const Reading *reading, const Node *const *parts, Origin origin)
+{
+    Extent extent = {.origin = origin, .numbers = {1, 1, 1}};
+    const char *texts[3];
+    size_t used = 1;
+    for (size_t axis = 0; axis < 3; axis++) {
+        texts[axis] = parts[axis] ? read_dimension(reading, parts[axis], &extent, axis) : "1";
+        used = strcmp(texts[axis], "1") == 0 ? used : axis + 1;
+    }
+    extent.text = text_keep(texts[0]);
+    for (size_t axis = 1; axis < used; axis++)
+        extent.text = text_format("%sx%s", extent.text, texts[axis]);
+    add_extent(reading, &extent);
+}
+
+static void read_text(const Reading *reading, const Node *node)
+{
+    if (!g_regex_match_simple("^\\d+( *(x|×) *\\d+){1,2}$", node->text, G_REGEX_CASELESS, 0)) {
+        read_parts(reading, (const Node *[]){node, NULL, NULL}, node->origin);
+        return;
+    }
+    g_auto(GStrv) numbers = g_regex_split_simple("\\D+", node->text, 0, 0);
+    g_autoptr(Node) x = node_new(NODE_TEXT, numbers[0], node->origin);
+    g_autoptr(Node) y = node_new(NODE_TEXT, numbers[1], node->origin);
+    g_autoptr(Node) z = numbers[2] ? node_new(NODE_TEXT, numbers[2], node->origin) : NULL;
+    read_parts(reading, (const Node *[]){x, y, z}, node->origin);
+}
+
+static void read_range(const Reading *reading, const Node *node)
+{
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    axis_read(node, &reading->rule, values, reading->problems);
+    for (guint i = 0; i < values->len && reading->extents->len <= MAX_CASES; i++) {
+        double x = g_array_index(values, double, i);
+        add_extent(reading,
+                   &(Extent){text_keep(label_exact(x).text), node->origin, {x, 1, 1}, {0}});
+    }
+}
+
+void extents_read(const Node *node, const char *what, const char *const *names, GArray *extents,
+                  Problems *problems)
+{
+    static const char *const axes[] = {"x", "y", "z", NULL};
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    Reading reading = {{.what = what, .whole = true, .min = 1, .max = MAX_WHOLE_NUMBER},
+                       names,
+                       extents,
+                       seen,
+                       problems};
+    axis_has_items(node, what, problems);
+    for (size_t i = 0; i < node_item_count(node); i++) {
+        const Node *item = node_item(node, i);
+        const Node *parts[] = {node_get(item, "x"), node_get(item, "y"), node_get(item, "z")};
+        if (node_is(item, "auto")) {
+            add_extent(&reading, &(Extent){.origin = item->origin});
+        } else if (parts[0] || parts[1] || parts[2]) {
+            node_check_keys(item, axes, "dimension", problems);
+            read_parts(&reading, parts, item->origin);
+        } else if (item->kind == NODE_MAP) {
+            read_range(&reading, item);
+        } else {
+            read_text(&reading, item);
+        }
+    }
+}
+
+bool extent_evaluate(const Extent *extent, const double *values, double *dimensions)
+{
+    for (size_t axis = 0; axis < 3; axis++) {
+        Expr *formula = extent->formulas[axis];
+        if (formula && expr_lacks_value(formula, values))
+            return false;
+        dimensions[axis] = formula ? expr_evaluate(formula, values) : extent->numbers[axis];
+    }
+    return true;
+}

@@ -1,0 +1,206 @@
+#include "spec/keys.h"
+
+#include <string.h>
+
+#include "base/statistics.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "spec/axis.h"
+#include "workload/find.h"
+
+enum { MAX_THREADS = 4096, MAX_REPETITIONS = 1000000, MAX_NAME_BYTES = 200 };
+
+const char *key_text(const Node *node, const char *what, Problems *problems)
+{
+    if (!*node->text)
+        problem_at(problems, node->origin, "%s needs one value here%s", what,
+                   node->kind == NODE_TEXT ? "" : ", not a list or a mapping");
+    return *node->text ? node->text : NULL;
+}
+
+int key_choice(const Node *node, const char *what, const char *const *names, Problems *problems)
+{
+    int index = name_index(names, node->text);
+    if (key_text(node, what, problems) && index < 0)
+        problem_at(problems, node->origin, "unknown %s \"%s\"; %s", what, node->text,
+                   name_advice(names, node->text));
+    return index;
+}
+
+static double whole_number(const Node *node, double min, double max, Problems *problems)
+{
+    NumberRule rule = {.what = node->key, .whole = true, .min = min, .max = max};
+    double value = 0;
+    return number_read(node, &rule, &value, problems) ? value : min;
+}
+
+static double duration(const Node *node, Problems *problems)
+{
+    double seconds = 0;
+    const char *problem = parse_duration(node->text, &seconds);
+    if (problem || seconds <= 0)
+        problem_at(problems, node->origin, "%s \"%s\": %s", node->key, node->text,
+                   problem ? problem : "it must be above zero");
+    return seconds;
+}
+
+static void read_name(Spec *spec, Node *node, Problems *problems)
+{
+    if (node_is(node, "auto")) {
+        g_autofree char *file = g_path_get_basename(spec->path);
+        char *dot = strrchr(file, '.');
+        node->text = text_format("%.*s", (int)(dot && dot > file ? dot - file : INT_MAX), file);
+    }
+    const char *name = spec->name = key_text(node, "name", problems);
+    if (name && (strchr(name, '/') || strspn(name, ".") == strlen(name) ||
+                 strlen(name) > MAX_NAME_BYTES || name != text_one_line(name)))
+        problem_at(
+            problems, node->origin,
+            "name \"%s\" must be a short folder name, with no slash; use title for free text",
+            name);
+}
+
+static void read_title(Spec *spec, Node *node, Problems *problems)
+{
+    if (node_is(node, "auto") && spec->name)
+        node->text = spec->name;
+    spec->title = key_text(node, "title", problems);
+}
+
+static void read_workload(Spec *spec, Node *node, Problems *problems)
+{
+    const char *problem = NULL;
+    g_autofree char *folder = g_path_get_dirname(spec->path);
+    if (!key_text(node, "workload", problems))
+        return;
+    spec->is_plugin = workload_is_plugin(node->text);
+    spec->module_path = workload_find(node->text, folder, &problem);
+    if (problem)
+        problem_at(problems, node->origin, "%s", problem);
+    else if (spec->is_plugin)
+        node->text = text_keep(spec->module_path); // so that the run's copy of the spec finds it
+}
+
+static void read_sizes(Spec *spec, Node *node, Problems *problems)
+{
+    static const NumberRule rule = {
+        .what = "size", .whole = true, .min = 1, .max = MAX_WHOLE_NUMBER};
+    axis_read(node, &rule, spec->sizes, problems);
+    g_array_sort(spec->sizes, compare_doubles);
+}
+
+static void read_threads(Spec *spec, Node *node, Problems *problems)
+{
+    NumberRule rule = {"threads", true, 1, MAX_THREADS, "all", spec->usable_cores};
+    axis_read(node, &rule, spec->threads, problems);
+    g_array_sort(spec->threads, compare_doubles);
+}
+
+static void read_modes(Spec *spec, Node *node, Problems *problems)
+{
+    unsigned seen = 0;
+    axis_has_items(node, "modes", problems);
+    for (size_t i = 0; i < node_item_count(node); i++) {
+        int index = key_choice(node_item(node, i), "mode", mode_names + MODE_RESIDENT, problems);
+        Mode mode = (Mode)(MODE_RESIDENT + index);
+        if (index >= 0 && !(seen & 1U << mode))
+            g_array_append_val(spec->modes, mode);
+        seen |= 1U << mode;
+    }
+}
+
+static void read_device(Spec *spec, Node *node, Problems *problems)
+{
+    spec->gpu_ordinal = (int)whole_number(node, 0, 1023, problems);
+}
+
+static void read_repetitions(Spec *spec, Node *node, Problems *problems)
+{
+    if (!node_is(node, "auto"))
+        spec->method.repetitions = (uint32_t)whole_number(node, 1, MAX_REPETITIONS, problems);
+}
+
+static void read_warmup(Spec *spec, Node *node, Problems *problems)
+{
+    Method *method = &spec->method;
+    if (node_is(node, "auto"))
+        return;
+    double unused = 0;
+    bool is_duration = !parse_duration(node->text, &method->warmup_amount);
+    method->warmup = is_duration ? WARMUP_SECONDS : WARMUP_CALLS;
+    if (is_duration && !parse_number(node->text, &unused))
+        problem_at(problems, node->origin,
+                   "warmup \"%s\" could be millions of calls or minutes; write 1e6 or 1min",
+                   node->text);
+    else if (!is_duration)
+        method->warmup_amount = whole_number(node, 0, 1e9, problems);
+}
+
+static void read_rounds(Spec *spec, Node *node, Problems *problems)
+{
+    spec->method.rounds = (uint32_t)whole_number(node, 1, MAX_ROUNDS, problems);
+}
+
+static void read_cache(Spec *spec, Node *node, Problems *problems)
+{
+    int index = key_choice(node, "cache policy", cache_names, problems);
+    spec->method.cache = index == CACHE_COLD ? CACHE_COLD : CACHE_WARM;
+}
+
+static void read_refine(G_GNUC_UNUSED Spec *spec, Node *node, Problems *problems)
+{
+    static const char *const words[] = {"false", "no", "off", NULL};
+    if (name_index(words, node->text) < 0)
+        problem_at(
+            problems, node->origin,
+            "refine must be false: this version measures only the sizes that the spec gives");
+}
+
+static void read_timeout(Spec *spec, Node *node, Problems *problems)
+{
+    spec->method.timeout_s = duration(node, problems);
+}
+
+static void read_skip_above(Spec *spec, Node *node, Problems *problems)
+{
+    Method *method = &spec->method;
+    method->skip_above_s = node_is(node, "auto") ? method->timeout_s : duration(node, problems);
+    method->skip_above_s = MIN(method->skip_above_s, method->timeout_s);
+}
+
+static void read_seed(Spec *spec, Node *node, Problems *problems)
+{
+    spec->method.seed = (uint64_t)whole_number(node, 0, MAX_WHOLE_NUMBER, problems);
+}
+
+// A key may rely on those above it.
+const Key spec_keys[] = {
+    {NULL, "name", "auto", read_name, NULL, "the results folder; auto is the file's stem"},
+    {NULL, "title", "auto", read_title, NULL, "the plot's title; auto is the name"},
+    {NULL, "workload", NULL, read_workload, NULL, "a built-in name, or the path of a plug-in"},
+    {NULL, "sizes", NULL, read_sizes, NULL,
+     "a value, a list, or {from, to} with times, step or count"},
+    {NULL, "params", "{}", NULL, bind_params, "an axis for each of the workload's parameters"},
+    {"cpu", "variants", "auto", NULL, bind_cpu_variants,
+     "names, or {name, max_size}; auto leaves out pitfalls"},
+    {"cpu", "threads", "[1, all]", read_threads, NULL, "an axis; all is every usable core"},
+    {"gpu", "variants", "auto", NULL, bind_gpu_variants, "as cpu.variants"},
+    {"gpu", "block", "auto", NULL, bind_block, "threads in a block: numbers, 32x8 or expressions"},
+    {"gpu", "grid", "auto", NULL, bind_grid, "blocks in the grid, in the same forms"},
+    {"gpu", "modes", "[resident, pinned, pageable]", read_modes, NULL, "what is on the clock"},
+    {"gpu", "device", "0", read_device, NULL, "the CUDA ordinal"},
+    {NULL, "baseline", "auto", NULL, bind_baseline,
+     "best, a variant such as cpu/plain, or {param: value}"},
+    {NULL, "repetitions", "auto", read_repetitions, NULL, "timed samples of a case in each round"},
+    {NULL, "warmup", "auto", read_warmup, NULL,
+     "untimed calls: a count, or a duration such as 50ms"},
+    {NULL, "rounds", "5", read_rounds, NULL, "independent rounds, each in a fresh process"},
+    {NULL, "cache", "warm", read_cache, NULL, "cold evicts the data before each sample"},
+    {NULL, "refine", "false", read_refine, NULL, "only false: no sizes are added to the spec's"},
+    {NULL, "timeout", "60s", read_timeout, NULL, "the limit for one call"},
+    {NULL, "skip_above", "auto", read_skip_above, NULL,
+     "skip calls predicted to take longer; auto is the timeout"},
+    {NULL, "seed", "1", read_seed, NULL, "for the inputs and the order of cases"},
+    {NULL, "where", "all", NULL, bind_where, "an expression that a case must satisfy"},
+    {0},
+};

@@ -1,0 +1,89 @@
+#include "spec/node.h"
+
+#include "base/text.h"
+
+enum { MAX_REPORTED = 20 };
+
+Node *node_new(NodeKind kind, const char *text, Origin origin)
+{
+    Node *node = g_new0(Node, 1);
+    *node = (Node){.kind = kind, .origin = origin, .text = text_keep(text), .key_origin = origin};
+    if (kind != NODE_TEXT)
+        node->children = g_ptr_array_new_with_free_func((GDestroyNotify)node_free);
+    return node;
+}
+
+Node *node_copy(const Node *node)
+{
+    Node *copy = node_new(node->kind, node->text, node->origin);
+    copy->key = node->key;
+    copy->key_origin = node->key_origin;
+    for (size_t i = 0; i < node_count(node); i++)
+        g_ptr_array_add(copy->children, node_copy(node_child(node, i)));
+    return copy;
+}
+
+void node_free(Node *node)
+{
+    if (node && node->children)
+        g_ptr_array_unref(node->children);
+    g_free(node);
+}
+
+Node *node_get(const Node *map, const char *key)
+{
+    for (size_t i = 0; i < node_count(map) && map->kind == NODE_MAP; i++)
+        if (g_ascii_strcasecmp(node_child(map, i)->key, key) == 0)
+            return node_child(map, i);
+    return NULL;
+}
+
+void node_put(Node *map, const char *key, Node *value)
+{
+    value->key = text_keep(key);
+    g_ptr_array_remove(map->children, node_get(map, key));
+    g_ptr_array_add(map->children, value);
+}
+
+bool node_is(const Node *node, const char *word)
+{
+    return node && node->kind == NODE_TEXT && g_ascii_strcasecmp(node->text, word) == 0;
+}
+
+void problem_at(Problems *problems, Origin origin, const char *format, ...)
+{
+    if (++problems->count > MAX_REPORTED)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (problems->lines)
+        g_string_append_c(problems->lines, '\n');
+    else
+        problems->lines = g_string_new("");
+    g_string_append(problems->lines, text_one_line(origin.source));
+    if (origin.line)
+        g_string_append_printf(problems->lines, ":%zu:%zu", origin.line, origin.column);
+    g_string_append_printf(problems->lines, ": %s", text_one_line(message));
+}
+
+bool problems_none(Problems *problems, GError **error)
+{
+    g_autoptr(GString) lines = g_steal_pointer(&problems->lines);
+    if (problems->count > MAX_REPORTED)
+        g_string_append_printf(lines, "\nand %zu more", problems->count - MAX_REPORTED);
+    problems->count = 0;
+    return !lines || FAIL(error, EXIT_BAD_INPUT, "%s", lines->str);
+}
+
+void node_check_keys(const Node *map, const char *const *names, const char *what,
+                     Problems *problems)
+{
+    for (size_t i = 0; i < node_count(map); i++) {
+        const Node *child = node_child(map, i);
+        if (name_index(names, child->key) < 0)
+            problem_at(problems, child->key_origin, "unknown %s \"%s\"; %s", what, child->key,
+                       name_advice(names, child->key));
+    }
+}

@@ -1,0 +1,183 @@
+#include "spec/spec.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "spec/document.h"
+#include "spec/keys.h"
+
+static Spec *spec_new(const char *path, uint32_t usable_cores)
+{
+    Spec *spec = g_new0(Spec, 1);
+    spec->path = g_intern_string(path);
+    spec->usable_cores = usable_cores;
+    spec->sizes = g_array_new(FALSE, FALSE, sizeof(double));
+    spec->threads = g_array_new(FALSE, FALSE, sizeof(double));
+    spec->modes = g_array_new(FALSE, FALSE, sizeof(Mode));
+    spec->blocks = extents_new();
+    spec->grids = extents_new();
+    for (size_t device = GX_CPU; device <= GX_GPU; device++)
+        spec->sides[device].variants = g_array_new(FALSE, FALSE, sizeof(VariantChoice));
+    return spec;
+}
+
+void spec_free(Spec *spec)
+{
+    if (!spec)
+        return;
+    GArray *arrays[] = {spec->sizes,
+                        spec->threads,
+                        spec->modes,
+                        spec->blocks,
+                        spec->grids,
+                        spec->sides[GX_CPU].variants,
+                        spec->sides[GX_GPU].variants};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_array_unref(arrays[i]);
+    for (size_t i = 0; i < MAX_PARAMS; i++)
+        g_clear_pointer(&spec->params[i], g_ptr_array_unref);
+    node_free(spec->root);
+    expr_free(spec->where);
+    g_free(spec->module_path);
+    g_free(spec);
+}
+
+static void apply_override(Node *root, const char *override, Problems *problems)
+{
+    Origin origin = {text_format("--set %s", override), 0, 0};
+    g_auto(GStrv) halves = g_strsplit(override, "=", 2);
+    if (g_strv_length(halves) < 2 || !*g_strstrip(halves[0])) {
+        problem_at(problems, origin, "write KEY=VALUE, as in --set rounds=3");
+        return;
+    }
+    Node *value = document_parse(halves[1], strlen(halves[1]), origin.source, problems);
+    if (!value)
+        return;
+    g_auto(GStrv) path = g_strsplit(halves[0], ".", 4);
+    Node *map = root;
+    char **key = path;
+    for (; key[1]; key++) {
+        if (!node_get(map, *key) || node_get(map, *key)->kind != NODE_MAP)
+            node_put(map, *key, node_new(NODE_MAP, "", origin));
+        map = node_get(map, *key);
+    }
+    value->key_origin = origin;
+    node_put(map, *key, value);
+}
+
+static void check_keys(const Node *map, const char *section, Problems *problems)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Key *key = spec_keys; key->name; key++)
+        if (!section || g_strcmp0(key->section, section) == 0)
+            g_ptr_array_add(names, (char *)(key->section && !section ? key->section : key->name));
+    g_ptr_array_add(names, NULL);
+    for (size_t i = 0; i < node_count(map); i++) {
+        const Node *child = node_child(map, i);
+        const char *advice = name_advice((const char *const *)names->pdata, child->key);
+        for (const Key *key = spec_keys; key->name; key++)
+            if (g_ascii_strcasecmp(key->name, child->key) == 0)
+                advice =
+                    text_format("it belongs %s%s", key->section ? "under " : "at the top level",
+                                key->section ? key->section : "");
+        if (name_index((const char *const *)names->pdata, child->key) < 0)
+            problem_at(problems, child->key_origin, "unknown key \"%s\"; %s", child->key, advice);
+    }
+}
+
+// A section that is left out or left empty takes its defaults. Gives NULL unless it is a mapping.
+static Node *open_section(Node *root, const char *name, bool may_be_none, Problems *problems)
+{
+    Node *node = node_get(root, name);
+    if (!node || node_is(node, ""))
+        node_put(root, name, node = node_new(NODE_MAP, "", (Origin){root->origin.source, 0, 0}));
+    if (node->kind != NODE_MAP && !(may_be_none && node_is(node, "none")))
+        problem_at(problems, node->origin, "%s must be a mapping%s", name,
+                   may_be_none ? ", as in {variants: [tuned]}, or none" : ", as in {bins: 4}");
+    return node->kind == NODE_MAP ? node : NULL;
+}
+
+// NULL for a key whose section is none.
+static Node *map_of(const Node *root, const Key *key)
+{
+    Node *map = key->section ? node_get(root, key->section) : (Node *)root;
+    return map && map->kind == NODE_MAP ? map : NULL;
+}
+
+static void read_keys(Spec *spec, Problems *problems)
+{
+    Node *root = spec->root;
+    check_keys(root, NULL, problems);
+    open_section(root, "params", false, problems);
+    for (size_t device = GX_CPU; device <= GX_GPU; device++) {
+        const Node *section = open_section(root, device_names[device], true, problems);
+        spec->sides[device].enabled = section != NULL;
+        check_keys(section, device_names[device], problems);
+    }
+    if (node_is(node_get(root, "cpu"), "none") && node_is(node_get(root, "gpu"), "none"))
+        problem_at(problems, node_get(root, "gpu")->origin,
+                   "cpu and gpu are both none, so nothing is left");
+    for (const Key *key = spec_keys; key->name; key++) {
+        Node *map = map_of(root, key);
+        if (map && !node_get(map, key->name) && key->preset)
+            node_put(map, key->name,
+                     document_parse(key->preset, strlen(key->preset), spec->path, problems));
+        if (map && !node_get(map, key->name))
+            problem_at(problems, root->origin, "%s is missing: %s", key->name, key->help);
+        else if (map && key->read)
+            key->read(spec, node_get(map, key->name), problems);
+    }
+}
+
+Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores,
+                GError **error)
+{
+    Problems problems = {0};
+    g_autoptr(Spec) spec = spec_new(path, usable_cores);
+    spec->root = document_load(path, &problems);
+    if (spec->root && spec->root->kind != NODE_MAP) {
+        problem_at(&problems, spec->root->origin,
+                   "a spec is lines of \"key: value\", with at least workload and sizes");
+    } else if (spec->root) {
+        for (; overrides && *overrides; overrides++)
+            apply_override(spec->root, *overrides, &problems);
+        read_keys(spec, &problems);
+    }
+    return problems_none(&problems, error) ? g_steal_pointer(&spec) : NULL;
+}
+
+bool spec_bind(Spec *spec, const Description *workload, GError **error)
+{
+    Problems problems = {0};
+    spec->workload = workload;
+    for (const Key *key = spec_keys; key->name; key++)
+        if (key->bind && map_of(spec->root, key))
+            key->bind(spec, node_get(map_of(spec->root, key), key->name), &problems);
+    spec->workload = NULL;
+    return problems_none(&problems, error);
+}
+
+char *spec_write(const Spec *spec)
+{
+    g_autoptr(Node) ordered = node_new(NODE_MAP, "", spec->root->origin);
+    for (const Key *key = spec_keys; key->name; key++) {
+        const Node *map = map_of(spec->root, key);
+        if (key->section && !node_get(ordered, key->section))
+            node_put(ordered, key->section,
+                     node_new(map ? NODE_MAP : NODE_TEXT, "none", ordered->origin));
+        if (map)
+            node_put(map_of(ordered, key), key->name, node_copy(node_get(map, key->name)));
+    }
+    return document_write(ordered);
+}
+
+char *spec_help(void)
+{
+    GString *help = g_string_new("Keys of a spec (cpu: none or gpu: none leaves that side out):\n");
+    for (const Key *key = spec_keys; key->name; key++)
+        g_string_append_printf(
+            help, "  %-13s %s (%s%s)\n",
+            key->section ? text_format("%s.%s", key->section, key->name) : key->name, key->help,
+            key->preset ? "default " : "required", key->preset ? key->preset : "");
+    return g_string_free(help, FALSE);
+}
