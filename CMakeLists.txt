@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(gpuexp VERSION 0.1.0 LANGUAGES C)
+
+option(GPUEXP_CUDA "Build the GPU side, if there is an nvcc" ON)
+option(GPUEXP_TESTS "Build the tests, if there is a cmocka" ON)
+option(GPUEXP_WERROR "Treat the compiler's warnings on the source as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Cuda.cmake)
+include(cmake/Workload.cmake)
+
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
+add_subdirectory(runner)
+add_subdirectory(kernels)
+
+if(GPUEXP_TESTS AND CMOCKA_FOUND)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

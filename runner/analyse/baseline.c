@@ -1,0 +1,67 @@
+#include "analyse/baseline.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+
+static bool is_candidate(const Run *run, const Case *item)
+{
+    const Baseline *baseline = &run->baseline;
+    if (baseline->kind == BASELINE_PARAM)
+        return item->point.params[name_index(run->param_names, baseline->param)] == baseline->value;
+    if (baseline->kind == BASELINE_VARIANT)
+        return item->device == baseline->device && item->variant == baseline->variant &&
+               (baseline->threads == 0 || item->threads == baseline->threads);
+    return item->device == GX_CPU;
+}
+
+// A case and the candidates for its baseline share this.
+static const char *meeting_key(const Run *run, const Case *item)
+{
+    const Baseline *baseline = &run->baseline;
+    if (baseline->kind == BASELINE_PARAM)
+        return text_format("%" PRIu64 "|%s", item->point.size,
+                           run_series_key(run, item, baseline->param));
+    bool in_own_mode = baseline->kind == BASELINE_VARIANT && baseline->device == GX_GPU;
+    return text_format("%" PRIu64 "|%s|%u", item->point.size,
+                       run_group_label(run, &item->point, NULL),
+                       in_own_mode ? item->mode : MODE_CPU);
+}
+
+static void decide(G_GNUC_UNUSED void *key, void *contest, void *run)
+{
+    contest_decide(contest, run);
+}
+
+GHashTable *baselines_new(const Run *run)
+{
+    GHashTable *baselines = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)contest_free);
+    for (size_t i = 0; i < run->cases->len; i++) {
+        if (!is_candidate(run, run_case(run, i)))
+            continue;
+        const char *key = meeting_key(run, run_case(run, i));
+        if (!g_hash_table_contains(baselines, key))
+            g_hash_table_insert(baselines, (char *)key, contest_new());
+        contest_enter(g_hash_table_lookup(baselines, key), run, i);
+    }
+    g_hash_table_foreach(baselines, decide, (Run *)run);
+    return baselines;
+}
+
+const Contest *baseline_of(GHashTable *baselines, const Run *run, const Case *item)
+{
+    return g_hash_table_lookup(baselines, meeting_key(run, item));
+}
+
+const char *baseline_label(const Baseline *baseline)
+{
+    if (baseline->kind == BASELINE_PARAM)
+        return text_format("%s = %s", baseline->param, baseline->value);
+    if (baseline->kind != BASELINE_VARIANT)
+        return "the best CPU case";
+    const char *name = text_format("%s/%s", device_names[baseline->device], baseline->variant);
+    if (baseline->threads == 0)
+        return name;
+    return text_format("%s on %u thread%s", name, baseline->threads,
+                       baseline->threads == 1 ? "" : "s");
+}

@@ -1,0 +1,16 @@
+// What each case's speedup is against.
+#ifndef ANALYSE_BASELINE_H
+#define ANALYSE_BASELINE_H
+
+#include "analyse/contest.h"
+
+// The decided contests among the candidates for the run's baseline.
+GHashTable *baselines_new(const Run *run);
+
+// NULL if the case has no candidate for its baseline.
+const Contest *baseline_of(GHashTable *baselines, const Run *run, const Case *item);
+
+// "the best CPU case", "cpu/plain", "type = f32"
+const char *baseline_label(const Baseline *baseline);
+
+#endif

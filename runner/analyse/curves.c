@@ -1,0 +1,128 @@
+#include "analyse/curves.h"
+
+#include <math.h>
+
+#include "analyse/baseline.h"
+
+static void curve_free(Curve *curve)
+{
+    g_array_unref(curve->points);
+    g_free(curve);
+}
+
+static const char *curve_key(const Run *run, const Case *item, Grouping grouping)
+{
+    Case pattern = *item;
+    if (grouping != BY_SERIES)
+        pattern.launch = NULL;
+    if (grouping == BY_MODE) {
+        pattern.variant = "";
+        pattern.threads = 0;
+    }
+    return run_series_key(run, &pattern, NULL);
+}
+
+static int compare_sizes(const void *a, const void *b, void *run)
+{
+    uint64_t first = run_case(run, *(const size_t *)a)->point.size;
+    uint64_t second = run_case(run, *(const size_t *)b)->point.size;
+    return (first > second) - (first < second);
+}
+
+// Pairing by round cancels what the machine's drift does to both sides.
+static void compare_with_baseline(const Run *run, const Contest *own, const Contest *baseline,
+                                  CurvePoint *point)
+{
+    g_autofree double *ratios = g_new(double, run->rounds);
+    point->baseline = run_case(run, baseline->winner);
+    point->is_baseline = baseline->winner == own->winner;
+    for (uint32_t round = 0; round < run->rounds; round++)
+        ratios[round] = (point->is_baseline ? own : baseline)->logs[round] - own->logs[round];
+    point->speedup = estimate_of(ratios, run->rounds);
+    if (point->speedup.count == 0)
+        point->baseline = NULL;
+}
+
+static CurvePoint measure_point(const Run *run, const size_t *cases, size_t count,
+                                GHashTable *baselines)
+{
+    const Case *first = run_case(run, cases[0]);
+    CurvePoint point = {.size = first->point.size, .speedup = {NAN, NAN, 0}};
+    Contest *own = contest_new();
+    for (size_t i = 0; i < count; i++)
+        contest_enter(own, run, cases[i]);
+    contest_decide(own, run);
+    point.is_measured = own->entrants->len > 0;
+    point.winner = own->winner;
+    point.time = estimate_of(own->logs, run->rounds);
+    const Contest *baseline =
+        point.is_measured ? baseline_of(baselines, run, run_case(run, own->winner)) : NULL;
+    point.baseline_incomplete = baseline && baseline->lost_entrant;
+    if (baseline && baseline->entrants->len > 0)
+        compare_with_baseline(run, own, baseline, &point);
+    contest_free(own);
+    return point;
+}
+
+static void floor_variances(Curve *curve)
+{
+    g_autoptr(GPtrArray) times = g_ptr_array_new();
+    g_autoptr(GPtrArray) speedups = g_ptr_array_new();
+    for (guint i = 0; i < curve->points->len; i++) {
+        CurvePoint *point = &g_array_index(curve->points, CurvePoint, i);
+        g_ptr_array_add(times, &point->time);
+        if (!point->is_baseline)
+            g_ptr_array_add(speedups, &point->speedup);
+    }
+    estimates_floor(times);
+    estimates_floor(speedups);
+}
+
+static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines)
+{
+    const size_t *cases = (const size_t *)members->data;
+    Curve *curve = g_new0(Curve, 1);
+    curve->example = run_case(run, cases[0]);
+    curve->points = g_array_new(FALSE, FALSE, sizeof(CurvePoint));
+    g_array_sort_with_data(members, compare_sizes, (Run *)run);
+    for (size_t begin = 0, end = 0; begin < members->len; begin = end) {
+        while (end < members->len && compare_sizes(&cases[begin], &cases[end], (Run *)run) == 0)
+            end++;
+        CurvePoint point = measure_point(run, cases + begin, end - begin, baselines);
+        g_array_append_val(curve->points, point);
+    }
+    floor_variances(curve);
+    return curve;
+}
+
+GPtrArray *curves_build(const Run *run, Grouping grouping)
+{
+    g_autoptr(GHashTable) baselines = baselines_new(run);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (size_t i = 0; i < run->cases->len; i++) {
+        const char *key = curve_key(run, run_case(run, i), grouping);
+        GArray *members = g_hash_table_lookup(by_key, key);
+        if (!members) {
+            g_ptr_array_add(groups, members = g_array_new(FALSE, FALSE, sizeof(size_t)));
+            g_hash_table_insert(by_key, (char *)key, members);
+        }
+        g_array_append_val(members, i);
+    }
+    GPtrArray *curves = g_ptr_array_new_with_free_func((GDestroyNotify)curve_free);
+    for (guint i = 0; i < groups->len; i++)
+        g_ptr_array_add(curves, curve_of(run, groups->pdata[i], baselines));
+    return curves;
+}
+
+Verdict curve_verdict(const Curve *curve, size_t index)
+{
+    const CurvePoint *point = &g_array_index(curve->points, CurvePoint, index);
+    if (!point->baseline)
+        return VERDICT_NONE;
+    Interval speedup =
+        estimate_interval(&point->speedup, 1 - (1 - CONFIDENCE) / curve->points->len);
+    if (speedup.lo > 1)
+        return VERDICT_FASTER;
+    return speedup.hi < 1 ? VERDICT_SLOWER : VERDICT_UNCLEAR;
+}

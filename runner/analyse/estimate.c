@@ -1,0 +1,46 @@
+#include "analyse/estimate.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+
+Estimate estimate_of(const double *logs, size_t count)
+{
+    Estimate estimate = {0};
+    double squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(logs[i]))
+            continue;
+        double step = logs[i] - estimate.mean;
+        estimate.mean += step / ++estimate.count;
+        squares += step * (logs[i] - estimate.mean);
+    }
+    estimate.mean = estimate.count > 0 ? estimate.mean : NAN;
+    estimate.variance = estimate.count > 1 ? squares / (estimate.count - 1) : NAN;
+    return estimate;
+}
+
+void estimates_floor(GPtrArray *series)
+{
+    g_autoptr(GArray) variances = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < series->len; i++) {
+        const Estimate *estimate = series->pdata[i];
+        if (estimate->count > 1)
+            g_array_append_val(variances, estimate->variance);
+    }
+    double floor = median_of((const double *)variances->data, variances->len);
+    for (guint i = 0; i < series->len; i++) {
+        Estimate *estimate = series->pdata[i];
+        if (estimate->count > 1)
+            estimate->variance = fmax(estimate->variance, floor);
+    }
+}
+
+Interval estimate_interval(const Estimate *estimate, double confidence)
+{
+    double half = NAN;
+    if (estimate->count > 1)
+        half =
+            student_t(confidence, estimate->count - 1) * sqrt(estimate->variance / estimate->count);
+    return (Interval){exp(estimate->mean), exp(estimate->mean - half), exp(estimate->mean + half)};
+}

@@ -1,0 +1,41 @@
+// gpuexp check
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/cli.h"
+#include "device/host.h"
+#include "present/listing.h"
+
+static bool check_experiment(Experiment *experiment, const Cpu *cpu, GError **error)
+{
+    if (experiment->spec->is_plugin) {
+        printf("%s: valid so far. check does not load a plug-in, so params, variants, block, grid, "
+               "where, baseline and memory are unchecked\n",
+               experiment->spec->name);
+        return true;
+    }
+    if (!experiment_plan(experiment, cpu, false, error))
+        return false;
+    listing_cases(stdout, experiment->run);
+    if (experiment_no_gpu_reason(experiment))
+        warn("the GPU cases would be skipped: %s",
+             text_one_line(experiment_no_gpu_reason(experiment)));
+    return true;
+}
+
+int command_check(char **arguments, GError **error)
+{
+    g_auto(GStrv) settings = NULL;
+    const GOptionEntry entries[] = {
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings, "Override a key", "KEY=VALUE"}, {0}};
+    Syntax syntax = {"SPEC...", "Validate each spec, and list its cases with their memory.",
+                     entries, true, "a spec"};
+    g_auto(GStrv) paths = parse_arguments(arguments, &syntax, error);
+    Cpu cpu = host_describe("/");
+    g_autoptr(GPtrArray) experiments =
+        paths ? experiments_load(paths, (const char *const *)settings, &cpu, error) : NULL;
+    bool valid = experiments != NULL;
+    for (guint i = 0; valid && i < experiments->len; i++)
+        valid = check_experiment(experiments->pdata[i], &cpu, error);
+    return valid ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+}

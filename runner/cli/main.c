@@ -1,0 +1,55 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "base/signals.h"
+#include "base/text.h"
+#include "build_info.h"
+#include "cli/cli.h"
+
+static const char usage[] =
+    "gpuexp: is the GPU faster for this, and from what size?\n"
+    "\n"
+    "Usage:\n"
+    "  gpuexp [run] SPEC...     measure, write the run folder, print the answer\n"
+    "  gpuexp check SPEC...     validate, and list the cases with their memory\n"
+    "  gpuexp list [WORKLOAD]   workloads, parameters and variants\n"
+    "  gpuexp report RUN...     recompute a run's tables and plots from its folder\n"
+    "  gpuexp COMMAND --help    a command's options, and the keys of a spec\n"
+    "  gpuexp --version\n"
+    "\n"
+    "Try: gpuexp experiments/histogram.yaml\n";
+
+static const char *const command_names[] = {"run", "check", "list", "report", NULL};
+static Command *const commands[] = {command_run, command_check, command_list, command_report};
+
+// `arguments` starts with the program's name.
+static int dispatch(char **arguments, GError **error)
+{
+    const char *first = arguments[1];
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
+        return fputs(usage, stdout) < 0 ? EXIT_ENVIRONMENT : EXIT_SUCCESS;
+    if (strcmp(first, "--version") == 0)
+        return puts("gpuexp " BUILD_VERSION) < 0 ? EXIT_ENVIRONMENT : EXIT_SUCCESS;
+    int index = name_index(command_names, first);
+    if (index < 0 && *first != '-' && !strpbrk(first, "./"))
+        return FAIL(error, EXIT_BAD_INPUT, "unknown command \"%s\"; %s", text_one_line(first),
+                    name_advice(command_names, first));
+    g_set_prgname(text_format("gpuexp %s", command_names[MAX(index, 0)]));
+    return index < 0 ? command_run(arguments, error) : commands[index](arguments + 1, error);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        fputs(usage, stderr);
+        return EXIT_BAD_INPUT;
+    }
+    g_autoptr(GError) error = NULL;
+    int status = dispatch(argv, &error);
+    if (error) {
+        fflush(stdout);
+        fprintf(stderr, "%s\n", error->message);
+        status = error->code;
+    }
+    return signal_caught() ? EXIT_SIGNAL_BASE + signal_caught() : status;
+}

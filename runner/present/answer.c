@@ -1,0 +1,136 @@
+#include "present/answer.h"
+
+#include <math.h>
+
+#include "analyse/baseline.h"
+#include "analyse/results.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "present/labels.h"
+#include "present/notes.h"
+
+static const CurvePoint *point_at(const Curve *curve, size_t index)
+{
+    return &g_array_index(curve->points, CurvePoint, index);
+}
+
+static const char *describe_span(const Curve *curve, size_t first, size_t last)
+{
+    Label from = label_count(point_at(curve, first)->size);
+    Label to = label_count(point_at(curve, last)->size);
+    if (first == last)
+        return text_format("at %s", from.text);
+    if (last - first + 1 == curve->points->len)
+        return "at every size";
+    return text_format("from %s to %s", from.text, to.text);
+}
+
+// Only measured sizes are named: nothing is said of those between or beyond them.
+static void print_verdicts(FILE *out, const Curve *curve, bool by_side)
+{
+    static const char *const words[2][4] = {{NULL, "slower", "unclear", "faster"},
+                                            {NULL, "CPU wins", "unclear", "GPU wins"}};
+    const char *separator = "";
+    for (size_t first = 0, end = 0; first < curve->points->len; first = end) {
+        Verdict verdict = curve_verdict(curve, first);
+        for (end = first + 1; end < curve->points->len && curve_verdict(curve, end) == verdict;)
+            end++;
+        if (verdict == VERDICT_NONE)
+            continue;
+        fprintf(out, "%s%s %s", separator, words[by_side][verdict],
+                describe_span(curve, first, end - 1));
+        separator = ", ";
+    }
+}
+
+static void print_curve(FILE *out, const Run *run, const GArray *results, const Curve *curve,
+                        bool by_side)
+{
+    size_t last = curve->points->len - 1;
+    while (!point_at(curve, last)->baseline)
+        last--;
+    const CurvePoint *point = point_at(curve, last);
+    const Result *result = &g_array_index(results, Result, point->winner);
+    int width = by_side ? 9 : 24;
+    fprintf(out, "  %-*s ", width,
+            by_side ? mode_names[curve->example->mode]
+                    : text_one_line(label_series(curve->example)));
+    print_verdicts(out, curve, by_side);
+    fprintf(out, "\n  %-*s %s at %s: %s", width, "", label_speedup(&point->speedup),
+            label_count(point->size).text, label_seconds(exp(point->time.mean)).text);
+    if (by_side)
+        fprintf(out, " by %s", text_one_line(case_variant_name(run_case(run, point->winner))));
+    fprintf(out, " against %s", label_seconds(exp(point->time.mean + point->speedup.mean)).text);
+    if (result->break_even_calls > 1)
+        fprintf(out, "; pays from %.0f calls on one upload", result->break_even_calls);
+    fputc('\n', out);
+}
+
+static void print_single_size(FILE *out, const Run *run, const GArray *results,
+                              const CurvePoint *point)
+{
+    const Result *result = &g_array_index(results, Result, point->winner);
+    fprintf(out, "  %-24s %9s", text_one_line(label_series(&result->item)),
+            label_seconds(exp(point->time.mean)).text);
+    if (point->is_baseline)
+        fputs("   the baseline", out);
+    else if (point->baseline)
+        fprintf(out, "   %s", label_speedup(&point->speedup));
+    double share = result->item.point.bytes / result->device_time_s /
+                   run->machine.ceilings.gpu_read_bytes_per_s;
+    if (result->item.mode == MODE_RESIDENT && isfinite(result->device_time_s))
+        fprintf(out, "; %s on the device", label_seconds(result->device_time_s).text);
+    if (result->item.mode == MODE_RESIDENT && isfinite(share))
+        fprintf(out, ", %.0f%% of its read bandwidth", 100 * share);
+    fputc('\n', out);
+}
+
+static const CurvePoint *last_measured(const Curve *curve)
+{
+    for (size_t i = curve->points->len; i-- > 0;)
+        if (point_at(curve, i)->is_measured)
+            return point_at(curve, i);
+    return NULL;
+}
+
+static void print_comparisons(FILE *out, const Run *run, const GArray *results)
+{
+    g_autoptr(GPtrArray) by_variant = curves_build(run, BY_VARIANT);
+    bool one_size = run_has_one_size(run);
+    bool by_side = !one_size && compares_sides(run, by_variant);
+    g_autoptr(GPtrArray) curves =
+        by_side ? curves_build(run, BY_MODE) : g_ptr_array_ref(by_variant);
+    const char *heading = NULL;
+    for (guint i = 0; i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        const CurvePoint *last = last_measured(curve);
+        if (!last || (by_side && curve->example->device == GX_CPU))
+            continue;
+        const char *group = label_group(run, &curve->example->point);
+        if (group != heading)
+            fprintf(out, "%s%s%s: %s against %s\n", text_one_line(group), one_size ? ", size " : "",
+                    one_size ? label_count(last->size).text : "",
+                    by_side ? "the best GPU case" : "speedups",
+                    text_one_line(baseline_label(&run->baseline)));
+        heading = group;
+        if (one_size)
+            print_single_size(out, run, results, last);
+        else if (curve_compares(curve))
+            print_curve(out, run, results, curve, by_side);
+        else
+            fprintf(out, "  %-24s %s; %s at %s\n",
+                    text_one_line(label_series(run_case(run, last->winner))),
+                    last->is_baseline ? "the baseline" : "no baseline to compare with",
+                    label_seconds(exp(last->time.mean)).text, label_count(last->size).text);
+    }
+}
+
+void answer_print(FILE *out, const Run *run, const GArray *results)
+{
+    print_comparisons(out, run, results);
+    fprintf(out, "On %s; %s cache, %u round%s%s.\n", text_one_line(machine_label(&run->machine)),
+            text_one_line(run->cache ? run->cache : "unknown"), run->rounds,
+            run->rounds == 1 ? "" : "s",
+            run->rounds == 1 ? ", so no intervals" : ", 95% intervals");
+    notes_print(out, run, results);
+}

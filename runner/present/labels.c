@@ -1,0 +1,63 @@
+#include "present/labels.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "base/units.h"
+
+const char *label_series(const Case *item)
+{
+    if (item->device == GX_GPU)
+        return text_format("%s, %s", case_variant_name(item), mode_names[item->mode]);
+    return text_format("%s, %u thread%s", case_variant_name(item), item->threads,
+                       item->threads == 1 ? "" : "s");
+}
+
+const char *label_group(const Run *run, const Point *point)
+{
+    const char *swept = run_group_label(run, point, NULL);
+    return *swept ? text_format("%s, %s", run->workload, swept) : run->workload;
+}
+
+const char *label_fixed_params(const Run *run)
+{
+    const char *label = NULL;
+    for (size_t param = 0; run->cases->len > 0 && run->param_names[param]; param++) {
+        const char *value = run_case(run, 0)->point.params[param];
+        for (size_t i = 1; value && i < run->cases->len; i++)
+            value = run_case(run, i)->point.params[param] == value ? value : NULL;
+        if (value)
+            label =
+                text_add_word(label, ", ", text_format("%s = %s", run->param_names[param], value));
+    }
+    return label ? label : "";
+}
+
+const char *label_speedup(const Estimate *speedup)
+{
+    Interval interval = estimate_interval(speedup, CONFIDENCE);
+    if (isnan(interval.lo))
+        return text_format("%s×", label_rounded(interval.value).text);
+    return text_format("%s× (%s to %s)", label_rounded(interval.value).text,
+                       label_rounded(interval.lo).text, label_rounded(interval.hi).text);
+}
+
+bool compares_sides(const Run *run, const GPtrArray *curves)
+{
+    for (guint i = 0; run->baseline.kind == BASELINE_BEST && i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        if (curve->example->device == GX_GPU && curve_compares(curve))
+            return true;
+    }
+    return false;
+}
+
+bool curve_compares(const Curve *curve)
+{
+    for (guint i = 0; i < curve->points->len; i++) {
+        const CurvePoint *point = &g_array_index(curve->points, CurvePoint, i);
+        if (point->baseline && !point->is_baseline)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,59 @@
+#include "present/listing.h"
+
+#include "base/text.h"
+#include "base/units.h"
+
+void listing_cases(FILE *out, const Run *run)
+{
+    size_t skipped = 0;
+    fprintf(out, "%10s %10s  case\n", "host", "GPU");
+    for (size_t i = 0; i < run->cases->len; i++) {
+        const Case *item = run_case(run, i);
+        fprintf(out, "%10s %10s  %s", label_bytes((double)item->host_bytes).text,
+                item->device == GX_GPU ? label_bytes((double)item->device_bytes).text : "-",
+                text_one_line(item->id));
+        if (item->skip_reason == run->machine.no_gpu_reason && item->skip_reason)
+            fputs("  skipped", out);
+        else if (item->skip_reason)
+            fprintf(out, "  skipped: %s", text_one_line(item->skip_reason));
+        fputc('\n', out);
+        skipped += item->skip_reason != NULL;
+    }
+    fprintf(out, "%s: %u case%s, %zu skipped, %u round%s\n", run->name, run->cases->len,
+            run->cases->len == 1 ? "" : "s", skipped, run->rounds, run->rounds == 1 ? "" : "s");
+}
+
+static const char *describe_values(const ParamInfo *param)
+{
+    if (param->kind == GX_CHOICE)
+        return param->choices;
+    return text_format("%s to %s", label_exact(param->min).text, label_exact(param->max).text);
+}
+
+static const char *describe_flags(uint32_t flags)
+{
+    static const char *const words[] = {"takes threads", "takes block", "takes grid",
+                                        "only when named", "own threads"};
+    const char *list = NULL;
+    for (size_t bit = 0; bit < G_N_ELEMENTS(words); bit++)
+        list = text_add_word(list, ", ", flags & 1U << bit ? words[bit] : NULL);
+    return list ? text_format(" (%s)", list) : "";
+}
+
+void listing_workload(FILE *out, const Description *workload)
+{
+    fprintf(out, "%s: %s\n", workload->name, workload->help ? workload->help : "");
+    for (guint i = 0; i < workload->params->len; i++) {
+        const ParamInfo *param = &g_array_index(workload->params, ParamInfo, i);
+        fprintf(out, "%s  %-16s %s (%s; default %s)\n", i ? "" : "\nParameters:\n", param->name,
+                param->help ? param->help : "", describe_values(param), param->preset);
+    }
+    fputs("\nVariants:\n", out);
+    for (guint i = 0; i < workload->variants->len; i++) {
+        const VariantInfo *variant = &g_array_index(workload->variants, VariantInfo, i);
+        fprintf(out, "  %s/%-12s %s%s\n", device_names[variant->device], variant->name,
+                variant->help ? variant->help : "", describe_flags(variant->flags));
+    }
+    if (workload->no_gpu_module_reason)
+        fprintf(out, "  No GPU variants: %s.\n", workload->no_gpu_module_reason);
+}

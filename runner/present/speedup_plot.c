@@ -1,0 +1,231 @@
+#include "present/speedup_plot.h"
+
+#include <math.h>
+
+#include "analyse/baseline.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "plot_scripts.h"
+#include "present/gnuplot.h"
+#include "present/labels.h"
+#include "present/ticks.h"
+
+enum { MAX_PANELS = 24, MAX_SERIES = 16, WIDEST_BAND = 4 };
+
+typedef struct {
+    const Run *run;
+    bool one_size;
+    GPtrArray *curves;          // those drawn
+    GPtrArray *panels, *series; // their labels
+    GPtrArray *examples;        // a Case for each series
+    size_t left_out;
+    double smallest, largest, lowest, highest;
+    bool binary_sizes;
+    GString *settings, *data;
+} Plot;
+
+static bool has_speedup(const Curve *curve)
+{
+    for (guint i = 0; i < curve->points->len; i++)
+        if (g_array_index(curve->points, CurvePoint, i).baseline)
+            return true;
+    return false;
+}
+
+static guint place_of(GPtrArray *labels, const char *label)
+{
+    guint place = labels->len;
+    g_ptr_array_find(labels, label, &place);
+    return place;
+}
+
+static const char *panel_label(const Plot *plot, const Curve *curve)
+{
+    return run_group_label(plot->run, &curve->example->point, NULL);
+}
+
+static void add_curve(Plot *plot, const Curve *curve)
+{
+    guint panel = place_of(plot->panels, panel_label(plot, curve));
+    guint series = place_of(plot->series, label_series(curve->example));
+    if (panel >= MAX_PANELS || series >= MAX_SERIES) {
+        plot->left_out++;
+        return;
+    }
+    if (panel == plot->panels->len)
+        g_ptr_array_add(plot->panels, (char *)panel_label(plot, curve));
+    if (series == plot->series->len) {
+        g_ptr_array_add(plot->series, (char *)label_series(curve->example));
+        g_ptr_array_add(plot->examples, (Case *)curve->example);
+    }
+    g_ptr_array_add(plot->curves, (Curve *)curve);
+}
+
+// Against the best CPU case, the CPU's own curves lie at 1 or under it and answer nothing.
+static void choose_curves(Plot *plot, const GPtrArray *all)
+{
+    bool only_gpu = !plot->one_size && compares_sides(plot->run, all);
+    for (guint i = 0; i < all->len; i++) {
+        const Curve *curve = all->pdata[i];
+        if (curve_compares(curve) && !(only_gpu && curve->example->device == GX_CPU))
+            add_curve(plot, curve);
+    }
+    bool only_baselines = plot->curves->len == 0;
+    for (guint i = 0; only_baselines && i < all->len; i++)
+        if (has_speedup(all->pdata[i]))
+            add_curve(plot, all->pdata[i]);
+}
+
+static void write_point(Plot *plot, const CurvePoint *point, guint series)
+{
+    Interval speedup = estimate_interval(&point->speedup, CONFIDENCE);
+    double lo = fmin(speedup.lo, speedup.value); // one round gives no interval
+    double hi = fmax(speedup.hi, speedup.value);
+    plot->smallest = fmin(plot->smallest, (double)point->size);
+    plot->largest = fmax(plot->largest, (double)point->size);
+    plot->lowest = fmin(plot->lowest, fmax(lo, speedup.value / WIDEST_BAND));
+    plot->highest = fmax(plot->highest, fmin(hi, speedup.value * WIDEST_BAND));
+    plot->binary_sizes |= point->size >= 64 && (point->size & (point->size - 1)) == 0;
+    g_string_append_printf(plot->data, "%s %.6g %.6g %.6g %u \"%s×, %s\"\n",
+                           label_exact((double)point->size).text, speedup.value, lo, hi, series + 1,
+                           label_rounded(speedup.value).text,
+                           label_seconds(exp(point->time.mean)).text);
+}
+
+// One blank line breaks a curve where a size is missing, and two end it.
+static void write_curve(Plot *plot, const Curve *curve)
+{
+    guint series = place_of(plot->series, label_series(curve->example));
+    bool written = false;
+    bool in_gap = false;
+    g_string_append_printf(plot->data, "# %s: %s\n",
+                           text_one_line(label_group(plot->run, &curve->example->point)),
+                           text_one_line(label_series(curve->example)));
+    for (guint i = 0; i < curve->points->len; i++) {
+        const CurvePoint *point = &g_array_index(curve->points, CurvePoint, i);
+        if (point->baseline) {
+            g_string_append(plot->data, written && in_gap ? "\n" : "");
+            write_point(plot, point, series);
+            written = true;
+        }
+        in_gap = !point->baseline;
+    }
+    g_string_append(plot->data, "\n\n");
+}
+
+static void set_texts(Plot *plot, const char *name, const GPtrArray *texts)
+{
+    g_string_append_printf(plot->settings, "array %s[%u]\n", name, texts->len);
+    for (guint i = 0; i < texts->len; i++)
+        g_string_append_printf(plot->settings, "%s[%u] = %s\n", name, i + 1,
+                               gnuplot_quote(texts->pdata[i]));
+}
+
+// Each panel's curves are together in the data file.
+static void write_curves(Plot *plot)
+{
+    guint written = 0;
+    g_string_append(plot->data, "# size, speedup, its 95% interval, series, label\n");
+    g_string_append_printf(plot->settings,
+                           "array first_curve[%u]\narray curve_series[%u]\nfirst_curve[1] = 1\n",
+                           plot->panels->len + 1, plot->curves->len);
+    for (guint panel = 0; panel < plot->panels->len; panel++) {
+        for (guint i = 0; i < plot->curves->len; i++) {
+            const Curve *curve = plot->curves->pdata[i];
+            if (panel_label(plot, curve) != plot->panels->pdata[panel])
+                continue;
+            write_curve(plot, curve);
+            g_string_append_printf(plot->settings, "curve_series[%u] = %u\n", ++written,
+                                   place_of(plot->series, label_series(curve->example)) + 1);
+        }
+        g_string_append_printf(plot->settings, "first_curve[%u] = %u\n", panel + 2, written + 1);
+    }
+}
+
+// With several modes a colour is a mode and a marker is a variant; otherwise both are the series.
+static void set_styles(Plot *plot)
+{
+    g_autoptr(GPtrArray) variants = g_ptr_array_new();
+    unsigned modes = 0;
+    for (guint i = 0; i < plot->examples->len; i++)
+        modes |= 1U << ((const Case *)plot->examples->pdata[i])->mode;
+    unsigned gpu_modes = modes >> MODE_RESIDENT;
+    bool by_mode = (gpu_modes & (gpu_modes - 1)) != 0;
+    g_string_append_printf(plot->settings, "array series_colour[%u]\narray series_shape[%u]\n",
+                           plot->series->len, plot->series->len);
+    for (guint i = 0; i < plot->examples->len; i++) {
+        const Case *item = plot->examples->pdata[i];
+        const char *variant = text_format("%s %u", case_variant_name(item), item->threads);
+        guint shape = place_of(variants, variant);
+        if (shape == variants->len)
+            g_ptr_array_add(variants, (char *)variant);
+        guint mode_colour = item->mode == MODE_CPU ? MODE_PAGEABLE + 1 : item->mode;
+        g_string_append_printf(plot->settings, "series_colour[%u] = %u; series_shape[%u] = %u\n",
+                               i + 1, by_mode ? mode_colour : i + 1, i + 1, shape + 1);
+    }
+}
+
+static void set_words(Plot *plot)
+{
+    const Run *run = plot->run;
+    const char *fixed = label_fixed_params(run);
+    const char *method =
+        text_format("%s%s%s%s%s; %s cache; %s %u round%s", run->workload, *fixed ? ", " : "", fixed,
+                    plot->one_size ? ", size " : "",
+                    plot->one_size ? label_count((uint64_t)plot->largest).text : "",
+                    run->cache ? run->cache : "unknown",
+                    run->rounds > 1 ? "95% intervals over" : "no intervals from", run->rounds,
+                    run->rounds == 1 ? "" : "s");
+    if (run->state != RUN_FINISHED)
+        method = text_format("%s; unfinished run", method);
+    if (plot->left_out > 0)
+        method = text_format("%s; %zu more curves are in results.csv", method, plot->left_out);
+    g_string_append_printf(
+        plot->settings, "heading = %s\nspeedup_label = %s\nhardware = %s\nmethod = %s\n",
+        gnuplot_quote(run->title),
+        gnuplot_quote(text_format("speedup over %s", baseline_label(&run->baseline))),
+        gnuplot_quote(machine_label(&run->machine)), gnuplot_quote(method));
+    set_texts(plot, "panel_label", plot->panels);
+    set_texts(plot, "series_label", plot->series);
+}
+
+static void set_axis(Plot *plot, const char *axis, Ticks ticks)
+{
+    g_string_append_printf(plot->settings,
+                           "set logscale %s\n%s_low = %.6g; %s_high = %.6g\nset %stics (%s)\n",
+                           axis, axis, ticks.low, axis, ticks.high, axis, ticks.list);
+}
+
+bool speedup_plot(const char *folder, const Run *run, bool *drawn, GError **error)
+{
+    g_autoptr(GPtrArray) all = curves_build(run, BY_VARIANT);
+    g_autoptr(GPtrArray) curves = g_ptr_array_new();
+    g_autoptr(GPtrArray) panels = g_ptr_array_new();
+    g_autoptr(GPtrArray) series = g_ptr_array_new();
+    g_autoptr(GPtrArray) examples = g_ptr_array_new();
+    g_autoptr(GString) settings = g_string_new("");
+    g_autoptr(GString) data = g_string_new("");
+    Plot plot = {run,
+                 run_has_one_size(run),
+                 curves,
+                 panels,
+                 series,
+                 examples,
+                 .smallest = INFINITY,
+                 .lowest = INFINITY,
+                 .settings = settings,
+                 .data = data};
+    choose_curves(&plot, all);
+    *drawn = curves->len > 0;
+    if (!*drawn)
+        return true;
+    write_curves(&plot);
+    plot.one_size = plot.smallest == plot.largest; // the others may all have been skipped
+    set_words(&plot);
+    set_styles(&plot);
+    set_axis(&plot, plot.one_size ? "x" : "y", ticks_for_speedups(plot.lowest, plot.highest));
+    if (!plot.one_size)
+        set_axis(&plot, "x", ticks_for_sizes(plot.smallest, plot.largest, plot.binary_sizes));
+    return gnuplot_draw(folder, "speedup", settings->str,
+                        plot.one_size ? plot_script_bars : plot_script_curves, data->str, error);
+}

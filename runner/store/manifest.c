@@ -1,0 +1,143 @@
+#include "store/manifest.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "build_info.h"
+#include "workload/worker.h"
+
+static const char *const state_names[] = {"running", "finished", "interrupted", NULL};
+static const char *const baseline_names[] = {"auto", "best", "variant", "param", NULL};
+
+static const Field run_fields[] = {
+    FIELD_OF(Run, state, state_names),
+    FIELD(Run, started, FIELD_TEXT),
+    FIELD(Run, ended, FIELD_TEXT),
+    FIELD(Run, name, FIELD_TEXT),
+    FIELD(Run, title, FIELD_TEXT),
+    FIELD(Run, workload, FIELD_TEXT),
+    FIELD_AS("params", Run, param_names, FIELD_TEXTS),
+    FIELD_AS("swept_params", Run, swept_names, FIELD_TEXTS),
+    FIELD(Run, rounds, FIELD_U32),
+    FIELD(Run, cache, FIELD_TEXT),
+    FIELD(Run, libraries, FIELD_TEXT),
+    FIELD_AS("backend", Run, machine.backend, FIELD_TEXT),
+    FIELD_AS("no_gpu_reason", Run, machine.no_gpu_reason, FIELD_TEXT),
+    {0},
+};
+
+static const Field baseline_fields[] = {
+    FIELD_OF(Baseline, kind, baseline_names),
+    FIELD_OF(Baseline, device, device_names),
+    FIELD(Baseline, variant, FIELD_TEXT),
+    FIELD(Baseline, threads, FIELD_POSITIVE),
+    FIELD(Baseline, param, FIELD_TEXT),
+    FIELD(Baseline, value, FIELD_TEXT),
+    {0},
+};
+
+static const struct {
+    const char *name;
+    const Field *fields;
+    size_t offset;
+} sections[] = {
+    {"baseline", baseline_fields, offsetof(Run, baseline)},
+    {"cpu", cpu_fields, offsetof(Run, machine.cpu)},
+    {"gpu", gpu_fields, offsetof(Run, machine.gpu)},
+    {"ceilings", ceilings_fields, offsetof(Run, machine.ceilings)},
+};
+
+static json_t *timing_environment(void)
+{
+    static const char *const prefixes[] = {"OMP_",
+                                           "GOMP_",
+                                           "KMP_",
+                                           "OPENBLAS_",
+                                           "MKL_",
+                                           "MALLOC_",
+                                           "GLIBC_TUNABLES=",
+                                           "LD_PRELOAD=",
+                                           "CUDA_VISIBLE_DEVICES=",
+                                           "CUDA_DEVICE_",
+                                           "CUDA_LAUNCH_BLOCKING=",
+                                           "CUDA_MODULE_LOADING=",
+                                           "CUDA_FORCE_PTX_JIT=",
+                                           "NVIDIA_TF32_OVERRIDE=",
+                                           "GPUEXP_SIMD=",
+                                           "GPUEXP_NO_CONTEXT_EVENTS="};
+    json_t *object = json_object();
+    g_auto(GStrv) environment = worker_environment();
+    for (char **entry = environment; *entry; entry++)
+        for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+            g_auto(GStrv) halves = g_strsplit(text_keep(*entry), "=", 2);
+            if (g_str_has_prefix(*entry, prefixes[i]))
+                json_object_set_new(object, halves[0], json_string(halves[1]));
+        }
+    return object;
+}
+
+bool manifest_write(const char *folder, const Run *run, GError **error)
+{
+    g_autoptr(json_t) root = json_pack("{si ss ss}", "format", RUN_FORMAT, "version", BUILD_VERSION,
+                                       "machine", machine_label(&run->machine));
+    json_object_update_new(root, fields_to_json(run_fields, run));
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
+        json_object_set_new(
+            root, sections[i].name,
+            fields_to_json(sections[i].fields, (const char *)run + sections[i].offset));
+    if (!run->machine.gpu.name)
+        json_object_set_new(root, "gpu", json_null());
+    json_object_set_new(root, "build",
+                        json_pack("{ss ss ss ss ss}", "c_compiler", BUILD_C_COMPILER, "c_flags",
+                                  BUILD_C_FLAGS, "cuda_compiler", BUILD_CUDA_COMPILER, "cuda_flags",
+                                  BUILD_CUDA_FLAGS, "cuda_architectures",
+                                  BUILD_CUDA_ARCHITECTURES));
+    json_object_set_new(root, "environment", timing_environment());
+    g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
+    g_autofree char *content = g_strconcat(text, "\n", NULL);
+    return file_replace(folder, "run.json", content, error);
+}
+
+// Gives the name of a member that is needed and missing.
+static const char *missing_member(const Run *run)
+{
+    const Baseline *baseline = &run->baseline;
+    if (!run->workload || !run->title)
+        return run->title ? "workload" : "title";
+    if (!run->machine.backend || !run->machine.cpu.name)
+        return run->machine.backend ? "cpu" : "backend";
+    if (run->rounds < 1 || run->rounds > MAX_ROUNDS)
+        return "rounds";
+    bool is_whole = baseline->kind == BASELINE_BEST ||
+                    (baseline->kind == BASELINE_VARIANT && baseline->variant) ||
+                    (baseline->kind == BASELINE_PARAM && baseline->param && baseline->value &&
+                     name_index(run->param_names, baseline->param) >= 0);
+    return is_whole ? NULL : "baseline";
+}
+
+bool manifest_read(const char *folder, Run *run, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "run.json", NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return FAIL(error, EXIT_BAD_INPUT, "%s is not a run folder: it has no run.json", folder);
+    json_error_t syntax;
+    g_autoptr(json_t) root = json_load_file(path, 0, &syntax);
+    if (!root)
+        return FAIL(error, EXIT_BAD_INPUT, "%s:%d: %s", path, syntax.line, syntax.text);
+    json_int_t format = json_integer_value(json_object_get(root, "format"));
+    if (format > RUN_FORMAT)
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%s has format %" JSON_INTEGER_FORMAT
+                    ", from a newer gpuexp; this one reads up to %d",
+                    path, format, RUN_FORMAT);
+
+    run->machine.ceilings = (Ceilings){NAN, NAN};
+    const char *bad = format < 1 ? "format" : fields_from_json(run_fields, root, run);
+    for (size_t i = 0; !bad && i < G_N_ELEMENTS(sections); i++)
+        bad = fields_from_json(sections[i].fields, json_object_get(root, sections[i].name),
+                               (char *)run + sections[i].offset);
+    bad = bad ? bad : missing_member(run);
+    return !bad || FAIL(error, EXIT_BAD_INPUT, "%s: \"%s\" is missing or not valid", path, bad);
+}

@@ -1,0 +1,13 @@
+// run.json: what was run, where, and how far it got.
+#ifndef STORE_MANIFEST_H
+#define STORE_MANIFEST_H
+
+#include "base/error.h"
+#include "record/run.h"
+
+enum { RUN_FORMAT = 1 };
+
+bool manifest_write(const char *folder, const Run *run, GError **error);
+bool manifest_read(const char *folder, Run *run, GError **error);
+
+#endif

@@ -1,0 +1,114 @@
+#include "store/store.h"
+
+#include "base/csv.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "store/manifest.h"
+
+static const Field sample_fields[] = {
+    FIELD_AS("case", Sample, case_id, FIELD_TEXT),
+    FIELD(Sample, round, FIELD_U32),
+    FIELD(Sample, sample, FIELD_U32),
+    FIELD(Sample, time_s, FIELD_MEASURED),
+    {0},
+};
+
+static void append_rows(GString *text, const Field *fields, const GArray *records)
+{
+    for (size_t i = 0; records && i < records->len; i++)
+        csv_append_row(text, fields,
+                       records->data + i * g_array_get_element_size((GArray *)records));
+}
+
+bool store_table(const char *folder, const char *name, const Field *fields, const Run *run,
+                 const GArray *records, GError **error)
+{
+    g_autofree Field *columns = fields_expand(fields, run->param_names);
+    g_autoptr(GString) text = g_string_new("");
+    csv_append_header(text, columns);
+    append_rows(text, columns, records);
+    return file_replace(folder, name, text->str, error);
+}
+
+// run.json comes last, so a folder that has it has the others.
+bool store_begin(const char *folder, const Run *run, const char *spec_text, bool keeps_samples,
+                 GError **error)
+{
+    return file_replace(folder, "spec.yaml", spec_text, error) &&
+           store_table(folder, "cases.csv", case_fields, run, run->cases, error) &&
+           store_table(folder, "rounds.csv", round_fields, run, NULL, error) &&
+           (!keeps_samples ||
+            store_table(folder, "samples.csv", sample_fields, run, NULL, error)) &&
+           manifest_write(folder, run, error);
+}
+
+static bool append_table(const char *folder, const char *name, const Field *fields,
+                         const GArray *records, GError **error)
+{
+    g_autoptr(GString) text = g_string_new("");
+    append_rows(text, fields, records);
+    return file_append(folder, name, text, error);
+}
+
+bool store_append(const char *folder, const GArray *rounds, const GArray *samples, GError **error)
+{
+    return append_table(folder, "rounds.csv", round_fields, rounds, error) &&
+           (!samples || append_table(folder, "samples.csv", sample_fields, samples, error));
+}
+
+typedef struct {
+    Run *run;
+    GHashTable *rounds_by_id;
+} Reading;
+
+static const char *take_case(const void *record, void *context)
+{
+    const Case *item = record;
+    Reading *reading = context;
+    bool has_params = g_strv_length((char **)item->point.params) ==
+                      g_strv_length((char **)reading->run->param_names);
+    if (!item->id || !item->variant || !item->point.size || !has_params ||
+        (item->device == GX_CPU) != (item->mode == MODE_CPU))
+        return "the case lacks its id, size, variant, mode or a parameter";
+    run_add_case(reading->run, item);
+    GArray *rounds = run_rounds(reading->run, reading->run->cases->len - 1);
+    return g_hash_table_insert(reading->rounds_by_id, (char *)item->id, rounds)
+               ? NULL
+               : "the case is listed twice";
+}
+
+static const char *take_round(const void *record, void *context)
+{
+    const Round *round = record;
+    Reading *reading = context;
+    GArray *rounds = g_hash_table_lookup(reading->rounds_by_id, round->case_id);
+    if (!rounds)
+        return "its case is not in cases.csv";
+    if (round->round < 1 || round->round > reading->run->rounds)
+        return text_format("the run has no round %u", round->round);
+    if (round->status == STATUS_OK && (!(round->median_s > 0) || round->device_time_s < 0))
+        return "an ok row needs times above zero";
+    guint place = rounds->len;
+    while (place > 0 && g_array_index(rounds, Round, place - 1).round > round->round)
+        place--;
+    if (place > 0 && g_array_index(rounds, Round, place - 1).round == round->round)
+        return text_format("round %u of this case is listed twice", round->round);
+    g_array_insert_vals(rounds, place, round, 1);
+    return NULL;
+}
+
+Run *store_read(const char *folder, bool *cut_short, GError **error)
+{
+    g_autoptr(Run) run = run_new();
+    if (!manifest_read(folder, run, error))
+        return NULL;
+    g_autoptr(GHashTable) rounds_by_id = g_hash_table_new(NULL, NULL);
+    g_autofree Field *case_columns = fields_expand(case_fields, run->param_names);
+    g_autofree char *cases = g_build_filename(folder, "cases.csv", NULL);
+    g_autofree char *rounds = g_build_filename(folder, "rounds.csv", NULL);
+    Reading reading = {run, rounds_by_id};
+    bool read =
+        csv_read(cases, case_columns, sizeof(Case), take_case, &reading, cut_short, error) &&
+        csv_read(rounds, round_fields, sizeof(Round), take_round, &reading, cut_short, error);
+    return read ? g_steal_pointer(&run) : NULL;
+}

@@ -1,0 +1,46 @@
+#include "sweep/pace.h"
+
+#include <math.h>
+
+#define SHORT_STEP_S 10e-3 // warm-up and sampling take about this long, however short the call
+#define CALLS_PER_LONG_STEP 2
+
+double pace_clock_s(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+static double work_of(const Case *item)
+{
+    const Point *point = &item->point;
+    return fmax((double)point->size, fmax(point->items, fmax(point->bytes, point->flops)));
+}
+
+void pace_expect(Pace *pace, const Case *item, double steps)
+{
+    pace->steps_left += steps;
+    pace->work_left += steps * work_of(item);
+}
+
+void pace_complete(Pace *pace, const Case *item, double call_s)
+{
+    pace_expect(pace, item, -1);
+    if (isnan(call_s))
+        return;
+    pace->steps_done++;
+    pace->work_done += work_of(item);
+    pace->calls_s += call_s;
+}
+
+// A step costs a fixed time and a few calls. The time taken so far scales that model.
+double pace_time_left_s(const Pace *pace, double now_s)
+{
+    // Small sizes say little of those a thousand times as large.
+    if (pace->steps_done == 0 ||
+        pace->work_done / pace->steps_done * 1000 < pace->work_left / fmax(pace->steps_left, 1))
+        return NAN;
+    double s_per_work = CALLS_PER_LONG_STEP * pace->calls_s / pace->work_done;
+    double done_s = SHORT_STEP_S * pace->steps_done + s_per_work * pace->work_done;
+    double left_s = SHORT_STEP_S * pace->steps_left + s_per_work * fmax(pace->work_left, 0);
+    return (now_s - pace->began_s) * left_s / done_s;
+}

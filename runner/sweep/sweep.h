@@ -1,0 +1,22 @@
+// The only loop: measure each round that a run wants and does not have, and append it.
+#ifndef SWEEP_SWEEP_H
+#define SWEEP_SWEEP_H
+
+#include "record/run.h"
+#include "sweep/pace.h"
+#include "workload/worker.h"
+
+typedef struct {
+    Run *run;
+    const char *folder;
+    Method method;
+    WorkerSetup worker;
+    bool keeps_samples;
+    void (*show_progress)(const Pace *pace, void *context);
+    void *context;
+} Sweep;
+
+// A failed case is no error. A signal is, and what was measured before it is in the folder.
+bool sweep_run(const Sweep *sweep, GError **error);
+
+#endif
