@@ -1,0 +1,42 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
+
+add_library(scripted_device SHARED scripted/device.c)
+set_target_properties(scripted_device PROPERTIES
+  PREFIX "" OUTPUT_NAME device-scripted LIBRARY_OUTPUT_DIRECTORY ${modules} C_VISIBILITY_PRESET default)
+target_include_directories(scripted_device PUBLIC . ${PROJECT_SOURCE_DIR}/runner)
+target_compile_definitions(scripted_device PUBLIC _GNU_SOURCE)
+target_link_libraries(scripted_device PUBLIC PkgConfig::GLIB m)
+
+foreach(workload tally roles)
+  gpuexp_module(workload_${workload} ${modules} ${workload} workloads/${workload}.c)
+  target_link_libraries(workload_${workload} PRIVATE scripted_device OpenMP::OpenMP_C)
+endforeach()
+gpuexp_module(workload_spin ${modules} spin workloads/spin.c)
+if(GPUEXP_HAS_CUDA)
+  gpuexp_module(workload_spin_cuda ${modules} spin.cuda workloads/spin.cu)
+  target_link_libraries(workload_spin_cuda PRIVATE CUDA::cudart)
+endif()
+
+add_library(test_support STATIC support/direct.c)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
+target_link_libraries(test_support PUBLIC runner_parent runner_measure PkgConfig::CMOCKA)
+
+file(GLOB c_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${c_tests})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.c" "\\1_\\2" name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+# These run the program as a user does.
+file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(source ${python_tests})
+  string(REGEX REPLACE "(.*)/test_(.*)\\.py" "\\1_\\2" name ${source})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/run.py ${PROJECT_BINARY_DIR} ${source})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+  if(source MATCHES "^gpu/")
+    set_tests_properties(${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+  endif()
+endforeach()

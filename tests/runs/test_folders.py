@@ -1,0 +1,150 @@
+"""The run folder: where it goes, what it holds, and reading it again."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from support.program import MODULES, PROGRAM, SCRIPTED, SOURCE, ProgramTest, read_table
+
+TALLY = {"workload": str(MODULES / "tally.so"), "sizes": [100, 10_000], "rounds": 2}
+COLUMNS = (
+    "case machine workload size param_item_ns param_slow_factor device variant threads block_x "
+    "block_y block_z grid_x grid_y grid_z mode status reason rounds samples time_s time_lo_s "
+    "time_hi_s device_time_s items_per_s bytes_per_s flops_per_s baseline speedup speedup_lo "
+    "speedup_hi break_even_calls flags"
+).split()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+class Folders(ProgramTest):
+    environment = SCRIPTED
+
+    def test_runs_are_dated_and_latest_follows(self):
+        spec = self.write_spec(TALLY, "my test.yaml")
+        self.gpuexp(spec, spec)
+        *runs, latest = sorted((self.folder / "results" / "my test").iterdir())
+        self.assertEqual(len(runs), 2)
+        self.assertEqual(latest.resolve(), runs[1].resolve())
+        files = {"spec.yaml", "run.json", "cases.csv", "rounds.csv", "results.csv"}
+        plots = {f"speedup.{kind}" for kind in ("svg", "png", "gp", "dat")}
+        self.assertEqual({path.name for path in latest.iterdir()}, files | plots)
+        self.assertEqual(list(read_table(latest / "results.csv")[0]), COLUMNS)
+
+    def test_a_run_never_overwrites(self):
+        run = self.measure(TALLY)
+        before = (run.folder / "rounds.csv").read_text()
+        self.assertIn(
+            "never overwrites", self.gpuexp("spec.yaml", "-o", run.folder, status=2).stderr
+        )
+        self.assertEqual((run.folder / "rounds.csv").read_text(), before)
+
+    def test_the_environment_is_checked_before_measuring(self):
+        spec = self.write_spec(TALLY)
+        self.assertIn("cannot create", self.gpuexp(spec, "-o", f"{spec}/run", status=4).stderr)
+        self.assertIn("--no-plots", self.gpuexp(spec, env={"PATH": "/nowhere"}, status=4).stderr)
+        self.gpuexp(spec, self.write_spec("sizes: 1", "bad.yaml"), status=2)
+        self.assertFalse((self.folder / "results").exists())
+
+    def test_its_spec_repeats_the_experiment(self):
+        spec = TALLY | {"title": "a: 'b' #c", "gpu": {"block": ["8x8", {"x": "min(size, 32)"}]}}
+        first = self.measure(spec, "--set", "seed=5", "--quick")
+        again = self.measure(first.folder / "spec.yaml")
+        self.assertEqual(again.table("cases"), first.table("cases"))
+        self.assertEqual(again.manifest["title"], "a: 'b' #c")
+        text = (first.folder / "spec.yaml").read_text()
+        self.assertEqual((again.folder / "spec.yaml").read_text(), text)
+        for line in ("seed: 5", "rounds: 3", "threads: [1, all]", "baseline: auto", "item_ns: 10"):
+            self.assertIn(line, text)
+
+    def test_report_needs_only_the_folder(self):
+        run = self.measure(TALLY, plots=True)
+        moved = run.folder.rename(self.folder / "moved")
+        derived = {name: (moved / name).read_bytes() for name in ("results.csv", "speedup.svg")}
+        for name in derived:
+            (moved / name).unlink()
+        stdout = self.gpuexp("report", moved, env={"GPUEXP_DEVICE": "/nowhere"}).stdout
+        self.assertEqual({name: (moved / name).read_bytes() for name in derived}, derived)
+        self.assertEqual(stdout.splitlines()[:-1], run.stdout.splitlines()[:-1])
+
+    def test_the_reference_runs_still_open(self):
+        folders = sorted((SOURCE / "results" / "reference").iterdir())
+        self.assertTrue(folders)
+        for folder in folders:
+            with self.subTest(folder.name):
+                copy = shutil.copytree(folder, self.folder / folder.name)
+                self.gpuexp("report", copy)
+                stored = read_table(folder / "results.csv")
+                for was, now in zip(stored, read_table(copy / "results.csv"), strict=True):
+                    self.assertEqual({column: now[column] for column in was}, was)
+
+    def test_a_table_saved_by_a_spreadsheet_reads_the_same(self):
+        run = self.measure(TALLY)
+        results = run.rows()
+        rounds = run.folder / "rounds.csv"
+        header, *rows = rounds.read_text().splitlines()
+        rounds.write_bytes(("\ufeff" + "\r\n".join([header, *reversed(rows), "", ""])).encode())
+        self.gpuexp("report", run.folder, "--no-plots")
+        self.assertEqual(run.rows(), results)
+
+    def test_a_damaged_folder_is_never_a_wrong_report(self):
+        run = self.measure(TALLY)
+        rounds = run.folder / "rounds.csv"
+        text = rounds.read_text()
+        rounds.write_text(text[:-60])
+        self.assertIn("half a row", self.gpuexp("report", run.folder).stderr)
+        self.assertEqual(len(run.rows(flags="partial", rounds=1)), 1)
+        damages = {
+            text + text.splitlines()[-1] + "\n": "is listed twice",
+            text.replace(",ok,", ",fine,", 1): 'rounds.csv:2: "fine" is not a valid status',
+            text.replace("median_s", "median"): 'no column "median_s"',
+            text.replace("tally/", "other/", 1): "not in cases.csv",
+        }
+        for damaged, message in damages.items():
+            rounds.write_text(damaged)
+            self.assertIn(message, self.gpuexp("report", run.folder, status=2).stderr)
+        (run.folder / "run.json").write_text(json.dumps(run.manifest | {"format": 99}))
+        self.assertIn("from a newer gpuexp", self.gpuexp("report", run.folder, status=2).stderr)
+        self.assertIn("not a run folder", self.gpuexp("report", ".", status=2).stderr)
+
+    def test_a_signal_keeps_the_finished_points_and_leaves_no_worker(self):
+        cpu = {"variants": ["good", "hangs"], "threads": [1, 2]}
+        spec = self.write_spec(
+            TALLY | {"cpu": cpu, "gpu": "none", "where": "size > 100 || threads == 2"}
+        )
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
+            output = self.folder / number.name
+            (self.folder / "hanging").unlink(missing_ok=True)
+            command = [PROGRAM, spec, "-o", output, "--quiet"]
+            with subprocess.Popen(
+                command,
+                cwd=self.folder,
+                env=os.environ | SCRIPTED,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            ) as process:
+                wait_until((self.folder / "hanging").exists)
+                children = ["pgrep", "-P", str(process.pid)]
+                worker = int(subprocess.check_output(children))
+                process.send_signal(number)
+            self.assertEqual(process.returncode, -9 if number == signal.SIGKILL else 128 + number)
+            wait_until(lambda worker=worker: not is_running(worker))
+            self.assertIn("did not finish", self.gpuexp("report", output).stdout)
+            statuses = [row["status"] for row in read_table(output / "results.csv")]
+            self.assertEqual(statuses, ["ok", "pending", "pending", "pending"])

@@ -1,0 +1,121 @@
+"""The command line, the answer, progress and the plots."""
+
+import os
+import pty
+import subprocess
+from xml.etree import ElementTree
+
+from support.program import MODULES, PROGRAM, SCRIPTED, ProgramTest
+
+TALLY = {
+    "workload": str(MODULES / "tally.so"),
+    "sizes": [100, 10_000, 1_000_000],
+    "params": {"item_ns": 0.5},
+    "cpu": {"threads": 1},
+    "rounds": 2,
+}
+
+
+def svg_texts(run):
+    root = ElementTree.parse(run.folder / "speedup.svg").getroot()
+    return ["".join(text.itertext()).strip() for text in root.findall(".//{*}text")]
+
+
+class Output(ProgramTest):
+    environment = SCRIPTED
+
+    def test_help_version_and_mistakes(self):
+        self.assertIn("gpuexp check", self.gpuexp("--help").stdout)
+        self.assertRegex(self.gpuexp("--version").stdout, r"^gpuexp \d+\.\d+\.\d+\n$")
+        self.assertRegex(self.gpuexp("run", "--help").stdout, r"(?s)--require-gpu.*gpu\.modes")
+        self.assertIn('did you mean "check"?', self.gpuexp("chekc", status=2).stderr)
+        self.assertIn("--fast", self.gpuexp("run", "--fast", "a.yaml", status=2).stderr)
+        self.assertIn("name a spec", self.gpuexp("run", status=2).stderr)
+        self.assertIn("gone.yaml: cannot read it", self.gpuexp("gone.yaml", status=2).stderr)
+        self.assertIn("Usage", self.gpuexp(status=2).stderr)
+
+    def test_list(self):
+        self.assertIn("histogram", self.gpuexp("list").stdout)
+        self.assertRegex(self.gpuexp("list", "histogram").stdout, r"(?s)bins .*cpu/tuned")
+        self.assertIn("unknown workload", self.gpuexp("list", "nothing", status=2).stderr)
+
+    def test_the_answer(self):
+        lines = [" ".join(line.split()) for line in self.measure(TALLY).stdout.splitlines()]
+        self.assertEqual(
+            lines[:7],
+            [
+                "tally: the best GPU case against the best CPU case",
+                "resident CPU wins from 100 to 10k, GPU wins at 1M",
+                "33.3× (33.3 to 33.3) at 1M: 15.0 µs by gpu/good against 500 µs",
+                "pinned CPU wins from 100 to 10k, GPU wins at 1M",
+                "5.49× (5.49 to 5.49) at 1M: 91.0 µs by gpu/good against 500 µs",
+                "pageable CPU wins at every size",
+                "0.617× (0.617 to 0.617) at 1M: 811 µs by gpu/good against 500 µs;"
+                " pays from 2 calls on one upload",
+            ],
+        )
+
+    def test_one_round_gives_no_verdict(self):
+        stdout = self.measure(TALLY | {"rounds": 1}, plots=True).stdout
+        self.assertNotIn("wins", stdout)
+        self.assertIn("no intervals", stdout)
+
+    def test_quick_skips_long_calls(self):
+        spec = TALLY | {"sizes": [1000, 2000, 100_000], "params": {"item_ns": 1000}}
+        run = self.measure(spec, "--quick")
+        self.assertIn("past the skip_above of 20.0 ms", run.row(status="skipped")["reason"])
+
+    def test_progress_in_a_log(self):
+        self.assertRegex(
+            self.measure(TALLY).stderr, r"^round 1 of 2, [\w ]+\nround 2 of 2, about \d+ s left\n$"
+        )
+        self.assertEqual(self.measure(TALLY, "--quiet").stderr, "")
+
+    def test_progress_on_a_terminal(self):
+        ours, theirs = pty.openpty()
+        command = [PROGRAM, self.write_spec(TALLY), "--no-plots"]
+        environment = os.environ | SCRIPTED | {"TERM": "xterm"}
+        subprocess.run(
+            command,
+            cwd=self.folder,
+            env=environment,
+            stdout=subprocess.DEVNULL,
+            stderr=theirs,
+            check=True,
+        )
+        shown = os.read(ours, 65536).decode()
+        os.close(ours)
+        os.close(theirs)
+        self.assertRegex(shown, r"\r\x1b\[K\[#+\.+\] round 2 of 2, about \d+ s left")
+        self.assertNotIn("\n", shown)
+
+    def test_the_plot_has_its_panels_series_and_axes(self):
+        run = self.measure(TALLY | {"params": {"item_ns": [1, 10]}}, plots=True)
+        expected = {"item_ns = 1", "item_ns = 10", "gpu/good, pinned", "1×", "10k", "size"}
+        self.assertLessEqual(expected | {"speedup over the best CPU case"}, set(svg_texts(run)))
+        self.assertEqual((run.folder / "speedup.png").read_bytes()[:4], b"\x89PNG")
+
+    def test_one_size_is_drawn_as_bars(self):
+        run = self.measure(TALLY | {"sizes": 1_000_000}, plots=True)
+        self.assertIn("33.3×, 15.0 µs", svg_texts(run))
+
+    def test_a_lone_baseline_is_still_drawn(self):
+        self.assertIn(
+            "cpu/good, 1 thread", svg_texts(self.measure(TALLY | {"gpu": "none"}, plots=True))
+        )
+
+    def test_a_title_stays_text(self):
+        title = "'a_b^c' \"`touch ran`\" @x {&<é>} # \\'; system 'touch ran'"
+        for sizes in (100, [100, 200]):
+            run = self.measure(
+                TALLY | {"title": title + "\n!touch ran", "sizes": sizes}, plots=True
+            )
+            self.assertIn(title + " !touch ran", svg_texts(run))
+            self.assertFalse((run.folder / "ran").exists())
+
+    def test_the_tables_outlive_a_failing_gnuplot(self):
+        (self.folder / "gnuplot").write_text("#!/bin/sh\necho no terminal >&2\nexit 1\n")
+        (self.folder / "gnuplot").chmod(0o755)
+        run = self.measure(TALLY, plots=True, env={"PATH": str(self.folder)}, status=4)
+        self.assertRegex(run.stderr, r"no terminal\n.*redraw with: gpuexp report")
+        self.assert_all_ok(run)

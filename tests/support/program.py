@@ -1,0 +1,104 @@
+"""Running gpuexp in a scratch folder, and reading what it leaves."""
+
+import csv
+import functools
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["GPUEXP_BUILD"])
+PROGRAM = BUILD / "gpuexp"
+MODULES = BUILD / "tests" / "modules"
+SCRIPTED = {"GPUEXP_DEVICE": str(MODULES / "device-scripted.so")}
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+SIMD_LEVELS = ["portable", "avx2", "avx512"]
+ONE_CALL = {"rounds": 1, "warmup": 1, "repetitions": 1}
+
+
+def read_table(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+class Run:
+    def __init__(self, process, folder):
+        self.status, self.stdout, self.stderr = process.returncode, process.stdout, process.stderr
+        self.folder = folder
+
+    def table(self, name):
+        return read_table(self.folder / f"{name}.csv")
+
+    @property
+    def manifest(self):
+        return json.loads((self.folder / "run.json").read_text())
+
+    def rows(self, **columns):
+        return [
+            row
+            for row in self.table("results")
+            if all(row[name] == str(value) for name, value in columns.items())
+        ]
+
+    def row(self, **columns):
+        (only,) = self.rows(**columns)
+        return only
+
+
+class ProgramTest(unittest.TestCase):
+    environment = {}
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        self.count = 0
+
+    def gpuexp(self, *arguments, env=None, status=0, program=PROGRAM, prefix=()):
+        process = subprocess.run(
+            [*prefix, program, *map(str, arguments)],
+            cwd=self.folder,
+            env=os.environ | self.environment | (env or {}),
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        self.assertEqual(process.returncode, status, process.stdout + process.stderr)
+        return process
+
+    def write_spec(self, spec, name="spec.yaml"):
+        """A spec is a dict, text or bytes."""
+        text = json.dumps(spec, ensure_ascii=False) if isinstance(spec, dict) else spec
+        (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return name
+
+    def measure(self, spec, *options, plots=False, **settings):
+        self.count += 1
+        output = self.folder / f"run{self.count}"
+        path = spec if isinstance(spec, Path) else self.write_spec(spec)
+        options += () if plots else ("--no-plots",)
+        return Run(self.gpuexp(path, "-o", output, *options, **settings), output)
+
+    def assert_all_ok(self, run):
+        self.assertTrue(run.rows())
+        self.assertEqual([(r["case"], r["reason"]) for r in run.rows() if r["status"] != "ok"], [])
+
+    def assert_near(self, text, expected, within=0.01):
+        self.assertAlmostEqual(float(text), expected, delta=within * expected)
+
+
+@functools.cache
+def why_no_gpu():
+    spec = SOURCE / "experiments" / "histogram-1e9.yaml"
+    command = [PROGRAM, "check", spec, "--set", "sizes=1"]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stderr
+
+
+class GpuTest(ProgramTest):
+    def setUp(self):
+        if why_no_gpu():
+            self.skipTest(why_no_gpu().strip())
+        super().setUp()
