@@ -1,7 +1,7 @@
 # Names every missing library at once.
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP COMPONENTS C)
-pkg_check_modules(GLIB IMPORTED_TARGET glib-2.0>=2.70)
+pkg_check_modules(GLIB IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(JANSSON IMPORTED_TARGET jansson>=2.13)
 pkg_check_modules(YAML IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(MUPARSER IMPORTED_TARGET muparser)

@@ -25,7 +25,7 @@ endfunction()
 runner_library(runner_shared base record device workload)
 target_include_directories(runner_shared PUBLIC . include ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_definitions(runner_shared PUBLIC _GNU_SOURCE
-  GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_70)
+  GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 target_link_libraries(runner_shared PUBLIC PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
 
 runner_library(runner_parent spec plan store analyse sweep present)

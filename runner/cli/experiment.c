@@ -28,6 +28,15 @@ GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cp
     return loaded ? g_steal_pointer(&experiments) : NULL;
 }
 
+static uint64_t largest_cpu_case_bytes(const Run *run)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < run->cases->len; i++)
+        if (run_case(run, i)->device == GX_CPU && !run_case(run, i)->skip_reason)
+            bytes = MAX(bytes, run_case(run, i)->host_bytes);
+    return bytes;
+}
+
 bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings, GError **error)
 {
     Spec *spec = experiment->spec;
@@ -40,11 +49,11 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceili
         !(experiment->run = plan_run(spec, worker, cpu, error)))
         return false;
     Machine *machine = &experiment->run->machine;
-    if (!wants_gpu || machine->no_gpu_reason) {
+    if (machine->no_gpu_reason)
         *setup = (WorkerSetup){spec->module_path, NO_GPU_WANTED, false};
-        return true;
-    }
-    return !measures_ceilings || worker_measure_ceilings(worker, &machine->ceilings, error);
+    return !measures_ceilings ||
+           worker_measure_ceilings(worker, cpu->cores, largest_cpu_case_bytes(experiment->run),
+                                   &machine->ceilings, error);
 }
 
 const char *experiment_no_gpu_reason(const Experiment *experiment)

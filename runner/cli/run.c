@@ -50,10 +50,12 @@ static GStrv read_options(char **arguments, Options *options, GError **error)
 static GPtrArray *load_specs(char **paths, const Options *options, const Cpu *cpu, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (options->quick)
-        g_strv_builder_add_many(builder, "rounds=3", "skip_above=20ms", NULL);
-    if (options->settings)
-        g_strv_builder_addv(builder, (const char **)options->settings);
+    if (options->quick) {
+        g_strv_builder_add(builder, "rounds=3");
+        g_strv_builder_add(builder, "skip_above=20ms");
+    }
+    for (char **setting = options->settings; setting && *setting; setting++)
+        g_strv_builder_add(builder, *setting);
     g_auto(GStrv) overrides = g_strv_builder_end(builder);
     return experiments_load(paths, (const char *const *)overrides, cpu, error);
 }

@@ -269,7 +269,7 @@ Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s)
     // After a failure the process is given up, and its teardown might only hide the reason.
     if (!status_is_failure(m.trial.status))
         trial_end(&m.trial);
-    team_use(&measurer->team, 1, false);
+    team_release(&measurer->team);
     if (measured)
         return m.round;
     g_array_set_size(samples_s, 0);

@@ -48,6 +48,12 @@ void team_use(Team *team, uint32_t threads, bool bound)
         run_on(team, (guint)omp_get_thread_num(), 1);
 }
 
+void team_release(Team *team)
+{
+    team->threads = 0;
+    team_use(team, 1, false);
+}
+
 void team_fill(void *memory, int byte, uint64_t bytes)
 {
 #pragma omp parallel for schedule(static) if (bytes >= PARALLEL_FROM_BYTES)
@@ -72,12 +78,20 @@ uint64_t team_checksum(const void *memory, uint64_t words)
 }
 
 #if defined(__x86_64__)
+// Asked once, since a virtual machine traps the instruction.
+static bool has_clflushopt(void)
+{
+    static _Thread_local unsigned features[4];
+    if (features[1] == 0)
+        __get_cpuid_count(7, 0, &features[0], &features[1], &features[2], &features[3]);
+    return features[1] & bit_CLFLUSHOPT;
+}
+
 __attribute__((target("clflushopt"))) static void flush_lines(const char *from, const char *to)
 {
-    unsigned features[4] = {0};
-    __get_cpuid_count(7, 0, &features[0], &features[1], &features[2], &features[3]);
+    bool overlaps_flushes = has_clflushopt();
     for (; from < to; from += LINE_BYTES)
-        if (features[1] & bit_CLFLUSHOPT)
+        if (overlaps_flushes)
             _mm_clflushopt((void *)from);
         else
             _mm_clflush(from);

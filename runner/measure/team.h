@@ -18,6 +18,9 @@ void team_clear(Team *team);
 // Ends the old threads, which would spin into whatever came next, and starts the new ones.
 void team_use(Team *team, uint32_t threads, bool bound);
 
+// Also ends any pool that a variant has started for itself.
+void team_release(Team *team);
+
 // These share large ranges among the team, the way a static schedule does.
 void team_fill(void *memory, int byte, uint64_t bytes);
 void team_copy(void *to, const void *from, uint64_t bytes);

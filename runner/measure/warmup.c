@@ -51,9 +51,10 @@ void warmup_add(Warmup *warmup, double call_s, double lap_s)
 // warm-up would only hide.
 bool warmup_is_familiar(const Warmup *warmup)
 {
-    double ratio = warmup->process_is_warm && warmup->call_s >= LONG_CALL_S ? SUSPECT : FAMILIAR;
-    return warmup->starts_fast && warmup->call_s < ratio * warmup->expected_s &&
-           warmup->expected_s < ratio * warmup->call_s;
+    double ratio = warmup->call_s / warmup->expected_s;
+    if (warmup->process_is_warm && warmup->call_s >= LONG_CALL_S)
+        return warmup->starts_fast && ratio < SUSPECT;
+    return warmup->starts_fast && ratio < FAMILIAR && ratio > 1 / FAMILIAR;
 }
 
 static bool has_settled(const Warmup *warmup)

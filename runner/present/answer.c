@@ -43,8 +43,7 @@ static void print_verdicts(FILE *out, const Curve *curve, bool by_side)
     }
 }
 
-static void print_curve(FILE *out, const Run *run, const GArray *results, const Curve *curve,
-                        bool by_side)
+static void print_curve(FILE *out, const GArray *results, const Curve *curve, bool by_side)
 {
     size_t last = curve->points->len - 1;
     while (!point_at(curve, last)->baseline)
@@ -58,31 +57,47 @@ static void print_curve(FILE *out, const Run *run, const GArray *results, const 
     print_verdicts(out, curve, by_side);
     fprintf(out, "\n  %-*s %s at %s: %s", width, "", label_speedup(&point->speedup),
             label_count(point->size).text, label_seconds(exp(point->time.mean)).text);
-    if (by_side)
-        fprintf(out, " by %s", text_one_line(case_variant_name(run_case(run, point->winner))));
+    if (by_side || result->item.launch)
+        fprintf(out, " by %s", text_one_line(case_variant_name(&result->item)));
+    if (result->item.launch)
+        fprintf(out, " (%s)", text_one_line(result->item.launch));
     fprintf(out, " against %s", label_seconds(exp(point->time.mean + point->speedup.mean)).text);
     if (result->break_even_calls > 1)
         fprintf(out, "; pays from %.0f calls on one upload", result->break_even_calls);
     fputc('\n', out);
 }
 
-static void print_single_size(FILE *out, const Run *run, const GArray *results,
-                              const CurvePoint *point)
+static void print_rate(FILE *out, const Point *point, double time_s)
 {
-    const Result *result = &g_array_index(results, Result, point->winner);
-    fprintf(out, "  %-24s %9s", text_one_line(label_series(&result->item)),
-            label_seconds(exp(point->time.mean)).text);
+    if (isfinite(point->flops))
+        fprintf(out, " (%s GFLOP/s)", label_rounded(point->flops / time_s / 1e9).text);
+    else if (point->bytes >= point->items) // or else it hardly touches memory
+        fprintf(out, " (%s GB/s)", label_rounded(point->bytes / time_s / 1e9).text);
+}
+
+static void print_single_size(FILE *out, const Result *result, const CurvePoint *point, int width)
+{
+    Label time = label_seconds(result->time_s.value);
+    fprintf(out, "  %-*s %*s%s", width, label_case(&result->item),
+            8 - (int)g_utf8_strlen(time.text, -1), "", time.text);
     if (point->is_baseline)
         fputs("   the baseline", out);
     else if (point->baseline)
         fprintf(out, "   %s", label_speedup(&point->speedup));
-    double share = result->item.point.bytes / result->device_time_s /
-                   run->machine.ceilings.gpu_read_bytes_per_s;
-    if (result->item.mode == MODE_RESIDENT && isfinite(result->device_time_s))
+    if (result->item.mode == MODE_RESIDENT && isfinite(result->device_time_s)) {
         fprintf(out, "; %s on the device", label_seconds(result->device_time_s).text);
-    if (result->item.mode == MODE_RESIDENT && isfinite(share))
-        fprintf(out, ", %.0f%% of its read bandwidth", 100 * share);
+        print_rate(out, &result->item.point, result->device_time_s);
+    }
     fputc('\n', out);
+}
+
+static int widest_label(const GPtrArray *curves)
+{
+    glong width = 0;
+    for (guint i = 0; i < curves->len; i++)
+        width =
+            MAX(width, g_utf8_strlen(label_case(((const Curve *)curves->pdata[i])->example), -1));
+    return (int)width;
 }
 
 static const CurvePoint *last_measured(const Curve *curve)
@@ -95,12 +110,12 @@ static const CurvePoint *last_measured(const Curve *curve)
 
 static void print_comparisons(FILE *out, const Run *run, const GArray *results)
 {
-    g_autoptr(GPtrArray) by_variant = curves_build(run, BY_VARIANT);
     bool one_size = run_has_one_size(run);
-    bool by_side = !one_size && compares_sides(run, by_variant);
-    g_autoptr(GPtrArray) curves =
-        by_side ? curves_build(run, BY_MODE) : g_ptr_array_ref(by_variant);
+    g_autoptr(GPtrArray) all = curves_build(run, one_size ? BY_SERIES : BY_VARIANT);
+    bool by_side = !one_size && compares_sides(run, all);
+    g_autoptr(GPtrArray) curves = by_side ? curves_build(run, BY_MODE) : g_ptr_array_ref(all);
     const char *heading = NULL;
+    int width = widest_label(curves);
     for (guint i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
         const CurvePoint *last = last_measured(curve);
@@ -114,9 +129,9 @@ static void print_comparisons(FILE *out, const Run *run, const GArray *results)
                     text_one_line(baseline_label(&run->baseline)));
         heading = group;
         if (one_size)
-            print_single_size(out, run, results, last);
+            print_single_size(out, &g_array_index(results, Result, last->winner), last, width);
         else if (curve_compares(curve))
-            print_curve(out, run, results, curve, by_side);
+            print_curve(out, results, curve, by_side);
         else
             fprintf(out, "  %-24s %s; %s at %s\n",
                     text_one_line(label_series(run_case(run, last->winner))),
@@ -132,5 +147,10 @@ void answer_print(FILE *out, const Run *run, const GArray *results)
             text_one_line(run->cache ? run->cache : "unknown"), run->rounds,
             run->rounds == 1 ? "" : "s",
             run->rounds == 1 ? ", so no intervals" : ", 95% intervals");
+    const Ceilings *ceilings = &run->machine.ceilings;
+    if (run_has_one_size(run) && isfinite(ceilings->gpu_read_bytes_per_s))
+        fprintf(out, "The GPU reads at up to %s GB/s, and writes at up to %s.\n",
+                label_rounded(ceilings->gpu_read_bytes_per_s / 1e9).text,
+                label_rounded(ceilings->gpu_write_bytes_per_s / 1e9).text);
     notes_print(out, run, results);
 }

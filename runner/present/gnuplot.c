@@ -50,10 +50,10 @@ bool gnuplot_draw(const char *folder, const char *name, const char *settings, co
     if (g_spawn_sync(folder, (char **)arguments, NULL,
                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
                      &complaints, &status, &cause) &&
-        g_spawn_check_wait_status(status, &cause))
+        status == 0)
         return true;
     remove_pictures(folder, name); // what is left would be empty, or out of date
     return FAIL(error, EXIT_ENVIRONMENT,
                 "gnuplot failed: %s\nThe tables are kept; redraw with: gpuexp report %s",
-                complaints && *complaints ? g_strstrip(complaints) : cause->message, folder);
+                cause ? cause->message : g_strstrip(complaints), folder);
 }

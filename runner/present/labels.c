@@ -13,6 +13,16 @@ const char *label_series(const Case *item)
                        item->threads == 1 ? "" : "s");
 }
 
+const char *label_case(const Case *item)
+{
+    g_autoptr(GString) label = g_string_new(label_series(item));
+    if (item->launch)
+        g_string_append_printf(label, "/%s", item->launch);
+    g_string_replace(label, "/block=", ", block ", 1);
+    g_string_replace(label, "/grid=", ", grid ", 1);
+    return text_one_line(label->str);
+}
+
 const char *label_group(const Run *run, const Point *point)
 {
     const char *swept = run_group_label(run, point, NULL);

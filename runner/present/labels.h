@@ -7,6 +7,9 @@
 // "cpu/tuned, 16 threads", "gpu/cub, pinned"
 const char *label_series(const Case *item);
 
+// With the block and grid, where the spec set them: "gpu/tuned, pinned, block 256, grid 8"
+const char *label_case(const Case *item);
+
 // "histogram, bins = 4"
 const char *label_group(const Run *run, const Point *point);
 

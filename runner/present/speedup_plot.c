@@ -10,7 +10,7 @@
 #include "present/labels.h"
 #include "present/ticks.h"
 
-enum { MAX_PANELS = 24, MAX_SERIES = 16, WIDEST_BAND = 4 };
+enum { MAX_PANELS = 24, MAX_CURVES = 16, MAX_BARS = 64, WIDEST_BAND = 4 };
 
 typedef struct {
     const Run *run;
@@ -44,18 +44,24 @@ static const char *panel_label(const Plot *plot, const Curve *curve)
     return run_group_label(plot->run, &curve->example->point, NULL);
 }
 
+// A curve takes the best block and grid at each size; a bar is one case.
+static const char *series_label(const Plot *plot, const Curve *curve)
+{
+    return plot->one_size ? label_case(curve->example) : label_series(curve->example);
+}
+
 static void add_curve(Plot *plot, const Curve *curve)
 {
     guint panel = place_of(plot->panels, panel_label(plot, curve));
-    guint series = place_of(plot->series, label_series(curve->example));
-    if (panel >= MAX_PANELS || series >= MAX_SERIES) {
+    guint series = place_of(plot->series, series_label(plot, curve));
+    if (panel >= MAX_PANELS || series >= (plot->one_size ? MAX_BARS : MAX_CURVES)) {
         plot->left_out++;
         return;
     }
     if (panel == plot->panels->len)
         g_ptr_array_add(plot->panels, (char *)panel_label(plot, curve));
     if (series == plot->series->len) {
-        g_ptr_array_add(plot->series, (char *)label_series(curve->example));
+        g_ptr_array_add(plot->series, (char *)series_label(plot, curve));
         g_ptr_array_add(plot->examples, (Case *)curve->example);
     }
     g_ptr_array_add(plot->curves, (Curve *)curve);
@@ -67,7 +73,9 @@ static void choose_curves(Plot *plot, const GPtrArray *all)
     bool only_gpu = !plot->one_size && compares_sides(plot->run, all);
     for (guint i = 0; i < all->len; i++) {
         const Curve *curve = all->pdata[i];
-        if (curve_compares(curve) && !(only_gpu && curve->example->device == GX_CPU))
+        if (plot->one_size
+                ? has_speedup(curve)
+                : curve_compares(curve) && !(only_gpu && curve->example->device == GX_CPU))
             add_curve(plot, curve);
     }
     bool only_baselines = plot->curves->len == 0;
@@ -95,12 +103,12 @@ static void write_point(Plot *plot, const CurvePoint *point, guint series)
 // One blank line breaks a curve where a size is missing, and two end it.
 static void write_curve(Plot *plot, const Curve *curve)
 {
-    guint series = place_of(plot->series, label_series(curve->example));
+    guint series = place_of(plot->series, series_label(plot, curve));
     bool written = false;
     bool in_gap = false;
     g_string_append_printf(plot->data, "# %s: %s\n",
                            text_one_line(label_group(plot->run, &curve->example->point)),
-                           text_one_line(label_series(curve->example)));
+                           text_one_line(series_label(plot, curve)));
     for (guint i = 0; i < curve->points->len; i++) {
         const CurvePoint *point = &g_array_index(curve->points, CurvePoint, i);
         if (point->baseline) {
@@ -136,13 +144,13 @@ static void write_curves(Plot *plot)
                 continue;
             write_curve(plot, curve);
             g_string_append_printf(plot->settings, "curve_series[%u] = %u\n", ++written,
-                                   place_of(plot->series, label_series(curve->example)) + 1);
+                                   place_of(plot->series, series_label(plot, curve)) + 1);
         }
         g_string_append_printf(plot->settings, "first_curve[%u] = %u\n", panel + 2, written + 1);
     }
 }
 
-// With several modes a colour is a mode and a marker is a variant; otherwise both are the series.
+// With several modes a colour is a mode and a marker is a variant; otherwise both are the variant.
 static void set_styles(Plot *plot)
 {
     g_autoptr(GPtrArray) variants = g_ptr_array_new();
@@ -161,7 +169,7 @@ static void set_styles(Plot *plot)
             g_ptr_array_add(variants, (char *)variant);
         guint mode_colour = item->mode == MODE_CPU ? MODE_PAGEABLE + 1 : item->mode;
         g_string_append_printf(plot->settings, "series_colour[%u] = %u; series_shape[%u] = %u\n",
-                               i + 1, by_mode ? mode_colour : i + 1, i + 1, shape + 1);
+                               i + 1, by_mode ? mode_colour : shape + 1, i + 1, shape + 1);
     }
 }
 
@@ -198,7 +206,7 @@ static void set_axis(Plot *plot, const char *axis, Ticks ticks)
 
 bool speedup_plot(const char *folder, const Run *run, bool *drawn, GError **error)
 {
-    g_autoptr(GPtrArray) all = curves_build(run, BY_VARIANT);
+    g_autoptr(GPtrArray) all = curves_build(run, run_has_one_size(run) ? BY_SERIES : BY_VARIANT);
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
     g_autoptr(GPtrArray) panels = g_ptr_array_new();
     g_autoptr(GPtrArray) series = g_ptr_array_new();

@@ -33,6 +33,9 @@ const Field gpu_fields[] = {
 const Field ceilings_fields[] = {
     FIELD(Ceilings, gpu_read_bytes_per_s, FIELD_REAL),
     FIELD(Ceilings, gpu_write_bytes_per_s, FIELD_REAL),
+    FIELD(Ceilings, cpu_read_bytes_per_s, FIELD_REAL),
+    FIELD(Ceilings, cpu_write_bytes_per_s, FIELD_REAL),
+    FIELD(Ceilings, cpu_copy_bytes_per_s, FIELD_REAL),
     {0},
 };
 

@@ -1,6 +1,5 @@
 #include "store/manifest.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/files.h"
@@ -133,7 +132,7 @@ bool manifest_read(const char *folder, Run *run, GError **error)
                     ", from a newer gpuexp; this one reads up to %d",
                     path, format, RUN_FORMAT);
 
-    run->machine.ceilings = (Ceilings){NAN, NAN};
+    run->machine.ceilings = NO_CEILINGS;
     const char *bad = format < 1 ? "format" : fields_from_json(run_fields, root, run);
     for (size_t i = 0; !bad && i < G_N_ELEMENTS(sections); i++)
         bad = fields_from_json(sections[i].fields, json_object_get(root, sections[i].name),

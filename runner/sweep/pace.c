@@ -16,20 +16,35 @@ static double work_of(const Case *item)
     return fmax((double)point->size, fmax(point->items, fmax(point->bytes, point->flops)));
 }
 
-void pace_expect(Pace *pace, const Case *item, double steps)
+// The first round warms up for longer, and counts as two steps.
+static double steps_between(uint32_t first_round, uint32_t last_round)
+{
+    return (double)last_round + 1 - first_round + (first_round == 1);
+}
+
+static void add_steps(Pace *pace, const Case *item, double steps)
 {
     pace->steps_left += steps;
     pace->work_left += steps * work_of(item);
 }
 
+void pace_expect(Pace *pace, const Case *item, uint32_t first_round)
+{
+    add_steps(pace, item, steps_between(first_round, pace->rounds));
+}
+
+void pace_give_up(Pace *pace, const Case *item, uint32_t first_round)
+{
+    add_steps(pace, item, -steps_between(first_round, pace->rounds));
+}
+
 void pace_complete(Pace *pace, const Case *item, double call_s)
 {
-    pace_expect(pace, item, -1);
-    if (isnan(call_s))
-        return;
-    pace->steps_done++;
-    pace->work_done += work_of(item);
-    pace->calls_s += call_s;
+    double steps = steps_between(pace->round, pace->round);
+    add_steps(pace, item, -steps);
+    pace->steps_done += steps;
+    pace->work_done += steps * work_of(item);
+    pace->calls_s += steps * call_s;
 }
 
 // A step costs a fixed time and a few calls. The time taken so far scales that model.

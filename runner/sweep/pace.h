@@ -14,7 +14,9 @@ typedef struct {
 } Pace;
 
 double pace_clock_s(void);
-void pace_expect(Pace *pace, const Case *item, double steps); // negative, to give steps up
+// Adds the case's rounds from `first_round` on to what is left, or takes them off it.
+void pace_expect(Pace *pace, const Case *item, uint32_t first_round);
+void pace_give_up(Pace *pace, const Case *item, uint32_t first_round);
 void pace_complete(Pace *pace, const Case *item, double call_s);
 
 // NaN until enough has been measured to say.

@@ -101,9 +101,10 @@ static bool measure_step(Loop *loop, const Case *item, GError **error)
     round.started = started;
     g_array_append_val(loop->rounds, round);
     g_array_append_val(run_rounds(loop->run, index), round);
-    pace_complete(&loop->pace, item, round.median_s);
-    if (round.status != STATUS_OK)
-        pace_expect(&loop->pace, item, (double)task.round - method->rounds);
+    if (round.status == STATUS_OK)
+        pace_complete(&loop->pace, item, round.median_s);
+    else
+        pace_give_up(&loop->pace, item, task.round);
     return true;
 }
 
@@ -147,7 +148,7 @@ bool sweep_run(const Sweep *sweep, GError **error)
                  rounds, samples};
     for (size_t i = 0; i < run->cases->len; i++)
         if (is_wanted(run, i, run->rounds))
-            pace_expect(&loop.pace, run_case(run, i), run->rounds - run_rounds(run, i)->len);
+            pace_expect(&loop.pace, run_case(run, i), run_rounds(run, i)->len + 1);
     for (uint32_t round = 1; round <= run->rounds; round++)
         if (!measure_round(&loop, round, error))
             return false;

@@ -1,11 +1,11 @@
 // gpuexp-worker MODULE GPU_ORDINAL cpu|gpu: the process in which a workload's code runs.
 // It says what it has loaded, then answers gpuexp's requests until there are no more.
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "device/backend.h"
+#include "measure/ceilings.h"
 #include "measure/measure.h"
 #include "record/machine.h"
 #include "workload/survey.h"
@@ -45,10 +45,14 @@ static json_t *answer_survey(const Module *module, const json_t *item)
     return answer;
 }
 
-static json_t *answer_ceilings(const Device *device)
+static json_t *answer_ceilings(Measurer *measurer, const Backend *backend, const json_t *request)
 {
-    Ceilings ceilings = {NAN, NAN};
-    const char *problem = device->measure_ceilings(&ceilings);
+    Ceilings ceilings = NO_CEILINGS;
+    ceilings_measure_cpu(&measurer->team, &backend->device,
+                         (uint32_t)json_integer_value(json_object_get(request, "cores")),
+                         (uint64_t)json_integer_value(json_object_get(request, "host_bytes")),
+                         &ceilings);
+    const char *problem = backend->gpu.name ? backend->device.measure_ceilings(&ceilings) : NULL;
     return problem ? error_answer(EXIT_ENVIRONMENT, text_format("the GPU failed: %s", problem))
                    : fields_to_json(ceilings_fields, &ceilings);
 }
@@ -83,7 +87,7 @@ static void serve(Parent *parent, const Module *module, const Backend *backend)
         else if (json_object_get(request, "survey"))
             answer = answer_survey(module, json_object_get(request, "survey"));
         else
-            answer = answer_ceilings(&backend->device);
+            answer = answer_ceilings(&measurer, backend, request);
     }
     measurer_clear(&measurer);
 }

@@ -1,7 +1,5 @@
 #include "workload/worker.h"
 
-#include <math.h>
-
 #include "base/files.h"
 #include "base/signals.h"
 #include "base/text.h"
@@ -75,7 +73,7 @@ static bool ensure_running(Worker *worker, GError **error)
     fields_from_json(gpu_fields, json_object_get(hello, "gpu"), &machine->gpu);
     machine->backend = text_keep(json_string_value(json_object_get(hello, "backend")));
     machine->no_gpu_reason = text_keep(json_string_value(json_object_get(hello, "no_gpu_reason")));
-    machine->ceilings = (Ceilings){NAN, NAN};
+    machine->ceilings = NO_CEILINGS;
     return true;
 }
 
@@ -114,11 +112,13 @@ bool worker_survey(Worker *worker, Survey *survey, GError **error)
     return true;
 }
 
-bool worker_measure_ceilings(Worker *worker, Ceilings *ceilings, GError **error)
+bool worker_measure_ceilings(Worker *worker, uint32_t cores, uint64_t host_bytes,
+                             Ceilings *ceilings, GError **error)
 {
-    g_autoptr(json_t) request = json_pack("{sb}", "ceilings", true);
+    g_autoptr(json_t) request =
+        json_pack("{si sI}", "cores", cores, "host_bytes", (json_int_t)host_bytes);
     g_autoptr(json_t) answer = ensure_running(worker, error)
-                                   ? ask_or_fail(worker, request, "measuring the GPU", error)
+                                   ? ask_or_fail(worker, request, "measuring the ceilings", error)
                                    : NULL;
     fields_from_json(ceilings_fields, answer, ceilings);
     return answer != NULL;

@@ -28,7 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
 // Shapes `survey->item`'s point and, if the case has a variant, asks whether that accepts it.
 bool worker_survey(Worker *worker, Survey *survey, GError **error);
-bool worker_measure_ceilings(Worker *worker, Ceilings *ceilings, GError **error);
+// The GPU's if there is one, and the CPU's in no more than `host_bytes` of memory.
+bool worker_measure_ceilings(Worker *worker, uint32_t cores, uint64_t host_bytes,
+                             Ceilings *ceilings, GError **error);
 
 // A crash or a hang is a result, not an error. `samples` is a GArray of double, or NULL.
 bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round, GArray *samples,

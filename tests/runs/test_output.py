@@ -99,6 +99,14 @@ class Output(ProgramTest):
         run = self.measure(TALLY | {"sizes": 1_000_000}, plots=True)
         self.assertIn("33.3×, 15.0 µs", svg_texts(run))
 
+    def test_a_block_sweep_at_one_size_shows_every_block(self):
+        gpu = {"block": [64, 128], "modes": "resident"}
+        run = self.measure(TALLY | {"sizes": 1_000_000, "cpu": "none", "gpu": gpu}, plots=True)
+        self.assertIn("gpu/good, resident, block 64", svg_texts(run))
+        self.assertRegex(
+            run.stdout, r"block 64 +25.0 µs +0.600×.*\n.*block 128 +15.0 µs +the baseline"
+        )
+
     def test_a_lone_baseline_is_still_drawn(self):
         self.assertIn(
             "cpu/good, 1 thread", svg_texts(self.measure(TALLY | {"gpu": "none"}, plots=True))

@@ -1,0 +1,107 @@
+#include "measure/ceilings.h"
+
+#include <omp.h>
+#include <unistd.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#define WIDEST_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDEST_VECTORS
+#endif
+
+#include "base/statistics.h"
+#include "measure/bench.h"
+
+#define MOST_BYTES (UINT64_C(4) << 30)
+#define LEAST_BYTES (UINT64_C(256) << 20)
+
+enum { PASSES = 3, CACHES_TO_EXCEED = 3, PREFETCH_LINES = 64 };
+
+typedef uint64_t Line __attribute__((vector_size(64)));
+typedef void Sweep(Line *lines, uint64_t count);
+
+WIDEST_VECTORS static void read_lines(Line *lines, uint64_t count)
+{
+    Line folded = {0};
+    for (uint64_t i = 0; i < count; i++) {
+        __builtin_prefetch(lines + i + PREFETCH_LINES, 0, 2);
+        folded ^= lines[i];
+    }
+    lines[0] = folded;
+}
+
+WIDEST_VECTORS static void write_lines(Line *lines, uint64_t count)
+{
+    for (uint64_t i = 0; i < count; i++)
+        lines[i] = (Line){1, 2, 3, 4, 5, 6, 7, 8} + count;
+}
+
+WIDEST_VECTORS static void copy_lines(Line *lines, uint64_t count)
+{
+    for (uint64_t i = 0; i < count / 2; i++) {
+        __builtin_prefetch(lines + i + PREFETCH_LINES, 0, 2);
+        lines[count / 2 + i] = lines[i] + 1; // the sum keeps this from becoming a memcpy
+    }
+}
+
+// Stores that pass the caches by need not read a line first.
+static inline void stream_line(Line *to, const Line *from)
+{
+#ifdef __x86_64__
+    for (size_t part = 0; part < sizeof *to / sizeof(__m128i); part++)
+        _mm_stream_si128((__m128i *)to + part, _mm_load_si128((const __m128i *)from + part));
+#else
+    *to = *from;
+#endif
+}
+
+static void write_streaming(Line *lines, uint64_t count)
+{
+    const Line value = {1, 2, 3, 4, 5, 6, 7, 8};
+    for (uint64_t i = 0; i < count; i++)
+        stream_line(lines + i, &value);
+}
+
+static void copy_streaming(Line *lines, uint64_t count)
+{
+    for (uint64_t i = 0; i < count / 2; i++) {
+        __builtin_prefetch(lines + i + PREFETCH_LINES, 0, 2);
+        stream_line(lines + count / 2 + i, lines + i);
+    }
+}
+
+static double rate_of(Sweep *sweep, const Device *device, char *memory, uint64_t bytes)
+{
+    double times_s[PASSES];
+    for (size_t pass = 0; pass < PASSES; pass++) {
+        double began_s = device->now_s();
+#pragma omp parallel
+        {
+            uint64_t share = bytes / sizeof(Line) / (uint64_t)omp_get_num_threads();
+            sweep((Line *)memory + share * (uint64_t)omp_get_thread_num(), share);
+        }
+        times_s[pass] = device->now_s() - began_s;
+    }
+    return (double)bytes / median_of(times_s, PASSES);
+}
+
+void ceilings_measure_cpu(Team *team, const Device *device, uint32_t cores, uint64_t bytes,
+                          Ceilings *ceilings)
+{
+    uint64_t cache_bytes = (uint64_t)MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 0);
+    bytes = MIN(bytes, MIN(MOST_BYTES, MAX(LEAST_BYTES, 8 * cache_bytes)));
+    char *memory =
+        bytes >= MAX(LEAST_BYTES, CACHES_TO_EXCEED * cache_bytes) ? pages_map(bytes) : NULL;
+    if (!memory)
+        return;
+    team_use(team, cores, true);
+    team_fill(memory, 1, bytes);
+    ceilings->cpu_read_bytes_per_s = rate_of(read_lines, device, memory, bytes);
+    ceilings->cpu_write_bytes_per_s = fmax(rate_of(write_lines, device, memory, bytes),
+                                           rate_of(write_streaming, device, memory, bytes));
+    ceilings->cpu_copy_bytes_per_s = fmax(rate_of(copy_lines, device, memory, bytes),
+                                          rate_of(copy_streaming, device, memory, bytes));
+    team_release(team);
+    pages_unmap(memory, bytes);
+}

@@ -1,0 +1,45 @@
+"""The set-up scripts, on machines made of small stand-in programs."""
+
+import shutil
+
+from support.program import SOURCE, ProgramTest
+
+SMI = 'case "$*" in *compute_cap*) printf "{}";; *) echo "Driver 580  CUDA Version: {}.0";; esac'
+NVCC = (
+    'case "$1" in --version) echo "release {}.0, V";; *) printf "sm_75\\nsm_80\\nsm_90\\n";; esac'
+)
+
+
+class Tools(ProgramTest):
+    def tool(self, name, programs, status=0):
+        for program in ("bash", "grep", "sed", "sort", "tr", "cat"):
+            if not (self.folder / program).exists():
+                (self.folder / program).symlink_to(shutil.which(program))
+        for program, body in programs.items():
+            (self.folder / program).write_text(f"#!/bin/sh\n{body}\n")
+            (self.folder / program).chmod(0o755)
+        environment = {"PATH": str(self.folder), "CUDACXX": str(self.folder / "nvcc")}
+        return self.gpuexp(program=SOURCE / "tools" / name, env=environment, status=status)
+
+    def cuda_options(self, capabilities, driver, nvcc):
+        programs = {"nvidia-smi": SMI.format(capabilities, driver), "nvcc": NVCC.format(nvcc)}
+        return self.tool("cuda-options", programs)
+
+    def test_the_build_is_for_the_local_gpus(self):
+        process = self.cuda_options("9.0\\n8.0\\n9.0\\n", driver=13, nvcc=13)
+        self.assertIn("-DCMAKE_CUDA_ARCHITECTURES=80;90", process.stdout.split())
+        self.assertEqual(process.stderr, "")
+
+    def test_a_gpu_without_a_fitting_nvcc_gets_the_command_that_installs_one(self):
+        for capability, driver, release in (("7.0", 13, 12), ("9.0", 12, 12), ("12.0", 13, 13)):
+            process = self.cuda_options(capability, driver, nvcc=13)
+            self.assertEqual(process.stdout, "-DGPUEXP_CUDA=OFF\n")
+            self.assertIn(f"apt-get install cuda-toolkit-{release}", process.stderr)
+
+    def test_without_a_gpu_the_default_architectures_stand(self):
+        self.assertEqual(self.tool("cuda-options", {}).stdout, "-DGPUEXP_CUDA=ON\n")
+
+    def test_without_apt_the_missing_packages_are_named(self):
+        programs = {name: "" for name in ("cc", "c++", "cmake", "make")}
+        process = self.tool("setup", programs | {"pkg-config": '[ "$2" != jansson ]'}, status=4)
+        self.assertIn("packages are: gnuplot-nox libjansson-dev\n", process.stderr)
