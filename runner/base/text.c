@@ -2,10 +2,16 @@
 
 #include <string.h>
 
+// Not g_intern_string, whose memory grows with the square of the number of texts.
 const char *text_keep(const char *text)
 {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    return g_intern_string(valid);
+    static GStringChunk *kept;
+    if (!text)
+        return NULL;
+    if (!kept)
+        kept = g_string_chunk_new(1 << 16);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert_const(kept, valid);
 }
 
 const char *text_format(const char *format, ...)
@@ -24,7 +30,7 @@ const char *text_one_line(const char *text)
         gunichar character = g_utf8_get_char(at);
         g_string_append_unichar(line, g_unichar_iscntrl(character) ? ' ' : character);
     }
-    return g_intern_string(line->str);
+    return text_keep(line->str);
 }
 
 const char *text_add_word(const char *list, const char *separator, const char *word)

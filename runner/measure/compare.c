@@ -35,6 +35,24 @@ static const char *element_text(const void *elements, uint32_t type, uint64_t in
                      : text_format("%" PRIu64, bits);
 }
 
+// Of the finite elements, scaled by the largest so that no square overflows.
+static double root_mean_square(const void *elements, uint32_t type, uint64_t count)
+{
+    double largest = 0;
+    double squares = 0;
+#pragma omp parallel for reduction(max : largest) if (count >= PARALLEL_FROM_ELEMENTS)
+    for (uint64_t i = 0; i < count; i++) {
+        double magnitude = fabs(float_at(elements, type, i));
+        largest = isfinite(magnitude) && magnitude > largest ? magnitude : largest;
+    }
+#pragma omp parallel for reduction(+ : squares) if (count >= PARALLEL_FROM_ELEMENTS)
+    for (uint64_t i = 0; i < count; i++) {
+        double scaled = float_at(elements, type, i) / largest;
+        squares += isfinite(scaled) ? scaled * scaled : 0;
+    }
+    return largest * sqrt(squares / (double)count);
+}
+
 static Allowance allowance_for(const gx_buffer *buffer, const void *want, uint64_t count,
                                double tolerance)
 {
@@ -44,13 +62,7 @@ static Allowance allowance_for(const gx_buffer *buffer, const void *want, uint64
         tolerance = buffer->tolerance;
     if (tolerance == 0)
         tolerance = buffer->type == GX_F32 ? 1e-5 : 1e-12;
-    long double squares = 0; // a double's square may not fit in a double
-#pragma omp parallel for reduction(+ : squares) if (count >= PARALLEL_FROM_ELEMENTS)
-    for (uint64_t i = 0; i < count; i++) {
-        long double value = float_at(want, buffer->type, i);
-        squares += isfinite(value) ? value * value : 0;
-    }
-    return (Allowance){tolerance * (double)sqrtl(squares / (long double)count), tolerance};
+    return (Allowance){tolerance * root_mean_square(want, buffer->type, count), tolerance};
 }
 
 // NaN fails, and an infinity passes only as itself.

@@ -29,7 +29,7 @@ static bool refuse(Reader *reader, const char *message)
     return false;
 }
 
-// libyaml's words for these two mistakes do not name them.
+// libyaml's words for these mistakes do not name them.
 static const char *syntax_advice(const Reader *reader)
 {
     g_autofree char *text = g_strndup(reader->text, reader->length);
@@ -38,6 +38,10 @@ static const char *syntax_advice(const Reader *reader)
     const char *line = number < g_strv_length(lines) ? lines[number] : "";
     if (line[strspn(line, " ")] == '\t')
         return "a tab is used for indentation; YAML takes only spaces";
+    if (g_str_has_prefix(line, "```"))
+        return "a Markdown code fence; remove the ``` lines";
+    if (strstr(text, "\u00A0"))
+        return "it is not valid YAML, and has no-break spaces; replace them with plain ones";
     if (strstr(reader->parser.problem, "mapping values are not allowed"))
         return "a colon is out of place; check the indentation, or put the text in quotes";
     return reader->parser.problem;

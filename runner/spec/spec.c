@@ -9,7 +9,7 @@
 static Spec *spec_new(const char *path, uint32_t usable_cores)
 {
     Spec *spec = g_new0(Spec, 1);
-    spec->path = g_intern_string(path);
+    spec->path = g_strdup(path);
     spec->usable_cores = usable_cores;
     spec->sizes = g_array_new(FALSE, FALSE, sizeof(double));
     spec->threads = g_array_new(FALSE, FALSE, sizeof(double));
@@ -38,6 +38,7 @@ void spec_free(Spec *spec)
         g_clear_pointer(&spec->params[i], g_ptr_array_unref);
     node_free(spec->root);
     expr_free(spec->where);
+    g_free(spec->path);
     g_free(spec->module_path);
     g_free(spec);
 }

@@ -30,7 +30,7 @@ enum {
 };
 
 typedef struct {
-    const char *path;
+    char *path;
     Node *root; // with its defaults written out
     uint32_t usable_cores;
     const char *name, *title;

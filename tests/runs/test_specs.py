@@ -45,6 +45,8 @@ REFUSED = {
     HEAD + "refine: true": "refine must be false",
     HEAD + "title: " + "[" * 100 + "]" * 100: "nested more than",
     HEAD + "params: {bins: {from: 1, to: 500k, step: 1}}": "the limit is a million",
+    f"```yaml\n{HEAD}```": "a Markdown code fence",
+    HEAD.replace(": ", ":\u00a0", 1): "no-break spaces",
     "workload: histgram\nsizes: 1k": 'did you mean "histogram"?',
     "workload: gone.so\nsizes: 1k": "there is no plug-in at",
     "workload: histogram": "sizes is missing",
