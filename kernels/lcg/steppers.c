@@ -17,20 +17,24 @@
         }                                                                          \
     } while (0)
 
-static inline void advance_scalars(uint64_t *state, int count)
+static inline uint64_t advanced(uint64_t state)
+{
+    uint64_t next = LCG_MULTIPLIER * state + LCG_INCREMENT;
+    __asm__ volatile("" : "+r"(next));
+    return next;
+}
+
+static inline void advance_scalars(uint64_t *state)
 {
     UNROLLED
-    for (int i = 0; i < count; i++) {
-        uint64_t next = LCG_MULTIPLIER * state[i] + LCG_INCREMENT;
-        __asm__ volatile("" : "+r"(next));
-        state[i] = next;
-    }
+    for (int i = 0; i < SCALAR_LANES; i++)
+        state[i] = advanced(state[i]);
 }
 
 void step_one_lane(uint64_t *states, uint64_t first, uint64_t steps, bool counts_in_64_bits)
 {
     uint64_t state = first + 1;
-    REPEAT(steps, counts_in_64_bits, advance_scalars(&state, 1));
+    REPEAT(steps, counts_in_64_bits, state = advanced(state));
     states[first] = state;
 }
 
@@ -40,7 +44,7 @@ void step_scalar_lanes(uint64_t *states, uint64_t first, uint64_t steps, bool co
     UNROLLED
     for (uint64_t i = 0; i < SCALAR_LANES; i++)
         state[i] = first + i + 1;
-    REPEAT(steps, counts_in_64_bits, advance_scalars(state, SCALAR_LANES));
+    REPEAT(steps, counts_in_64_bits, advance_scalars(state));
     UNROLLED
     for (uint64_t i = 0; i < SCALAR_LANES; i++)
         states[first + i] = state[i];
