@@ -1,0 +1,1 @@
+gpuexp_workload(reduce)
