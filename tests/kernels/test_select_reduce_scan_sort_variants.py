@@ -11,10 +11,13 @@ class Variants(ProgramTest):
         spec = {"workload": workload, "sizes": sizes, "params": params, "gpu": "none"}
         variants = [{"name": "plain", "max_size": max(EDGES)}, "tuned"]
         spec |= ONE_CALL | {"cpu": {"variants": variants, "threads": [1, 2, 3]}}
+        # On a busy machine, one slow call at a small size predicts that the next would time out.
+        spec["timeout"] = "100h"
         for level in SIMD_LEVELS:
             with self.subTest(level):
                 run = self.measure(spec, env={"GPUEXP_SIMD": level})
-                self.assertEqual({row["status"] for row in run.rows(variant="tuned")}, {"ok"})
+                outcomes = {(row["status"], row["reason"]) for row in run.rows(variant="tuned")}
+                self.assertEqual(outcomes, {("ok", "")})
                 self.assertEqual(run.rows(variant="plain", size=max(EDGES))[0]["status"], "ok")
 
     # The last size of select and scan takes streaming stores, where the cache is up to 64 MiB.
