@@ -1,0 +1,18 @@
+# Builds the calling folder as the workload NAME, with OpenBLAS and cuBLAS. OpenBLAS is not linked:
+# openblas.c loads it, from the folder found here unless LD_LIBRARY_PATH has another.
+function(gpuexp_blas_workload name)
+  pkg_check_modules(OPENBLAS QUIET openblas)
+  if(NOT OPENBLAS_FOUND)
+    message(WARNING "The ${name} workload is not built: it needs OpenBLAS (libopenblas-dev on Debian).")
+    return()
+  endif()
+  gpuexp_workload(${name})
+  target_sources(kernel_${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/openblas.c)
+  target_include_directories(kernel_${name} SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIRS})
+  target_compile_definitions(kernel_${name} PRIVATE _GNU_SOURCE)
+  target_link_libraries(kernel_${name} PRIVATE ${CMAKE_DL_LIBS})
+  set_property(TARGET kernel_${name} APPEND PROPERTY BUILD_RPATH ${OPENBLAS_LIBRARY_DIRS})
+  if(TARGET kernel_${name}_cuda)
+    target_link_libraries(kernel_${name}_cuda PRIVATE CUDA::cublas)
+  endif()
+endfunction()
