@@ -1,0 +1,2 @@
+include(../common/OpenBlas.cmake)
+gpuexp_blas_workload(gemm)
