@@ -1,0 +1,135 @@
+// One thread's part of cpu/tuned for one type, compiled for each instruction set.
+// It takes Real and TYPED(name), and undefines them.
+
+// Four rows at a time keep four additions, and four streams from memory, under way.
+INLINED void TYPED(sum_rows)(const Real *rows, uint64_t n, Share xs, Real *sums)
+{
+    for (uint64_t x = xs.begin; x < xs.end; x += 4) {
+        uint64_t at[4];
+        for (uint64_t i = 0; i < 4; i++)
+            at[i] = x + i < xs.end ? x + i : x;
+        Real first = 0;
+        Real second = 0;
+        Real third = 0;
+        Real fourth = 0;
+#pragma omp simd reduction(+ : first, second, third, fourth)
+        for (uint64_t i = 0; i < n; i++) {
+            first += rows[at[0] * n + i];
+            second += rows[at[1] * n + i];
+            third += rows[at[2] * n + i];
+            fourth += rows[at[3] * n + i];
+        }
+        sums[at[0]] = first;
+        sums[at[1]] = second;
+        sums[at[2]] = third;
+        sums[at[3]] = fourth;
+    }
+}
+
+// The diagonal comes out as zero by itself.
+INLINED void TYPED(subtract_sums)(const Real *sums, uint64_t n, Share xs, Real *results)
+{
+    for (uint64_t x = xs.begin; x < xs.end; x++) {
+        Real *row = results + x * n;
+        Real sum_x = sums[x];
+        uint64_t done = 0;
+#ifdef __x86_64__
+        // A streaming store does not first read the line that it fills.
+        if (n * n * sizeof(Real) >= STREAM_FROM_BYTES) {
+            enum { LANES = sizeof(__m128i) / sizeof(Real) };
+            Real __attribute__((vector_size(sizeof(__m128i)))) sums_y;
+            for (; (uintptr_t)(row + done) % sizeof sums_y; done++)
+                row[done] = sum_x - sums[done];
+#pragma GCC unroll 4
+            for (; done + LANES <= n; done += LANES) {
+                memcpy(&sums_y, sums + done, sizeof sums_y);
+                _mm_stream_si128((__m128i *)(row + done), (__m128i)(sum_x - sums_y));
+            }
+            if (x + 1 == xs.end)
+                _mm_sfence();
+        }
+#endif
+#pragma omp simd
+        for (uint64_t y = done; y < n; y++)
+            row[y] = sum_x - sums[y];
+    }
+}
+
+INLINED void TYPED(raise_rows)(const Real *rows, uint64_t n, Share xs, Real *squares, Real *fourths)
+{
+#pragma omp simd
+    for (uint64_t i = xs.begin * n; i < xs.end * n; i++) {
+        Real square = rows[i] * rows[i];
+        squares[i] = square;
+        fourths[i] = square * square;
+    }
+}
+
+// The results hold the sums of squares until now.
+INLINED void TYPED(finish_tile)(const Real *sums, uint64_t n, Share xs, Share ys, Real *results)
+{
+    Real per_term = 1 / (Real)n;
+    Real per_freedom = 1 / (Real)(n - 1);
+    for (uint64_t x = xs.begin; x < xs.end; x++) {
+#pragma omp simd
+        for (uint64_t i = x * n + ys.begin; i < x * n + ys.end; i++) {
+            Real variance = (results[i] - sums[i] * sums[i] * per_term) * per_freedom;
+            results[i] = sqrt(variance < 0 ? 0 : variance);
+        }
+        if (x >= ys.begin && x < ys.end)
+            results[x * n + x] = 0;
+    }
+}
+
+INLINED void TYPED(work)(const gx_call *call, uint32_t thread)
+{
+    const gx_point *point = call->point;
+    const void *rows = call->buf[BUFFER_ROWS];
+    void *results = call->buf[BUFFER_RESULTS];
+    uint64_t n = point->size;
+    Share own_rows = part_of(n, thread, call->threads);
+    if (!pairs_is_std(point)) {
+        Real *sums = (Real *)after_header(call);
+        TYPED(sum_rows)(rows, n, own_rows, sums);
+        wait_for_team(call);
+        TYPED(subtract_sums)(sums, n, own_rows, results);
+        return;
+    }
+    Moments moments = moments_in(point, after_header(call));
+    TYPED(raise_rows)(rows, n, own_rows, moments.squares, moments.fourths);
+    wait_for_team(call);
+    uint32_t columns = ((const Header *)call->scratch)->tile_columns;
+    Share xs = part_of(n, thread / columns, call->threads / columns);
+    Share ys = part_of(n, thread % columns, columns);
+    multiply_tile(point, moments.squares, rows, moments.sums, xs, ys);
+    multiply_tile(point, moments.fourths, moments.squares, results, xs, ys);
+    TYPED(finish_tile)(moments.sums, n, xs, ys, results);
+}
+
+static void TYPED(work_portable)(const gx_call *call, uint32_t thread)
+{
+    TYPED(work)(call, thread);
+}
+
+#ifdef __x86_64__
+TARGET_AVX2 static void TYPED(work_avx2)(const gx_call *call, uint32_t thread)
+{
+    TYPED(work)(call, thread);
+}
+
+TARGET_AVX512 static void TYPED(work_avx512)(const gx_call *call, uint32_t thread)
+{
+    TYPED(work)(call, thread);
+}
+#endif
+
+static Work *const TYPED(work_for)[] = {
+    [SIMD_PORTABLE] = TYPED(work_portable),
+#ifdef __x86_64__
+    [SIMD_AVX2] = TYPED(work_avx2),
+    [SIMD_AVX512] = TYPED(work_avx512),
+#endif
+};
+
+#undef Real
+#undef TYPED

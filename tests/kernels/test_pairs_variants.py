@@ -1,0 +1,26 @@
+"""The CPU's pairs against the check, on each instruction set that this CPU has."""
+
+from support.program import ONE_CALL, SIMD_LEVELS, ProgramTest
+
+
+def pairs(sizes, op, **cpu):
+    params = {"op": op, "type": ["f32", "f64"]}
+    spec = {"workload": "pairs", "sizes": sizes, "params": params, "gpu": "none"}
+    return spec | ONE_CALL | {"cpu": cpu}
+
+
+class Variants(ProgramTest):
+    def check(self, spec):
+        for level in SIMD_LEVELS:
+            with self.subTest(level):
+                self.assert_all_ok(self.measure(spec, env={"GPUEXP_SIMD": level}))
+
+    def test_edge_sizes_and_tilings(self):
+        self.check(pairs([2, 3, 9, 65, 131], ["sum-diff", "std"], threads=[1, 3, 4, 6]))
+
+    def test_streamed_results(self):
+        self.check(pairs(4099, "sum-diff", variants="tuned", threads=2))
+
+    def test_one_row_has_no_pairs(self):
+        run = self.measure(pairs([1, 2], "std", variants="plain"))
+        self.assertEqual({row["status"] for row in run.rows(size=1)}, {"skipped"})
