@@ -11,4 +11,3 @@ gpu:
   variants: [loop, folded]
   modes: resident
 baseline: {counter: i32}
-refine: false

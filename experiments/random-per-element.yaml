@@ -8,4 +8,3 @@ params:
 gpu:
   variants: [{name: per-element, max_size: 16Ki}, philox, tuned]
   modes: resident
-refine: false

@@ -9,4 +9,3 @@ gpu:
   variants: [thrust, thrust-pool, cub]
   modes: resident
 baseline: gpu/thrust
-refine: false

@@ -11,7 +11,7 @@ typedef struct {
 // Extends the power law through two smaller sizes, of which `near` is the larger.
 double predict_time(Timing far, Timing near, double size);
 
-// Shorter calls are too much overhead and noise to skip a case by.
-bool prediction_is_firm(Timing near);
+// Whether the timings are sure enough to skip a case for passing `limit_s`.
+bool prediction_is_firm(Timing far, Timing near, double limit_s);
 
 #endif

@@ -49,7 +49,8 @@ static Forecast extrapolate(Timing far, Timing near, double size, bool starts_fa
                             const Method *method)
 {
     Forecast forecast = {predict_time(far, near, size), NULL, starts_fast};
-    if (forecast.expected_s > method->skip_above_s && prediction_is_firm(near))
+    if (forecast.expected_s > method->skip_above_s &&
+        prediction_is_firm(far, near, method->skip_above_s))
         forecast.skip_reason =
             text_format("smaller sizes predict %s a call, past the %s of %s",
                         label_seconds(forecast.expected_s).text,

@@ -1,4 +1,4 @@
-#include "common/matrix_tests.h"
+#include "support/matrix_tests.h"
 
 enum { A, B, C };
 

@@ -3,8 +3,8 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "common/matrix_tests.h"
 #include "common/simd.h"
+#include "support/matrix_tests.h"
 
 // Replaces the C library's. An OpenBLAS that is told nothing then takes the CPU for a Prescott.
 __attribute__((visibility("default"))) char *getenv(const char *name)

@@ -40,7 +40,8 @@ static double output_at(const Direct *direct, uint64_t index)
 {
     const void *output = direct->buffers[BUFFER_OUTPUT];
     NumberType type = number_type(direct->call.point);
-    return number_is_real(type) ? real_at(output, type, index) : (double)whole_at(output, type, index);
+    return number_is_real(type) ? real_at(output, type, index)
+                                : (double)whole_at(output, type, index);
 }
 
 // Adds `error` to a real output, and flips the lowest bit of an integer.
@@ -54,7 +55,8 @@ static void spoil_output(Direct *direct, uint64_t index, double error)
 }
 
 // In every type, both variants must give `output`, and the check must pass it.
-static void assert_answer(const char *workload, const double *input, uint64_t size, const double *output)
+static void assert_answer(const char *workload, const double *input, uint64_t size,
+                          const double *output)
 {
     for (NumberType type = 0; type < NUMBER_TYPES; type++) {
         Direct *direct = numbers_new(workload, type, size);
@@ -69,7 +71,6 @@ static void assert_answer(const char *workload, const double *input, uint64_t si
         direct_free(direct);
     }
 }
-
 
 TEST(reduce_known_answer)
 {
@@ -108,7 +109,6 @@ TEST(reduce_nan_fails)
     assert_mentions(verdict(direct), "nan");
     direct_free(direct);
 }
-
 
 enum { SCAN_SIZE = 1000003 };
 
@@ -171,7 +171,8 @@ enum { SORT_SIZE = 200000 };
 TEST(sort_known_answer)
 {
     require_sort();
-    assert_answer("sort", (double[]){3, -1, 4, -1, -5, 9, 0}, 7, (double[]){-5, -1, -1, 0, 3, 4, 9});
+    assert_answer("sort", (double[]){3, -1, 4, -1, -5, 9, 0}, 7,
+                  (double[]){-5, -1, -1, 0, 3, 4, 9});
 }
 
 // Pivots are then equal, and most buckets empty.

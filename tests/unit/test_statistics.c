@@ -1,4 +1,5 @@
 #include "analyse/curves.h"
+#include "analyse/predict.h"
 #include "analyse/results.h"
 #include "base/statistics.h"
 #include "base/text.h"
@@ -127,6 +128,15 @@ TEST(equal_variants_rarely_get_a_verdict)
     assert_in_range(trials_with_verdict, 0, 10);
 }
 
+TEST(a_stall_at_a_small_size_skips_nothing)
+{
+    assert_false(prediction_is_firm((Timing){1, 1e-6}, (Timing){17, 4e-3}, 60));
+    assert_false(prediction_is_firm((Timing){1, 4e-3}, (Timing){5, 12e-3}, 60));
+    assert_true(prediction_is_firm((Timing){100, 2e-3}, (Timing){400, 32e-3}, 60));
+    assert_true(prediction_is_firm((Timing){100, 9e-4}, (Timing){1000, 0.9}, 60));
+    assert_near(predict_time((Timing){100, 9e-4}, (Timing){1000, 0.9}, 10000), 900, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +146,7 @@ int main(void)
         cmocka_unit_test(rounds_that_agree_by_luck_get_the_series_variance),
         cmocka_unit_test(the_best_of_equals_does_not_flatter),
         cmocka_unit_test(equal_variants_rarely_get_a_verdict),
+        cmocka_unit_test(a_stall_at_a_small_size_skips_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 // What the tests of gemm and pairs share.
-#ifndef KERNELS_MATRIX_TESTS_H
-#define KERNELS_MATRIX_TESTS_H
+#ifndef TESTS_MATRIX_TESTS_H
+#define TESTS_MATRIX_TESTS_H
 
 #include "common/matrix.h"
 #include "support/direct.h"
