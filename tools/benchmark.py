@@ -23,7 +23,7 @@ import numpy
 import torch
 
 LARGE = 2**28
-NUMPY_TYPES = {"i32": numpy.int32, "f32": numpy.float32, "f64": numpy.float64}
+NUMPY_TYPES = {"f32": numpy.float32, "f64": numpy.float64}
 
 
 @dataclass
@@ -108,7 +108,8 @@ def random_array(shape: int | tuple[int, int], type_name: str) -> Any:
     generator = numpy.random.default_rng(1)
     if type_name == "i32":
         return generator.integers(-(2**31), 2**31, shape, dtype=numpy.int32)
-    return generator.random(shape, dtype=NUMPY_TYPES[type_name])
+    # Of both signs, as the workloads have them: the values change a product's speed.
+    return 2 * generator.random(shape, dtype=NUMPY_TYPES[type_name]) - 1
 
 
 def histogram(gpuexp: Gpuexp) -> Iterator[Ratio]:

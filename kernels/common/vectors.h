@@ -21,29 +21,17 @@ enum { LINE_BYTES = 64, PREFETCH_BYTES = 4096 };
 #define OF_WIDTH_AND_TYPE(name) JOIN(OF_WIDTH(name), TYPE)
 
 // Initialisers of tables, indexed by SimdLevel and then by NumberType.
-#define BY_TYPE(name)                                  \
-    {                                                  \
-        name##_i32, name##_i64, name##_f32, name##_f64 \
-    }
+// clang-format off
+#define BY_TYPE(name) {name##_i32, name##_i64, name##_f32, name##_f64}
 #ifdef __x86_64__
-#define BY_WIDTH(name)                              \
-    {                                               \
-        name##_portable, name##_avx2, name##_avx512 \
-    }
-#define BY_WIDTH_AND_TYPE(name)                                                \
-    {                                                                          \
-        BY_TYPE(name##_portable), BY_TYPE(name##_avx2), BY_TYPE(name##_avx512) \
-    }
+#define BY_WIDTH(name) {name##_portable, name##_avx2, name##_avx512}
+#define BY_WIDTH_AND_TYPE(name) \
+    {BY_TYPE(name##_portable), BY_TYPE(name##_avx2), BY_TYPE(name##_avx512)}
 #else
-#define BY_WIDTH(name)  \
-    {                   \
-        name##_portable \
-    }
-#define BY_WIDTH_AND_TYPE(name)  \
-    {                            \
-        BY_TYPE(name##_portable) \
-    }
+#define BY_WIDTH(name) {name##_portable}
+#define BY_WIDTH_AND_TYPE(name) {BY_TYPE(name##_portable)}
 #endif
+// clang-format on
 
 typedef int32_t Words_portable __attribute__((vector_size(16)));
 typedef int32_t Words_avx2 __attribute__((vector_size(32)));

@@ -82,13 +82,13 @@ static inline void count_wide(const gx_call *call, int type, Share share, uint32
         table[key_at(keys, type, at)]++;
 }
 
-static void count_share(const gx_call *call, Share pass, uint32_t thread)
+static void count_share(const gx_call *call, Share pass, uint32_t thread, uint32_t threads)
 {
     const Header *header = call->scratch;
     uint32_t bins = histogram_bins(call);
     uint64_t copies = table_copies(call);
     uint32_t *table = table_at(call, thread * copies);
-    Share share = share_of(pass.end - pass.begin, thread, call->threads);
+    Share share = share_of(pass.end - pass.begin, thread, threads);
     share.begin += pass.begin;
     share.end += pass.begin;
     memset(table, 0, ((copies - 1) * table_stride(bins) + bins) * sizeof *table);
@@ -119,13 +119,13 @@ static void count_pass(const gx_call *call, Share pass)
     uint32_t threads = call->threads;
     // Summing small tables takes less time than a barrier does.
     bool sums_in_parallel = threads > 1 && bins > BYTE_VALUES;
-    if (threads == 1) {
-        count_share(call, pass, 0);
+    if (threads <= 1) {
+        count_share(call, pass, 0, 1);
     } else {
 #pragma omp parallel num_threads(threads)
         {
             uint32_t thread = (uint32_t)omp_get_thread_num();
-            count_share(call, pass, thread);
+            count_share(call, pass, thread, threads);
             if (sums_in_parallel) {
 #pragma omp barrier
                 sum_tables(call, share_of(bins, thread, threads), pass.begin == 0);

@@ -1,11 +1,15 @@
 // cuRAND's host interface. The generator is made and seeded once, and each call continues its
 // sequence, as a program's would.
+#include <algorithm>
 #include <curand.h>
 
 #include "gpu.cuh"
 
 namespace
 {
+
+// Asked for 2^31 normals or more, Philox writes nothing and reports success.
+constexpr uint64_t values_per_call = uint64_t{1} << 30;
 
 const char *curand_reason(const gx_call *call, curandStatus_t status)
 {
@@ -72,7 +76,10 @@ const char *random_curand_run(gx_call *call)
     auto *values = static_cast<char *>(call->buf[BUFFER_VALUES]);
     size_t value_bytes = random_value_bytes(call->point);
     uint64_t direct = call->point->size - has_odd_normal(call->point);
-    const char *reason = direct ? curand_reason(call, generate(call, values, direct)) : nullptr;
+    const char *reason = nullptr;
+    for (uint64_t at = 0; at < direct && !reason; at += values_per_call)
+        reason = curand_reason(call, generate(call, values + at * value_bytes,
+                                              std::min(direct - at, values_per_call)));
     if (reason || direct == call->point->size)
         return reason;
     if ((reason = curand_reason(call, generate(call, call->scratch, 2))))

@@ -28,18 +28,11 @@ typedef struct {
     const char *const *choices;
 } Field;
 
-#define FIELD(Record, member, type)                   \
-    {                                                 \
-#member, type, offsetof(Record, member), NULL \
-    }
-#define FIELD_AS(name, Record, member, type)       \
-    {                                              \
-        name, type, offsetof(Record, member), NULL \
-    }
-#define FIELD_OF(Record, member, names)                        \
-    {                                                          \
-#member, FIELD_CHOICE, offsetof(Record, member), names \
-    }
+// clang-format off
+#define FIELD(Record, member, type) {#member, type, offsetof(Record, member), NULL}
+#define FIELD_AS(name, Record, member, type) {name, type, offsetof(Record, member), NULL}
+#define FIELD_OF(Record, member, names) {#member, FIELD_CHOICE, offsetof(Record, member), names}
+// clang-format on
 
 json_t *fields_to_json(const Field *fields, const void *record);
 // Members that the object lacks are left as they are. Gives NULL, or the name of a bad one.

@@ -10,7 +10,6 @@
 #define WIDEST_VECTORS
 #endif
 
-#include "base/statistics.h"
 #include "measure/bench.h"
 
 #define MOST_BYTES (UINT64_C(4) << 30)
@@ -73,17 +72,13 @@ static void copy_streaming(Line *lines, uint64_t count)
 
 static double rate_of(Sweep *sweep, const Device *device, char *memory, uint64_t bytes)
 {
-    double times_s[PASSES];
-    for (size_t pass = 0; pass < PASSES; pass++) {
-        double began_s = device->now_s();
+    double began_s = device->now_s();
 #pragma omp parallel
-        {
-            uint64_t share = bytes / sizeof(Line) / (uint64_t)omp_get_num_threads();
-            sweep((Line *)memory + share * (uint64_t)omp_get_thread_num(), share);
-        }
-        times_s[pass] = device->now_s() - began_s;
+    {
+        uint64_t share = bytes / sizeof(Line) / (uint64_t)omp_get_num_threads();
+        sweep((Line *)memory + share * (uint64_t)omp_get_thread_num(), share);
     }
-    return (double)bytes / median_of(times_s, PASSES);
+    return (double)bytes / (device->now_s() - began_s);
 }
 
 void ceilings_measure_cpu(Team *team, const Device *device, uint32_t cores, uint64_t bytes,
@@ -97,11 +92,20 @@ void ceilings_measure_cpu(Team *team, const Device *device, uint32_t cores, uint
         return;
     team_use(team, cores, true);
     team_fill(memory, 1, bytes);
-    ceilings->cpu_read_bytes_per_s = rate_of(read_lines, device, memory, bytes);
-    ceilings->cpu_write_bytes_per_s = fmax(rate_of(write_lines, device, memory, bytes),
-                                           rate_of(write_streaming, device, memory, bytes));
-    ceilings->cpu_copy_bytes_per_s = fmax(rate_of(copy_lines, device, memory, bytes),
-                                          rate_of(copy_streaming, device, memory, bytes));
+    const struct {
+        Sweep *sweep;
+        double *best;
+    } sweeps[] = {{read_lines, &ceilings->cpu_read_bytes_per_s},
+                  {write_lines, &ceilings->cpu_write_bytes_per_s},
+                  {copy_lines, &ceilings->cpu_copy_bytes_per_s},
+                  {write_streaming, &ceilings->cpu_write_bytes_per_s},
+                  {read_lines, &ceilings->cpu_read_bytes_per_s},
+                  {copy_streaming, &ceilings->cpu_copy_bytes_per_s}};
+    // The best of passes that are spread in time, since a shared host has slow moments.
+    for (size_t pass = 0; pass < PASSES; pass++)
+        for (size_t i = 0; i < G_N_ELEMENTS(sweeps); i++)
+            *sweeps[i].best =
+                fmax(*sweeps[i].best, rate_of(sweeps[i].sweep, device, memory, bytes));
     team_release(team);
     pages_unmap(memory, bytes);
 }

@@ -41,7 +41,7 @@ class Random(GpuTest):
         self.assert_all_ok(self.measure(random(500_003, EVERY_KIND, variants="tuned", **launches)))
 
     def test_indices_on_both_sides_of_31_bits(self):
-        spec = random(2**31 + 2**20 + 3, {"distribution": "normal"}, variants=["philox", "tuned"])
+        spec = random(2**31 + 2**20 + 3, {"distribution": "normal"})
         run = self.measure(spec | {"cpu": {"variants": "tuned", "threads": "all"}})
         if all("memory" in row["reason"] for row in run.rows(device="gpu")):
             self.skipTest("it needs 11 GB on the host and on the GPU")

@@ -11,7 +11,6 @@ class Variants(ProgramTest):
         spec = {"workload": workload, "sizes": sizes, "params": params, "gpu": "none"}
         variants = [{"name": "plain", "max_size": max(EDGES)}, "tuned"]
         spec |= ONE_CALL | {"cpu": {"variants": variants, "threads": [1, 2, 3]}}
-        # On a busy machine, one slow call at a small size predicts that the next would time out.
         for level in SIMD_LEVELS:
             with self.subTest(level):
                 run = self.measure(spec, env={"GPUEXP_SIMD": level})

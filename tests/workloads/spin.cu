@@ -78,11 +78,13 @@ template <Behaviour behaviour> const char *run(gx_call *call)
     return nullptr;
 }
 
-#define VARIANT(name)                                                                              \
-    {                                                                                              \
-#name, "", GX_GPU, (name) == right ? 0U : GX_ONLY_WHEN_NAMED, nullptr, setup, run < name>, \
-            teardown                                                                               \
-    }
+template <Behaviour behaviour> constexpr gx_variant variant(const char *name)
+{
+    uint32_t flags = behaviour == right ? 0 : GX_ONLY_WHEN_NAMED;
+    return {name, "", GX_GPU, flags, nullptr, setup, run<behaviour>, teardown};
+}
+
+#define VARIANT(name) variant<name>(#name)
 
 const gx_variant variants[] = {VARIANT(right),
                                VARIANT(wrong),
