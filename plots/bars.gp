@@ -1,12 +1,12 @@
 # Speedups at one size: a panel for each set of parameter values, with bars that start at 1.
 left = 0
 do for [s = 1:series] { left = larger(left, 30 + int(7.2 * strlen(series_label[s]))) }
-right = 150; top = 44; bar_room = 26
+right = 150; bar_room = 26
 width = int(larger(left + 440 + right, text_width))
 title_room = panel_label[1] eq '' ? 4 : 24
 bars_before(p) = first_curve[p] - 1
 panel_top(p) = top + (p - 1) * (title_room + 34) + bar_room * bars_before(p)
-height = panel_top(panels + 1) + 72
+height = panel_top(panels + 1) + 18 + caption_room
 
 set xrange [x_low:x_high]
 set grid noytics
@@ -16,8 +16,9 @@ do for [format in 'svg png'] {
     eval terminal(format)
     set output name.'.'.format
     set multiplot
-    eval frame_labels
-    set label speedup_label at graph 0.5, screen 62.0 / height center textcolor rgb ink
+    do for [i = 1:|heading|] { eval heading_line }
+    do for [i = 1:|caption|] { eval caption_line }
+    set label speedup_label at graph 0.5, screen (8.0 + caption_room) / height center textcolor rgb ink
     do for [p = 1:panels] {
         down = bar_room * (first_curve[p + 1] - first_curve[p])
         eval margins(left, panel_top(p) + title_room, width - left - right, down)

@@ -1,24 +1,24 @@
 # Speedup against size: a panel for each set of parameter values, and the key underneath.
 columns = panels == 4 ? 2 : panels > 3 ? 3 : panels
 rows = (panels + columns - 1) / columns
-left = 92; gap = 24; top = 44
-width = int(larger(columns == 1 ? 720 : 150 + 400 * columns - 100 * (columns > 2), text_width))
+left = 92; gap = 24
+key_width = 0
+do for [s = 1:series] { key_width = larger(key_width, 70 + int(7.2 * strlen(series_label[s]))) }
+width = columns == 1 ? 720 : 150 + 400 * columns - 100 * (columns > 2)
+width = int(larger(larger(width, text_width), left + gap + modes * key_width))
 across = (width - left - gap * columns) / columns
 down = rows == 1 ? 360 : 280
 title_room = panel_label[1] eq '' ? 4 : 24
 row_height = title_room + down + 58
 
-key_width = 0
-do for [s = 1:series] { key_width = larger(key_width, 70 + int(7.2 * strlen(series_label[s]))) }
-key_columns = larger(1, (width - left) / key_width)
-key_rows = (series + key_columns - 1) / key_columns
-# With three modes of each variant, a row of the key is a variant.
-if (key_columns > 3 && series % 3 == 0) { key_columns = 3; key_rows = series / 3 }
+# With several modes, a row of the key is a variant.
+key_columns = modes > 1 ? modes : (width - left - gap) / key_width
 if (key_columns > series) { key_columns = series }
+key_rows = (series + key_columns - 1) / key_columns
 key_left = left + (width - left - gap - key_columns * key_width) / 2
 key_x(s) = 1.0 * (key_left + (s - 1) % key_columns * key_width) / width
 key_y(s) = 1 - (top + rows * row_height + 12.0 + 20 * ((s - 1) / key_columns)) / height
-height = top + rows * row_height + 20 * key_rows + 54
+height = top + rows * row_height + 20 * key_rows + caption_room
 
 set xrange [x_low:x_high]
 set yrange [y_low:y_high]
@@ -28,7 +28,8 @@ do for [format in 'svg png'] {
     eval terminal(format)
     set output name.'.'.format
     set multiplot
-    eval frame_labels
+    do for [i = 1:|heading|] { eval heading_line }
+    do for [i = 1:|caption|] { eval caption_line }
     do for [s = 1:series] {
         set arrow from screen key_x(s), key_y(s) to screen key_x(s) + 40.0 / width, key_y(s) nohead \
             linecolor rgb colour(s) linewidth 1.8 dashtype dash(s)

@@ -20,10 +20,14 @@ terminal(format) = format eq 'svg' \
 margins(left, top, across, down) = sprintf( \
     "set lmargin at screen %f; set rmargin at screen %f; set tmargin at screen %f; set bmargin at screen %f", \
     1.0 * left / width, 1.0 * (left + across) / width, 1 - 1.0 * top / height, 1 - 1.0 * (top + down) / height)
-frame_labels = "set label heading at screen 0.5, 1 - 22.0 / height center font 'sans,17' textcolor rgb ink;" . \
-    "set label hardware at screen 0.5, 32.0 / height center font 'sans,11' textcolor rgb faint;" . \
-    "set label method at screen 0.5, 15.0 / height center font 'sans,11' textcolor rgb faint"
-text_width = larger(10 * strlen(heading), 6.2 * larger(strlen(hardware), strlen(method))) + 30
+heading_line = "set label heading[i] at screen 0.5, 1 - (23.0 * i - 1) / height center font 'sans,17' textcolor rgb ink"
+caption_line = "set label caption[i] at screen 0.5, (15.0 + 17 * (|caption| - i)) / height center font 'sans,11' textcolor rgb faint"
+
+top = 21 + 23 * |heading|
+caption_room = 20 + 17 * |caption|
+text_width = 0
+do for [i = 1:|heading|] { text_width = larger(text_width, 30 + 10 * strlen(heading[i])) }
+do for [i = 1:|caption|] { text_width = larger(text_width, 30 + 6.2 * strlen(caption[i])) }
 
 set border linecolor rgb faint
 set tics nomirror out scale 0.5 textcolor rgb ink

@@ -14,7 +14,7 @@
 #include "total.h"
 #include "vectors.h"
 
-enum { RELAY_BLOCK_BYTES = 128 << 10 };
+enum { RELAY_BLOCK_BYTES = 256 << 10 };
 
 typedef struct {
     _Alignas(LINE_BYTES) _Atomic uint64_t lap; // in which the total was published

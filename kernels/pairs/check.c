@@ -75,7 +75,8 @@ static const char *compare(const Answers *answers, const gx_point *point, const 
     uint32_t type = pairs_type(point);
     uint64_t wrong = 0;
     uint64_t first = UINT64_MAX;
-#pragma omp parallel for reduction(+ : wrong) reduction(min : first) if (n * n >= MATRIX_PARALLEL_FROM_ELEMENTS)
+    bool is_large = n * n >= MATRIX_PARALLEL_FROM_ELEMENTS;
+#pragma omp parallel for reduction(+ : wrong) reduction(min : first) if (is_large)
     for (uint64_t x = 0; x < n; x++)
         for (uint64_t y = 0; y < n; y++) {
             Range allowed = allowed_for(answers, x, y);

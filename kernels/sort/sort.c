@@ -40,7 +40,8 @@ static const char *check(const gx_call *got, const gx_call *want)
     uint64_t size = got->point->size;
     uint64_t difference = 0;
     uint64_t descent = size;
-#pragma omp parallel for reduction(+ : difference) reduction(min : descent) if (size >= PARALLEL_FROM_NUMBERS)
+    bool is_large = size >= PARALLEL_FROM_NUMBERS;
+#pragma omp parallel for reduction(+ : difference) reduction(min : descent) if (is_large)
     for (uint64_t i = 0; i < size; i++) {
         difference += hash_at(sorted, key_bytes, i) - hash_at(keys, key_bytes, i);
         if (i > 0 && i < descent && !in_order(sorted, type, i - 1, i))

@@ -50,7 +50,10 @@ void contest_enter(Contest *contest, const Run *run, size_t index)
     Status status = case_status(run, index, &reason);
     if (status == STATUS_OK)
         g_array_append_val(contest->entrants, index);
-    contest->lost_entrant |= status_is_failure(status);
+    const GArray *rounds = run_rounds(run, index);
+    contest->lost_entrant |= status_is_failure(status) ||
+                             (rounds->len > 0 && g_strcmp0(g_array_index(rounds, Round, 0).flags,
+                                                           FLAG_AFTER_TIMEOUT) == 0);
 }
 
 void contest_decide(Contest *contest, const Run *run)

@@ -9,7 +9,7 @@
 
 typedef struct {
     GArray *entrants;  // of size_t: the cases that have times
-    bool lost_entrant; // one failed
+    bool lost_entrant; // one failed, here or by timing out at a smaller size
     size_t winner;     // over all rounds; valid if there are entrants
     double *logs;      // of the time, for each round; NaN where there is none
 } Contest;

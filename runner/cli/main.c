@@ -26,10 +26,11 @@ static Command *const commands[] = {command_run, command_check, command_list, co
 static int dispatch(char **arguments, GError **error)
 {
     const char *first = arguments[1];
-    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
-        return fputs(usage, stdout) < 0 ? EXIT_ENVIRONMENT : EXIT_SUCCESS;
-    if (strcmp(first, "--version") == 0)
-        return puts("gpuexp " BUILD_VERSION) < 0 ? EXIT_ENVIRONMENT : EXIT_SUCCESS;
+    bool asks_version = strcmp(first, "--version") == 0;
+    if (asks_version || name_index((const char *[]){"--help", "-h", "help", NULL}, first) >= 0) {
+        fputs(asks_version ? "gpuexp " BUILD_VERSION "\n" : usage, stdout);
+        return EXIT_SUCCESS;
+    }
     int index = name_index(command_names, first);
     if (index < 0 && *first != '-' && !strpbrk(first, "./"))
         return FAIL(error, EXIT_BAD_INPUT, "unknown command \"%s\"; %s", text_one_line(first),
@@ -46,8 +47,9 @@ int main(int argc, char **argv)
     }
     g_autoptr(GError) error = NULL;
     int status = dispatch(argv, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
+        (void)FAIL(&error, EXIT_ENVIRONMENT, "cannot write to standard output");
     if (error) {
-        fflush(stdout);
         fprintf(stderr, "%s\n", error->message);
         status = error->code;
     }

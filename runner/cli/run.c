@@ -60,6 +60,16 @@ static GPtrArray *load_specs(char **paths, const Options *options, const Cpu *cp
     return experiments_load(paths, (const char *const *)overrides, cpu, error);
 }
 
+static void warn_of_empty_sides(const Experiment *experiment)
+{
+    bool has_case[2] = {false, false};
+    for (size_t i = 0; i < experiment->run->cases->len; i++)
+        has_case[run_case(experiment->run, i)->device] = true;
+    for (size_t device = GX_CPU; device <= GX_GPU; device++)
+        if (experiment->spec->sides[device].variants->len > 0 && !has_case[device])
+            warn("where leaves no %s case in %s", device_names[device], experiment->run->name);
+}
+
 // All that can be found wrong before the first measurement.
 static bool prepare(GPtrArray *experiments, const Options *options, const Cpu *cpu, GError **error)
 {
@@ -78,6 +88,7 @@ static bool prepare(GPtrArray *experiments, const Options *options, const Cpu *c
         if (reason && reason != said)
             warn("the GPU cases are skipped: %s", text_one_line(reason));
         said = reason ? reason : said;
+        warn_of_empty_sides(experiments->pdata[i]);
     }
     return true;
 }

@@ -151,7 +151,7 @@ const char *bench_fill(Bench *bench)
 }
 
 // Registering huge pages is many times quicker than allocating pinned memory.
-static const char *provide_pinned(Bench *bench)
+static const char *allocate_pinned(Bench *bench)
 {
     const Shape *shape = &bench->shape;
     char *memory = pages_map(shape->block_bytes);
@@ -169,29 +169,34 @@ static const char *provide_pinned(Bench *bench)
     return NULL;
 }
 
-static const char *provide_device(Bench *bench)
+static const char *allocate_on_device(Bench *bench)
 {
-    const Shape *shape = &bench->shape;
-    const Device *device = bench->device;
-    const Block *pinned = &bench->blocks[PLACE_PINNED];
-    const char *source = pinned->memory ? pinned->memory : bench->blocks[PLACE_HOST].memory;
     void *memory = NULL;
-    const char *problem = device->allocate(&memory, shape->block_bytes);
+    const char *problem = bench->device->allocate(&memory, bench->shape.block_bytes);
     if (problem)
         return text_format("cannot allocate %s on the GPU: %s",
-                           label_bytes((double)shape->block_bytes).text, problem);
+                           label_bytes((double)bench->shape.block_bytes).text, problem);
     point_into(bench, PLACE_DEVICE, memory);
-    problem = device->fill(memory, GUARD_BYTE, shape->block_bytes);
-    if (!problem)
-        problem = device->copy(memory, source, shape->source_bytes, COPY_UPLOAD);
-    return problem ? problem : device->synchronise();
+    return NULL;
 }
 
-const char *bench_provide(Bench *bench, Place place)
+const char *bench_allocate(Bench *bench, Place place)
 {
     if (bench->blocks[place].memory)
         return NULL;
-    return place == PLACE_PINNED ? provide_pinned(bench) : provide_device(bench);
+    return place == PLACE_PINNED ? allocate_pinned(bench) : allocate_on_device(bench);
+}
+
+const char *bench_upload(Bench *bench)
+{
+    const Device *device = bench->device;
+    const Block *pinned = &bench->blocks[PLACE_PINNED];
+    const char *source = pinned->memory ? pinned->memory : bench->blocks[PLACE_HOST].memory;
+    char *memory = bench->blocks[PLACE_DEVICE].memory;
+    const char *problem = device->fill(memory, GUARD_BYTE, bench->shape.block_bytes);
+    if (!problem)
+        problem = device->copy(memory, source, bench->shape.source_bytes, COPY_UPLOAD);
+    return problem ? problem : device->synchronise();
 }
 
 void bench_free(Bench *bench)

@@ -34,7 +34,8 @@ typedef struct {
 Bench *bench_new(const Module *module, const Device *device, const Task *task,
                  const char **problem);
 const char *bench_fill(Bench *bench);
-const char *bench_provide(Bench *bench, Place place);
+const char *bench_allocate(Bench *bench, Place place); // a new device block then needs bench_upload
+const char *bench_upload(Bench *bench);
 void bench_free(Bench *bench);
 
 static inline void **bench_pointers(const Bench *bench, Place place, uint32_t set)

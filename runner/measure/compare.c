@@ -81,7 +81,8 @@ const char *compare_elements(const gx_buffer *buffer, const void *got, const voi
         is_float(type) ? allowance_for(buffer, want, count, tolerance) : (Allowance){0};
     uint64_t wrong = 0;
     uint64_t first = UINT64_MAX;
-#pragma omp parallel for reduction(+ : wrong) reduction(min : first) if (count >= PARALLEL_FROM_ELEMENTS)
+    bool is_large = count >= PARALLEL_FROM_ELEMENTS;
+#pragma omp parallel for reduction(+ : wrong) reduction(min : first) if (is_large)
     for (uint64_t begin = 0; begin < count; begin += CHUNK_ELEMENTS) {
         uint64_t end = MIN(begin + CHUNK_ELEMENTS, count);
         const char *ours = got;

@@ -84,7 +84,8 @@ static bool prepare_bench(Measurement *m)
         measurer->bench = bench_new(measurer->module, measurer->device, task, &problem);
         measurer->bench_threads = threads;
         team_use(&measurer->team, task->cores, true);
-        if (!trial_succeeds(&m->trial, measurer->bench ? bench_fill(measurer->bench) : problem))
+        if (!trial_expect(&m->trial, STATUS_SKIPPED, problem) ||
+            !trial_succeeds(&m->trial, bench_fill(measurer->bench)))
             return false;
     }
     m->trial.bench = measurer->bench;
@@ -123,7 +124,7 @@ static bool first_call(Measurement *m)
     m->trial.leaves_its_stream = true;
     if (!checked_call(m, m->trial.task->item.mode, CHECK_FIRST, &m->round.first_call_s))
         return false;
-    m->trial.leaves_its_stream = false;
+
     warmup_add(&m->warmup, m->round.first_call_s, m->round.first_call_s);
     if (first_call_is_sample(m))
         g_array_append_val(m->samples_s, m->round.first_call_s);
@@ -133,9 +134,20 @@ static bool first_call(Measurement *m)
     return true;
 }
 
+static bool probe_streams(Measurement *m)
+{
+    if (on_gpu(m) && !device_time_probe(&m->trial, &m->probe))
+        return false;
+    m->trial.leaves_its_stream = m->probe.synchronises || m->probe.escapes;
+    return true;
+}
+
+// A slow first call can mislead a probe, so this one serves only the warm-up's own transfers.
 static bool warm_up(Measurement *m)
 {
     Trial *trial = &m->trial;
+    if (trial->task->item.mode > MODE_RESIDENT && !warmup_is_over(&m->warmup) && !probe_streams(m))
+        return false;
     uint32_t max_batch = m->warmup.kind == WARMUP_CALLS ? 1 : trial_max_batch(trial);
     while (m->samples_s->len == 0 && !warmup_is_over(&m->warmup)) {
         uint32_t batch = batch_for(m->warmup.call_s, max_batch);
@@ -147,18 +159,6 @@ static bool warm_up(Measurement *m)
         m->round.warmup_calls += batch;
     }
     book(m, &m->round.warmup_s);
-    return true;
-}
-
-static bool probe_streams(Measurement *m)
-{
-    if (!on_gpu(m))
-        return true;
-    if (!device_time_probe(&m->trial, &m->probe))
-        return false;
-    m->trial.leaves_its_stream = m->probe.synchronises || m->probe.escapes;
-    m->round.flags = flags_add(m->round.flags, m->probe.synchronises ? FLAG_SYNCHRONISES : NULL);
-    m->round.flags = flags_add(m->round.flags, m->probe.escapes ? FLAG_OTHER_STREAM : NULL);
     return true;
 }
 
@@ -207,6 +207,8 @@ static bool sample(Measurement *m, bool *ended_checked)
     }
     if (fell || warmup_ended_falling(&m->warmup))
         m->round.flags = flags_add(m->round.flags, FLAG_UNSETTLED);
+    else if (warmup_was_cut_short(&m->warmup))
+        m->round.flags = flags_add(m->round.flags, FLAG_SHORT_WARMUP);
     bool timed = !on_gpu(m) || device_time_measure(&m->trial, &m->probe, &m->round.device_time_s);
     book(m, &m->round.sampling_s);
     return timed;
@@ -244,6 +246,8 @@ static void summarise(Measurement *m)
         round->min_s = fmin(round->min_s, samples_s[i]);
         round->max_s = fmax(round->max_s, samples_s[i]);
     }
+    round->flags = flags_add(round->flags, m->probe.synchronises ? FLAG_SYNCHRONISES : NULL);
+    round->flags = flags_add(round->flags, m->probe.escapes ? FLAG_OTHER_STREAM : NULL);
     round->flags = flags_add(round->flags, m->trial.call.flag);
     if (m->trial.task->item.threads > m->trial.task->cores)
         round->flags = flags_add(round->flags, FLAG_OVERSUBSCRIBED);

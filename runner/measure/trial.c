@@ -33,10 +33,17 @@ static Place home_of(const Buffer *buffer, Mode mode)
     return mode != MODE_CPU && buffer->declared.resident ? PLACE_DEVICE : trial_home(mode);
 }
 
+// Memory that has gone since planning is no fault of the variant's, so its case is skipped.
 bool trial_provide_memory(Trial *trial)
 {
-    return trial_succeeds(trial, bench_provide(trial->bench, trial_home(trial->task->item.mode))) &&
-           (!on_gpu(trial) || trial_succeeds(trial, bench_provide(trial->bench, PLACE_DEVICE)));
+    Bench *bench = trial->bench;
+    bool needs_upload = on_gpu(trial) && !bench->blocks[PLACE_DEVICE].memory;
+    if (!trial_expect(trial, STATUS_SKIPPED,
+                      bench_allocate(bench, trial_home(trial->task->item.mode))))
+        return false;
+    return !needs_upload ||
+           (trial_expect(trial, STATUS_SKIPPED, bench_allocate(bench, PLACE_DEVICE)) &&
+            trial_succeeds(trial, bench_upload(bench)));
 }
 
 static uint64_t scratch_block_bytes(const Trial *trial)
@@ -51,10 +58,12 @@ static bool allocate_scratch(Trial *trial)
     void *memory = NULL;
     if (!on_gpu(trial))
         memory = pages_map(bytes);
-    else if (!trial_succeeds(trial, device->allocate(&memory, bytes)))
-        return false;
+    else if (device->allocate(&memory, bytes))
+        memory = NULL;
     if (!memory)
-        return trial_succeeds(trial, "cannot allocate the variant's scratch");
+        return trial_expect(
+            trial, STATUS_SKIPPED,
+            text_format("cannot allocate %s of scratch", label_bytes((double)bytes).text));
     trial->scratch_block = memory;
     trial->call.scratch = trial->scratch_block + GUARD_BYTES;
     if (on_gpu(trial))

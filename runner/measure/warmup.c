@@ -11,7 +11,8 @@
 #define FAMILIAR 1.15
 #define SUSPECT 1.5 // this far over the expected time, start-up is likelier than noise
 #define LIMIT_S 10.0
-#define SHORT_LIMIT_S 1.0
+#define PREDICTED_LIMIT_S 3.0
+#define MEASURED_LIMIT_S 1.0
 #define MIN_BATCH_S 20e-6 // reading the clock is then about a thousandth of a sample
 #define SAMPLING_S 5e-3
 #define MAX_SAMPLES 200
@@ -21,6 +22,7 @@ Warmup warmup_begin(const Task *task, bool process_is_warm)
     return (Warmup){.kind = task->method.warmup,
                     .amount = task->method.warmup_amount,
                     .expected_s = task->expected_s,
+                    .is_predicted = task->round == 1,
                     .starts_fast = task->starts_fast,
                     .process_is_warm = process_is_warm,
                     .low_s = INFINITY};
@@ -29,7 +31,9 @@ Warmup warmup_begin(const Task *task, bool process_is_warm)
 static double limit_s(const Warmup *warmup)
 {
     bool is_likely_noise = warmup->starts_fast && warmup->call_s < SUSPECT * warmup->expected_s;
-    return is_likely_noise ? SHORT_LIMIT_S : LIMIT_S;
+    if (!is_likely_noise)
+        return LIMIT_S;
+    return warmup->is_predicted ? PREDICTED_LIMIT_S : MEASURED_LIMIT_S;
 }
 
 void warmup_add(Warmup *warmup, double call_s, double lap_s)
@@ -53,7 +57,7 @@ bool warmup_is_familiar(const Warmup *warmup)
 {
     double ratio = warmup->call_s / warmup->expected_s;
     if (warmup->process_is_warm && warmup->call_s >= LONG_CALL_S)
-        return warmup->starts_fast && ratio < SUSPECT;
+        return warmup->starts_fast && ratio < (warmup->is_predicted ? FAMILIAR : SUSPECT);
     return warmup->starts_fast && ratio < FAMILIAR && ratio > 1 / FAMILIAR;
 }
 
@@ -78,6 +82,11 @@ bool warmup_ended_falling(const Warmup *warmup)
 {
     return warmup->kind == WARMUP_AUTO && !has_settled(warmup) &&
            warmup->low_s < STEEP_FALL * warmup->halfway_low_s;
+}
+
+bool warmup_was_cut_short(const Warmup *warmup)
+{
+    return warmup->kind == WARMUP_AUTO && !has_settled(warmup) && limit_s(warmup) == LIMIT_S;
 }
 
 uint32_t batch_for(double call_s, uint32_t max_batch)

@@ -10,6 +10,7 @@
 typedef struct {
     WarmupKind kind;
     double amount, expected_s;
+    bool is_predicted;    // the expected time comes from smaller sizes
     bool starts_fast;     // as the task says
     bool process_is_warm; // the variant has run in this process before
     uint64_t laps;
@@ -26,6 +27,7 @@ Warmup warmup_begin(const Task *task, bool process_is_warm);
 void warmup_add(Warmup *warmup, double call_s, double lap_s);
 bool warmup_is_over(const Warmup *warmup);
 bool warmup_ended_falling(const Warmup *warmup);
+bool warmup_was_cut_short(const Warmup *warmup); // too few calls to rule out a slow start
 
 // Whether earlier measurements saw no slow start, and the latest call took about their time.
 bool warmup_is_familiar(const Warmup *warmup);

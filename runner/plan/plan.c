@@ -265,7 +265,9 @@ static Baseline automatic_baseline(const Run *run)
     const Case *first[2] = {NULL, NULL};
     for (guint i = 0; i < run->cases->len; i++) {
         const Case *item = run_case(run, i);
-        if (!item->skip_reason && !first[item->device])
+        const Case *best = first[item->device];
+        if (!item->skip_reason &&
+            (!best || (item->variant == best->variant && item->threads < best->threads)))
             first[item->device] = item;
     }
     if (!first[GX_CPU] == !first[GX_GPU])

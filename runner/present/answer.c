@@ -14,6 +14,14 @@ static const CurvePoint *point_at(const Curve *curve, size_t index)
     return &g_array_index(curve->points, CurvePoint, index);
 }
 
+static const CurvePoint *last_measured(const Curve *curve)
+{
+    for (size_t i = curve->points->len; i-- > 0;)
+        if (point_at(curve, i)->is_measured)
+            return point_at(curve, i);
+    return NULL;
+}
+
 static const char *describe_span(const Curve *curve, size_t first, size_t last)
 {
     Label from = label_count(point_at(curve, first)->size);
@@ -54,7 +62,10 @@ static void print_curve(FILE *out, const GArray *results, const Curve *curve, bo
     fprintf(out, "  %-*s ", width,
             by_side ? mode_names[curve->example->mode]
                     : text_one_line(label_series(curve->example)));
-    print_verdicts(out, curve, by_side);
+    if (point->speedup.count > 1)
+        print_verdicts(out, curve, by_side);
+    else
+        fputs("no verdict from one round", out);
     fprintf(out, "\n  %-*s %s at %s: %s", width, "", label_speedup(&point->speedup),
             label_count(point->size).text, label_seconds(exp(point->time.mean)).text);
     if (by_side || result->item.launch)
@@ -62,8 +73,15 @@ static void print_curve(FILE *out, const GArray *results, const Curve *curve, bo
     if (result->item.launch)
         fprintf(out, " (%s)", text_one_line(result->item.launch));
     fprintf(out, " against %s", label_seconds(exp(point->time.mean + point->speedup.mean)).text);
+    if (by_side)
+        fprintf(out, " by %s", text_one_line(label_series(point->baseline)));
     if (result->break_even_calls > 1)
-        fprintf(out, "; pays from %.0f calls on one upload", result->break_even_calls);
+        fprintf(out, "\n  %-*s pays there from %.0f calls on one upload", width, "",
+                result->break_even_calls);
+    const CurvePoint *largest = last_measured(curve);
+    if (largest != point)
+        fprintf(out, "\n  %-*s %s at %s, where there is no baseline", width, "",
+                label_seconds(exp(largest->time.mean)).text, label_count(largest->size).text);
     fputc('\n', out);
 }
 
@@ -98,14 +116,6 @@ static int widest_label(const GPtrArray *curves)
         width =
             MAX(width, g_utf8_strlen(label_case(((const Curve *)curves->pdata[i])->example), -1));
     return (int)width;
-}
-
-static const CurvePoint *last_measured(const Curve *curve)
-{
-    for (size_t i = curve->points->len; i-- > 0;)
-        if (point_at(curve, i)->is_measured)
-            return point_at(curve, i);
-    return NULL;
 }
 
 static void print_comparisons(FILE *out, const Run *run, const GArray *results)
@@ -143,10 +153,11 @@ static void print_comparisons(FILE *out, const Run *run, const GArray *results)
 void answer_print(FILE *out, const Run *run, const GArray *results)
 {
     print_comparisons(out, run, results);
-    fprintf(out, "On %s; %s cache, %u round%s%s.\n", text_one_line(machine_label(&run->machine)),
-            text_one_line(run->cache ? run->cache : "unknown"), run->rounds,
-            run->rounds == 1 ? "" : "s",
-            run->rounds == 1 ? ", so no intervals" : ", 95% intervals");
+    fprintf(out, "On %s; %s.\n", text_one_line(machine_label(&run->machine)), label_method(run));
+    if (!run_has_one_size(run) && run->rounds > 1)
+        fputs("Verdicts use wider intervals, corrected for the number of sizes; more rounds narrow "
+              "them.\n",
+              out);
     const Ceilings *ceilings = &run->machine.ceilings;
     if (run_has_one_size(run) && isfinite(ceilings->gpu_read_bytes_per_s))
         fprintf(out, "The GPU reads at up to %s GB/s, and writes at up to %s.\n",

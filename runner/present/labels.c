@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analyse/contest.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -50,6 +51,25 @@ const char *label_speedup(const Estimate *speedup)
         return text_format("%s×", label_rounded(interval.value).text);
     return text_format("%s× (%s to %s)", label_rounded(interval.value).text,
                        label_rounded(interval.lo).text, label_rounded(interval.hi).text);
+}
+
+const char *label_method(const Run *run)
+{
+    guint fewest = run->rounds;
+    guint most = 0;
+    for (size_t i = 0; i < run->cases->len; i++) {
+        const char *reason = NULL;
+        if (case_status(run, i, &reason) == STATUS_OK) {
+            fewest = MIN(fewest, run_rounds(run, i)->len);
+            most = MAX(most, run_rounds(run, i)->len);
+        }
+    }
+    const char *cache = text_format("%s cache", text_one_line(run->cache ? run->cache : "unknown"));
+    if (most <= 1)
+        return most == 0 ? cache : text_format("%s; no intervals from 1 round", cache);
+    if (fewest == most)
+        return text_format("%s; 95%% intervals over %u rounds", cache, most);
+    return text_format("%s; 95%% intervals over %u to %u rounds", cache, fewest, most);
 }
 
 bool compares_sides(const Run *run, const GPtrArray *curves)

@@ -18,6 +18,9 @@ const char *label_fixed_params(const Run *run);
 
 const char *label_speedup(const Estimate *speedup); // "3.10× (2.95 to 3.26)"
 
+// "warm cache; 95% intervals over 5 rounds", by the rounds that were really taken.
+const char *label_method(const Run *run);
+
 // Whether the run sets GPU cases against the best CPU case.
 bool compares_sides(const Run *run, const GPtrArray *curves);
 

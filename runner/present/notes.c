@@ -9,18 +9,20 @@ static const char *explain_flag(const char *flag)
 {
     static const char *const explanations[][2] = {
         {FLAG_UNSETTLED, "times were still falling; set warmup to a longer duration"},
+        {FLAG_SHORT_WARMUP,
+         "calls too long for warm-up to rule out a slow start; set warmup to a count"},
         {FLAG_SYNCHRONISES, "the variant waits for the GPU, so device_time_s includes launch gaps"},
         {FLAG_OTHER_STREAM,
          "work ran on a stream that events cannot see, so there is no device_time_s"},
         {FLAG_OVERSUBSCRIBED, "more threads than usable cores"},
         {FLAG_BASELINE_INCOMPLETE,
-         "a candidate for the baseline failed, so speedups may be too high"},
+         "a candidate for the baseline failed, so any speedup may be too high"},
         {FLAG_PARTIAL, "fewer rounds than the spec asks for"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(explanations); i++)
         if (g_str_equal(explanations[i][0], flag))
             return explanations[i][1];
-    return "set by the variant";
+    return "set by the variant; see its workload's docs";
 }
 
 static void print_counts(FILE *out, const GArray *results)

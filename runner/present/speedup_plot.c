@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analyse/baseline.h"
+#include "analyse/contest.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "plot_scripts.h"
@@ -11,6 +12,7 @@
 #include "present/ticks.h"
 
 enum { MAX_PANELS = 24, MAX_CURVES = 16, MAX_BARS = 64, WIDEST_BAND = 4 };
+enum { HEADING_COLUMNS = 76, CAPTION_COLUMNS = 120 };
 
 typedef struct {
     const Run *run;
@@ -20,7 +22,7 @@ typedef struct {
     GPtrArray *examples;        // a Case for each series
     size_t left_out;
     double smallest, largest, lowest, highest;
-    bool binary_sizes;
+    bool binary_sizes, baseline_incomplete;
     GString *settings, *data;
 } Plot;
 
@@ -93,6 +95,7 @@ static void write_point(Plot *plot, const CurvePoint *point, guint series)
     plot->largest = fmax(plot->largest, (double)point->size);
     plot->lowest = fmin(plot->lowest, fmax(lo, speedup.value / WIDEST_BAND));
     plot->highest = fmax(plot->highest, fmin(hi, speedup.value * WIDEST_BAND));
+    plot->baseline_incomplete |= point->baseline_incomplete;
     plot->binary_sizes |= point->size >= 64 && (point->size & (point->size - 1)) == 0;
     g_string_append_printf(plot->data, "%s %.6g %.6g %.6g %u \"%s×, %s\"\n",
                            label_exact((double)point->size).text, speedup.value, lo, hi, series + 1,
@@ -158,7 +161,8 @@ static void set_styles(Plot *plot)
     for (guint i = 0; i < plot->examples->len; i++)
         modes |= 1U << ((const Case *)plot->examples->pdata[i])->mode;
     unsigned gpu_modes = modes >> MODE_RESIDENT;
-    bool by_mode = (gpu_modes & (gpu_modes - 1)) != 0;
+    bool by_mode = __builtin_popcount(gpu_modes) > 1;
+    g_string_append_printf(plot->settings, "modes = %d\n", MAX(__builtin_popcount(gpu_modes), 1));
     g_string_append_printf(plot->settings, "array series_colour[%u]\narray series_shape[%u]\n",
                            plot->series->len, plot->series->len);
     for (guint i = 0; i < plot->examples->len; i++) {
@@ -173,26 +177,59 @@ static void set_styles(Plot *plot)
     }
 }
 
+// A plot travels without its answer, so it carries the warnings too.
+static const char *describe_warnings(const Plot *plot)
+{
+    size_t failed = 0;
+    const char *reason = NULL;
+    for (size_t i = 0; i < plot->run->cases->len; i++)
+        failed += status_is_failure(case_status(plot->run, i, &reason));
+    const char *warnings = plot->run->state == RUN_FINISHED ? NULL : "the run did not finish";
+    if (failed > 0)
+        warnings = text_add_word(
+            warnings, "; ",
+            text_format("%zu failed case%s not drawn", failed, failed == 1 ? " is" : "s are"));
+    if (plot->baseline_incomplete)
+        warnings = text_add_word(warnings, "; ",
+                                 "the baseline lost a candidate, so speedups may be too high");
+    if (plot->left_out > 0)
+        warnings = text_add_word(warnings, "; ",
+                                 text_format("%zu more series are in results.csv", plot->left_out));
+    return warnings;
+}
+
+static void add_wrapped(GPtrArray *lines, const char *text, glong columns)
+{
+    g_auto(GStrv) words = g_strsplit(text ? text_one_line(text) : "", " ", -1);
+    const char *line = NULL;
+    for (char **word = words; *word; word++) {
+        if (line && g_utf8_strlen(line, -1) + 1 + g_utf8_strlen(*word, -1) > columns)
+            g_ptr_array_add(lines, (char *)g_steal_pointer(&line));
+        line = line ? text_format("%s %s", line, *word) : text_keep(*word);
+    }
+    if (line)
+        g_ptr_array_add(lines, (char *)line);
+}
+
 static void set_words(Plot *plot)
 {
     const Run *run = plot->run;
-    const char *fixed = label_fixed_params(run);
-    const char *method =
-        text_format("%s%s%s%s%s; %s cache; %s %u round%s", run->workload, *fixed ? ", " : "", fixed,
-                    plot->one_size ? ", size " : "",
-                    plot->one_size ? label_count((uint64_t)plot->largest).text : "",
-                    run->cache ? run->cache : "unknown",
-                    run->rounds > 1 ? "95% intervals over" : "no intervals from", run->rounds,
-                    run->rounds == 1 ? "" : "s");
-    if (run->state != RUN_FINISHED)
-        method = text_format("%s; unfinished run", method);
-    if (plot->left_out > 0)
-        method = text_format("%s; %zu more curves are in results.csv", method, plot->left_out);
+    const char *subject = run->workload;
+    if (*label_fixed_params(run))
+        subject = text_format("%s, %s", subject, label_fixed_params(run));
+    if (plot->one_size)
+        subject = text_format("%s, size %s", subject, label_count((uint64_t)plot->largest).text);
+    g_autoptr(GPtrArray) heading = g_ptr_array_new();
+    g_autoptr(GPtrArray) caption = g_ptr_array_new();
+    add_wrapped(heading, run->title, HEADING_COLUMNS);
+    add_wrapped(caption, machine_label(&run->machine), CAPTION_COLUMNS);
+    add_wrapped(caption, text_format("%s; %s", subject, label_method(run)), CAPTION_COLUMNS);
+    add_wrapped(caption, describe_warnings(plot), CAPTION_COLUMNS);
     g_string_append_printf(
-        plot->settings, "heading = %s\nspeedup_label = %s\nhardware = %s\nmethod = %s\n",
-        gnuplot_quote(run->title),
-        gnuplot_quote(text_format("speedup over %s", baseline_label(&run->baseline))),
-        gnuplot_quote(machine_label(&run->machine)), gnuplot_quote(method));
+        plot->settings, "speedup_label = %s\n",
+        gnuplot_quote(text_format("speedup over %s", baseline_label(&run->baseline))));
+    set_texts(plot, "heading", heading);
+    set_texts(plot, "caption", caption);
     set_texts(plot, "panel_label", plot->panels);
     set_texts(plot, "series_label", plot->series);
 }

@@ -7,6 +7,8 @@
 
 enum { MAX_SIZE_TICKS = 7, MAX_SPEEDUP_TICKS = 9 };
 
+static const double multiples[] = {1, 2, 5};
+
 static const char *add_tick(const char *list, const char *label, double position)
 {
     return text_add_word(list, ", ", text_format("'%s' %s", label, label_exact(position).text));
@@ -28,14 +30,16 @@ Ticks ticks_for_sizes(double smallest, double largest, bool binary)
     Ticks ticks = {smallest / margin, largest * margin, NULL};
     double base = binary ? 2 : 10;
     int stride = size_stride(log(largest / smallest) / log(base), binary);
+    size_t each_power = !binary && largest / smallest <= 200 ? G_N_ELEMENTS(multiples) : 1;
     int count = 0;
-    for (int power = 0; pow(base, power) <= ticks.high; power += stride) {
-        double size = pow(base, power);
-        if (size < ticks.low)
-            continue;
-        ticks.list = add_tick(ticks.list, label_count((uint64_t)size).text, size);
-        count++;
-    }
+    for (int power = 0; pow(base, power) <= ticks.high; power += stride)
+        for (size_t i = 0; i < each_power; i++) {
+            double size = multiples[i] * pow(base, power);
+            if (size < ticks.low || size > ticks.high)
+                continue;
+            ticks.list = add_tick(ticks.list, label_count((uint64_t)size).text, size);
+            count++;
+        }
     if (count < 2)
         ticks.list = add_tick(add_tick(NULL, label_count((uint64_t)smallest).text, smallest),
                               label_count((uint64_t)largest).text, largest);
@@ -44,7 +48,6 @@ Ticks ticks_for_sizes(double smallest, double largest, bool binary)
 
 Ticks ticks_for_speedups(double lowest, double highest)
 {
-    static const double multiples[] = {1, 2, 5};
     lowest = fmin(lowest, 0.55);
     highest = fmax(highest, 1.8);
     double margin = pow(highest / lowest, 0.06);

@@ -23,6 +23,8 @@ static inline bool status_is_failure(Status status)
 }
 
 #define FLAG_UNSETTLED "unsettled"
+#define FLAG_SHORT_WARMUP "short-warmup"
+#define FLAG_AFTER_TIMEOUT "after-timeout" // on a round skipped because a smaller size timed out
 #define FLAG_SYNCHRONISES "synchronises"
 #define FLAG_OTHER_STREAM "other-stream"
 #define FLAG_OVERSUBSCRIBED "oversubscribed"

@@ -48,7 +48,7 @@ static bool started_fast(const Run *run, size_t index)
 static Forecast extrapolate(Timing far, Timing near, double size, bool starts_fast,
                             const Method *method)
 {
-    Forecast forecast = {predict_time(far, near, size), NULL, starts_fast};
+    Forecast forecast = {predict_time(far, near, size), .starts_fast = starts_fast};
     if (forecast.expected_s > method->skip_above_s &&
         prediction_is_firm(far, near, method->skip_above_s))
         forecast.skip_reason =
@@ -63,7 +63,7 @@ static Forecast extrapolate(Timing far, Timing near, double size, bool starts_fa
 Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index, const Method *method)
 {
     if (run_rounds(run, index)->len > 0)
-        return (Forecast){typical_time(run, index), NULL, started_fast(run, index)};
+        return (Forecast){typical_time(run, index), .starts_fast = started_fast(run, index)};
     Timing near = {0};
     bool starts_fast = false;
     ptrdiff_t at = smaller[index];
@@ -73,7 +73,8 @@ Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index, c
         uint64_t size = run_case(run, (size_t)at)->point.size;
         if (status == STATUS_TIMEOUT && near.size == 0)
             return (Forecast){
-                NAN, text_format("it timed out at the smaller size %s", label_count(size).text)};
+                NAN, text_format("it timed out at the smaller size %s", label_count(size).text),
+                .follows_timeout = true};
         if (status != STATUS_OK)
             continue;
         Timing timing = {(double)size, typical_time(run, (size_t)at)};

@@ -8,6 +8,7 @@
 typedef struct {
     double expected_s; // or NaN
     const char *skip_reason;
+    bool follows_timeout;
     bool starts_fast; // a first call has been seen to be no slower than the rest
 } Forecast;
 

@@ -1,6 +1,7 @@
 #include "sweep/sweep.h"
 
 #include "analyse/contest.h"
+#include "base/text.h"
 #include "store/store.h"
 #include "sweep/forecast.h"
 
@@ -91,6 +92,7 @@ static bool measure_step(Loop *loop, const Case *item, GError **error)
                  forecast.expected_s,
                  forecast.starts_fast};
     Round round = round_without_times(STATUS_SKIPPED, forecast.skip_reason);
+    round.flags = forecast.follows_timeout ? text_keep(FLAG_AFTER_TIMEOUT) : NULL;
     const char *started = time_now_utc();
     loop->pace.current = item;
     show_progress(loop);

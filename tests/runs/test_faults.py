@@ -60,11 +60,17 @@ class Faults(ProgramTest):
         self.assertEqual({row["status"] for row in run.rows(variant="good")}, {"ok"})
 
     def test_a_failing_device_function_is_never_a_time(self):
-        functions = ["allocate", "pin", "copy", "fill", "evict_cache", "synchronise", "checksum"]
+        functions = ["copy", "fill", "evict_cache", "synchronise", "checksum", "bracket_open"]
         spec = TALLY | {"gpu": {"modes": "pinned"}, "cache": "cold", "rounds": 1}
-        for function in [*functions, "bracket_open"]:
+        for function in [*functions, "allocate", "pin"]:
             with self.subTest(function):
-                run = self.measure(spec, env={"SCRIPTED_FAIL": function}, status=1)
+                run = self.measure(
+                    spec, env={"SCRIPTED_FAIL": function}, status=int(function in functions)
+                )
+                self.assertEqual(
+                    run.row(device="gpu")["status"],
+                    "crashed" if function in functions else "skipped",
+                )
                 self.assertIn("scripted failure", run.row(device="gpu")["reason"])
                 self.assertEqual(run.row(device="cpu", threads=1)["status"], "ok")
 
@@ -72,6 +78,13 @@ class Faults(ProgramTest):
         spec = TALLY | {"sizes": [10, 20], "cpu": {"variants": "hangs"}, "gpu": "none"}
         run = self.measure(spec, status=1)
         self.assertEqual([row["status"] for row in run.rows()], ["timeout", "skipped"])
+
+    def test_a_baseline_lost_to_a_timeout_stays_lost_at_larger_sizes(self):
+        spec = TALLY | {"sizes": [10, 20], "cpu": {"variants": ["hangs", "twice"]}}
+        run = self.measure(spec, status=1, plots=True)
+        self.assertEqual({row["flags"] for row in run.rows(device="gpu")}, {"baseline-incomplete"})
+        caption = "1 failed case is not drawn; the baseline lost a candidate"
+        self.assertIn(caption, (run.folder / "speedup.svg").read_text())
 
     def test_a_call_predicted_to_pass_the_timeout_is_skipped(self):
         spec = TALLY | {"sizes": [100, 1000, 10_000], "params": {"item_ns": 1e5}, "gpu": "none"}

@@ -108,7 +108,9 @@ class Folders(ProgramTest):
         rounds = run.folder / "rounds.csv"
         text = rounds.read_text()
         rounds.write_text(text[:-60])
-        self.assertIn("half a row", self.gpuexp("report", run.folder).stderr)
+        report = self.gpuexp("report", run.folder)
+        self.assertIn("half a row", report.stderr)
+        self.assertIn("over 1 to 2 rounds", report.stdout)
         self.assertEqual(len(run.rows(flags="partial", rounds=1)), 1)
         damages = {
             text + text.splitlines()[-1] + "\n": "is listed twice",

@@ -77,6 +77,17 @@ class Method(ProgramTest):
             for row in run.rows():
                 self.assert_near(row["time_s"], 1e-5 * int(row["size"]))
 
+    def test_slow_first_calls_at_only_the_largest_size_stay_out(self):
+        spec = TALLY | {"sizes": [1000, 2000, 4000], "params": {"item_ns": 1e4, "slow_factor": 1.4}}
+        run = self.measure(spec | {"cpu": {"variants": "slow_when_large"}, "gpu": "none"})
+        self.assert_near(run.row(size=4000)["time_s"], 40e-3)
+
+    def test_a_warm_up_too_short_to_see_a_slow_start_is_flagged(self):
+        spec = TALLY | {"sizes": 1000, "params": {"item_ns": 1e5}, "gpu": "none"}
+        spec["cpu"] = {"variants": "slow_flat"}
+        self.assertEqual(self.measure(spec).row()["flags"], "short-warmup")
+        self.assert_near(self.measure(spec | {"warmup": 6}).row()["time_s"], 0.1)
+
     def test_times_that_never_settle_are_flagged(self):
         spec = TALLY | {"sizes": 1000, "params": {"item_ns": 3e6}, "gpu": "none", "rounds": 1}
         run = self.measure(spec | {"cpu": {"variants": "ever_falling"}})

@@ -42,23 +42,42 @@ class Output(ProgramTest):
     def test_the_answer(self):
         lines = [" ".join(line.split()) for line in self.measure(TALLY).stdout.splitlines()]
         self.assertEqual(
-            lines[:7],
+            lines[:8],
             [
                 "tally: the best GPU case against the best CPU case",
                 "resident CPU wins from 100 to 10k, GPU wins at 1M",
-                "33.3× (33.3 to 33.3) at 1M: 15.0 µs by gpu/good against 500 µs",
+                "33.3× (33.3 to 33.3) at 1M: 15.0 µs by gpu/good against 500 µs by cpu/good, 1 thread",
                 "pinned CPU wins from 100 to 10k, GPU wins at 1M",
-                "5.49× (5.49 to 5.49) at 1M: 91.0 µs by gpu/good against 500 µs",
+                "5.49× (5.49 to 5.49) at 1M: 91.0 µs by gpu/good against 500 µs by cpu/good, 1 thread",
                 "pageable CPU wins at every size",
-                "0.617× (0.617 to 0.617) at 1M: 811 µs by gpu/good against 500 µs;"
-                " pays from 2 calls on one upload",
+                "0.617× (0.617 to 0.617) at 1M: 811 µs by gpu/good against 500 µs by cpu/good, 1 thread",
+                "pays there from 2 calls on one upload",
             ],
         )
 
     def test_one_round_gives_no_verdict(self):
         stdout = self.measure(TALLY | {"rounds": 1}, plots=True).stdout
         self.assertNotIn("wins", stdout)
-        self.assertIn("no intervals", stdout)
+        self.assertIn("no verdict from one round", stdout)
+
+    def test_sizes_beyond_the_baseline_are_named(self):
+        cpu = {"variants": [{"name": "twice", "max_size": 100}, "good"], "threads": 1}
+        run = self.measure(TALLY | {"cpu": cpu, "gpu": "none"})
+        self.assertIn("500 µs at 1M, where there is no baseline", run.stdout)
+
+    def test_a_side_that_where_empties_is_named(self):
+        run = self.measure(TALLY | {"gpu": {"block": 64}, "where": "block > 64"})
+        self.assertIn("where leaves no gpu case", run.stderr)
+
+    def test_an_answer_that_cannot_be_written_is_an_error(self):
+        to_full_disk = ["sh", "-c", '"$@" >/dev/full', "sh"]
+        self.assertIn("standard output", self.measure(TALLY, prefix=to_full_disk, status=4).stderr)
+
+    def test_a_narrow_range_of_sizes_has_ticks_and_a_long_title_wraps(self):
+        run = self.measure(TALLY | {"sizes": [1000, 64_000], "title": "word " * 40}, plots=True)
+        self.assertLessEqual(
+            {"2k", "5k", "20k", "50k", ("word " * 15).strip()}, set(svg_texts(run))
+        )
 
     def test_quick_skips_long_calls(self):
         spec = TALLY | {"sizes": [1000, 2000, 100_000], "params": {"item_ns": 1000}}
@@ -118,7 +137,7 @@ class Output(ProgramTest):
             run = self.measure(
                 TALLY | {"title": title + "\n!touch ran", "sizes": sizes}, plots=True
             )
-            self.assertIn(title + " !touch ran", svg_texts(run))
+            self.assertIn(title + " !touch ran", " ".join(svg_texts(run)))
             self.assertFalse((run.folder / "ran").exists())
 
     def test_the_tables_outlive_a_failing_gnuplot(self):

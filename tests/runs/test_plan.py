@@ -62,6 +62,8 @@ class Cases(ProgramTest):
 
     def test_baselines(self):
         self.assertEqual(self.speedups("auto"), [1, 2, 8])
+        late_serial = {"sizes": [1000, 2000], "where": "threads > 1 || size > 1000"}
+        self.assertEqual(self.speedups("auto", cpu={"threads": [1, 4]}, **late_serial), [1, 4])
         self.assertEqual(self.speedups("best"), [0.125, 0.25, 1])
         self.assertEqual(self.speedups("cpu/good"), [0.125, 0.25, 1])
         self.assertEqual(

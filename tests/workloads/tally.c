@@ -19,7 +19,8 @@ enum { PARAM_ITEM_NS, PARAM_SLOW_FACTOR };
     X(overruns_scratch) X(changes_input) X(crashes) X(exits) X(hangs) X(errs) X(declines) \
     X(fails_setup) X(crashes_in_accepts) X(wrong_later) X(slow_flat) X(slow_falling) \
     X(slow_in_process) X(ever_falling) X(prints) X(other_stream) X(waits) X(spoils) \
-    X(reports_team)
+    X(reports_team) \
+    X(slow_when_large)
 // clang-format on
 
 #define AS_ENUM(name) name,
@@ -114,6 +115,8 @@ static double cost_factor(const gx_call *call, const State *state)
         return 2;
     case slow_flat:
         return state->calls < HANDFUL ? slow : 1;
+    case slow_when_large:
+        return state->calls < HANDFUL && call->point->size >= 4000 ? slow : 1;
     case slow_falling:
         return state->calls < HANDFUL ? 1 + (slow - 1) * (double)(HANDFUL - state->calls) / HANDFUL
                                       : 1;
