@@ -5,5 +5,7 @@ title: Histogram of 1e9 samples of 4 symbols
 sizes: 1e9
 params:
   bins: 4
+cpu:
+  variants: tuned
 gpu:
   variants: [cub64, cub, tuned]

@@ -8,6 +8,6 @@ params:
 cpu:
   variants: [{name: plain, max_size: 2^25}, tuned]
 gpu:
-  variants: [loop, folded]
+  variants: loop
   modes: [resident, pinned]
 where: threads > 1 || size <= 2^29

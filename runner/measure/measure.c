@@ -115,7 +115,7 @@ static bool first_call_is_sample(const Measurement *m)
     if (task->method.warmup != WARMUP_AUTO)
         return task->method.warmup_amount == 0;
     return task->round > 1 && m->round.first_call_s >= STARTUP_LOST_FROM_S &&
-           m->warmup.process_is_warm && warmup_is_familiar(&m->warmup);
+           task->slow_laps == 0 && m->warmup.process_is_warm && warmup_is_familiar(&m->warmup);
 }
 
 static bool first_call(Measurement *m)
@@ -242,6 +242,7 @@ static void summarise(Measurement *m)
     Round *round = &m->round;
     round->samples = m->samples_s->len;
     round->median_s = median_of(samples_s, round->samples);
+    round->slow_laps = warmup_slow_laps(&m->warmup, round->median_s);
     for (uint32_t i = 0; i < round->samples; i++) {
         round->min_s = fmin(round->min_s, samples_s[i]);
         round->max_s = fmax(round->max_s, samples_s[i]);

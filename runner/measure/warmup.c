@@ -4,17 +4,19 @@
 
 #include "base/statistics.h"
 
-#define QUIET_S 2e-3    // the times must hold for this long,
-#define QUIET_LAPS 9    // and for more laps than a handful of equally slow first calls
-#define CLEAR_FALL 0.95 // less than this is noise
+#define QUIET_S 2e-3        // the times must hold for this long,
+#define QUIET_LAPS 9        // and for more laps than a handful of equally slow first calls
+#define CLEAR_FALL 0.95     // less than this is noise
+#define CLEAR_LONG_FALL 0.9 // long calls meet more of the machine's slow moments
+#define SLOWER 1.03
 #define STEEP_FALL 0.8
 #define FAMILIAR 1.15
 #define SUSPECT 1.5 // this far over the expected time, start-up is likelier than noise
 #define LIMIT_S 10.0
-#define PREDICTED_LIMIT_S 3.0
+#define PREDICTED_LIMIT_S 2.0
 #define MEASURED_LIMIT_S 1.0
 #define MIN_BATCH_S 20e-6 // reading the clock is then about a thousandth of a sample
-#define SAMPLING_S 5e-3
+#define SAMPLING_S 4e-3
 #define MAX_SAMPLES 200
 
 Warmup warmup_begin(const Task *task, bool process_is_warm)
@@ -23,14 +25,20 @@ Warmup warmup_begin(const Task *task, bool process_is_warm)
                     .amount = task->method.warmup_amount,
                     .expected_s = task->expected_s,
                     .is_predicted = task->round == 1,
-                    .starts_fast = task->starts_fast,
+                    .slow_laps = task->slow_laps,
                     .process_is_warm = process_is_warm,
                     .low_s = INFINITY};
 }
 
+static bool slow_start_is_over(const Warmup *warmup)
+{
+    return warmup->laps >= warmup->slow_laps;
+}
+
 static double limit_s(const Warmup *warmup)
 {
-    bool is_likely_noise = warmup->starts_fast && warmup->call_s < SUSPECT * warmup->expected_s;
+    bool is_likely_noise =
+        slow_start_is_over(warmup) && warmup->call_s < SUSPECT * warmup->expected_s;
     if (!is_likely_noise)
         return LIMIT_S;
     return warmup->is_predicted ? PREDICTED_LIMIT_S : MEASURED_LIMIT_S;
@@ -38,11 +46,13 @@ static double limit_s(const Warmup *warmup)
 
 void warmup_add(Warmup *warmup, double call_s, double lap_s)
 {
+    if (warmup->laps < REMEMBERED_LAPS)
+        warmup->early_calls_s[warmup->laps] = call_s;
     warmup->laps++;
     warmup->elapsed_s += lap_s;
     warmup->call_s = call_s;
     warmup->lap_s = lap_s;
-    if (call_s < CLEAR_FALL * warmup->low_s) {
+    if (call_s < (call_s >= LONG_CALL_S ? CLEAR_LONG_FALL : CLEAR_FALL) * warmup->low_s) {
         warmup->low_s = call_s;
         warmup->low_lap = warmup->laps;
         warmup->low_at_s = warmup->elapsed_s;
@@ -51,14 +61,23 @@ void warmup_add(Warmup *warmup, double call_s, double lap_s)
         warmup->halfway_low_s = warmup->low_s;
 }
 
-// Where no start-up is expected, a long call's deviation is the machine's noise, which more
+// Once no start-up is expected, a long call's deviation is the machine's noise, which more
 // warm-up would only hide.
 bool warmup_is_familiar(const Warmup *warmup)
 {
     double ratio = warmup->call_s / warmup->expected_s;
     if (warmup->process_is_warm && warmup->call_s >= LONG_CALL_S)
-        return warmup->starts_fast && ratio < (warmup->is_predicted ? FAMILIAR : SUSPECT);
-    return warmup->starts_fast && ratio < FAMILIAR && ratio > 1 / FAMILIAR;
+        return slow_start_is_over(warmup) && ratio < (warmup->is_predicted ? FAMILIAR : SUSPECT);
+    return slow_start_is_over(warmup) && ratio < FAMILIAR && ratio > 1 / FAMILIAR;
+}
+
+uint32_t warmup_slow_laps(const Warmup *warmup, double median_s)
+{
+    uint32_t laps = 0;
+    while (laps < MIN(warmup->laps, REMEMBERED_LAPS) &&
+           warmup->early_calls_s[laps] > SLOWER * median_s)
+        laps++;
+    return laps;
 }
 
 static bool has_settled(const Warmup *warmup)

@@ -7,11 +7,13 @@
 // One such call is sample enough, and what checking leaves in the caches is lost in it.
 #define LONG_CALL_S 10e-3
 
+enum { REMEMBERED_LAPS = 32 };
+
 typedef struct {
     WarmupKind kind;
     double amount, expected_s;
     bool is_predicted;    // the expected time comes from smaller sizes
-    bool starts_fast;     // as the task says
+    uint32_t slow_laps;   // as the task says
     bool process_is_warm; // the variant has run in this process before
     uint64_t laps;
     double elapsed_s;
@@ -19,6 +21,7 @@ typedef struct {
     double low_s;         // lowered only by a clear fall
     uint64_t low_lap;
     double low_at_s, halfway_low_s;
+    double early_calls_s[REMEMBERED_LAPS];
 } Warmup;
 
 Warmup warmup_begin(const Task *task, bool process_is_warm);
@@ -29,8 +32,12 @@ bool warmup_is_over(const Warmup *warmup);
 bool warmup_ended_falling(const Warmup *warmup);
 bool warmup_was_cut_short(const Warmup *warmup); // too few calls to rule out a slow start
 
-// Whether earlier measurements saw no slow start, and the latest call took about their time.
+// Whether the slow start that earlier measurements saw is over, and the latest call took about
+// their time.
 bool warmup_is_familiar(const Warmup *warmup);
+
+// How many laps, from the first on, were slower than the samples turned out to be.
+uint32_t warmup_slow_laps(const Warmup *warmup, double median_s);
 
 uint32_t batch_for(double call_s, uint32_t max_batch);
 uint32_t sample_count_for(double lap_s);

@@ -9,6 +9,8 @@
 #include "present/labels.h"
 #include "present/notes.h"
 
+enum { MODE_COLUMNS = 8 };
+
 static const CurvePoint *point_at(const Curve *curve, size_t index)
 {
     return &g_array_index(curve->points, CurvePoint, index);
@@ -51,22 +53,23 @@ static void print_verdicts(FILE *out, const Curve *curve, bool by_side)
     }
 }
 
-static void print_curve(FILE *out, const GArray *results, const Curve *curve, bool by_side)
+static void print_curve(FILE *out, const GArray *results, const Curve *curve, bool by_side,
+                        int width)
 {
     size_t last = curve->points->len - 1;
     while (!point_at(curve, last)->baseline)
         last--;
     const CurvePoint *point = point_at(curve, last);
     const Result *result = &g_array_index(results, Result, point->winner);
-    int width = by_side ? 9 : 24;
-    fprintf(out, "  %-*s ", width,
+
+    fprintf(out, "  %-*s  ", width,
             by_side ? mode_names[curve->example->mode]
                     : text_one_line(label_series(curve->example)));
     if (point->speedup.count > 1)
         print_verdicts(out, curve, by_side);
     else
         fputs("no verdict from one round", out);
-    fprintf(out, "\n  %-*s %s at %s: %s", width, "", label_speedup(&point->speedup),
+    fprintf(out, "\n  %-*s  %s at %s: %s", width, "", label_speedup(&point->speedup),
             label_count(point->size).text, label_seconds(exp(point->time.mean)).text);
     if (by_side || result->item.launch)
         fprintf(out, " by %s", text_one_line(case_variant_name(&result->item)));
@@ -76,11 +79,11 @@ static void print_curve(FILE *out, const GArray *results, const Curve *curve, bo
     if (by_side)
         fprintf(out, " by %s", text_one_line(label_series(point->baseline)));
     if (result->break_even_calls > 1)
-        fprintf(out, "\n  %-*s pays there from %.0f calls on one upload", width, "",
+        fprintf(out, "\n  %-*s  pays there from %.0f calls on one upload", width, "",
                 result->break_even_calls);
     const CurvePoint *largest = last_measured(curve);
     if (largest != point)
-        fprintf(out, "\n  %-*s %s at %s, where there is no baseline", width, "",
+        fprintf(out, "\n  %-*s  %s at %s, where there is no baseline", width, "",
                 label_seconds(exp(largest->time.mean)).text, label_count(largest->size).text);
     fputc('\n', out);
 }
@@ -109,13 +112,30 @@ static void print_single_size(FILE *out, const Result *result, const CurvePoint 
     fputc('\n', out);
 }
 
-static int widest_label(const GPtrArray *curves)
+static int widest_label(const GPtrArray *curves, const char *(*label_of)(const Case *))
 {
     glong width = 0;
     for (guint i = 0; i < curves->len; i++)
-        width =
-            MAX(width, g_utf8_strlen(label_case(((const Curve *)curves->pdata[i])->example), -1));
+        width = MAX(width, g_utf8_strlen(label_of(((const Curve *)curves->pdata[i])->example), -1));
     return (int)width;
+}
+
+// A variant that stops early is never the best, but as a pitfall it may be what the question is
+// about.
+static void print_outrun_variants(FILE *out, const Run *run, const GPtrArray *by_variant,
+                                  const Curve *best)
+{
+    const char *group = label_group(run, &best->example->point);
+    for (guint i = 0; i < by_variant->len; i++) {
+        const Curve *curve = by_variant->pdata[i];
+        const CurvePoint *last =
+            curve->example->mode == best->example->mode ? last_measured(curve) : NULL;
+        if (last && last->baseline && last->size < last_measured(best)->size &&
+            label_group(run, &curve->example->point) == group)
+            fprintf(out, "  %-*s  %s stops at %s: %s, %s\n", MODE_COLUMNS, "",
+                    text_one_line(case_variant_name(curve->example)), label_count(last->size).text,
+                    label_seconds(exp(last->time.mean)).text, label_speedup(&last->speedup));
+    }
 }
 
 static void print_comparisons(FILE *out, const Run *run, const GArray *results)
@@ -125,7 +145,7 @@ static void print_comparisons(FILE *out, const Run *run, const GArray *results)
     bool by_side = !one_size && compares_sides(run, all);
     g_autoptr(GPtrArray) curves = by_side ? curves_build(run, BY_MODE) : g_ptr_array_ref(all);
     const char *heading = NULL;
-    int width = widest_label(curves);
+    int width = by_side ? MODE_COLUMNS : widest_label(curves, one_size ? label_case : label_series);
     for (guint i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
         const CurvePoint *last = last_measured(curve);
@@ -141,12 +161,14 @@ static void print_comparisons(FILE *out, const Run *run, const GArray *results)
         if (one_size)
             print_single_size(out, &g_array_index(results, Result, last->winner), last, width);
         else if (curve_compares(curve))
-            print_curve(out, results, curve, by_side);
+            print_curve(out, results, curve, by_side, width);
         else
-            fprintf(out, "  %-24s %s; %s at %s\n",
+            fprintf(out, "  %-*s  %s; %s at %s\n", width,
                     text_one_line(label_series(run_case(run, last->winner))),
                     last->is_baseline ? "the baseline" : "no baseline to compare with",
                     label_seconds(exp(last->time.mean)).text, label_count(last->size).text);
+        if (by_side)
+            print_outrun_variants(out, run, all, curve);
     }
 }
 

@@ -41,6 +41,7 @@ typedef struct {
     double median_s, min_s, max_s, device_time_s, first_call_s;
     uint64_t warmup_calls;
     double prepare_s, verify_s, warmup_s, sampling_s; // where the round's own time went
+    uint32_t slow_laps; // of the warm-up, for planning later rounds; not stored
 } Round;
 
 extern const Field round_fields[];

@@ -12,7 +12,7 @@ static const Field task_fields[] = {
     FIELD(Task, round, FIELD_U32),
     FIELD(Task, cores, FIELD_U32),
     FIELD(Task, expected_s, FIELD_REAL),
-    FIELD(Task, starts_fast, FIELD_U32),
+    FIELD(Task, slow_laps, FIELD_U32),
     {0},
 };
 

@@ -23,9 +23,9 @@ typedef struct {
     Case item;
     Method method;
     uint32_t round;
-    uint32_t cores;       // the threads that filling and checking may use
-    double expected_s;    // a call's time, by earlier rounds or smaller sizes; or NaN
-    uint32_t starts_fast; // in those, a first call was no slower than the rest
+    uint32_t cores;     // the threads that filling and checking may use
+    double expected_s;  // a call's time, by earlier rounds or smaller sizes; or NaN
+    uint32_t slow_laps; // in those, how long the slow start was
 } Task;
 
 // What a worker is doing, as its pulse shows it.

@@ -8,8 +8,6 @@
 #include "base/text.h"
 #include "base/units.h"
 
-#define FAST_START 1.1
-
 enum { MAX_LOOK_BACK = 1000 };
 
 ptrdiff_t *forecast_link_sizes(const Run *run)
@@ -34,21 +32,20 @@ static double typical_time(const Run *run, size_t index)
     return median_of(times_s, rounds->len);
 }
 
-static bool started_fast(const Run *run, size_t index)
+// A slow start comes again in every round, and noise does not.
+static uint32_t fewest_slow_laps(const Run *run, size_t index)
 {
     const GArray *rounds = run_rounds(run, index);
-    for (guint i = 0; i < rounds->len; i++) {
-        const Round *round = &g_array_index(rounds, Round, i);
-        if (round->first_call_s < FAST_START * round->median_s)
-            return true;
-    }
-    return false;
+    uint32_t fewest = UINT32_MAX;
+    for (guint i = 0; i < rounds->len; i++)
+        fewest = MIN(fewest, g_array_index(rounds, Round, i).slow_laps);
+    return fewest;
 }
 
-static Forecast extrapolate(Timing far, Timing near, double size, bool starts_fast,
+static Forecast extrapolate(Timing far, Timing near, double size, uint32_t slow_laps,
                             const Method *method)
 {
-    Forecast forecast = {predict_time(far, near, size), .starts_fast = starts_fast};
+    Forecast forecast = {predict_time(far, near, size), .slow_laps = slow_laps};
     if (forecast.expected_s > method->skip_above_s &&
         prediction_is_firm(far, near, method->skip_above_s))
         forecast.skip_reason =
@@ -63,9 +60,9 @@ static Forecast extrapolate(Timing far, Timing near, double size, bool starts_fa
 Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index, const Method *method)
 {
     if (run_rounds(run, index)->len > 0)
-        return (Forecast){typical_time(run, index), .starts_fast = started_fast(run, index)};
+        return (Forecast){typical_time(run, index), .slow_laps = fewest_slow_laps(run, index)};
     Timing near = {0};
-    bool starts_fast = false;
+    uint32_t slow_laps = UINT32_MAX;
     ptrdiff_t at = smaller[index];
     for (int steps = 0; at >= 0 && steps < MAX_LOOK_BACK; at = smaller[at], steps++) {
         const char *reason = NULL;
@@ -78,11 +75,11 @@ Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index, c
         if (status != STATUS_OK)
             continue;
         Timing timing = {(double)size, typical_time(run, (size_t)at)};
-        starts_fast |= started_fast(run, (size_t)at);
+        slow_laps = MIN(slow_laps, fewest_slow_laps(run, (size_t)at));
         if (near.size == 0)
             near = timing;
         else if (2 * timing.size <= near.size)
-            return extrapolate(timing, near, (double)run_case(run, index)->point.size, starts_fast,
+            return extrapolate(timing, near, (double)run_case(run, index)->point.size, slow_laps,
                                method);
     }
     return (Forecast){NAN, NULL};

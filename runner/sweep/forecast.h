@@ -9,7 +9,7 @@ typedef struct {
     double expected_s; // or NaN
     const char *skip_reason;
     bool follows_timeout;
-    bool starts_fast; // a first call has been seen to be no slower than the rest
+    uint32_t slow_laps; // with an expected time: the shortest slow start that has been seen
 } Forecast;
 
 // For each case, the place of the next smaller size of its series, or -1. The caller frees it.

@@ -90,7 +90,7 @@ static bool measure_step(Loop *loop, const Case *item, GError **error)
                  loop->pace.round,
                  loop->run->machine.cpu.cores,
                  forecast.expected_s,
-                 forecast.starts_fast};
+                 forecast.slow_laps};
     Round round = round_without_times(STATUS_SKIPPED, forecast.skip_reason);
     round.flags = forecast.follows_timeout ? text_keep(FLAG_AFTER_TIMEOUT) : NULL;
     const char *started = time_now_utc();

@@ -67,6 +67,7 @@ static json_t *answer_measure(Measurer *measurer, const json_t *request)
     for (guint i = 0; json_is_true(json_object_get(request, "samples")) && i < samples_s->len; i++)
         json_array_append_new(each_s, json_real(g_array_index(samples_s, double, i)));
     json_object_set_new(answer, "each_s", each_s);
+    json_object_set_new(answer, "slow_laps", json_integer(round.slow_laps));
     return answer;
 }
 

@@ -162,6 +162,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
         return true;
     }
     fields_from_json(round_fields, answer, round);
+    round->slow_laps = (uint32_t)json_integer_value(json_object_get(answer, "slow_laps"));
     const json_t *times = json_object_get(answer, "each_s");
     for (size_t i = 0; i < json_array_size(times); i++) {
         double time_s = json_number_value(json_array_get(times, i));

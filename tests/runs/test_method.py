@@ -100,6 +100,11 @@ class Method(ProgramTest):
         self.assertGreaterEqual(min(warmups[:2]), 9)
         self.assertEqual(warmups[2:], [1, 0, 1, 0])  # each process pays its own start-up once
 
+    def test_later_rounds_warm_up_only_for_as_long_as_the_slow_start_was(self):
+        spec = TALLY | {"sizes": 1000, "params": {"item_ns": 1e5, "slow_factor": 1.3}}
+        run = self.measure(spec | {"cpu": {"variants": "slow_flat"}, "gpu": "none"})
+        self.assertEqual([row["warmup_calls"] for row in run.table("rounds")], ["16", "7", "7"])
+
     def test_counts_in_the_spec_are_kept_to(self):
         spec = TALLY | {"sizes": 10_000, "repetitions": 7, "warmup": 4}
         run = self.measure(spec, "--samples")

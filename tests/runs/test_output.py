@@ -65,6 +65,10 @@ class Output(ProgramTest):
         run = self.measure(TALLY | {"cpu": cpu, "gpu": "none"})
         self.assertIn("500 µs at 1M, where there is no baseline", run.stdout)
 
+    def test_a_gpu_variant_that_stops_early_is_named(self):
+        gpu = {"variants": ["good", {"name": "twice", "max_size": 100}], "modes": "resident"}
+        self.assertIn("gpu/twice stops at 100: 10.0 µs", self.measure(TALLY | {"gpu": gpu}).stdout)
+
     def test_a_side_that_where_empties_is_named(self):
         run = self.measure(TALLY | {"gpu": {"block": 64}, "where": "block > 64"})
         self.assertIn("where leaves no gpu case", run.stderr)
