@@ -72,10 +72,12 @@ static void add_curve(Plot *plot, const Curve *curve)
 // Against the best CPU case, the CPU's own curves lie at 1 or under it and answer nothing.
 static void choose_curves(Plot *plot, const GPtrArray *all)
 {
+    // A baseline's bar gives its time, but a parameter's baseline would fill whole panels.
+    bool shows_baselines = plot->one_size && plot->run->baseline.kind != BASELINE_PARAM;
     bool only_gpu = !plot->one_size && compares_sides(plot->run, all);
     for (guint i = 0; i < all->len; i++) {
         const Curve *curve = all->pdata[i];
-        if (plot->one_size
+        if (shows_baselines
                 ? has_speedup(curve)
                 : curve_compares(curve) && !(only_gpu && curve->example->device == GX_CPU))
             add_curve(plot, curve);

@@ -48,8 +48,8 @@ Ticks ticks_for_sizes(double smallest, double largest, bool binary)
 
 Ticks ticks_for_speedups(double lowest, double highest)
 {
-    lowest = fmin(lowest, 0.55);
-    highest = fmax(highest, 1.8);
+    lowest = fmin(lowest, 0.5);
+    highest = fmax(highest, 2);
     double margin = pow(highest / lowest, 0.06);
     Ticks ticks = {lowest / margin, highest * margin, NULL};
     double decades = log10(ticks.high / ticks.low);
