@@ -1,0 +1,27 @@
+name: histogram-1e9
+title: Histogram of 1e9 samples of 4 symbols
+workload: histogram
+sizes: 1e9
+params:
+  bins: 4
+  type: auto
+  distribution: uniform
+cpu:
+  variants: tuned
+  threads: [1, all]
+gpu:
+  variants: [cub64, cub, tuned]
+  block: auto
+  grid: auto
+  modes: [resident, pinned, pageable]
+  device: 0
+baseline: auto
+repetitions: auto
+warmup: auto
+rounds: 5
+cache: warm
+refine: false
+timeout: 60s
+skip_above: auto
+seed: 1
+where: all

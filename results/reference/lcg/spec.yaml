@@ -1,0 +1,29 @@
+name: lcg
+title: 64-bit LCG, from one step a lane
+workload: lcg
+sizes:
+  from: 2^17
+  to: 2^33
+  times: 4
+params:
+  lanes: 2^17
+  counter: i32
+cpu:
+  variants: [{name: plain, max_size: 2^25}, tuned]
+  threads: [1, all]
+gpu:
+  variants: loop
+  block: auto
+  grid: auto
+  modes: [resident, pinned]
+  device: 0
+baseline: auto
+repetitions: auto
+warmup: auto
+rounds: 5
+cache: warm
+refine: false
+timeout: 60s
+skip_above: auto
+seed: 1
+where: threads > 1 || size <= 2^29

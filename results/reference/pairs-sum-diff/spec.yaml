@@ -1,0 +1,26 @@
+name: pairs-sum-diff
+title: sum(x) − sum(y) for all pairs of n rows
+workload: pairs
+sizes: [10, 30, 100, 300, 1000, 3000, 10000]
+params:
+  op: sum-diff
+  type: f32
+cpu:
+  variants: [{name: plain, max_size: 300}, tuned]
+  threads: [1, all]
+gpu:
+  variants: [{name: per-pair, max_size: 100}, tiled]
+  block: auto
+  grid: auto
+  modes: [resident, pinned, pageable]
+  device: 0
+baseline: auto
+repetitions: auto
+warmup: auto
+rounds: 5
+cache: warm
+refine: false
+timeout: 60s
+skip_above: auto
+seed: 1
+where: all

@@ -1,0 +1,26 @@
+name: pairs
+title: Standard deviation of x·x·y for all pairs of n rows
+workload: pairs
+sizes: [10, 30, 100, 300, 1000, 2000]
+params:
+  op: std
+  type: f64
+cpu:
+  variants: [{name: plain, max_size: 300}, tuned]
+  threads: [1, all]
+gpu:
+  variants: [{name: per-pair, max_size: 100}, tiled, cublas]
+  block: auto
+  grid: auto
+  modes: [resident, pageable]
+  device: 0
+baseline: auto
+repetitions: auto
+warmup: auto
+rounds: 5
+cache: warm
+refine: false
+timeout: 60s
+skip_above: auto
+seed: 1
+where: all

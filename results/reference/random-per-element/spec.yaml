@@ -1,0 +1,29 @@
+name: random-per-element
+title: Normals, one at a time and all at once
+workload: random
+sizes:
+  from: 16
+  to: 1Mi
+  times: 4
+params:
+  distribution: normal
+  type: f32
+cpu:
+  variants: [plain, tuned]
+  threads: [1, all]
+gpu:
+  variants: [{name: per-element, max_size: 16Ki}, philox, tuned]
+  block: auto
+  grid: auto
+  modes: resident
+  device: 0
+baseline: auto
+repetitions: auto
+warmup: auto
+rounds: 5
+cache: warm
+refine: false
+timeout: 60s
+skip_above: auto
+seed: 1
+where: all
