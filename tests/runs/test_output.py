@@ -40,17 +40,18 @@ class Output(ProgramTest):
         self.assertIn("unknown workload", self.gpuexp("list", "nothing", status=2).stderr)
 
     def test_the_answer(self):
+        against = " against 500 µs by cpu/good, 1 thread"
         lines = [" ".join(line.split()) for line in self.measure(TALLY).stdout.splitlines()]
         self.assertEqual(
             lines[:8],
             [
                 "tally: the best GPU case against the best CPU case",
                 "resident CPU wins from 100 to 10k, GPU wins at 1M",
-                "33.3× (33.3 to 33.3) at 1M: 15.0 µs by gpu/good against 500 µs by cpu/good, 1 thread",
+                "33.3× (33.3 to 33.3) at 1M: 15.0 µs by gpu/good" + against,
                 "pinned CPU wins from 100 to 10k, GPU wins at 1M",
-                "5.49× (5.49 to 5.49) at 1M: 91.0 µs by gpu/good against 500 µs by cpu/good, 1 thread",
+                "5.49× (5.49 to 5.49) at 1M: 91.0 µs by gpu/good" + against,
                 "pageable CPU wins at every size",
-                "0.617× (0.617 to 0.617) at 1M: 811 µs by gpu/good against 500 µs by cpu/good, 1 thread",
+                "0.617× (0.617 to 0.617) at 1M: 811 µs by gpu/good" + against,
                 "pays there from 2 calls on one upload",
             ],
         )
