@@ -46,7 +46,7 @@ bool backend_open(Backend *backend, int ordinal, GError **error)
     }
     if (!backend->device.now_s)
         backend->device.now_s = host_now_s;
-    if (ordinal != NO_GPU_WANTED && !backend->no_gpu_reason)
+    if (ordinal != NO_GPU_WANTED && backend->device.open)
         backend->no_gpu_reason = text_keep(backend->device.open(ordinal, &backend->gpu));
     if (backend->no_gpu_reason)
         backend->gpu = (Gpu){0};
