@@ -22,7 +22,9 @@ static inline void pack_table_init(PackTable *table)
 #ifdef __x86_64__
 // A bit for each word that belongs to a number below the limit.
 #define CHOSEN_BELOW(type, vector, limit) JOIN(OF_WIDTH(BELOW), type)(vector, limit)
-#define BELOW_avx2_any(vector, limit) ((uint32_t)_mm256_movemask_ps((__m256)((vector) < (limit))))
+// clang-format off
+#define BELOW_avx2_any(vector, limit) (uint32_t) _mm256_movemask_ps((__m256)((vector) < (limit)))
+// clang-format on
 #define BELOW_avx2_i32 BELOW_avx2_any
 #define BELOW_avx2_i64 BELOW_avx2_any
 #define BELOW_avx2_f32 BELOW_avx2_any

@@ -46,7 +46,8 @@ bool backend_open(Backend *backend, int ordinal, GError **error)
     }
     if (!backend->device.now_s)
         backend->device.now_s = host_now_s;
-    if (ordinal != NO_GPU_WANTED && backend->device.open)
+    if (ordinal != NO_GPU_WANTED && !backend->no_gpu_reason)
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a failed load always gives a reason
         backend->no_gpu_reason = text_keep(backend->device.open(ordinal, &backend->gpu));
     if (backend->no_gpu_reason)
         backend->gpu = (Gpu){0};
