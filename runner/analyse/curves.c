@@ -69,7 +69,7 @@ static void floor_variances(Curve *curve)
     g_autoptr(GPtrArray) times = g_ptr_array_new();
     g_autoptr(GPtrArray) speedups = g_ptr_array_new();
     for (guint i = 0; i < curve->points->len; i++) {
-        CurvePoint *point = &g_array_index(curve->points, CurvePoint, i);
+        CurvePoint *point = curve_point(curve, i);
         g_ptr_array_add(times, &point->time);
         if (!point->is_baseline)
             g_ptr_array_add(speedups, &point->speedup);
@@ -117,7 +117,7 @@ GPtrArray *curves_build(const Run *run, Grouping grouping)
 
 Verdict curve_verdict(const Curve *curve, size_t index)
 {
-    const CurvePoint *point = &g_array_index(curve->points, CurvePoint, index);
+    const CurvePoint *point = curve_point(curve, index);
     if (!point->baseline)
         return VERDICT_NONE;
     Interval speedup =

@@ -26,6 +26,11 @@ typedef struct {
     GArray *points;      // of CurvePoint, by rising size
 } Curve;
 
+static inline CurvePoint *curve_point(const Curve *curve, size_t index)
+{
+    return &g_array_index(curve->points, CurvePoint, index);
+}
+
 // A GPtrArray of Curve, in the order of the cases.
 GPtrArray *curves_build(const Run *run, Grouping grouping);
 

@@ -11,23 +11,18 @@
 
 enum { MODE_COLUMNS = 8 };
 
-static const CurvePoint *point_at(const Curve *curve, size_t index)
-{
-    return &g_array_index(curve->points, CurvePoint, index);
-}
-
 static const CurvePoint *last_measured(const Curve *curve)
 {
     for (size_t i = curve->points->len; i-- > 0;)
-        if (point_at(curve, i)->is_measured)
-            return point_at(curve, i);
+        if (curve_point(curve, i)->is_measured)
+            return curve_point(curve, i);
     return NULL;
 }
 
 static const char *describe_span(const Curve *curve, size_t first, size_t last)
 {
-    Label from = label_count(point_at(curve, first)->size);
-    Label to = label_count(point_at(curve, last)->size);
+    Label from = label_count(curve_point(curve, first)->size);
+    Label to = label_count(curve_point(curve, last)->size);
     if (first == last)
         return text_format("at %s", from.text);
     if (last - first + 1 == curve->points->len)
@@ -57,9 +52,9 @@ static void print_curve(FILE *out, const GArray *results, const Curve *curve, bo
                         int width)
 {
     size_t last = curve->points->len - 1;
-    while (!point_at(curve, last)->baseline)
+    while (!curve_point(curve, last)->baseline)
         last--;
-    const CurvePoint *point = point_at(curve, last);
+    const CurvePoint *point = curve_point(curve, last);
     const Result *result = &g_array_index(results, Result, point->winner);
 
     fprintf(out, "  %-*s  ", width,
@@ -138,9 +133,8 @@ static void print_outrun_variants(FILE *out, const Run *run, const GPtrArray *by
     }
 }
 
-static void print_comparisons(FILE *out, const Run *run, const GArray *results)
+static void print_comparisons(FILE *out, const Run *run, const GArray *results, bool one_size)
 {
-    bool one_size = run_has_one_size(run);
     g_autoptr(GPtrArray) all = curves_build(run, one_size ? BY_SERIES : BY_VARIANT);
     bool by_side = !one_size && compares_sides(run, all);
     g_autoptr(GPtrArray) curves = by_side ? curves_build(run, BY_MODE) : g_ptr_array_ref(all);
@@ -174,14 +168,15 @@ static void print_comparisons(FILE *out, const Run *run, const GArray *results)
 
 void answer_print(FILE *out, const Run *run, const GArray *results)
 {
-    print_comparisons(out, run, results);
+    bool one_size = run_has_one_size(run);
+    print_comparisons(out, run, results, one_size);
     fprintf(out, "On %s; %s.\n", text_one_line(machine_label(&run->machine)), label_method(run));
-    if (!run_has_one_size(run) && run->rounds > 1)
+    if (!one_size && run->rounds > 1)
         fputs("Verdicts use wider intervals, corrected for the number of sizes; more rounds narrow "
               "them.\n",
               out);
     const Ceilings *ceilings = &run->machine.ceilings;
-    if (run_has_one_size(run) && isfinite(ceilings->gpu_read_bytes_per_s))
+    if (one_size && isfinite(ceilings->gpu_read_bytes_per_s))
         fprintf(out, "The GPU reads at up to %s GB/s, and writes at up to %s.\n",
                 label_rounded(ceilings->gpu_read_bytes_per_s / 1e9).text,
                 label_rounded(ceilings->gpu_write_bytes_per_s / 1e9).text);

@@ -85,7 +85,7 @@ bool compares_sides(const Run *run, const GPtrArray *curves)
 bool curve_compares(const Curve *curve)
 {
     for (guint i = 0; i < curve->points->len; i++) {
-        const CurvePoint *point = &g_array_index(curve->points, CurvePoint, i);
+        const CurvePoint *point = curve_point(curve, i);
         if (point->baseline && !point->is_baseline)
             return true;
     }

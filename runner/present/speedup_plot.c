@@ -29,7 +29,7 @@ typedef struct {
 static bool has_speedup(const Curve *curve)
 {
     for (guint i = 0; i < curve->points->len; i++)
-        if (g_array_index(curve->points, CurvePoint, i).baseline)
+        if (curve_point(curve, i)->baseline)
             return true;
     return false;
 }
@@ -115,7 +115,7 @@ static void write_curve(Plot *plot, const Curve *curve)
                            text_one_line(label_group(plot->run, &curve->example->point)),
                            text_one_line(series_label(plot, curve)));
     for (guint i = 0; i < curve->points->len; i++) {
-        const CurvePoint *point = &g_array_index(curve->points, CurvePoint, i);
+        const CurvePoint *point = curve_point(curve, i);
         if (point->baseline) {
             g_string_append(plot->data, written && in_gap ? "\n" : "");
             write_point(plot, point, series);
@@ -216,9 +216,8 @@ static void add_wrapped(GPtrArray *lines, const char *text, glong columns)
 static void set_words(Plot *plot)
 {
     const Run *run = plot->run;
-    const char *subject = run->workload;
-    if (*label_fixed_params(run))
-        subject = text_format("%s, %s", subject, label_fixed_params(run));
+    const char *fixed = label_fixed_params(run);
+    const char *subject = *fixed ? text_format("%s, %s", run->workload, fixed) : run->workload;
     if (plot->one_size)
         subject = text_format("%s, size %s", subject, label_count((uint64_t)plot->largest).text);
     g_autoptr(GPtrArray) heading = g_ptr_array_new();
@@ -245,7 +244,8 @@ static void set_axis(Plot *plot, const char *axis, Ticks ticks)
 
 bool speedup_plot(const char *folder, const Run *run, bool *drawn, GError **error)
 {
-    g_autoptr(GPtrArray) all = curves_build(run, run_has_one_size(run) ? BY_SERIES : BY_VARIANT);
+    bool one_size = run_has_one_size(run);
+    g_autoptr(GPtrArray) all = curves_build(run, one_size ? BY_SERIES : BY_VARIANT);
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
     g_autoptr(GPtrArray) panels = g_ptr_array_new();
     g_autoptr(GPtrArray) series = g_ptr_array_new();
@@ -253,7 +253,7 @@ bool speedup_plot(const char *folder, const Run *run, bool *drawn, GError **erro
     g_autoptr(GString) settings = g_string_new("");
     g_autoptr(GString) data = g_string_new("");
     Plot plot = {run,
-                 run_has_one_size(run),
+                 one_size,
                  curves,
                  panels,
                  series,
