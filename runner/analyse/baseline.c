@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-static bool is_candidate(const Run *run, const Case *item)
+bool baseline_has_candidate(const Run *run, const Case *item)
 {
     const Baseline *baseline = &run->baseline;
     if (baseline->kind == BASELINE_PARAM)
@@ -22,7 +22,8 @@ static const char *meeting_key(const Run *run, const Case *item)
     if (baseline->kind == BASELINE_PARAM)
         return text_format("%" PRIu64 "|%s", item->point.size,
                            run_series_key(run, item, baseline->param));
-    bool in_own_mode = baseline->kind == BASELINE_VARIANT && baseline->device == GX_GPU;
+    bool in_own_mode = item->mode == MODE_FIRST_CALL ||
+                       (baseline->kind == BASELINE_VARIANT && baseline->device == GX_GPU);
     return text_format("%" PRIu64 "|%s|%u", item->point.size,
                        run_group_label(run, &item->point, NULL),
                        in_own_mode ? item->mode : MODE_CPU);
@@ -37,7 +38,7 @@ GHashTable *baselines_new(const Run *run)
 {
     GHashTable *baselines = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)contest_free);
     for (size_t i = 0; i < run->cases->len; i++) {
-        if (!is_candidate(run, run_case(run, i)))
+        if (!baseline_has_candidate(run, run_case(run, i)))
             continue;
         const char *key = meeting_key(run, run_case(run, i));
         if (!g_hash_table_contains(baselines, key))
@@ -51,6 +52,16 @@ GHashTable *baselines_new(const Run *run)
 const Contest *baseline_of(GHashTable *baselines, const Run *run, const Case *item)
 {
     return g_hash_table_lookup(baselines, meeting_key(run, item));
+}
+
+const char *baseline_name(const Baseline *baseline)
+{
+    if (baseline->kind == BASELINE_PARAM)
+        return text_format("%s=%s", baseline->param, baseline->value);
+    if (baseline->kind != BASELINE_VARIANT)
+        return text_keep("best");
+    const char *name = text_format("%s/%s", device_names[baseline->device], baseline->variant);
+    return baseline->threads ? text_format("%s/threads=%u", name, baseline->threads) : name;
 }
 
 const char *baseline_label(const Baseline *baseline)

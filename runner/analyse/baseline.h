@@ -4,11 +4,16 @@
 
 #include "analyse/contest.h"
 
+bool baseline_has_candidate(const Run *run, const Case *item);
+
 // The decided contests among the candidates for the run's baseline.
 GHashTable *baselines_new(const Run *run);
 
 // NULL if the case has no candidate for its baseline.
 const Contest *baseline_of(GHashTable *baselines, const Run *run, const Case *item);
+
+// For tables: best, cpu/plain/threads=1, type=f32
+const char *baseline_name(const Baseline *baseline);
 
 // "the best CPU case", "cpu/plain", "type = f32"
 const char *baseline_label(const Baseline *baseline);

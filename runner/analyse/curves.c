@@ -7,10 +7,11 @@
 static void curve_free(Curve *curve)
 {
     g_array_unref(curve->points);
+    g_array_unref(curve->crossings);
     g_free(curve);
 }
 
-static const char *curve_key(const Run *run, const Case *item, Grouping grouping)
+const char *curve_key(const Run *run, const Case *item, Grouping grouping)
 {
     Case pattern = *item;
     if (grouping != BY_SERIES)
@@ -31,9 +32,8 @@ static int compare_sizes(const void *a, const void *b, void *run)
 
 // Pairing by round cancels what the machine's drift does to both sides.
 static void compare_with_baseline(const Run *run, const Contest *own, const Contest *baseline,
-                                  CurvePoint *point)
+                                  CurvePoint *point, double *ratios)
 {
-    g_autofree double *ratios = g_new(double, run->rounds);
     point->baseline = run_case(run, baseline->winner);
     point->is_baseline = baseline->winner == own->winner;
     for (uint32_t round = 0; round < run->rounds; round++)
@@ -44,10 +44,11 @@ static void compare_with_baseline(const Run *run, const Contest *own, const Cont
 }
 
 static CurvePoint measure_point(const Run *run, const size_t *cases, size_t count,
-                                GHashTable *baselines)
+                                GHashTable *baselines, double *ratios)
 {
     const Case *first = run_case(run, cases[0]);
-    CurvePoint point = {.size = first->point.size, .speedup = {NAN, NAN, 0}};
+    CurvePoint point = {
+        .size = first->point.size, .is_refined = first->refinement > 0, .speedup = {NAN, NAN, 0}};
     Contest *own = contest_new();
     for (size_t i = 0; i < count; i++)
         contest_enter(own, run, cases[i]);
@@ -59,28 +60,45 @@ static CurvePoint measure_point(const Run *run, const size_t *cases, size_t coun
         point.is_measured ? baseline_of(baselines, run, run_case(run, own->winner)) : NULL;
     point.baseline_incomplete = baseline && baseline->lost_entrant;
     if (baseline && baseline->entrants->len > 0)
-        compare_with_baseline(run, own, baseline, &point);
+        compare_with_baseline(run, own, baseline, &point, ratios);
     contest_free(own);
     return point;
 }
 
-static void floor_variances(Curve *curve)
+// Refined sizes are measured within seconds, and see less of the machine's drift. So the floor
+// comes from the spec's own sizes.
+static void floor_variances(Curve *curve, bool of_speedups)
 {
-    g_autoptr(GPtrArray) times = g_ptr_array_new();
-    g_autoptr(GPtrArray) speedups = g_ptr_array_new();
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
     for (guint i = 0; i < curve->points->len; i++) {
         CurvePoint *point = curve_point(curve, i);
-        g_ptr_array_add(times, &point->time);
-        if (!point->is_baseline)
-            g_ptr_array_add(speedups, &point->speedup);
+        if (of_speedups && point->is_baseline)
+            continue;
+        g_ptr_array_add(all, of_speedups ? &point->speedup : &point->time);
+        if (!point->is_refined)
+            g_ptr_array_add(own, all->pdata[all->len - 1]);
     }
-    estimates_floor(times);
-    estimates_floor(speedups);
+    estimates_raise(all, estimates_median_variance(own));
 }
 
-static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines)
+static GArray *find_crossings(const Run *run, const Curve *curve, const double *ratios)
+{
+    g_autoptr(GArray) knots = g_array_new(FALSE, FALSE, sizeof(Knot));
+    for (size_t i = 0; i < curve->points->len; i++) {
+        const CurvePoint *point = curve_point(curve, i);
+        Knot knot = {(double)point->size, point->speedup, ratios + i * run->rounds,
+                     point->is_baseline};
+        if (point->baseline)
+            g_array_append_val(knots, knot);
+    }
+    return crossings_find((const Knot *)knots->data, knots->len, run->rounds);
+}
+
+static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines, Grouping grouping)
 {
     const size_t *cases = (const size_t *)members->data;
+    g_autofree double *ratios = g_new(double, (size_t)members->len * run->rounds);
     Curve *curve = g_new0(Curve, 1);
     curve->example = run_case(run, cases[0]);
     curve->points = g_array_new(FALSE, FALSE, sizeof(CurvePoint));
@@ -88,16 +106,20 @@ static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines)
     for (size_t begin = 0, end = 0; begin < members->len; begin = end) {
         while (end < members->len && compare_sizes(&cases[begin], &cases[end], (Run *)run) == 0)
             end++;
-        CurvePoint point = measure_point(run, cases + begin, end - begin, baselines);
+        CurvePoint point = measure_point(run, cases + begin, end - begin, baselines,
+                                         ratios + (size_t)curve->points->len * run->rounds);
         g_array_append_val(curve->points, point);
     }
-    floor_variances(curve);
+    floor_variances(curve, false);
+    floor_variances(curve, true);
+    curve->crossings = grouping != BY_SERIES && curve_compares(curve)
+                           ? find_crossings(run, curve, ratios)
+                           : g_array_new(FALSE, FALSE, sizeof(Crossing));
     return curve;
 }
 
-GPtrArray *curves_build(const Run *run, Grouping grouping)
+GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping)
 {
-    g_autoptr(GHashTable) baselines = baselines_new(run);
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < run->cases->len; i++) {
@@ -111,18 +133,32 @@ GPtrArray *curves_build(const Run *run, Grouping grouping)
     }
     GPtrArray *curves = g_ptr_array_new_with_free_func((GDestroyNotify)curve_free);
     for (guint i = 0; i < groups->len; i++)
-        g_ptr_array_add(curves, curve_of(run, groups->pdata[i], baselines));
+        g_ptr_array_add(curves, curve_of(run, groups->pdata[i], baselines, grouping));
     return curves;
 }
 
-Verdict curve_verdict(const Curve *curve, size_t index)
+bool curve_compares(const Curve *curve)
 {
-    const CurvePoint *point = curve_point(curve, index);
-    if (!point->baseline)
-        return VERDICT_NONE;
-    Interval speedup =
-        estimate_interval(&point->speedup, 1 - (1 - CONFIDENCE) / curve->points->len);
-    if (speedup.lo > 1)
-        return VERDICT_FASTER;
-    return speedup.hi < 1 ? VERDICT_SLOWER : VERDICT_UNCLEAR;
+    for (guint i = 0; i < curve->points->len; i++) {
+        const CurvePoint *point = curve_point(curve, i);
+        if (point->baseline && !point->is_baseline)
+            return true;
+    }
+    return false;
+}
+
+const CurvePoint *curve_last_measured(const Curve *curve)
+{
+    for (size_t i = curve->points->len; i-- > 0;)
+        if (curve_point(curve, i)->is_measured)
+            return curve_point(curve, i);
+    return NULL;
+}
+
+const CurvePoint *curve_last_compared(const Curve *curve)
+{
+    for (size_t i = curve->points->len; i-- > 0;)
+        if (curve_point(curve, i)->baseline)
+            return curve_point(curve, i);
+    return NULL;
 }

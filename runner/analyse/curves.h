@@ -2,18 +2,19 @@
 #ifndef ANALYSE_CURVES_H
 #define ANALYSE_CURVES_H
 
-#include "analyse/estimate.h"
+#include "analyse/crossing.h"
 #include "record/run.h"
 
 typedef enum {
     BY_SERIES,  // cases that differ only in size
     BY_VARIANT, // the best block and grid at each size
-    BY_MODE,    // the best variant too
+    BY_MODE,    // the best variant and thread count too: a curve for each side and mode
+    GROUPING_COUNT,
 } Grouping;
 
 typedef struct {
     uint64_t size;
-    bool is_measured;
+    bool is_measured, is_refined;
     size_t winner;        // the case, if it is measured
     const Case *baseline; // NULL if there is none, and then no speedup
     bool is_baseline;
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     const Case *example; // its first case
     GArray *points;      // of CurvePoint, by rising size
+    GArray *crossings;   // of Crossing; empty for BY_SERIES, and where the curve compares nothing
 } Curve;
 
 static inline CurvePoint *curve_point(const Curve *curve, size_t index)
@@ -31,12 +33,22 @@ static inline CurvePoint *curve_point(const Curve *curve, size_t index)
     return &g_array_index(curve->points, CurvePoint, index);
 }
 
-// A GPtrArray of Curve, in the order of the cases.
-GPtrArray *curves_build(const Run *run, Grouping grouping);
+static inline const Crossing *curve_crossing(const Curve *curve, size_t index)
+{
+    return &g_array_index(curve->crossings, Crossing, index);
+}
 
-typedef enum { VERDICT_NONE, VERDICT_SLOWER, VERDICT_UNCLEAR, VERDICT_FASTER } Verdict;
+// A GPtrArray of Curve, in the order of the cases. `baselines` is from baselines_new.
+GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping);
 
-// Judged at a confidence corrected for the number of sizes on the curve.
-Verdict curve_verdict(const Curve *curve, size_t index);
+// The same for all the cases of a curve.
+const char *curve_key(const Run *run, const Case *item, Grouping grouping);
+
+// A curve says nothing if it has no speedup, or is its own baseline throughout.
+bool curve_compares(const Curve *curve);
+
+// NULL if there is none.
+const CurvePoint *curve_last_measured(const Curve *curve);
+const CurvePoint *curve_last_compared(const Curve *curve); // the last with a speedup
 
 #endif

@@ -20,7 +20,7 @@ Estimate estimate_of(const double *logs, size_t count)
     return estimate;
 }
 
-void estimates_floor(GPtrArray *series)
+double estimates_median_variance(const GPtrArray *series)
 {
     g_autoptr(GArray) variances = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < series->len; i++) {
@@ -28,11 +28,15 @@ void estimates_floor(GPtrArray *series)
         if (estimate->count > 1)
             g_array_append_val(variances, estimate->variance);
     }
-    double floor = median_of((const double *)variances->data, variances->len);
+    return median_of((const double *)variances->data, variances->len);
+}
+
+void estimates_raise(GPtrArray *series, double least_variance)
+{
     for (guint i = 0; i < series->len; i++) {
         Estimate *estimate = series->pdata[i];
         if (estimate->count > 1)
-            estimate->variance = fmax(estimate->variance, floor);
+            estimate->variance = fmax(estimate->variance, least_variance);
     }
 }
 

@@ -20,9 +20,10 @@ typedef struct {
 // A NaN among the logarithms is a round that is missing.
 Estimate estimate_of(const double *logs, size_t count);
 
-// Raises each variance to their median. A few rounds can agree by luck; a whole series cannot.
-// `series` is a GPtrArray of Estimate.
-void estimates_floor(GPtrArray *series);
+// A few rounds can agree by luck; a whole series cannot. So each variance is raised to the
+// series' median. `series` is a GPtrArray of Estimate.
+double estimates_median_variance(const GPtrArray *series);
+void estimates_raise(GPtrArray *series, double least_variance);
 
 Interval estimate_interval(const Estimate *estimate, double confidence);
 

@@ -2,8 +2,12 @@
 
 #include <math.h>
 
+#include "analyse/break_even.h"
 #include "analyse/contest.h"
 #include "analyse/curves.h"
+#include "analyse/launches.h"
+
+static const char *const rank_names[] = {"", "best", "tied", "slower", NULL};
 
 const Field result_fields[] = {
     FIELD_AS("case", Result, item.id, FIELD_TEXT),
@@ -27,6 +31,17 @@ const Field result_fields[] = {
     FIELD_AS("speedup_hi", Result, speedup.hi, FIELD_MEASURED),
     FIELD(Result, break_even_calls, FIELD_REAL),
     FIELD(Result, flags, FIELD_TEXT),
+    FIELD_AS("load_s", Result, breakdown.parts_s[PART_LOAD], FIELD_MEASURED),
+    FIELD_AS("context_s", Result, breakdown.parts_s[PART_CONTEXT], FIELD_MEASURED),
+    FIELD_AS("allocation_s", Result, breakdown.parts_s[PART_ALLOCATION], FIELD_MEASURED),
+    FIELD_AS("handles_s", Result, breakdown.parts_s[PART_HANDLES], FIELD_MEASURED),
+    FIELD_AS("upload_s", Result, breakdown.parts_s[PART_UPLOAD], FIELD_MEASURED),
+    FIELD_AS("launch_s", Result, breakdown.parts_s[PART_LAUNCH], FIELD_MEASURED),
+    FIELD_AS("kernel_s", Result, breakdown.parts_s[PART_KERNEL], FIELD_MEASURED),
+    FIELD_AS("download_s", Result, breakdown.parts_s[PART_DOWNLOAD], FIELD_MEASURED),
+    FIELD_AS("ceiling", Result, share.ceiling, FIELD_TEXT),
+    FIELD_AS("ceiling_share", Result, share.value, FIELD_MEASURED),
+    FIELD_OF(Result, launch_rank, rank_names),
     {0},
 };
 
@@ -36,7 +51,9 @@ static Result result_without_times(const Run *run, size_t index, const char *mac
     result.status = case_status(run, index, &result.reason);
     result.time_s = result.speedup = (Interval){NAN, NAN, NAN};
     result.device_time_s = result.items_per_s = result.bytes_per_s = result.flops_per_s = NAN;
-    result.break_even_calls = NAN;
+    result.break_even_calls = result.share.value = NAN;
+    result.breakdown = breakdown_of(run_rounds(run, index), NAN, NAN, false);
+    result.flags = result.item.refinement > 0 ? flags_add(NULL, FLAG_REFINED) : NULL;
     return result;
 }
 
@@ -54,6 +71,20 @@ static void add_rounds(Result *result, const GArray *rounds)
     result->device_time_s = exp(device_logs / rounds->len);
 }
 
+static void add_cause(Result *result, const Run *run, const GArray *rounds)
+{
+    const Case *item = &result->item;
+    double time_s = result->time_s.value;
+    result->breakdown =
+        breakdown_of(rounds, time_s, result->device_time_s, item->mode == MODE_RESIDENT);
+    double work_s = item->mode == MODE_CPU ? time_s : result->breakdown.parts_s[PART_KERNEL];
+    if (!isnan(result->device_time_s))
+        work_s = result->device_time_s;
+    result->share = share_of(&run->machine, item, work_s, result->flags);
+    if (result->share.is_impossible)
+        result->flags = flags_add(result->flags, FLAG_BEATS_HARDWARE);
+}
+
 static void add_times(Result *result, const Run *run, const CurvePoint *point)
 {
     add_rounds(result, run_rounds(run, point->winner));
@@ -61,6 +92,7 @@ static void add_times(Result *result, const Run *run, const CurvePoint *point)
     result->items_per_s = result->item.point.items / result->time_s.value;
     result->bytes_per_s = result->item.point.bytes / result->time_s.value;
     result->flops_per_s = result->item.point.flops / result->time_s.value;
+    add_cause(result, run, run_rounds(run, point->winner));
     if (point->baseline) {
         result->baseline = point->baseline->id;
         result->speedup = estimate_interval(&point->speedup, CONFIDENCE);
@@ -71,37 +103,7 @@ static void add_times(Result *result, const Run *run, const CurvePoint *point)
         result->flags = flags_add(result->flags, FLAG_PARTIAL);
 }
 
-static const char *twin_key(const Run *run, const Case *item)
-{
-    Case twin = *item;
-    twin.mode = MODE_RESIDENT;
-    return case_make_id(&twin, run->workload, run->param_names);
-}
-
-// With n calls on one upload, a transfer mode takes its own time plus n - 1 resident calls.
-static void add_break_even(GArray *results, const Run *run)
-{
-    g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < results->len; i++) {
-        Result *result = &g_array_index(results, Result, i);
-        g_hash_table_insert(by_id, (char *)result->item.id, result);
-    }
-    for (guint i = 0; i < results->len; i++) {
-        Result *result = &g_array_index(results, Result, i);
-        const Result *baseline = g_hash_table_lookup(by_id, result->baseline);
-        if (result->item.mode <= MODE_RESIDENT || !baseline || baseline->item.device != GX_CPU)
-            continue;
-        const Result *resident = g_hash_table_lookup(by_id, twin_key(run, &result->item));
-        double cpu_s = result->time_s.value * result->speedup.value;
-        if (result->speedup.value > 1)
-            result->break_even_calls = 1;
-        else if (resident && resident->time_s.value < cpu_s)
-            result->break_even_calls = 1 + floor((result->time_s.value - resident->time_s.value) /
-                                                 (cpu_s - resident->time_s.value));
-    }
-}
-
-GArray *results_compute(const Run *run)
+GArray *results_compute(const Run *run, const GPtrArray *series)
 {
     GArray *results = g_array_sized_new(FALSE, FALSE, sizeof(Result), run->cases->len);
     const char *machine = machine_label(&run->machine);
@@ -109,15 +111,15 @@ GArray *results_compute(const Run *run)
         Result result = result_without_times(run, i, machine);
         g_array_append_val(results, result);
     }
-    g_autoptr(GPtrArray) curves = curves_build(run, BY_SERIES);
-    for (guint i = 0; i < curves->len; i++) {
-        const GArray *points = ((const Curve *)curves->pdata[i])->points;
+    for (guint i = 0; i < series->len; i++) {
+        const GArray *points = ((const Curve *)series->pdata[i])->points;
         for (guint j = 0; j < points->len; j++) {
             const CurvePoint *point = &g_array_index(points, CurvePoint, j);
             if (point->is_measured)
                 add_times(&g_array_index(results, Result, point->winner), run, point);
         }
     }
-    add_break_even(results, run);
+    break_even_add(run, results);
+    launches_rank(run, results);
     return results;
 }

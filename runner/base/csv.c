@@ -72,8 +72,9 @@ static bool split_row(char **cursor, GPtrArray *cells, size_t *line)
 static const char *find_columns(const Field *fields, GPtrArray *header, GArray *columns)
 {
     for (const Field *field = fields; field->name; field++) {
-        guint column = 0;
-        if (!g_ptr_array_find_with_equal_func(header, field->name, g_str_equal, &column))
+        guint column = G_MAXUINT;
+        if (!g_ptr_array_find_with_equal_func(header, field->name, g_str_equal, &column) &&
+            !field->is_optional)
             return text_format("it has no column \"%s\"", field->name);
         g_array_append_val(columns, column);
     }
@@ -83,7 +84,8 @@ static const char *find_columns(const Field *fields, GPtrArray *header, GArray *
 static const char *read_record(const Field *fields, GArray *columns, GPtrArray *cells, void *record)
 {
     for (guint i = 0; i < columns->len; i++) {
-        const char *cell = cells->pdata[g_array_index(columns, guint, i)];
+        guint column = g_array_index(columns, guint, i);
+        const char *cell = column < cells->len ? cells->pdata[column] : "";
         if (!field_from_text(&fields[i], cell + (*cell == '\''), record))
             return text_format("\"%s\" is not a valid %s", cell, fields[i].name);
     }

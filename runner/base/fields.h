@@ -26,12 +26,14 @@ typedef struct {
     FieldType type;
     size_t offset;
     const char *const *choices;
+    bool is_optional; // a column that older run folders lack, and that then reads as empty
 } Field;
 
 // clang-format off
 #define FIELD(Record, member, type) {#member, type, offsetof(Record, member), NULL}
 #define FIELD_AS(name, Record, member, type) {name, type, offsetof(Record, member), NULL}
 #define FIELD_OF(Record, member, names) {#member, FIELD_CHOICE, offsetof(Record, member), names}
+#define FIELD_ADDED(name, Record, member, type) {name, type, offsetof(Record, member), NULL, true}
 // clang-format on
 
 json_t *fields_to_json(const Field *fields, const void *record);

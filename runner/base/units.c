@@ -171,6 +171,12 @@ static Label label_scaled(double value, double base, const char *const *units)
     return label;
 }
 
+Label label_about(double count)
+{
+    static const char *const units[] = {"k", "M", "G", "T", NULL};
+    return count < 999.5 ? label_exact(round(count)) : label_scaled(count / 1000, 1000, units);
+}
+
 Label label_seconds(double seconds)
 {
     static const char *const units[] = {" ns", " µs", " ms", " s", NULL};

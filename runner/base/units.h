@@ -20,6 +20,7 @@ typedef struct {
 
 Label label_exact(double value);     // 0.25, 1048576
 Label label_count(uint64_t count);   // 1Mi, 1G, 56670: exact, and valid in a spec
+Label label_about(double count);     // 25.1k, 730: three figures
 Label label_rounded(double value);   // three figures
 Label label_seconds(double seconds); // 12.5 µs
 Label label_bytes(double bytes);     // 1.50 GiB

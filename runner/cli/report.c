@@ -1,13 +1,23 @@
 // gpuexp report
 #include <stdio.h>
 
-#include "analyse/results.h"
+#include "analyse/crossovers.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "present/answer.h"
 #include "present/gnuplot.h"
 #include "present/speedup_plot.h"
 #include "store/store.h"
+
+// The user did not ask for the refined sizes, so they have no say in the exit status.
+static void count_results(const Analysis *analysis, Tally *tally)
+{
+    for (guint i = 0; i < analysis->results->len; i++) {
+        const Result *result = analysis_result(analysis, i);
+        tally->ok += result->status == STATUS_OK;
+        tally->failed += status_is_failure(result->status) && result->item.refinement == 0;
+    }
+}
 
 bool report_folder(const char *folder, bool draws_plots, Tally *tally, GError **error)
 {
@@ -17,17 +27,17 @@ bool report_folder(const char *folder, bool draws_plots, Tally *tally, GError **
         return false;
     if (cut_short)
         warn("a table in %s ends in half a row, which is left out", text_one_line(folder));
-    g_autoptr(GArray) results = results_compute(run);
-    for (guint i = 0; i < results->len; i++) {
-        tally->ok += g_array_index(results, Result, i).status == STATUS_OK;
-        tally->failed += status_is_failure(g_array_index(results, Result, i).status);
-    }
-    answer_print(stdout, run, results);
+    g_autoptr(Analysis) analysis = analysis_new(run);
+    g_autoptr(GArray) crossovers = crossovers_compute(analysis);
+    g_autoptr(GArray) answer = answer_lines(analysis);
+    count_results(analysis, tally);
+    lines_print(stdout, answer);
     bool drawn = false;
-    if (!store_table(folder, "results.csv", result_fields, run, results, error) ||
-        (draws_plots && !speedup_plot(folder, run, &drawn, error)))
+    if (!store_table(folder, "results.csv", result_fields, run, analysis->results, error) ||
+        !store_table(folder, "crossovers.csv", crossover_fields, run, crossovers, error) ||
+        (draws_plots && !speedup_plot(folder, analysis, &drawn, error)))
         return false;
-    printf("Wrote results.csv%s in %s\n", drawn ? ", speedup.svg and speedup.png" : "",
+    printf("Wrote results.csv, crossovers.csv%s in %s\n", drawn ? " and the plots" : "",
            text_one_line(folder));
     if (draws_plots && !drawn && tally->ok > 0)
         warn("no case has a baseline to be compared with, so there is no plot");

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "record/ceilings.h"
 #include "record/gpu.h"
 
 typedef enum { COPY_UPLOAD, COPY_DOWNLOAD, COPY_ON_DEVICE } CopyKind;

@@ -95,12 +95,12 @@ void ceilings_measure_cpu(Team *team, const Device *device, uint32_t cores, uint
     const struct {
         Sweep *sweep;
         double *best;
-    } sweeps[] = {{read_lines, &ceilings->cpu_read_bytes_per_s},
-                  {write_lines, &ceilings->cpu_write_bytes_per_s},
-                  {copy_lines, &ceilings->cpu_copy_bytes_per_s},
-                  {write_streaming, &ceilings->cpu_write_bytes_per_s},
-                  {read_lines, &ceilings->cpu_read_bytes_per_s},
-                  {copy_streaming, &ceilings->cpu_copy_bytes_per_s}};
+    } sweeps[] = {{read_lines, &ceilings->cpu.read_bytes_per_s},
+                  {write_lines, &ceilings->cpu.write_bytes_per_s},
+                  {copy_lines, &ceilings->cpu.copy_bytes_per_s},
+                  {write_streaming, &ceilings->cpu.write_bytes_per_s},
+                  {read_lines, &ceilings->cpu.read_bytes_per_s},
+                  {copy_streaming, &ceilings->cpu.copy_bytes_per_s}};
     // The best of passes that are spread in time, since a shared host has slow moments.
     for (size_t pass = 0; pass < PASSES; pass++)
         for (size_t i = 0; i < G_N_ELEMENTS(sweeps); i++)

@@ -319,7 +319,9 @@ Run *plan_run(const Spec *spec, Worker *worker, const Cpu *cpu, GError **error)
     if (count_cases(spec) > MAX_CASES)
         problem_at(&planner.problems, file, "its axes make %.0f cases; the limit is a million",
                    count_cases(spec));
-    else if (!plan_points(&planner, (Point){.items = NAN, .bytes = NAN, .flops = NAN}, 0))
+    else if (!plan_points(&planner,
+                          (Point){.items = NAN, .bytes = NAN, .flops = NAN, .output_bytes = NAN},
+                          0))
         return NULL;
     else if (why_no_case(&planner) && !(lacks_only_a_gpu && planner.has_valid_point))
         problem_at(&planner.problems, file, "no case is left: %s", why_no_case(&planner));

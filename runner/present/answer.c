@@ -3,182 +3,201 @@
 #include <math.h>
 
 #include "analyse/baseline.h"
-#include "analyse/results.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "present/best_launch.h"
+#include "present/evidence.h"
 #include "present/labels.h"
 #include "present/notes.h"
 
-enum { MODE_COLUMNS = 8 };
+enum { MAX_GROUPS = 50, MAX_FINDINGS = 64 }; // the tables have the rest
 
-static const CurvePoint *last_measured(const Curve *curve)
+typedef struct {
+    const Analysis *analysis;
+    GArray *lines;
+    bool by_side;
+} Answer;
+
+// The curves of one set of parameter values.
+typedef struct {
+    const char *label;
+    GPtrArray *curves[GROUPING_COUNT];
+} Group;
+
+static void group_free(Group *group)
 {
-    for (size_t i = curve->points->len; i-- > 0;)
-        if (curve_point(curve, i)->is_measured)
-            return curve_point(curve, i);
-    return NULL;
+    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+        g_ptr_array_unref(group->curves[grouping]);
+    g_free(group);
 }
 
-static const char *describe_span(const Curve *curve, size_t first, size_t last)
+static GPtrArray *group_curves(const Analysis *analysis)
 {
-    Label from = label_count(curve_point(curve, first)->size);
-    Label to = label_count(curve_point(curve, last)->size);
-    if (first == last)
-        return text_format("at %s", from.text);
-    if (last - first + 1 == curve->points->len)
-        return "at every size";
-    return text_format("from %s to %s", from.text, to.text);
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_free);
+    g_autoptr(GHashTable) by_label = g_hash_table_new(NULL, NULL);
+    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+        for (guint i = 0; i < analysis->curves[grouping]->len; i++) {
+            Curve *curve = analysis->curves[grouping]->pdata[i];
+            if (!curve_last_measured(curve))
+                continue;
+            const char *label = label_group(analysis->run, &curve->example->point);
+            Group *group = g_hash_table_lookup(by_label, label);
+            if (!group) {
+                Group empty = {label, {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()}};
+                g_ptr_array_add(groups, group = g_memdup2(&empty, sizeof empty));
+                g_hash_table_insert(by_label, (char *)label, group);
+            }
+            g_ptr_array_add(group->curves[grouping], curve);
+        }
+    return groups;
 }
 
-// Only measured sizes are named: nothing is said of those between or beyond them.
-static void print_verdicts(FILE *out, const Curve *curve, bool by_side)
+static const char *times_text(const Answer *answer, const CurvePoint *point)
 {
-    static const char *const words[2][4] = {{NULL, "slower", "unclear", "faster"},
-                                            {NULL, "CPU wins", "unclear", "GPU wins"}};
-    const char *separator = "";
-    for (size_t first = 0, end = 0; first < curve->points->len; first = end) {
-        Verdict verdict = curve_verdict(curve, first);
-        for (end = first + 1; end < curve->points->len && curve_verdict(curve, end) == verdict;)
-            end++;
-        if (verdict == VERDICT_NONE)
-            continue;
-        fprintf(out, "%s%s %s", separator, words[by_side][verdict],
-                describe_span(curve, first, end - 1));
-        separator = ", ";
+    const Case *winner = run_case(answer->analysis->run, point->winner);
+    const char *own = text_keep(label_seconds(exp(point->time.mean)).text);
+    const char *other = text_keep(label_seconds(exp(point->time.mean + point->speedup.mean)).text);
+    if (answer->by_side)
+        own = text_format("%s by %s", own, case_variant_name(winner));
+    if (winner->launch)
+        own = text_format("%s (%s)", own, label_launch(winner));
+    if (answer->by_side)
+        other = text_format("%s by %s", other, label_series(point->baseline));
+    return text_format("%s at %s: %s against %s", label_speedup(&point->speedup),
+                       label_count(point->size).text, own, other);
+}
+
+static void add_detail(const Answer *answer, const char *text)
+{
+    lines_add(answer->lines, LINE_DETAIL, NULL, text);
+}
+
+static void add_curve(const Answer *answer, const Curve *curve)
+{
+    const CurvePoint *largest = curve_last_measured(curve);
+    const CurvePoint *point = curve_last_compared(curve);
+    const char *label =
+        answer->by_side ? mode_names[curve->example->mode] : label_series(curve->example);
+    Label time = label_seconds(exp(largest->time.mean));
+    if (!curve_compares(curve)) {
+        lines_add(answer->lines, LINE_FINDING, label,
+                  text_format("%s; %s at %s",
+                              largest->is_baseline ? "the baseline" : "no baseline to compare with",
+                              time.text, label_count(largest->size).text));
+        return;
     }
-}
-
-static void print_curve(FILE *out, const GArray *results, const Curve *curve, bool by_side,
-                        int width)
-{
-    size_t last = curve->points->len - 1;
-    while (!curve_point(curve, last)->baseline)
-        last--;
-    const CurvePoint *point = curve_point(curve, last);
-    const Result *result = &g_array_index(results, Result, point->winner);
-
-    fprintf(out, "  %-*s  ", width,
-            by_side ? mode_names[curve->example->mode]
-                    : text_one_line(label_series(curve->example)));
-    if (point->speedup.count > 1)
-        print_verdicts(out, curve, by_side);
-    else
-        fputs("no verdict from one round", out);
-    fprintf(out, "\n  %-*s  %s at %s: %s", width, "", label_speedup(&point->speedup),
-            label_count(point->size).text, label_seconds(exp(point->time.mean)).text);
-    if (by_side || result->item.launch)
-        fprintf(out, " by %s", text_one_line(case_variant_name(&result->item)));
-    if (result->item.launch)
-        fprintf(out, " (%s)", text_one_line(result->item.launch));
-    fprintf(out, " against %s", label_seconds(exp(point->time.mean + point->speedup.mean)).text);
-    if (by_side)
-        fprintf(out, " by %s", text_one_line(label_series(point->baseline)));
-    if (result->break_even_calls > 1)
-        fprintf(out, "\n  %-*s  pays there from %.0f calls on one upload", width, "",
-                result->break_even_calls);
-    const CurvePoint *largest = last_measured(curve);
+    const Result *result = analysis_result(answer->analysis, point->winner);
+    lines_add(answer->lines, LINE_FINDING, label, evidence_verdict(curve, answer->by_side));
+    add_detail(answer, times_text(answer, point));
+    add_detail(answer, result->item.mode == MODE_FIRST_CALL
+                           ? evidence_parts(result)
+                           : evidence_cause(answer->analysis, curve));
+    add_detail(answer, evidence_break_even(result));
     if (largest != point)
-        fprintf(out, "\n  %-*s  %s at %s, where there is no baseline", width, "",
-                label_seconds(exp(largest->time.mean)).text, label_count(largest->size).text);
-    fputc('\n', out);
-}
-
-static void print_rate(FILE *out, const Point *point, double time_s)
-{
-    if (isfinite(point->flops))
-        fprintf(out, " (%s GFLOP/s)", label_rounded(point->flops / time_s / 1e9).text);
-    else if (point->bytes >= point->items) // or else it hardly touches memory
-        fprintf(out, " (%s GB/s)", label_rounded(point->bytes / time_s / 1e9).text);
-}
-
-static void print_single_size(FILE *out, const Result *result, const CurvePoint *point, int width)
-{
-    Label time = label_seconds(result->time_s.value);
-    fprintf(out, "  %-*s %*s%s", width, label_case(&result->item),
-            8 - (int)g_utf8_strlen(time.text, -1), "", time.text);
-    if (point->is_baseline)
-        fputs("   the baseline", out);
-    else if (point->baseline)
-        fprintf(out, "   %s", label_speedup(&point->speedup));
-    if (result->item.mode == MODE_RESIDENT && isfinite(result->device_time_s)) {
-        fprintf(out, "; %s on the device", label_seconds(result->device_time_s).text);
-        print_rate(out, &result->item.point, result->device_time_s);
-    }
-    fputc('\n', out);
-}
-
-static int widest_label(const GPtrArray *curves, const char *(*label_of)(const Case *))
-{
-    glong width = 0;
-    for (guint i = 0; i < curves->len; i++)
-        width = MAX(width, g_utf8_strlen(label_of(((const Curve *)curves->pdata[i])->example), -1));
-    return (int)width;
+        add_detail(answer, text_format("%s at %s, where there is no baseline", time.text,
+                                       label_count(largest->size).text));
 }
 
 // A variant that stops early is never the best, but as a pitfall it may be what the question is
 // about.
-static void print_outrun_variants(FILE *out, const Run *run, const GPtrArray *by_variant,
-                                  const Curve *best)
+static void add_outrun_variants(const Answer *answer, const Group *group, const Curve *best)
 {
-    const char *group = label_group(run, &best->example->point);
-    for (guint i = 0; i < by_variant->len; i++) {
-        const Curve *curve = by_variant->pdata[i];
-        const CurvePoint *last =
-            curve->example->mode == best->example->mode ? last_measured(curve) : NULL;
-        if (last && last->baseline && last->size < last_measured(best)->size &&
-            label_group(run, &curve->example->point) == group)
-            fprintf(out, "  %-*s  %s stops at %s: %s, %s\n", MODE_COLUMNS, "",
-                    text_one_line(case_variant_name(curve->example)), label_count(last->size).text,
-                    label_seconds(exp(last->time.mean)).text, label_speedup(&last->speedup));
+    for (guint i = 0; i < group->curves[BY_VARIANT]->len; i++) {
+        const Curve *curve = group->curves[BY_VARIANT]->pdata[i];
+        const CurvePoint *last = curve_last_measured(curve);
+        if (curve->example->device == GX_GPU && curve->example->mode == best->example->mode &&
+            last->baseline && last->size < curve_last_measured(best)->size)
+            add_detail(answer,
+                       text_format("%s stops at %s: %s, %s", case_variant_name(curve->example),
+                                   label_count(last->size).text,
+                                   label_seconds(exp(last->time.mean)).text,
+                                   label_speedup(&last->speedup)));
     }
 }
 
-static void print_comparisons(FILE *out, const Run *run, const GArray *results, bool one_size)
+static void add_single_size(const Answer *answer, const Curve *curve)
 {
-    g_autoptr(GPtrArray) all = curves_build(run, one_size ? BY_SERIES : BY_VARIANT);
-    bool by_side = !one_size && compares_sides(run, all);
-    g_autoptr(GPtrArray) curves = by_side ? curves_build(run, BY_MODE) : g_ptr_array_ref(all);
-    const char *heading = NULL;
-    int width = by_side ? MODE_COLUMNS : widest_label(curves, one_size ? label_case : label_series);
-    for (guint i = 0; i < curves->len; i++) {
-        const Curve *curve = curves->pdata[i];
-        const CurvePoint *last = last_measured(curve);
-        if (!last || (by_side && curve->example->device == GX_CPU))
+    const CurvePoint *point = curve_last_measured(curve);
+    const Result *result = analysis_result(answer->analysis, point->winner);
+    g_autoptr(GString) text = g_string_new(label_seconds(result->time_s.value).text);
+    if (point->baseline)
+        g_string_append_printf(
+            text, ", %s", point->is_baseline ? "the baseline" : label_speedup(&point->speedup));
+    if (result->item.mode == MODE_RESIDENT && isfinite(result->device_time_s))
+        g_string_append_printf(text, "; %s on the device%s",
+                               label_seconds(result->device_time_s).text,
+                               label_rate(&result->item.point, result->device_time_s));
+    lines_add(answer->lines, LINE_FINDING, label_case(&result->item), text->str);
+    if (result->item.mode == MODE_FIRST_CALL)
+        add_detail(answer, evidence_parts(result));
+    else if (result->item.mode != MODE_RESIDENT && result->launch_rank <= RANK_BEST)
+        add_detail(answer, evidence_cause(answer->analysis, curve));
+    add_detail(answer, evidence_break_even(result));
+}
+
+// Each side's quickest warm case, at the largest size that the side reached.
+static void add_ceilings(const Answer *answer, const Group *group)
+{
+    const Result *best[2] = {NULL, NULL};
+    for (guint i = 0; i < group->curves[BY_MODE]->len; i++) {
+        const Curve *curve = group->curves[BY_MODE]->pdata[i];
+        const Result *result =
+            analysis_result(answer->analysis, curve_last_measured(curve)->winner);
+        const Result **side = &best[result->item.device];
+        if (!*side || result->item.mode < (*side)->item.mode)
+            *side = result;
+    }
+    LineKind kind = LINE_FINDING;
+    for (int device = GX_GPU; device >= GX_CPU; device--) {
+        const Result *result = best[device];
+        if (!result || !evidence_share(result))
             continue;
-        const char *group = label_group(run, &curve->example->point);
-        if (group != heading)
-            fprintf(out, "%s%s%s: %s against %s\n", text_one_line(group), one_size ? ", size " : "",
-                    one_size ? label_count(last->size).text : "",
-                    by_side ? "the best GPU case" : "speedups",
-                    text_one_line(baseline_label(&run->baseline)));
-        heading = group;
-        if (one_size)
-            print_single_size(out, &g_array_index(results, Result, last->winner), last, width);
-        else if (curve_compares(curve))
-            print_curve(out, results, curve, by_side, width);
-        else
-            fprintf(out, "  %-*s  %s; %s at %s\n", width,
-                    text_one_line(label_series(run_case(run, last->winner))),
-                    last->is_baseline ? "the baseline" : "no baseline to compare with",
-                    label_seconds(exp(last->time.mean)).text, label_count(last->size).text);
-        if (by_side)
-            print_outrun_variants(out, run, all, curve);
+        lines_add(answer->lines, kind, kind == LINE_FINDING ? "ceilings" : NULL,
+                  text_format("at %s, %s reaches %s", label_count(result->item.point.size).text,
+                              case_variant_name(&result->item), evidence_share(result)));
+        kind = LINE_DETAIL;
     }
 }
 
-void answer_print(FILE *out, const Run *run, const GArray *results)
+static void add_group(const Answer *answer, const Group *group, bool one_size)
 {
+    const Run *run = answer->analysis->run;
+    const GPtrArray *curves =
+        group->curves[one_size ? BY_SERIES : analysis_headline(answer->analysis)];
+    lines_add(answer->lines, LINE_HEADING, NULL,
+              text_format("%s%s%s: %s against %s", group->label, one_size ? ", size " : "",
+                          one_size ? label_count(run_case(run, 0)->point.size).text : "",
+                          answer->by_side ? "the best GPU case" : "speedups",
+                          baseline_label(&run->baseline)));
+    for (guint i = 0; i < MIN(curves->len, MAX_FINDINGS); i++) {
+        const Curve *curve = curves->pdata[i];
+        if (answer->by_side && curve->example->device == GX_CPU)
+            continue;
+        (one_size ? add_single_size : add_curve)(answer, curve);
+        if (answer->by_side)
+            add_outrun_variants(answer, group, curve);
+    }
+    if (curves->len > MAX_FINDINGS)
+        add_detail(answer, text_format("%u more are in results.csv", curves->len - MAX_FINDINGS));
+    best_launch_add(answer->lines, answer->analysis, group->curves[BY_SERIES]);
+    add_ceilings(answer, group);
+}
+
+GArray *answer_lines(const Analysis *analysis)
+{
+    const Run *run = analysis->run;
     bool one_size = run_has_one_size(run);
-    print_comparisons(out, run, results, one_size);
-    fprintf(out, "On %s; %s.\n", text_one_line(machine_label(&run->machine)), label_method(run));
-    if (!one_size && run->rounds > 1)
-        fputs("Verdicts use wider intervals, corrected for the number of sizes; more rounds narrow "
-              "them.\n",
-              out);
-    const Ceilings *ceilings = &run->machine.ceilings;
-    if (one_size && isfinite(ceilings->gpu_read_bytes_per_s))
-        fprintf(out, "The GPU reads at up to %s GB/s, and writes at up to %s.\n",
-                label_rounded(ceilings->gpu_read_bytes_per_s / 1e9).text,
-                label_rounded(ceilings->gpu_write_bytes_per_s / 1e9).text);
-    notes_print(out, run, results);
+    Answer answer = {analysis, g_array_new(FALSE, FALSE, sizeof(Line)),
+                     !one_size && analysis_headline(analysis) == BY_MODE};
+    g_autoptr(GPtrArray) groups = group_curves(analysis);
+    for (guint i = 0; i < MIN(groups->len, MAX_GROUPS); i++)
+        add_group(&answer, groups->pdata[i], one_size);
+    if (groups->len > MAX_GROUPS)
+        lines_add(answer.lines, LINE_CONTEXT, NULL,
+                  text_format("%u more sets of parameters are in crossovers.csv and results.csv.",
+                              groups->len - MAX_GROUPS));
+    lines_add(answer.lines, LINE_CONTEXT, NULL,
+              text_format("On %s; %s.", machine_label(&run->machine), label_method(run)));
+    notes_add(answer.lines, analysis);
+    return answer.lines;
 }

@@ -2,11 +2,10 @@
 #ifndef PRESENT_ANSWER_H
 #define PRESENT_ANSWER_H
 
-#include <stdio.h>
+#include "analyse/analysis.h"
+#include "present/lines.h"
 
-#include "record/run.h"
-
-// `results` is a GArray of Result.
-void answer_print(FILE *out, const Run *run, const GArray *results);
+// A GArray of Line: the findings under their headings, then the context, then the warnings.
+GArray *answer_lines(const Analysis *analysis);
 
 #endif

@@ -10,18 +10,32 @@ const char *label_series(const Case *item)
 {
     if (item->device == GX_GPU)
         return text_format("%s, %s", case_variant_name(item), mode_names[item->mode]);
-    return text_format("%s, %u thread%s", case_variant_name(item), item->threads,
-                       item->threads == 1 ? "" : "s");
+    return text_format("%s, %u thread%s%s", case_variant_name(item), item->threads,
+                       item->threads == 1 ? "" : "s",
+                       item->mode == MODE_FIRST_CALL ? ", first-call" : "");
+}
+
+const char *label_launch(const Case *item)
+{
+    g_autoptr(GString) label = g_string_new(item->launch ? item->launch : "its own launch");
+    g_string_replace(label, "block=", "block ", 1);
+    g_string_replace(label, "/grid=", ", grid ", 1);
+    g_string_replace(label, "grid=", "grid ", 1);
+    return text_one_line(label->str);
 }
 
 const char *label_case(const Case *item)
 {
-    g_autoptr(GString) label = g_string_new(label_series(item));
-    if (item->launch)
-        g_string_append_printf(label, "/%s", item->launch);
-    g_string_replace(label, "/block=", ", block ", 1);
-    g_string_replace(label, "/grid=", ", grid ", 1);
-    return text_one_line(label->str);
+    return text_one_line(item->launch
+                             ? text_format("%s, %s", label_series(item), label_launch(item))
+                             : label_series(item));
+}
+
+const char *label_part(Part part, uint32_t device)
+{
+    if (device == GX_CPU && (part == PART_CONTEXT || part == PART_KERNEL))
+        return part == PART_CONTEXT ? "threads" : "call";
+    return part_names[part];
 }
 
 const char *label_group(const Run *run, const Point *point)
@@ -53,6 +67,30 @@ const char *label_speedup(const Estimate *speedup)
                        label_rounded(interval.lo).text, label_rounded(interval.hi).text);
 }
 
+const char *label_crossing(const Interval *size)
+{
+    return text_format("%s (%s to %s)", label_about(size->value).text, label_about(size->lo).text,
+                       label_about(size->hi).text);
+}
+
+const char *label_percent(double share)
+{
+    if (share >= 0.0995)
+        return text_format("%.0f%%", 100 * share);
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    return text_format("%s%%", g_ascii_formatd(digits, sizeof digits, "%.2g", 100 * share));
+}
+
+const char *label_rate(const Point *point, double time_s)
+{
+    if (isfinite(point->flops))
+        return text_format(" (%s %s)", label_rounded(point->flops / time_s / 1e9).text,
+                           point->arithmetic == ARITHMETIC_I64 ? "Gop/s" : "GFLOP/s");
+    if (point->bytes >= point->items) // or else it hardly touches memory
+        return text_format(" (%s GB/s)", label_rounded(point->bytes / time_s / 1e9).text);
+    return "";
+}
+
 const char *label_method(const Run *run)
 {
     guint fewest = run->rounds;
@@ -70,24 +108,4 @@ const char *label_method(const Run *run)
     if (fewest == most)
         return text_format("%s; 95%% intervals over %u rounds", cache, most);
     return text_format("%s; 95%% intervals over %u to %u rounds", cache, fewest, most);
-}
-
-bool compares_sides(const Run *run, const GPtrArray *curves)
-{
-    for (guint i = 0; run->baseline.kind == BASELINE_BEST && i < curves->len; i++) {
-        const Curve *curve = curves->pdata[i];
-        if (curve->example->device == GX_GPU && curve_compares(curve))
-            return true;
-    }
-    return false;
-}
-
-bool curve_compares(const Curve *curve)
-{
-    for (guint i = 0; i < curve->points->len; i++) {
-        const CurvePoint *point = curve_point(curve, i);
-        if (point->baseline && !point->is_baseline)
-            return true;
-    }
-    return false;
 }

@@ -2,10 +2,15 @@
 #ifndef PRESENT_LABELS_H
 #define PRESENT_LABELS_H
 
+#include "analyse/breakdown.h"
 #include "analyse/curves.h"
 
 // "cpu/tuned, 16 threads", "gpu/cub, pinned"
 const char *label_series(const Case *item);
+
+const char *label_launch(const Case *item); // "block 256, grid 8"
+
+const char *label_part(Part part, uint32_t device); // in its side's words
 
 // With the block and grid, where the spec set them: "gpu/tuned, pinned, block 256, grid 8"
 const char *label_case(const Case *item);
@@ -18,13 +23,13 @@ const char *label_fixed_params(const Run *run);
 
 const char *label_speedup(const Estimate *speedup); // "3.10× (2.95 to 3.26)"
 
+const char *label_crossing(const Interval *size); // "25.1k (24.0k to 27.2k)"
+const char *label_percent(double share);          // "98%", "0.42%"
+
+// " (4400 GB/s)", or empty where the work has no such measure.
+const char *label_rate(const Point *point, double time_s);
+
 // "warm cache; 95% intervals over 5 rounds", by the rounds that were really taken.
 const char *label_method(const Run *run);
-
-// Whether the run sets GPU cases against the best CPU case.
-bool compares_sides(const Run *run, const GPtrArray *curves);
-
-// A curve says nothing if it has no speedup, or is its own baseline throughout.
-bool curve_compares(const Curve *curve);
 
 #endif

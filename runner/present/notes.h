@@ -1,12 +1,10 @@
-// What a reader of the answer must also know: failures, skips and flags.
+// What a reader of the answer must also know: a weak baseline, failures, skips and flags.
 #ifndef PRESENT_NOTES_H
 #define PRESENT_NOTES_H
 
-#include <stdio.h>
+#include "analyse/analysis.h"
 
-#include "record/run.h"
-
-// `results` is a GArray of Result.
-void notes_print(FILE *out, const Run *run, const GArray *results);
+// Adds to a GArray of Line.
+void notes_add(GArray *lines, const Analysis *analysis);
 
 #endif

@@ -70,11 +70,11 @@ static void add_curve(Plot *plot, const Curve *curve)
 }
 
 // Against the best CPU case, the CPU's own curves lie at 1 or under it and answer nothing.
-static void choose_curves(Plot *plot, const GPtrArray *all)
+static void choose_curves(Plot *plot, const GPtrArray *all, bool against_best)
 {
     // A baseline's bar gives its time, but a parameter's baseline would fill whole panels.
     bool shows_baselines = plot->one_size && plot->run->baseline.kind != BASELINE_PARAM;
-    bool only_gpu = !plot->one_size && compares_sides(plot->run, all);
+    bool only_gpu = !plot->one_size && against_best;
     for (guint i = 0; i < all->len; i++) {
         const Curve *curve = all->pdata[i];
         if (shows_baselines
@@ -242,10 +242,11 @@ static void set_axis(Plot *plot, const char *axis, Ticks ticks)
                            axis, axis, ticks.low, axis, ticks.high, axis, ticks.list);
 }
 
-bool speedup_plot(const char *folder, const Run *run, bool *drawn, GError **error)
+bool speedup_plot(const char *folder, const Analysis *analysis, bool *drawn, GError **error)
 {
+    const Run *run = analysis->run;
     bool one_size = run_has_one_size(run);
-    g_autoptr(GPtrArray) all = curves_build(run, one_size ? BY_SERIES : BY_VARIANT);
+    const GPtrArray *all = analysis->curves[one_size ? BY_SERIES : BY_VARIANT];
     g_autoptr(GPtrArray) curves = g_ptr_array_new();
     g_autoptr(GPtrArray) panels = g_ptr_array_new();
     g_autoptr(GPtrArray) series = g_ptr_array_new();
@@ -262,7 +263,7 @@ bool speedup_plot(const char *folder, const Run *run, bool *drawn, GError **erro
                  .lowest = INFINITY,
                  .settings = settings,
                  .data = data};
-    choose_curves(&plot, all);
+    choose_curves(&plot, all, analysis_headline(analysis) == BY_MODE);
     *drawn = curves->len > 0;
     if (!*drawn)
         return true;

@@ -3,10 +3,10 @@
 #ifndef PRESENT_SPEEDUP_PLOT_H
 #define PRESENT_SPEEDUP_PLOT_H
 
+#include "analyse/analysis.h"
 #include "base/error.h"
-#include "record/run.h"
 
 // Draws nothing, and clears `drawn`, if the run has no speedup.
-bool speedup_plot(const char *folder, const Run *run, bool *drawn, GError **error);
+bool speedup_plot(const char *folder, const Analysis *analysis, bool *drawn, GError **error);
 
 #endif

@@ -6,7 +6,8 @@
 #include "base/text.h"
 
 const char *const device_names[] = {"cpu", "gpu", NULL};
-const char *const mode_names[] = {"", "resident", "pinned", "pageable", NULL};
+const char *const mode_names[] = {"", "resident", "pinned", "pageable", "first-call", NULL};
+const char *const arithmetic_names[] = {"", "f32", "f64", "i64", NULL};
 
 const Field case_fields[] = {
     FIELD_AS("case", Case, id, FIELD_TEXT),
@@ -15,6 +16,9 @@ const Field case_fields[] = {
     FIELD_AS("items", Case, point.items, FIELD_REAL),
     FIELD_AS("bytes", Case, point.bytes, FIELD_REAL),
     FIELD_AS("flops", Case, point.flops, FIELD_REAL),
+    FIELD_ADDED("output_bytes", Case, point.output_bytes, FIELD_REAL),
+    {"arithmetic", FIELD_CHOICE, offsetof(Case, point.arithmetic), arithmetic_names, true},
+    FIELD_ADDED("refinement", Case, refinement, FIELD_POSITIVE),
     FIELD(Case, skip_reason, FIELD_TEXT),
     FIELD(Case, host_bytes, FIELD_U64),
     FIELD(Case, device_bytes, FIELD_U64),
@@ -36,7 +40,7 @@ const char *case_make_id(const Case *item, const char *workload, const char *con
         g_string_append_printf(id, "/%s", item->launch);
     if (item->device == GX_CPU)
         g_string_append_printf(id, "/threads=%" PRIu32, item->threads);
-    else
+    if (item->mode != MODE_CPU)
         g_string_append_printf(id, "/%s", mode_names[item->mode]);
     return text_keep(id->str);
 }

@@ -6,18 +6,23 @@
 
 #include "base/fields.h"
 #include "gpuexp.h"
+#include "record/ceilings.h"
 
 enum { MAX_PARAMS = MAX_FIELD_TEXTS - 1 };
 
-typedef enum { MODE_CPU, MODE_RESIDENT, MODE_PINNED, MODE_PAGEABLE } Mode;
+// A CPU case has MODE_CPU or MODE_FIRST_CALL.
+typedef enum { MODE_CPU, MODE_RESIDENT, MODE_PINNED, MODE_PAGEABLE, MODE_FIRST_CALL } Mode;
 
 extern const char *const device_names[]; // by GX_CPU and GX_GPU
 extern const char *const mode_names[];
+extern const char *const arithmetic_names[];
 
 typedef struct {
     uint64_t size;
     const char *params[MAX_FIELD_TEXTS]; // in the workload's order
     double items, bytes, flops;          // the work of one call; NaN where it has no meaning
+    double output_bytes;
+    Arithmetic arithmetic; // what its flops are
 } Point;
 
 typedef struct {
@@ -31,6 +36,7 @@ typedef struct {
     Mode mode;
     uint64_t host_bytes, device_bytes;
     const char *skip_reason;
+    uint32_t refinement; // the pass that added its size; zero for the spec's own
 } Case;
 
 // The columns that say which case a row is about. `of` is the Case member, with its dot.

@@ -2,7 +2,6 @@
 #ifndef RECORD_GPU_H
 #define RECORD_GPU_H
 
-#include <math.h>
 #include <stdint.h>
 
 typedef struct {
@@ -12,13 +11,5 @@ typedef struct {
     uint32_t multiprocessors;
     uint32_t max_threads, max_block[3], max_grid[3];
 } Gpu;
-
-// NaN where it was not measured. A copy counts the bytes read and the bytes written.
-typedef struct {
-    double gpu_read_bytes_per_s, gpu_write_bytes_per_s;
-    double cpu_read_bytes_per_s, cpu_write_bytes_per_s, cpu_copy_bytes_per_s;
-} Ceilings;
-
-#define NO_CEILINGS ((Ceilings){NAN, NAN, NAN, NAN, NAN})
 
 #endif

@@ -8,6 +8,7 @@ const Field cpu_fields[] = {
     FIELD(Cpu, name, FIELD_TEXT),
     FIELD(Cpu, cores, FIELD_U32),
     FIELD(Cpu, available_bytes, FIELD_U64),
+    FIELD(Cpu, cache_bytes, FIELD_U64),
     {0},
 };
 
@@ -31,11 +32,24 @@ const Field gpu_fields[] = {
 };
 
 const Field ceilings_fields[] = {
-    FIELD(Ceilings, gpu_read_bytes_per_s, FIELD_REAL),
-    FIELD(Ceilings, gpu_write_bytes_per_s, FIELD_REAL),
-    FIELD(Ceilings, cpu_read_bytes_per_s, FIELD_REAL),
-    FIELD(Ceilings, cpu_write_bytes_per_s, FIELD_REAL),
-    FIELD(Ceilings, cpu_copy_bytes_per_s, FIELD_REAL),
+    FIELD_AS("gpu_read_bytes_per_s", Ceilings, gpu.read_bytes_per_s, FIELD_REAL),
+    FIELD_AS("gpu_write_bytes_per_s", Ceilings, gpu.write_bytes_per_s, FIELD_REAL),
+    FIELD_AS("gpu_copy_bytes_per_s", Ceilings, gpu.copy_bytes_per_s, FIELD_REAL),
+    FIELD_AS("gpu_f32_ops_per_s", Ceilings, gpu.f32_ops_per_s, FIELD_REAL),
+    FIELD_AS("gpu_f64_ops_per_s", Ceilings, gpu.f64_ops_per_s, FIELD_REAL),
+    FIELD_AS("gpu_i64_ops_per_s", Ceilings, gpu.i64_ops_per_s, FIELD_REAL),
+    FIELD_AS("cpu_read_bytes_per_s", Ceilings, cpu.read_bytes_per_s, FIELD_REAL),
+    FIELD_AS("cpu_write_bytes_per_s", Ceilings, cpu.write_bytes_per_s, FIELD_REAL),
+    FIELD_AS("cpu_copy_bytes_per_s", Ceilings, cpu.copy_bytes_per_s, FIELD_REAL),
+    FIELD_AS("cpu_f32_ops_per_s", Ceilings, cpu.f32_ops_per_s, FIELD_REAL),
+    FIELD_AS("cpu_f64_ops_per_s", Ceilings, cpu.f64_ops_per_s, FIELD_REAL),
+    FIELD_AS("cpu_i64_ops_per_s", Ceilings, cpu.i64_ops_per_s, FIELD_REAL),
+    FIELD(Ceilings, one_thread_read_bytes_per_s, FIELD_REAL),
+    FIELD_AS("pinned_upload_bytes_per_s", Ceilings, pinned.upload_bytes_per_s, FIELD_REAL),
+    FIELD_AS("pinned_download_bytes_per_s", Ceilings, pinned.download_bytes_per_s, FIELD_REAL),
+    FIELD_AS("pageable_upload_bytes_per_s", Ceilings, pageable.upload_bytes_per_s, FIELD_REAL),
+    FIELD_AS("pageable_download_bytes_per_s", Ceilings, pageable.download_bytes_per_s, FIELD_REAL),
+    FIELD(Ceilings, launch_s, FIELD_REAL),
     {0},
 };
 

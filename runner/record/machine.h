@@ -3,12 +3,14 @@
 #define RECORD_MACHINE_H
 
 #include "base/fields.h"
+#include "record/ceilings.h"
 #include "record/gpu.h"
 
 typedef struct {
     const char *name;
     uint32_t cores;           // what affinity and the cgroup's quota allow
     uint64_t available_bytes; // on the host and in the cgroup
+    uint64_t cache_bytes;     // of every level, for the usable CPUs
 } Cpu;
 
 typedef struct {

@@ -22,6 +22,15 @@ const Field round_fields[] = {
     FIELD(Round, max_s, FIELD_MEASURED),
     FIELD(Round, device_time_s, FIELD_MEASURED),
     FIELD(Round, first_call_s, FIELD_MEASURED),
+    FIELD_ADDED("load_s", Round, laps.load_s, FIELD_MEASURED),
+    FIELD_ADDED("context_s", Round, laps.context_s, FIELD_MEASURED),
+    FIELD_ADDED("allocation_s", Round, laps.allocation_s, FIELD_MEASURED),
+    FIELD_ADDED("handles_s", Round, laps.handles_s, FIELD_MEASURED),
+    FIELD_ADDED("upload_s", Round, laps.upload_s, FIELD_MEASURED),
+    FIELD_ADDED("call_s", Round, laps.call_s, FIELD_MEASURED),
+    FIELD_ADDED("download_s", Round, laps.download_s, FIELD_MEASURED),
+    FIELD_ADDED("upload_bytes", Round, laps.upload_bytes, FIELD_REAL),
+    FIELD_ADDED("download_bytes", Round, laps.download_bytes, FIELD_REAL),
     FIELD(Round, warmup_calls, FIELD_U64),
     FIELD(Round, prepare_s, FIELD_MEASURED),
     FIELD(Round, verify_s, FIELD_MEASURED),
@@ -35,6 +44,7 @@ Round round_without_times(Status status, const char *reason)
     Round round = {.status = status, .reason = text_keep(reason)};
     round.median_s = round.min_s = round.max_s = round.device_time_s = round.first_call_s = NAN;
     round.prepare_s = round.verify_s = round.warmup_s = round.sampling_s = NAN;
+    round.laps = (Laps){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     return round;
 }
 
@@ -44,4 +54,9 @@ const char *flags_add(const char *flags, const char *more)
     for (char **word = words; *word; word++)
         flags = text_add_word(flags, ";", *word);
     return flags;
+}
+
+bool flags_have(const char *flags, const char *flag)
+{
+    return flags && text_add_word(flags, ";", flag) == flags;
 }

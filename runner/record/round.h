@@ -30,6 +30,16 @@ static inline bool status_is_failure(Status status)
 #define FLAG_OVERSUBSCRIBED "oversubscribed"
 #define FLAG_BASELINE_INCOMPLETE "baseline-incomplete"
 #define FLAG_PARTIAL "partial"
+#define FLAG_REFINED "refined"
+#define FLAG_BEATS_HARDWARE "beats-hardware"
+#define FLAG_TENSOR_CORES "tensor-cores" // a variant's own word
+
+// The steps of a call, each timed by itself. NaN where it has no such step, or was not split.
+typedef struct {
+    double load_s, context_s, allocation_s, handles_s; // of a first call
+    double upload_s, call_s, download_s;
+    double upload_bytes, download_bytes;
+} Laps;
 
 typedef struct {
     const char *case_id;
@@ -39,6 +49,7 @@ typedef struct {
     const char *reason, *flags;
     uint32_t samples, batch; // a sample is the mean of `batch` calls
     double median_s, min_s, max_s, device_time_s, first_call_s;
+    Laps laps;
     uint64_t warmup_calls;
     double prepare_s, verify_s, warmup_s, sampling_s; // where the round's own time went
     uint32_t slow_laps; // of the warm-up, for planning later rounds; not stored
@@ -51,5 +62,6 @@ Round round_without_times(Status status, const char *reason);
 
 // Adds each of `more`, a list joined by semicolons, to `flags`.
 const char *flags_add(const char *flags, const char *more);
+bool flags_have(const char *flags, const char *flag);
 
 #endif

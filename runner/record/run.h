@@ -20,6 +20,18 @@ typedef struct {
 
 typedef enum { RUN_RUNNING, RUN_FINISHED, RUN_INTERRUPTED } RunState;
 
+typedef enum {
+    REFINEMENT_NONE, // it was off, or did not end
+    REFINEMENT_DONE, // each interval is narrow, or noise is its limit
+    REFINEMENT_OUT_OF_TIME,
+} RefinementEnd;
+
+typedef struct {
+    RefinementEnd end;
+    uint32_t passes;
+    double sweep_s, added_s; // the spec's own sizes, and refinement
+} Refinement;
+
 typedef struct {
     const char *name, *title, *workload, *libraries;
     const char *param_names[MAX_FIELD_TEXTS];
@@ -29,6 +41,7 @@ typedef struct {
     Baseline baseline;
     Machine machine;
     RunState state;
+    Refinement refinement;
     const char *started, *ended;
     GArray *cases;       // a point's cases are together, and sizes rise within a series
     GPtrArray *measured; // for each case, a GArray of Round in the order of their numbers
@@ -43,6 +56,11 @@ void run_add_case(Run *run, const Case *item);
 static inline Case *run_case(const Run *run, size_t index)
 {
     return &g_array_index(run->cases, Case, index);
+}
+
+static inline size_t run_index_of(const Run *run, const Case *item)
+{
+    return (size_t)(item - run_case(run, 0));
 }
 
 static inline GArray *run_rounds(const Run *run, size_t index)

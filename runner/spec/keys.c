@@ -147,13 +147,18 @@ static void read_cache(Spec *spec, Node *node, Problems *problems)
     spec->method.cache = index == CACHE_COLD ? CACHE_COLD : CACHE_WARM;
 }
 
-static void read_refine(G_GNUC_UNUSED Spec *spec, Node *node, Problems *problems)
+bool key_boolean(const Node *node, Problems *problems)
 {
-    static const char *const words[] = {"false", "no", "off", NULL};
-    if (name_index(words, node->text) < 0)
-        problem_at(
-            problems, node->origin,
-            "refine must be false: this version measures only the sizes that the spec gives");
+    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    int index = name_index(words, node->text);
+    if (index < 0)
+        problem_at(problems, node->origin, "%s must be true or false", node->key);
+    return index % 2 == 1;
+}
+
+static void read_refine(Spec *spec, Node *node, Problems *problems)
+{
+    spec->refines = key_boolean(node, problems);
 }
 
 static void read_timeout(Spec *spec, Node *node, Problems *problems)
@@ -196,7 +201,7 @@ const Key spec_keys[] = {
      "untimed calls: a count, or a duration such as 50ms"},
     {NULL, "rounds", "5", read_rounds, NULL, "independent rounds, each in a fresh process"},
     {NULL, "cache", "warm", read_cache, NULL, "cold evicts the data before each sample"},
-    {NULL, "refine", "false", read_refine, NULL, "only false: no sizes are added to the spec's"},
+    {NULL, "refine", "true", read_refine, NULL, "measure more sizes round each crossover"},
     {NULL, "timeout", "60s", read_timeout, NULL, "the limit for one call"},
     {NULL, "skip_above", "auto", read_skip_above, NULL,
      "skip calls predicted to take longer; auto is the timeout"},

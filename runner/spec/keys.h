@@ -24,6 +24,7 @@ ReadKey bind_params, bind_cpu_variants, bind_gpu_variants, bind_block, bind_grid
 
 // Gives the node's text, or reports that it has none and gives NULL.
 const char *key_text(const Node *node, const char *what, Problems *problems);
+bool key_boolean(const Node *node, Problems *problems);
 // Gives the node's place among `names`, or reports it and gives -1.
 int key_choice(const Node *node, const char *what, const char *const *names, Problems *problems);
 

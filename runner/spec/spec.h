@@ -41,6 +41,7 @@ typedef struct {
     GArray *modes;           // of Mode
     int gpu_ordinal;
     Method method;
+    bool refines;
 
     const Description *workload;   // while binding
     GPtrArray *params[MAX_PARAMS]; // each one's values, as text

@@ -9,6 +9,7 @@
 
 static const char *const state_names[] = {"running", "finished", "interrupted", NULL};
 static const char *const baseline_names[] = {"auto", "best", "variant", "param", NULL};
+static const char *const refinement_end_names[] = {"none", "done", "out-of-time", NULL};
 
 static const Field run_fields[] = {
     FIELD_OF(Run, state, state_names),
@@ -37,12 +38,21 @@ static const Field baseline_fields[] = {
     {0},
 };
 
+static const Field refinement_fields[] = {
+    FIELD_OF(Refinement, end, refinement_end_names),
+    FIELD(Refinement, passes, FIELD_U32),
+    FIELD(Refinement, sweep_s, FIELD_REAL),
+    FIELD(Refinement, added_s, FIELD_REAL),
+    {0},
+};
+
 static const struct {
     const char *name;
     const Field *fields;
     size_t offset;
 } sections[] = {
     {"baseline", baseline_fields, offsetof(Run, baseline)},
+    {"refinement", refinement_fields, offsetof(Run, refinement)},
     {"cpu", cpu_fields, offsetof(Run, machine.cpu)},
     {"gpu", gpu_fields, offsetof(Run, machine.gpu)},
     {"ceilings", ceilings_fields, offsetof(Run, machine.ceilings)},
@@ -132,7 +142,7 @@ bool manifest_read(const char *folder, Run *run, GError **error)
                     ", from a newer gpuexp; this one reads up to %d",
                     path, format, RUN_FORMAT);
 
-    run->machine.ceilings = NO_CEILINGS;
+    run->machine.ceilings = no_ceilings();
     const char *bad = format < 1 ? "format" : fields_from_json(run_fields, root, run);
     for (size_t i = 0; !bad && i < G_N_ELEMENTS(sections); i++)
         bad = fields_from_json(sections[i].fields, json_object_get(root, sections[i].name),

@@ -68,7 +68,7 @@ static const char *take_case(const void *record, void *context)
     bool has_params = g_strv_length((char **)item->point.params) ==
                       g_strv_length((char **)reading->run->param_names);
     if (!item->id || !item->variant || !item->point.size || !has_params ||
-        (item->device == GX_CPU) != (item->mode == MODE_CPU))
+        (item->mode != MODE_FIRST_CALL && (item->device == GX_CPU) != (item->mode == MODE_CPU)))
         return "the case lacks its id, size, variant, mode or a parameter";
     run_add_case(reading->run, item);
     GArray *rounds = run_rounds(reading->run, reading->run->cases->len - 1);

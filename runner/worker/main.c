@@ -47,7 +47,7 @@ static json_t *answer_survey(const Module *module, const json_t *item)
 
 static json_t *answer_ceilings(Measurer *measurer, const Backend *backend, const json_t *request)
 {
-    Ceilings ceilings = NO_CEILINGS;
+    Ceilings ceilings = no_ceilings();
     ceilings_measure_cpu(&measurer->team, &backend->device,
                          (uint32_t)json_integer_value(json_object_get(request, "cores")),
                          (uint64_t)json_integer_value(json_object_get(request, "host_bytes")),

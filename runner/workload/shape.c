@@ -86,6 +86,28 @@ static void lay_out(Shape *shape)
     shape->block_bytes = end;
 }
 
+// A workload does not say what its flops are, so its buffers do. A mixture takes the quicker kind.
+static Arithmetic arithmetic_of(const Shape *shape)
+{
+    unsigned types = 0;
+    for (uint32_t i = 0; i < shape->count; i++)
+        types |= 1U << shape->buffers[i].declared.type;
+    if (types & (1U << GX_F32 | 1U << GX_F64))
+        return types & 1U << GX_F32 ? ARITHMETIC_F32 : ARITHMETIC_F64;
+    return types & ~(1U << GX_I64 | 1U << GX_U64) ? ARITHMETIC_NONE : ARITHMETIC_I64;
+}
+
+static void describe_work(const Shape *shape, Point *point)
+{
+    point->items = shape->point.items > 0 ? shape->point.items : NAN;
+    point->bytes = shape->point.bytes > 0 ? shape->point.bytes : NAN;
+    point->flops = shape->point.flops > 0 ? shape->point.flops : NAN;
+    point->arithmetic = isnan(point->flops) ? ARITHMETIC_NONE : arithmetic_of(shape);
+    point->output_bytes = 0;
+    for (const Buffer *buffer = shape->buffers; buffer < shape->buffers + shape->count; buffer++)
+        point->output_bytes += buffer_is_output(buffer) ? (double)buffer->bytes : 0;
+}
+
 const char *shape_point(Shape *shape, const Module *module, Point *point)
 {
     const gx_param *params = (const gx_param *)module->params->data;
@@ -106,9 +128,7 @@ const char *shape_point(Shape *shape, const Module *module, Point *point)
     lay_out(shape);
     for (guint i = 0; i < module->params->len; i++)
         point->params[i] = value_to_text(&params[i], shape->values[i]);
-    point->items = shape->point.items > 0 ? shape->point.items : NAN;
-    point->bytes = shape->point.bytes > 0 ? shape->point.bytes : NAN;
-    point->flops = shape->point.flops > 0 ? shape->point.flops : NAN;
+    describe_work(shape, point);
     return NULL;
 }
 

@@ -73,7 +73,7 @@ static bool ensure_running(Worker *worker, GError **error)
     fields_from_json(gpu_fields, json_object_get(hello, "gpu"), &machine->gpu);
     machine->backend = text_keep(json_string_value(json_object_get(hello, "backend")));
     machine->no_gpu_reason = text_keep(json_string_value(json_object_get(hello, "no_gpu_reason")));
-    machine->ceilings = NO_CEILINGS;
+    machine->ceilings = no_ceilings();
     return true;
 }
 

@@ -44,8 +44,8 @@ class Folders(ProgramTest):
         self.assertEqual(latest.resolve(), runs[1].resolve())
         files = {"spec.yaml", "run.json", "cases.csv", "rounds.csv", "results.csv"}
         plots = {f"speedup.{kind}" for kind in ("svg", "png", "gp", "dat")}
-        self.assertEqual({path.name for path in latest.iterdir()}, files | plots)
-        self.assertEqual(list(read_table(latest / "results.csv")[0]), COLUMNS)
+        self.assertLessEqual(files | plots, {path.name for path in latest.iterdir()})
+        self.assertEqual(list(read_table(latest / "results.csv")[0])[: len(COLUMNS)], COLUMNS)
 
     def test_a_run_never_overwrites(self):
         run = self.measure(TALLY)
@@ -83,12 +83,14 @@ class Folders(ProgramTest):
         self.assertEqual({name: (moved / name).read_bytes() for name in derived}, derived)
         self.assertEqual(stdout.splitlines()[:-1], run.stdout.splitlines()[:-1])
 
-    def test_the_reference_runs_still_open(self):
-        folders = sorted((SOURCE / "results" / "reference").iterdir())
+    def test_the_runs_of_every_format_still_open(self):
+        folders = sorted(
+            [*SOURCE.glob("tests/data/format-*/*"), *SOURCE.glob("results/reference/*")]
+        )
         self.assertTrue(folders)
         for folder in folders:
-            with self.subTest(folder.name):
-                copy = shutil.copytree(folder, self.folder / folder.name)
+            with self.subTest(folder):
+                copy = shutil.copytree(folder, self.folder / folder.parent.name / folder.name)
                 self.gpuexp("report", copy)
                 stored = read_table(folder / "results.csv")
                 for was, now in zip(stored, read_table(copy / "results.csv"), strict=True):

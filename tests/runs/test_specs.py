@@ -42,7 +42,7 @@ REFUSED = {
     HEAD + "rounds:": "rounds needs one number",
     HEAD + "name: ../up": "with no slash",
     HEAD + "name: ..": "must be a short folder name",
-    HEAD + "refine: true": "refine must be false",
+    HEAD + "refine: maybe": "refine must be true or false",
     HEAD + "title: " + "[" * 100 + "]" * 100: "nested more than",
     HEAD + "params: {bins: {from: 1, to: 500k, step: 1}}": "the limit is a million",
     f"```yaml\n{HEAD}```": "a Markdown code fence",

@@ -223,7 +223,7 @@ static const char *bracket_close(BracketReading *reading)
 
 static const char *measure_ceilings(Ceilings *ceilings)
 {
-    ceilings->gpu_read_bytes_per_s = ceilings->gpu_write_bytes_per_s = 1e12;
+    ceilings->gpu.read_bytes_per_s = ceilings->gpu.write_bytes_per_s = 1e12;
     return fault("measure_ceilings");
 }
 

@@ -17,6 +17,14 @@ SCRIPTED = {"GPUEXP_DEVICE": str(MODULES / "device-scripted.so")}
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 SIMD_LEVELS = ["portable", "avx2", "avx512"]
 ONE_CALL = {"rounds": 1, "warmup": 1, "repetitions": 1}
+TALLY = {
+    "workload": str(MODULES / "tally.so"),
+    "sizes": [100, 10_000, 1_000_000],
+    "params": {"item_ns": 0.5},
+    "cpu": {"threads": 1},
+    "rounds": 2,
+    "refine": False,
+}
 
 
 def read_table(path):

@@ -1,6 +1,5 @@
-#include "analyse/curves.h"
+#include "analyse/analysis.h"
 #include "analyse/predict.h"
-#include "analyse/results.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "support/unit.h"
@@ -43,7 +42,8 @@ static void add_case(Run *run, uint32_t device, const char *variant, uint64_t si
 
 static Result result_of(const Run *run, size_t index)
 {
-    g_autoptr(GArray) results = results_compute(run);
+    g_autoptr(Analysis) analysis = analysis_new(run);
+    const GArray *results = analysis->results;
     return g_array_index(results, Result, index);
 }
 
@@ -97,7 +97,8 @@ TEST(the_best_of_equals_does_not_flatter)
         for (int i = 0; i < 4; i++)
             add_noisy_case(run, GX_CPU, text_format("c%d", i), size, random);
     }
-    g_autoptr(GArray) results = results_compute(run);
+    g_autoptr(Analysis) analysis = analysis_new(run);
+    const GArray *results = analysis->results;
     double log_sum = 0;
     size_t covered = 0;
     for (size_t i = 0; i < SIZES; i++) {
@@ -119,10 +120,9 @@ TEST(equal_variants_rarely_get_a_verdict)
             add_noisy_case(run, GX_GPU, "g", size, random);
             add_noisy_case(run, GX_CPU, "c", size, random);
         }
-        g_autoptr(GPtrArray) curves = curves_build(run, BY_MODE);
-        bool has_verdict = false;
-        for (size_t i = 0; i < 11; i++)
-            has_verdict |= curve_verdict(curves->pdata[0], i) != VERDICT_UNCLEAR;
+        g_autoptr(Analysis) analysis = analysis_new(run);
+        bool has_verdict =
+            curve_crossing(analysis->curves[BY_MODE]->pdata[0], 0)->verdict != UNRESOLVED;
         trials_with_verdict += has_verdict;
     }
     assert_in_range(trials_with_verdict, 0, 10);

@@ -126,9 +126,9 @@ const char *memory_measure_ceilings(Ceilings *ceilings)
     auto read = [&](unsigned grid) {
         read_all<<<grid, full_block, 0, session.stream>>>(vectors, count, total);
     };
-    const char *problem = best_rate(bytes, write, &ceilings->gpu_write_bytes_per_s);
+    const char *problem = best_rate(bytes, write, &ceilings->gpu.write_bytes_per_s);
     if (!problem)
-        problem = best_rate(bytes, read, &ceilings->gpu_read_bytes_per_s);
+        problem = best_rate(bytes, read, &ceilings->gpu.read_bytes_per_s);
     cudaFree(vectors);
     return problem;
 }

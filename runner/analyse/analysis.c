@@ -1,0 +1,42 @@
+#include "analyse/analysis.h"
+
+#include "analyse/baseline.h"
+
+static bool compares_sides(const GPtrArray *curves)
+{
+    for (guint i = 0; i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        const CurvePoint *last = curve_last_compared(curve);
+        if (last && curve->example->device == GX_GPU && last->baseline->device == GX_CPU)
+            return true;
+    }
+    return false;
+}
+
+Analysis *analysis_new(const Run *run)
+{
+    g_autoptr(GHashTable) baselines = baselines_new(run);
+    Analysis *analysis = g_new0(Analysis, 1);
+    analysis->run = run;
+    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+        analysis->curves[grouping] = curves_build(run, baselines, grouping);
+    analysis->results = results_compute(run, analysis->curves[BY_SERIES]);
+    analysis->compares_sides = compares_sides(analysis->curves[BY_VARIANT]);
+    return analysis;
+}
+
+void analysis_free(Analysis *analysis)
+{
+    if (!analysis)
+        return;
+    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+        g_ptr_array_unref(analysis->curves[grouping]);
+    g_array_unref(analysis->results);
+    g_free(analysis);
+}
+
+Grouping analysis_headline(const Analysis *analysis)
+{
+    bool against_best = analysis->run->baseline.kind == BASELINE_BEST;
+    return analysis->compares_sides && against_best ? BY_MODE : BY_VARIANT;
+}

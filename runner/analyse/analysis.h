@@ -1,0 +1,28 @@
+// All that is derived from a run's rounds, computed once for the tables, the answer and the plots.
+#ifndef ANALYSE_ANALYSIS_H
+#define ANALYSE_ANALYSIS_H
+
+#include "analyse/curves.h"
+#include "analyse/results.h"
+
+typedef struct {
+    const Run *run;
+    GPtrArray *curves[GROUPING_COUNT]; // of Curve, in the order of the cases
+    GArray *results;                   // of Result, in the order of the cases
+    bool compares_sides;               // it sets GPU cases against a CPU baseline
+} Analysis;
+
+Analysis *analysis_new(const Run *run); // the run must outlive it
+void analysis_free(Analysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
+
+static inline const Result *analysis_result(const Analysis *analysis, size_t index)
+{
+    return &g_array_index(analysis->results, Result, index);
+}
+
+// The curves that answer the question: the best GPU case in each mode against the best CPU case,
+// or else each variant.
+Grouping analysis_headline(const Analysis *analysis);
+
+#endif

@@ -1,0 +1,228 @@
+// The curve is straight lines between its knots, in log-log. A crossing lies between a stretch
+// that clearly loses and one that clearly wins. Its interval is where the curve's band holds 1,
+// once the band is widened by what a knee between two knots could hide.
+#include "analyse/crossing.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+
+const char *const verdict_names[] = {"wins-from",   "loses-from", "unresolved",
+                                     "always-wins", "never-wins", NULL};
+
+enum { STEPS = 256 }; // in which the band is followed between two knots
+
+typedef struct {
+    double x, y, half; // the logs of the size and the speedup, and half of the 95% interval
+} Vertex;
+
+typedef struct {
+    const Knot *knots;
+    Vertex *vertices;
+    size_t count;
+    uint32_t rounds;
+} Polyline;
+
+// Neighbouring knots on one side of 1.
+typedef struct {
+    size_t first, last;
+    int side; // 1 wins, -1 loses
+} Stretch;
+
+static int side_of(const Knot *knot)
+{
+    return knot->speedup.mean > 0 && !knot->is_baseline ? 1 : -1;
+}
+
+static bool is_clear(const Estimate *speedup, double confidence)
+{
+    Interval interval = estimate_interval(speedup, confidence);
+    return interval.lo > 1 || interval.hi < 1;
+}
+
+static bool knot_is_clear(const Knot *knot, double confidence)
+{
+    return knot->is_baseline || is_clear(&knot->speedup, confidence);
+}
+
+// Averaged round by round, so that drift which the sizes share is not taken for evidence.
+static Estimate pool(const Polyline *line, Stretch stretch)
+{
+    g_autofree double *logs = g_new0(double, line->rounds);
+    double count = (double)(stretch.last - stretch.first + 1);
+    double if_independent = 0;
+    for (size_t i = stretch.first; i <= stretch.last; i++) {
+        if_independent += line->knots[i].speedup.variance / (count * count);
+        for (uint32_t round = 0; round < line->rounds; round++)
+            logs[round] += line->knots[i].logs[round] / count;
+    }
+    Estimate pooled = estimate_of(logs, line->rounds);
+    pooled.variance = fmax(pooled.variance, if_independent);
+    return pooled;
+}
+
+// Any of the sizes could show a side by chance, so the confidence is corrected for their number.
+static bool stretch_is_clear(const Polyline *line, Stretch stretch)
+{
+    double corrected = 1 - (1 - CONFIDENCE) / (double)line->count;
+    for (size_t i = stretch.first; i <= stretch.last; i++)
+        if (knot_is_clear(&line->knots[i], corrected))
+            return true;
+    Estimate pooled = pool(line, stretch);
+    return is_clear(&pooled, corrected);
+}
+
+// The clear stretches, with neighbours on one side joined.
+static GArray *clear_stretches(const Polyline *line)
+{
+    GArray *stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    for (size_t first = 0, end = 0; first < line->count; first = end) {
+        int side = side_of(&line->knots[first]);
+        while (end < line->count && side_of(&line->knots[end]) == side)
+            end++;
+        Stretch stretch = {first, end - 1, side};
+        if (!stretch_is_clear(line, stretch))
+            continue;
+        Stretch *previous =
+            stretches->len ? &g_array_index(stretches, Stretch, stretches->len - 1) : NULL;
+        if (previous && previous->side == side)
+            previous->last = stretch.last;
+        else
+            g_array_append_val(stretches, stretch);
+    }
+    return stretches;
+}
+
+// How much the slope grows at a knot, less what noise alone would give; NaN at the curve's ends.
+static double bend_at(const Polyline *line, size_t index)
+{
+    if (index == 0 || index + 1 == line->count)
+        return NAN;
+    const Vertex *v = line->vertices + index;
+    double before = 1 / (v[0].x - v[-1].x);
+    double after = 1 / (v[1].x - v[0].x);
+    double bend = (v[1].y - v[0].y) * after - (v[0].y - v[-1].y) * before;
+    double noise = fmin(v[0].half * fmax(before, after), fabs(bend));
+    return bend - copysign(noise, bend);
+}
+
+typedef struct {
+    double low, high;
+} Band;
+
+// With one knee between two knots, the curve lies between their chord and its neighbours
+// extended. Neighbours that bend opposite ways mean a step, and then either may be right.
+static Band band_at(const Polyline *line, size_t segment, double share)
+{
+    const Vertex *v = line->vertices + segment;
+    double length = v[1].x - v[0].x;
+    double by_left = -bend_at(line, segment) * share * length;
+    double by_right = -bend_at(line, segment + 1) * (1 - share) * length;
+    if (isnan(by_left) && isnan(by_right))
+        return (Band){-INFINITY, INFINITY};
+    if (by_left * by_right > 0)
+        by_left = by_right = copysign(fmin(fabs(by_left), fabs(by_right)), by_left);
+    double y = v[0].y + share * (v[1].y - v[0].y);
+    double half = v[0].half + share * (v[1].half - v[0].half);
+    return (Band){y - half + fmin(0, fmin(by_left, by_right)),
+                  y + half + fmax(0, fmax(by_left, by_right))};
+}
+
+// Walks from one knot towards another, for as long as the band stays on `side`.
+static double clear_until(const Polyline *line, size_t from, size_t to, int side)
+{
+    double x = line->vertices[from].x;
+    size_t steps = STEPS * (from < to ? to - from : from - to);
+    for (size_t step = 1; step <= steps; step++) {
+        size_t place = from < to ? from * STEPS + step : from * STEPS - step;
+        size_t segment = MIN(place / STEPS, line->count - 2);
+        double share = (double)(place - segment * STEPS) / STEPS;
+        Band band = band_at(line, segment, share);
+        if (!(side > 0 ? band.low > 0 : band.high < 0))
+            break;
+        const Vertex *v = line->vertices + segment;
+        x = v[0].x + share * (v[1].x - v[0].x);
+    }
+    return x;
+}
+
+// Noise may take the curve over 1 several times, so this adds up its length on the first side.
+static double balance_point(const Polyline *line, size_t from, size_t to, int first_side)
+{
+    double x = line->vertices[from].x;
+    for (const Vertex *v = line->vertices + from; v < line->vertices + to; v++) {
+        double behind = fmax(first_side * v[0].y, 0) + fmax(first_side * v[1].y, 0);
+        double whole = fabs(v[0].y) + fabs(v[1].y);
+        x += (v[1].x - v[0].x) * (whole > 0 ? behind / whole : 0.5);
+    }
+    return x;
+}
+
+static bool shows_side(const Polyline *line, size_t index, int side)
+{
+    const Knot *knot = &line->knots[index];
+    return side_of(knot) == side && knot_is_clear(knot, CONFIDENCE);
+}
+
+// The knot of a stretch nearest to `end` that shows its side by itself; or else its other end.
+static size_t outermost_clear(const Polyline *line, Stretch stretch, size_t end)
+{
+    size_t other = end == stretch.last ? stretch.first : stretch.last;
+    while (end != other && !shows_side(line, end, stretch.side))
+        end = end < other ? end + 1 : end - 1;
+    return end;
+}
+
+static Crossing cross_between(const Polyline *line, Stretch before, Stretch after)
+{
+    size_t from = outermost_clear(line, before, before.last);
+    size_t to = outermost_clear(line, after, after.first);
+    double x = balance_point(line, from, to, before.side);
+    double lo = fmin(clear_until(line, from, to, before.side), x);
+    double hi = fmax(clear_until(line, to, from, after.side), x);
+    size_t holds_to = outermost_clear(line, after, after.last);
+    return (Crossing){after.side > 0 ? WINS_FROM : LOSES_FROM,
+                      {round(exp(x)), round(exp(lo)), round(exp(hi))},
+                      line->knots[MAX(holds_to, to)].size};
+}
+
+// To hold at every size, a verdict must hold at each, so that needs no further correction.
+static Crossing without_crossing(const Polyline *line, const GArray *stretches)
+{
+    size_t first = 0;
+    size_t last = line->count - 1;
+    Crossing whole = {UNRESOLVED, {NAN, line->knots[first].size, line->knots[last].size}, NAN};
+    int side = stretches->len > 0 ? g_array_index(stretches, Stretch, 0).side : 0;
+    while (first <= last && shows_side(line, first, side))
+        first++;
+    if (first > last) {
+        whole.verdict = side > 0 ? ALWAYS_WINS : NEVER_WINS;
+        return whole;
+    }
+    while (shows_side(line, last, side))
+        last--;
+    return (Crossing){UNRESOLVED, {NAN, line->knots[first].size, line->knots[last].size}, NAN};
+}
+
+GArray *crossings_find(const Knot *knots, size_t count, uint32_t rounds)
+{
+    g_autofree Vertex *vertices = g_new(Vertex, count);
+    for (size_t i = 0; i < count; i++) {
+        Interval speedup = estimate_interval(&knots[i].speedup, CONFIDENCE);
+        vertices[i] =
+            (Vertex){log(knots[i].size), knots[i].speedup.mean, log(speedup.hi / speedup.value)};
+    }
+    Polyline line = {knots, vertices, count, rounds};
+    g_autoptr(GArray) stretches = clear_stretches(&line);
+    GArray *crossings = g_array_new(FALSE, FALSE, sizeof(Crossing));
+    for (guint i = 1; i < stretches->len; i++) {
+        Crossing crossing = cross_between(&line, g_array_index(stretches, Stretch, i - 1),
+                                          g_array_index(stretches, Stretch, i));
+        g_array_append_val(crossings, crossing);
+    }
+    if (crossings->len == 0) {
+        Crossing only = without_crossing(&line, stretches);
+        g_array_append_val(crossings, only);
+    }
+    return crossings;
+}

@@ -1,0 +1,36 @@
+// Where a speedup curve crosses 1, and how sure that is. Fed only numbers.
+#ifndef ANALYSE_CROSSING_H
+#define ANALYSE_CROSSING_H
+
+#include <stdbool.h>
+
+#include "analyse/estimate.h"
+
+typedef enum { WINS_FROM, LOSES_FROM, UNRESOLVED, ALWAYS_WINS, NEVER_WINS } Verdict;
+
+extern const char *const verdict_names[];
+
+typedef struct {
+    Verdict verdict;
+    // A crossing with its interval. The other verdicts have no value, and hold from lo to hi.
+    Interval size;
+    double clear_to; // after a crossing, the largest size at which its verdict is shown to hold
+} Crossing;
+
+static inline bool verdict_is_crossing(Verdict verdict)
+{
+    return verdict == WINS_FROM || verdict == LOSES_FROM;
+}
+
+typedef struct {
+    double size;
+    Estimate speedup;
+    const double *logs; // of the speedup, for each round; NaN where there is none
+    bool is_baseline;   // and so cannot win
+} Knot;
+
+// A GArray of Crossing: each crossing by rising size, or one verdict for a curve that has none.
+// The knots rise in size, and there is at least one.
+GArray *crossings_find(const Knot *knots, size_t count, uint32_t rounds);
+
+#endif

@@ -1,0 +1,163 @@
+#include "present/evidence.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "present/labels.h"
+
+#define NEGLIGIBLE_PART 0.001
+
+static const char *size_text(double size)
+{
+    return text_keep(label_count((uint64_t)size).text);
+}
+
+static const char *span_text(double from, double to)
+{
+    return from == to ? text_format("at %s", size_text(from))
+                      : text_format("from %s to %s", size_text(from), size_text(to));
+}
+
+static const char *outcome(bool wins, bool by_side)
+{
+    static const char *const words[2][2] = {{"slower", "faster"}, {"CPU wins", "GPU wins"}};
+    return words[by_side][wins];
+}
+
+static const CurvePoint *first_compared(const Curve *curve)
+{
+    size_t index = 0;
+    while (!curve_point(curve, index)->baseline)
+        index++;
+    return curve_point(curve, index);
+}
+
+// Outside its range, an unresolved curve is clearly on one side.
+static const char *unresolved_text(const Curve *curve, Interval range, bool by_side)
+{
+    const CurvePoint *first = first_compared(curve);
+    const CurvePoint *last = curve_last_compared(curve);
+    const CurvePoint *clear = (double)first->size < range.lo ? first : last;
+    if (clear == last && (double)last->size == range.hi)
+        return first == last ? "too close to call" : "too close to call at any size";
+    return text_format("too close to call %s; elsewhere %s", span_text(range.lo, range.hi),
+                       outcome(clear->speedup.mean > 0, by_side));
+}
+
+const char *evidence_verdict(const Curve *curve, bool by_side)
+{
+    const CurvePoint *last = curve_last_compared(curve);
+    const Crossing *crossing = curve_crossing(curve, 0);
+    if (last->speedup.count < 2 && first_compared(curve)->speedup.count < 2)
+        return "no verdict from one round";
+    if (crossing->verdict == UNRESOLVED)
+        return unresolved_text(curve, crossing->size, by_side);
+    if (!verdict_is_crossing(crossing->verdict))
+        return text_format("%s %s", outcome(crossing->verdict == ALWAYS_WINS, by_side),
+                           span_text(crossing->size.lo, crossing->size.hi));
+    const char *text = NULL;
+    for (guint i = 0; i < curve->crossings->len; i++) {
+        crossing = curve_crossing(curve, i);
+        text = text_format("%s%s%s from %s", text ? text : "", text ? ", then " : "",
+                           outcome(crossing->verdict == WINS_FROM, by_side),
+                           label_crossing(&crossing->size));
+    }
+    if (crossing->clear_to < (double)last->size)
+        return text_format("%s, but too close to call past %s", text,
+                           size_text(crossing->clear_to));
+    return text;
+}
+
+// Where the GPU starts to win, the largest part is what held it back.
+static const CurvePoint *last_before_crossing(const Curve *curve)
+{
+    const Crossing *crossing = curve->crossings->len > 0 ? curve_crossing(curve, 0) : NULL;
+    const CurvePoint *before = NULL;
+    for (guint i = 0; crossing && crossing->verdict == WINS_FROM && i < curve->points->len; i++) {
+        const CurvePoint *point = curve_point(curve, i);
+        if (point->is_measured && (double)point->size <= crossing->size.value)
+            before = point;
+    }
+    return before;
+}
+
+static const char *link_text(const Machine *machine, const Result *result, Part part)
+{
+    const Breakdown *breakdown = &result->breakdown;
+    const Ceilings *ceilings = &machine->ceilings;
+    LinkCeilings link = result->item.mode == MODE_PINNED ? ceilings->pinned : ceilings->pageable;
+    bool is_upload = part == PART_UPLOAD;
+    double bytes = is_upload ? breakdown->upload_bytes : breakdown->download_bytes;
+    double ceiling = is_upload ? link.upload_bytes_per_s : link.download_bytes_per_s;
+    if ((!is_upload && part != PART_DOWNLOAD) || !(bytes / ceiling > 0))
+        return "";
+    return text_format(" (%s GB/s; the link was measured at %s)",
+                       label_rounded(bytes / breakdown->parts_s[part] / 1e9).text,
+                       label_rounded(ceiling / 1e9).text);
+}
+
+static const char *largest_part_text(const Analysis *analysis, const CurvePoint *point,
+                                     bool with_link)
+{
+    const Result *result = point ? analysis_result(analysis, point->winner) : NULL;
+    Part part = result ? breakdown_largest(&result->breakdown) : PART_COUNT;
+    if (part == PART_COUNT)
+        return NULL;
+    bool has_launch = part != PART_KERNEL || !isnan(result->breakdown.parts_s[PART_LAUNCH]);
+    return text_format("%s is %s of its time at %s%s",
+                       has_launch ? part_names[part] : "launch with kernel",
+                       label_percent(result->breakdown.parts_s[part] / result->time_s.value),
+                       size_text((double)point->size),
+                       with_link ? link_text(&analysis->run->machine, result, part) : "");
+}
+
+const char *evidence_cause(const Analysis *analysis, const Curve *curve)
+{
+    const CurvePoint *last = curve_last_compared(curve);
+    last = last ? last : curve_last_measured(curve);
+    if (curve->example->device != GX_GPU)
+        return NULL;
+    return text_add_word(largest_part_text(analysis, last_before_crossing(curve), false), "; ",
+                         largest_part_text(analysis, last, true));
+}
+
+const char *evidence_parts(const Result *result)
+{
+    Breakdown left = result->breakdown;
+    const char *text = NULL;
+    for (Part part = breakdown_largest(&left); part < PART_COUNT; part = breakdown_largest(&left)) {
+        if (left.parts_s[part] >= NEGLIGIBLE_PART * result->time_s.value)
+            text = text_add_word(text, ", ",
+                                 text_format("%s %s", label_part(part, result->item.device),
+                                             label_seconds(left.parts_s[part]).text));
+        left.parts_s[part] = NAN;
+    }
+    return text;
+}
+
+const char *evidence_break_even(const Result *result)
+{
+    if (!(result->break_even_calls > 1))
+        return NULL;
+    const char *size = size_text((double)result->item.point.size);
+    if (result->item.mode == MODE_FIRST_CALL)
+        return text_format("at %s, %.0f calls on one upload repay its start", size,
+                           result->break_even_calls);
+    return text_format("at %s it pays if each upload is used %.0f times", size,
+                       result->break_even_calls);
+}
+
+const char *evidence_share(const Result *result)
+{
+    const Share *share = &result->share;
+    if (!share->ceiling)
+        return NULL;
+    const char *remark = "";
+    if (share->value > 1 && share->may_use_cache)
+        remark = ", helped by its caches";
+    else if (!share->is_bandwidth && flags_have(result->flags, FLAG_TENSOR_CORES))
+        remark = ", which leaves out tensor cores";
+    return text_format("%s of the %s's %s ceiling%s", label_percent(share->value),
+                       result->item.device == GX_GPU ? "GPU" : "CPU", share->ceiling, remark);
+}

@@ -1,0 +1,22 @@
+// The words for a verdict, and for the evidence behind it. Each gives NULL if it has none.
+#ifndef PRESENT_EVIDENCE_H
+#define PRESENT_EVIDENCE_H
+
+#include "analyse/analysis.h"
+
+// "GPU wins from 25.1k (24.0k to 27.2k)"; or, unless `by_side`, "faster from ..."
+const char *evidence_verdict(const Curve *curve, bool by_side);
+
+// "launch is 62% of its time at 16Ki, and upload 98% at 1Gi"
+const char *evidence_cause(const Analysis *analysis, const Curve *curve);
+
+// "context 310 ms, load 12.0 ms, ...": a first call's parts, the largest first.
+const char *evidence_parts(const Result *result);
+
+// "at 1Gi it pays if each upload is used 3 times"
+const char *evidence_break_even(const Result *result);
+
+// "95% of the GPU's read ceiling"
+const char *evidence_share(const Result *result);
+
+#endif
