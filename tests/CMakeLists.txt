@@ -8,7 +8,7 @@ target_include_directories(scripted_device PUBLIC . ${PROJECT_SOURCE_DIR}/runner
 target_compile_definitions(scripted_device PUBLIC _GNU_SOURCE)
 target_link_libraries(scripted_device PUBLIC PkgConfig::GLIB m)
 
-foreach(workload tally roles)
+foreach(workload tally roles curves)
   gpuexp_module(workload_${workload} ${modules} ${workload} workloads/${workload}.c)
   target_link_libraries(workload_${workload} PRIVATE scripted_device OpenMP::OpenMP_C)
 endforeach()

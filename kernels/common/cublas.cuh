@@ -25,12 +25,15 @@ inline void cublas_teardown(gx_call *call)
     cublasDestroy(cublas_of(call));
 }
 
-template <cublasMath_t math = CUBLAS_DEFAULT_MATH> const char *cublas_setup(gx_call *call)
+template <uint32_t (*type_of)(const gx_point *), cublasMath_t math = CUBLAS_DEFAULT_MATH>
+const char *cublas_setup(gx_call *call)
 {
     cublasHandle_t handle = nullptr;
     if (auto reason = reason_of(cublasCreate(&handle)))
         return reason;
     call->state = handle;
+    if (math != CUBLAS_DEFAULT_MATH || type_of(call->point) == GX_F64) // plain f32 stays off them
+        call->flag = "tensor-cores";
     // Setting the stream resets the workspace, so it comes first.
     cublasStatus_t status = cublasSetStream(handle, stream_of(call));
     if (status == CUBLAS_STATUS_SUCCESS)

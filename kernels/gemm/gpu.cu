@@ -37,10 +37,10 @@ const char *run(gx_call *call)
 }
 
 const gx_variant variants[] = {
-    {"cublas", "cuBLAS, in the type's full precision", GX_GPU, 0, accepts, cublas_setup<>, run,
-     cublas_teardown},
+    {"cublas", "cuBLAS, in the type's full precision", GX_GPU, 0, accepts, cublas_setup<gemm_type>,
+     run, cublas_teardown},
     {"cublas-tf32", "cuBLAS on tensor cores, with f32 inputs rounded to about three digits", GX_GPU,
-     GX_ONLY_WHEN_NAMED, tf32_accepts, cublas_setup<CUBLAS_TF32_TENSOR_OP_MATH>, run,
+     GX_ONLY_WHEN_NAMED, tf32_accepts, cublas_setup<gemm_type, CUBLAS_TF32_TENSOR_OP_MATH>, run,
      cublas_teardown, tf32_tolerance},
     {},
 };

@@ -25,6 +25,7 @@ static const char *shape(gx_point *point)
                          most_steps);
     point->add_buffer(point, "states", GX_U64, GX_OUT, work.lanes);
     point->items = (double)point->size;
+    point->flops = 2 * point->items; // a multiply-add, for the i64 ceiling
     point->bytes = (double)work.lanes * sizeof(uint64_t);
     return NULL;
 }

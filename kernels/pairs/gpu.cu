@@ -8,7 +8,7 @@ static const gx_variant variants[] = {
     {"tiled", "a block for each tile of pairs, which shares their rows", GX_GPU, 0,
      pairs_tiled_accepts, nullptr, pairs_tiled_run},
     {"cublas", "std as two cuBLAS products, of x^2 with y and of x^4 with y^2", GX_GPU, 0,
-     pairs_cublas_accepts, cublas_setup<>, pairs_cublas_run, cublas_teardown},
+     pairs_cublas_accepts, cublas_setup<pairs_type>, pairs_cublas_run, cublas_teardown},
     {},
 };
 

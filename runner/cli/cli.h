@@ -9,7 +9,7 @@
 #include "workload/worker.h"
 
 typedef int Command(char **arguments, GError **error);
-Command command_run, command_check, command_list, command_report;
+Command command_run, command_check, command_list, command_report, command_machine;
 
 typedef struct {
     const char *usage, *summary;

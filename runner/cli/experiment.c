@@ -28,13 +28,16 @@ GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cp
     return loaded ? g_steal_pointer(&experiments) : NULL;
 }
 
-static uint64_t largest_cpu_case_bytes(const Run *run)
+// Measuring it takes a second, and smaller cases run from the caches.
+static bool needs_cpu_bandwidth(const Run *run)
 {
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < run->cases->len; i++)
-        if (run_case(run, i)->device == GX_CPU && !run_case(run, i)->skip_reason)
-            bytes = MAX(bytes, run_case(run, i)->host_bytes);
-    return bytes;
+    enum { FROM_BYTES = 16 << 20 };
+    for (size_t i = 0; i < run->cases->len; i++) {
+        const Case *item = run_case(run, i);
+        if (item->device == GX_CPU && !item->skip_reason && item->point.bytes >= FROM_BYTES)
+            return true;
+    }
+    return false;
 }
 
 bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings, GError **error)
@@ -52,7 +55,7 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceili
     if (machine->no_gpu_reason)
         *setup = (WorkerSetup){spec->module_path, NO_GPU_WANTED, false};
     return !measures_ceilings ||
-           worker_measure_ceilings(worker, cpu->cores, largest_cpu_case_bytes(experiment->run),
+           worker_measure_ceilings(worker, cpu, needs_cpu_bandwidth(experiment->run),
                                    &machine->ceilings, error);
 }
 

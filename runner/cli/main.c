@@ -14,13 +14,15 @@ static const char usage[] =
     "  gpuexp check SPEC...     validate, and list the cases with their memory\n"
     "  gpuexp list [WORKLOAD]   workloads, parameters and variants\n"
     "  gpuexp report RUN...     recompute a run's tables and plots from its folder\n"
+    "  gpuexp machine           the hardware, and its measured ceilings\n"
     "  gpuexp COMMAND --help    a command's options, and the keys of a spec\n"
     "  gpuexp --version\n"
     "\n"
     "Try: gpuexp experiments/histogram.yaml\n";
 
-static const char *const command_names[] = {"run", "check", "list", "report", NULL};
-static Command *const commands[] = {command_run, command_check, command_list, command_report};
+static const char *const command_names[] = {"run", "check", "list", "report", "machine", NULL};
+static Command *const commands[] = {command_run, command_check, command_list, command_report,
+                                    command_machine};
 
 // `arguments` starts with the program's name.
 static int dispatch(char **arguments, GError **error)

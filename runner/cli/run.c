@@ -33,7 +33,7 @@ static GStrv read_options(char **arguments, Options *options, GError **error)
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->settings,
          "Override a key, as in --set gpu=none or --set 'sizes=[1k,1M]'", "KEY=VALUE"},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &options->quick,
-         "A rough answer in seconds: 3 rounds, skipping calls of over 20 ms", NULL},
+         "A rough answer in seconds: 3 rounds, no refinement, no calls of over 20 ms", NULL},
         {"require-gpu", 0, 0, G_OPTION_ARG_NONE, &options->require_gpu,
          "Exit 4 if the GPU cases cannot run", NULL},
         {"samples", 0, 0, G_OPTION_ARG_NONE, &options->samples, "Keep every sample, in samples.csv",
@@ -53,6 +53,7 @@ static GPtrArray *load_specs(char **paths, const Options *options, const Cpu *cp
     if (options->quick) {
         g_strv_builder_add(builder, "rounds=3");
         g_strv_builder_add(builder, "skip_above=20ms");
+        g_strv_builder_add(builder, "refine=false");
     }
     for (char **setting = options->settings; setting && *setting; setting++)
         g_strv_builder_add(builder, *setting);
@@ -102,9 +103,8 @@ static bool measure(Experiment *experiment, const char *folder, const Options *o
     if (!store_begin(folder, run, spec_text, options->samples, error))
         return false;
     Progress progress = progress_begin(options->quiet ? NULL : stderr);
-    Sweep sweep = {
-        run,           folder,   experiment->spec->method, experiment->worker, options->samples,
-        progress_show, &progress};
+    Sweep sweep = {run,           folder,   experiment->spec, experiment->worker, options->samples,
+                   progress_show, &progress};
     bool finished = sweep_run(&sweep, error);
     progress_end(&progress);
     run->state = finished ? RUN_FINISHED : RUN_INTERRUPTED;

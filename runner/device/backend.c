@@ -13,43 +13,47 @@ static double host_now_s(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static const char *load(const char *path, Device *device)
+static const char *load(Backend *backend, const char *path)
 {
     void *library = dlopen(path, RTLD_NOW);
     const Device *found = library ? dlsym(library, "gpuexp_device") : NULL;
     if (!found)
         return text_keep(dlerror());
-    *device = *found;
+    backend->device = *found;
+    backend->has_own_clock = found->now_s != NULL;
+    backend->device.now_s = found->now_s ? found->now_s : host_now_s;
+    backend->module_suffix = found->name;
     return NULL;
 }
 
-static const char *load_cuda(Device *device)
+bool backend_begin(Backend *backend, int ordinal, GError **error)
 {
+    *backend =
+        (Backend){.device = {"none", host_now_s}, .module_suffix = "cuda", .ordinal = ordinal};
+    const char *substitute = g_getenv("GPUEXP_DEVICE");
+    const char *problem = substitute ? load(backend, substitute) : NULL;
+    return !problem || FAIL(error, EXIT_ENVIRONMENT, "GPUEXP_DEVICE: %s", problem);
+}
+
+const char *backend_load(Backend *backend)
+{
+    if (backend->device.open)
+        return NULL;
     g_autofree char *path = program_file("device-cuda.so");
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return "gpuexp was built without CUDA; install nvcc and build it again";
-    const char *problem = load(path, device);
+    const char *problem = load(backend, path);
     return problem ? text_format("the CUDA runtime cannot be loaded: %s", problem) : NULL;
 }
 
-bool backend_open(Backend *backend, int ordinal, GError **error)
+void backend_open_gpu(Backend *backend)
 {
-    *backend = (Backend){.device.name = "none", .module_suffix = "cuda"};
-    const char *substitute = g_getenv("GPUEXP_DEVICE");
-    if (substitute) {
-        const char *problem = load(substitute, &backend->device);
-        if (problem)
-            return FAIL(error, EXIT_ENVIRONMENT, "GPUEXP_DEVICE: %s", problem);
-        backend->module_suffix = backend->device.name;
-    } else if (ordinal != NO_GPU_WANTED) {
-        backend->no_gpu_reason = load_cuda(&backend->device);
-    }
-    if (!backend->device.now_s)
-        backend->device.now_s = host_now_s;
-    if (ordinal != NO_GPU_WANTED && !backend->no_gpu_reason)
+    if (backend->ordinal == NO_GPU_WANTED)
+        return;
+    backend->no_gpu_reason = backend_load(backend);
+    if (!backend->no_gpu_reason)
         // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): a failed load always gives a reason
-        backend->no_gpu_reason = text_keep(backend->device.open(ordinal, &backend->gpu));
+        backend->no_gpu_reason = text_keep(backend->device.open(backend->ordinal, &backend->gpu));
     if (backend->no_gpu_reason)
         backend->gpu = (Gpu){0};
-    return true;
 }

@@ -27,6 +27,9 @@ typedef struct {
 typedef struct {
     const char *name;      // also names the modules that it runs: histogram.cuda.so
     double (*now_s)(void); // NULL: the host's monotonic clock
+    // `connect` is what any program pays before its first call: the context and a stream.
+    // `open` connects if need be, and adds what measuring needs.
+    const char *(*connect)(int ordinal);
     const char *(*open)(int ordinal, Gpu *gpu);
     void *(*stream)(void);
 
@@ -47,7 +50,7 @@ typedef struct {
     const char *(*bracket_open)(BracketKind kind, bool gated);
     const char *(*bracket_close)(BracketReading *reading);
 
-    const char *(*measure_ceilings)(Ceilings *ceilings);
+    const char *(*measure_ceilings)(Ceilings *ceilings); // the GPU's own, and the launch
 } Device;
 
 #ifdef __CUDACC__

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <string.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "base/text.h"
 
@@ -127,6 +128,27 @@ static const char *cpu_name(const char *root)
     return text_keep(plain->str);
 }
 
+// Each cache counts once, however many of the CPUs share it. A sandbox may show none of them,
+// and then the processor's own report of its last level stands in.
+static uint64_t cache_bytes(const char *root, const GArray *cpus)
+{
+    enum { MAX_CACHES = 8 };
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    double bytes = 0;
+    for (guint i = 0; i < cpus->len; i++)
+        for (int index = 0; index < MAX_CACHES; index++) {
+            g_autofree char *folder =
+                g_strdup_printf("%s/sys/devices/system/cpu/cpu%d/cache/index%d", root,
+                                g_array_index(cpus, int, i), index);
+            g_autofree char *sharers = read_text(folder, "shared_cpu_list");
+            if (!*sharers)
+                break;
+            if (g_hash_table_add(seen, (char *)text_format("%d %s", index, sharers)))
+                bytes += fmax(1024 * read_number(folder, "size", ""), 0);
+        }
+    return (uint64_t)(bytes > 0 ? bytes : fmax((double)sysconf(_SC_LEVEL3_CACHE_SIZE), 0));
+}
+
 Cpu host_describe(const char *root)
 {
     g_autoptr(GArray) cpus = host_cpu_order(root);
@@ -134,5 +156,6 @@ Cpu host_describe(const char *root)
     double cores = fmin(cpus->len, floor(cgroup_limit(root, quota_cores)));
     double available = fmin(1024 * read_number(root, "proc/meminfo", "MemAvailable"),
                             cgroup_limit(root, spare_bytes));
-    return (Cpu){cpu_name(root), (uint32_t)fmax(cores, 1), (uint64_t)fmax(available, 0)};
+    return (Cpu){cpu_name(root), (uint32_t)fmax(cores, 1), (uint64_t)fmax(available, 0),
+                 cache_bytes(root, cpus)};
 }

@@ -85,7 +85,8 @@ typedef struct {
     void *stream;               /* cudaStream_t */
     void *state;                /* the variant's own, from setup to teardown */
     double tolerance;           /* the variant's, for check */
-    const char *flag;           /* setup may give a word for the row's flags column */
+    const char *flag;           /* setup may give a word for the row's flags column;
+                                   "tensor-cores" lifts the GPU's arithmetic ceiling */
 } gx_call;
 
 /* The problem: host code only, which may use OpenMP. It needs reference, check, or both. */

@@ -1,12 +1,20 @@
-// The bandwidth of the host's memory, with every usable core at work.
+// The best rates that the machine reaches, for results to be set against.
 #ifndef MEASURE_CEILINGS_H
 #define MEASURE_CEILINGS_H
 
 #include "device/device.h"
 #include "measure/team.h"
+#include "record/machine.h"
 
-// Uses at most `bytes` of memory, and measures nothing if the caches could hold much of that.
-void ceilings_measure_cpu(Team *team, const Device *device, uint32_t cores, uint64_t bytes,
-                          Ceilings *ceilings);
+// In bandwidth.c. Measures nothing if the caches could hold much of the memory that is free.
+void ceilings_measure_bandwidth(Team *team, const Device *device, const Cpu *cpu,
+                                Ceilings *ceilings);
+
+// In arithmetic.c.
+void ceilings_measure_arithmetic(Team *team, const Device *device, const Cpu *cpu,
+                                 Ceilings *ceilings);
+
+// In link.c. Gives NULL, or what failed.
+const char *ceilings_measure_link(const Device *device, Ceilings *ceilings);
 
 #endif

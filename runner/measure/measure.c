@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "device/host.h"
 #include "measure/device_time.h"
+#include "measure/first_call.h"
+#include "measure/laps.h"
 #include "measure/verify.h"
 #include "measure/warmup.h"
 
@@ -23,10 +25,10 @@ typedef struct {
     double step_began_s;
 } Measurement;
 
-void measurer_init(Measurer *measurer, const Module *module, const Device *device, Pulse *pulse)
+void measurer_init(Measurer *measurer, Module *module, Backend *backend, Pulse *pulse)
 {
     *measurer = (Measurer){.module = module,
-                           .device = device,
+                           .backend = backend,
                            .pulse = pulse,
                            .pages_follow_threads = host_has_several_memory_nodes("/"),
                            .called = g_hash_table_new(NULL, NULL)};
@@ -40,25 +42,12 @@ void measurer_clear(Measurer *measurer)
     team_clear(&measurer->team);
 }
 
-static bool on_gpu(const Measurement *m)
-{
-    return m->trial.task->item.device == GX_GPU;
-}
-
 // Books the time since the last step ended to one of the round's phases.
 static void book(Measurement *m, double *phase_s)
 {
     double now_s = m->trial.device->now_s();
     *phase_s += now_s - m->step_began_s;
     m->step_began_s = now_s;
-}
-
-static void use_case_team(Measurement *m)
-{
-    if (on_gpu(m) || m->trial.variant->flags & GX_OWN_THREADS)
-        team_use(&m->measurer->team, 1, false);
-    else
-        team_use(&m->measurer->team, m->trial.task->item.threads, true);
 }
 
 static void use_checking_team(Measurement *m)
@@ -81,7 +70,7 @@ static bool prepare_bench(Measurement *m)
         const char *problem = NULL;
         bench_free(measurer->bench);
         team_use(&measurer->team, threads, true);
-        measurer->bench = bench_new(measurer->module, measurer->device, task, &problem);
+        measurer->bench = bench_new(measurer->module, &measurer->backend->device, task, &problem);
         measurer->bench_threads = threads;
         team_use(&measurer->team, task->cores, true);
         if (!trial_expect(&m->trial, STATUS_SKIPPED, problem) ||
@@ -90,7 +79,7 @@ static bool prepare_bench(Measurement *m)
     }
     m->trial.bench = measurer->bench;
     use_checking_team(m);
-    return trial_provide_memory(&m->trial);
+    return true;
 }
 
 static bool checked_call(Measurement *m, Mode mode, Check check, double *call_s)
@@ -99,12 +88,13 @@ static bool checked_call(Measurement *m, Mode mode, Check check, double *call_s)
     use_checking_team(m);
     if (!verify_poison(&m->trial, mode, check))
         return false;
-    use_case_team(m);
+    trial_use_team(&m->trial, &m->measurer->team);
     if (!trial_time(&m->trial, mode, 1, call_s))
         return false;
     use_checking_team(m);
     bool right = verify_call(&m->trial, mode, check);
-    use_case_team(m);
+    if (check == CHECK_FIRST)
+        trial_use_team(&m->trial, &m->measurer->team);
     book(m, &m->round.verify_s);
     return right;
 }
@@ -136,7 +126,7 @@ static bool first_call(Measurement *m)
 
 static bool probe_streams(Measurement *m)
 {
-    if (on_gpu(m) && !device_time_probe(&m->trial, &m->probe))
+    if (trial_is_on_gpu(&m->trial) && !device_time_probe(&m->trial, &m->probe))
         return false;
     m->trial.leaves_its_stream = m->probe.synchronises || m->probe.escapes;
     return true;
@@ -171,8 +161,8 @@ static bool take_samples(Measurement *m, double call_s, double lap_s, bool *ende
     uint32_t batch = m->round.batch = batch_for(call_s, trial_max_batch(trial));
     uint32_t wanted = task->method.repetitions ? task->method.repetitions
                                                : sample_count_for(fmax(lap_s, batch * call_s));
-    bool checks_last = !on_gpu(m) && call_s >= LONG_CALL_S;
-    *ended_checked = !on_gpu(m) && m->samples_s->len >= wanted;
+    bool checks_last = !trial_is_on_gpu(&m->trial) && call_s >= LONG_CALL_S;
+    *ended_checked = !trial_is_on_gpu(&m->trial) && m->samples_s->len >= wanted;
     while (m->samples_s->len < wanted) {
         double sample_s = 0;
         book(m, &m->round.sampling_s);
@@ -188,6 +178,7 @@ static bool take_samples(Measurement *m, double call_s, double lap_s, bool *ende
 // Samples that were still falling become warm-up, and are taken again.
 static bool sample(Measurement *m, bool *ended_checked)
 {
+    Trial *trial = &m->trial;
     double low_s = m->warmup.low_s;
     double lap_s = m->warmup.lap_s;
     bool is_auto = m->warmup.kind == WARMUP_AUTO;
@@ -209,7 +200,10 @@ static bool sample(Measurement *m, bool *ended_checked)
         m->round.flags = flags_add(m->round.flags, FLAG_UNSETTLED);
     else if (warmup_was_cut_short(&m->warmup))
         m->round.flags = flags_add(m->round.flags, FLAG_SHORT_WARMUP);
-    bool timed = !on_gpu(m) || device_time_measure(&m->trial, &m->probe, &m->round.device_time_s);
+    bool timed =
+        !trial_is_on_gpu(trial) || device_time_measure(trial, &m->probe, &m->round.device_time_s);
+    if (timed && trial->task->item.mode > MODE_RESIDENT)
+        timed = laps_measure(trial, low_s, &m->round.laps);
     book(m, &m->round.sampling_s);
     return timed;
 }
@@ -218,22 +212,48 @@ static bool sample(Measurement *m, bool *ended_checked)
 static bool last_call(Measurement *m)
 {
     double unused_s = 0;
-    bool skips_transfers = on_gpu(m) && m->warmup.low_s >= LONG_CALL_S;
+    bool skips_transfers = trial_is_on_gpu(&m->trial) && m->warmup.low_s >= LONG_CALL_S;
     return checked_call(m, skips_transfers ? MODE_RESIDENT : m->trial.task->item.mode, CHECK_LAST,
                         &unused_s);
+}
+
+static bool set_up(Measurement *m)
+{
+    if (!trial_provide_memory(&m->trial))
+        return false;
+    trial_use_team(&m->trial, &m->measurer->team);
+    bool is_set_up = trial_set_up(&m->trial);
+    book(m, &m->round.prepare_s);
+    return is_set_up;
 }
 
 static bool run_steps(Measurement *m)
 {
     bool ended_checked = false;
+    return prepare_bench(m) && set_up(m) && first_call(m) && warm_up(m) && probe_streams(m) &&
+           sample(m, &ended_checked) && (ended_checked || last_call(m));
+}
+
+// A GPU's first call has no guards round its buffers, so an ordinary checked call follows. The
+// device time after that tells the kernel from the cost of its first launch.
+static bool run_first_call_steps(Measurement *m)
+{
+    Trial *trial = &m->trial;
+    bool on_gpu = trial_is_on_gpu(trial);
+    double unused_s = 0;
     if (!prepare_bench(m))
         return false;
-    use_case_team(m);
-    if (!trial_set_up(&m->trial))
-        return false;
     book(m, &m->round.prepare_s);
-    return first_call(m) && warm_up(m) && probe_streams(m) && sample(m, &ended_checked) &&
-           (ended_checked || last_call(m));
+    if (!(on_gpu ? first_call_on_gpu : first_call_on_cpu)(m->measurer, trial, &m->round.laps))
+        return false;
+    m->round.batch = 1;
+    m->round.first_call_s = first_call_total_s(&m->round.laps);
+    g_array_append_val(m->samples_s, m->round.first_call_s);
+    bool checked = !on_gpu || (set_up(m) && checked_call(m, MODE_RESIDENT, CHECK_LAST, &unused_s) &&
+                               probe_streams(m) &&
+                               device_time_measure(trial, &m->probe, &m->round.device_time_s));
+    book(m, &m->round.sampling_s);
+    return checked;
 }
 
 static void summarise(Measurement *m)
@@ -258,17 +278,18 @@ Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s)
 {
     Measurement m = {.measurer = measurer,
                      .trial = {.task = task,
-                               .device = measurer->device,
+                               .device = &measurer->backend->device,
                                .variant = module_variant(measurer->module, &task->item),
                                .pulse = measurer->pulse},
                      .samples_s = samples_s,
                      .round = round_without_times(STATUS_OK, NULL),
-                     .step_began_s = measurer->device->now_s()};
-    if (!m.trial.variant)
+                     .step_began_s = measurer->backend->device.now_s()};
+    bool is_first_call = task->item.mode == MODE_FIRST_CALL;
+    if (!m.trial.variant && !(is_first_call && trial_is_on_gpu(&m.trial)))
         return round_without_times(STATUS_CRASHED, "the variant is no longer in its module");
     m.warmup = warmup_begin(task, g_hash_table_contains(measurer->called, m.trial.variant));
     m.round.prepare_s = m.round.verify_s = m.round.warmup_s = m.round.sampling_s = 0;
-    bool measured = run_steps(&m);
+    bool measured = is_first_call ? run_first_call_steps(&m) : run_steps(&m);
     if (measured)
         summarise(&m);
     // After a failure the process is given up, and its teardown might only hide the reason.

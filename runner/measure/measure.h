@@ -3,13 +3,15 @@
 #define MEASURE_MEASURE_H
 
 #include "base/child.h"
+#include "device/backend.h"
 #include "measure/bench.h"
 #include "measure/team.h"
 #include "record/round.h"
 
 typedef struct {
-    const Module *module;
-    const Device *device;
+    Module *module;
+    Backend *backend;
+    double host_load_s; // what loading the module took, for a first call
     Pulse *pulse;
     Team team;
     Bench *bench;           // the latest point's, kept for its other cases
@@ -18,7 +20,7 @@ typedef struct {
     GHashTable *called; // the variants that have paid this process's start-up costs
 } Measurer;
 
-void measurer_init(Measurer *measurer, const Module *module, const Device *device, Pulse *pulse);
+void measurer_init(Measurer *measurer, Module *module, Backend *backend, Pulse *pulse);
 void measurer_clear(Measurer *measurer);
 
 // `samples_s` is an empty GArray of double, which receives each sample.

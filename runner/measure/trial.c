@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "measure/team.h"
 
 enum { SCRATCH_POISON = 0xDB, MAX_BATCH = 1 << 16 };
 
@@ -15,9 +14,12 @@ bool trial_expect(Trial *trial, Status status, const char *problem)
     return !problem;
 }
 
-static bool on_gpu(const Trial *trial)
+void trial_use_team(const Trial *trial, Team *team)
 {
-    return trial->task->item.device == GX_GPU;
+    if (trial_is_on_gpu(trial) || trial->variant->flags & GX_OWN_THREADS)
+        team_use(team, 1, false);
+    else
+        team_use(team, trial->task->item.threads, true);
 }
 
 Place trial_home(Mode mode)
@@ -37,7 +39,7 @@ static Place home_of(const Buffer *buffer, Mode mode)
 bool trial_provide_memory(Trial *trial)
 {
     Bench *bench = trial->bench;
-    bool needs_upload = on_gpu(trial) && !bench->blocks[PLACE_DEVICE].memory;
+    bool needs_upload = trial_is_on_gpu(trial) && !bench->blocks[PLACE_DEVICE].memory;
     if (!trial_expect(trial, STATUS_SKIPPED,
                       bench_allocate(bench, trial_home(trial->task->item.mode))))
         return false;
@@ -56,7 +58,7 @@ static bool allocate_scratch(Trial *trial)
     const Device *device = trial->device;
     uint64_t bytes = scratch_block_bytes(trial);
     void *memory = NULL;
-    if (!on_gpu(trial))
+    if (!trial_is_on_gpu(trial))
         memory = pages_map(bytes);
     else if (device->allocate(&memory, bytes))
         memory = NULL;
@@ -66,7 +68,7 @@ static bool allocate_scratch(Trial *trial)
             text_format("cannot allocate %s of scratch", label_bytes((double)bytes).text));
     trial->scratch_block = memory;
     trial->call.scratch = trial->scratch_block + GUARD_BYTES;
-    if (on_gpu(trial))
+    if (trial_is_on_gpu(trial))
         return trial_succeeds(trial, device->fill(memory, GUARD_BYTE, bytes)) &&
                trial_succeeds(trial, device->fill(trial->call.scratch, SCRATCH_POISON,
                                                   trial->call.scratch_bytes)) &&
@@ -74,6 +76,18 @@ static bool allocate_scratch(Trial *trial)
     team_fill(memory, GUARD_BYTE, bytes);
     team_fill(trial->call.scratch, SCRATCH_POISON, trial->call.scratch_bytes);
     return true;
+}
+
+const char *trial_call_setup(Trial *trial)
+{
+    gx_call *call = &trial->call;
+    call->seed = trial->bench->seed;
+    call->stream = trial_is_on_gpu(trial) ? trial->device->stream() : NULL;
+    const char *problem = trial->variant->setup ? trial->variant->setup(call) : NULL;
+    if (problem)
+        return text_format("setup failed: %s", problem);
+    trial->is_set_up = true;
+    return trial_is_on_gpu(trial) ? trial->device->synchronise() : NULL;
 }
 
 bool trial_set_up(Trial *trial)
@@ -85,14 +99,8 @@ bool trial_set_up(Trial *trial)
     if (!trial_expect(trial, STATUS_SKIPPED, declined) ||
         (call->scratch_bytes > 0 && !allocate_scratch(trial)))
         return false;
-    call->seed = bench->seed;
-    call->buf = bench_pointers(bench, on_gpu(trial) ? PLACE_DEVICE : PLACE_HOST, 0);
-    call->stream = on_gpu(trial) ? trial->device->stream() : NULL;
-    const char *problem = trial->variant->setup ? trial->variant->setup(call) : NULL;
-    if (problem)
-        return trial_succeeds(trial, text_format("setup failed: %s", problem));
-    trial->is_set_up = true;
-    return !on_gpu(trial) || trial_succeeds(trial, trial->device->synchronise());
+    call->buf = bench_pointers(bench, trial_is_on_gpu(trial) ? PLACE_DEVICE : PLACE_HOST, 0);
+    return trial_succeeds(trial, trial_call_setup(trial));
 }
 
 void trial_end(Trial *trial)
@@ -100,16 +108,18 @@ void trial_end(Trial *trial)
     pulse_beat(trial->pulse, PHASE_SETUP);
     if (trial->is_set_up && trial->variant->teardown)
         trial->variant->teardown(&trial->call);
-    if (!on_gpu(trial))
+    if (!trial_is_on_gpu(trial))
         pages_unmap(trial->scratch_block, scratch_block_bytes(trial));
     else if (trial->scratch_block)
         trial->device->release(trial->scratch_block);
+    trial->is_set_up = false;
+    trial->scratch_block = NULL;
 }
 
 uint32_t trial_max_batch(const Trial *trial)
 {
     const Shape *shape = &trial->bench->shape;
-    if (on_gpu(trial) || trial->task->method.cache == CACHE_COLD)
+    if (trial_is_on_gpu(trial) || trial->task->method.cache == CACHE_COLD)
         return 1;
     for (uint32_t i = 0; i < shape->count; i++)
         if (shape->buffers[i].declared.role == GX_INOUT)
@@ -149,8 +159,7 @@ static bool evict_data(Trial *trial, Mode mode)
     return true;
 }
 
-// All that must happen before the clock starts.
-static bool get_ready(Trial *trial, Mode mode, uint32_t batch)
+bool trial_get_ready(Trial *trial, Mode mode, uint32_t batch)
 {
     pulse_beat(trial->pulse, PHASE_DATA);
     bool ready = restore_inputs(trial, mode, batch) &&
@@ -160,7 +169,7 @@ static bool get_ready(Trial *trial, Mode mode, uint32_t batch)
     return ready;
 }
 
-static inline const char *run_next(Trial *trial, Place place)
+const char *trial_run_next(Trial *trial, Place place)
 {
     trial->call.buf = bench_pointers(trial->bench, place, trial->next_set);
     if (++trial->next_set == trial->bench->shape.sets)
@@ -168,54 +177,23 @@ static inline const char *run_next(Trial *trial, Place place)
     return trial->variant->run(&trial->call);
 }
 
-uint64_t buffer_length(const Buffer *buffer, void *const *host_pointers)
+Transfer trial_next_transfer(const Trial *trial, Place home)
 {
-    return buffer->length_buffer < 0 ? buffer->declared.count
-                                     : *(const uint64_t *)host_pointers[buffer->length_buffer];
-}
-
-// Outputs of varying length go second, once their lengths have arrived.
-static const char *download(Trial *trial, void *const *host, void *const *on_device)
-{
-    const Shape *shape = &trial->bench->shape;
-    const char *problem = NULL;
-    bool more = true;
-    for (int pass = 0; pass < 2 && more && !problem; pass++) {
-        more = false;
-        for (uint32_t i = 0; i < shape->count && !problem; i++) {
-            const Buffer *buffer = &shape->buffers[i];
-            if (!buffer_is_output(buffer) || buffer->declared.resident)
-                continue;
-            more |= buffer->length_buffer >= 0;
-            if ((buffer->length_buffer >= 0) != (pass == 1))
-                continue;
-            uint64_t length = MIN(buffer_length(buffer, host), buffer->declared.count);
-            problem =
-                trial->device->copy(host[i], on_device[i],
-                                    length * gx_type_bytes(buffer->declared.type), COPY_DOWNLOAD);
-        }
-        problem = problem ? problem : trial->device->synchronise();
-    }
-    return problem;
+    const Bench *bench = trial->bench;
+    return (Transfer){&bench->shape, trial->device, bench_pointers(bench, home, trial->next_set),
+                      bench_pointers(bench, PLACE_DEVICE, trial->next_set)};
 }
 
 static const char *run_with_transfers(Trial *trial, Place home)
 {
-    const Bench *bench = trial->bench;
-    void **host = bench_pointers(bench, home, trial->next_set);
-    void **on_device = bench_pointers(bench, PLACE_DEVICE, trial->next_set);
-    const char *problem = NULL;
-    for (uint32_t i = 0; i < bench->shape.count && !problem; i++) {
-        const Buffer *buffer = &bench->shape.buffers[i];
-        if (buffer_is_input(buffer) && !buffer->declared.resident)
-            problem = trial->device->copy(on_device[i], host[i], buffer->bytes, COPY_UPLOAD);
-    }
+    Transfer transfer = trial_next_transfer(trial, home);
+    const char *problem = transfer_upload(&transfer);
     if (!problem && trial->leaves_its_stream)
         problem = trial->device->synchronise();
-    problem = problem ? problem : run_next(trial, PLACE_DEVICE);
+    problem = problem ? problem : trial_run_next(trial, PLACE_DEVICE);
     if (!problem && trial->leaves_its_stream)
         problem = trial->device->synchronise();
-    return problem ? problem : download(trial, host, on_device);
+    return problem ? problem : transfer_download(&transfer);
 }
 
 static const char *run_on_the_clock(Trial *trial, Mode mode, uint32_t batch)
@@ -223,18 +201,18 @@ static const char *run_on_the_clock(Trial *trial, Mode mode, uint32_t batch)
     const char *problem = NULL;
     if (mode == MODE_CPU) {
         for (uint32_t call = 0; call < batch && !problem; call++)
-            problem = run_next(trial, PLACE_HOST);
+            problem = trial_run_next(trial, PLACE_HOST);
         return problem;
     }
     if (mode != MODE_RESIDENT)
         return run_with_transfers(trial, trial_home(mode));
-    problem = run_next(trial, PLACE_DEVICE);
+    problem = trial_run_next(trial, PLACE_DEVICE);
     return problem ? problem : trial->device->synchronise();
 }
 
 bool trial_time(Trial *trial, Mode mode, uint32_t batch, double *call_s)
 {
-    if (!get_ready(trial, mode, batch))
+    if (!trial_get_ready(trial, mode, batch))
         return false;
     double began_s = trial->device->now_s();
     const char *problem = run_on_the_clock(trial, mode, batch);
@@ -250,8 +228,8 @@ bool trial_time(Trial *trial, Mode mode, uint32_t batch, double *call_s)
 
 bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading)
 {
-    return get_ready(trial, MODE_RESIDENT, 1) &&
+    return trial_get_ready(trial, MODE_RESIDENT, 1) &&
            trial_succeeds(trial, trial->device->bracket_open(kind, gated)) &&
-           trial_succeeds(trial, run_next(trial, PLACE_DEVICE)) &&
+           trial_succeeds(trial, trial_run_next(trial, PLACE_DEVICE)) &&
            trial_succeeds(trial, trial->device->bracket_close(reading));
 }

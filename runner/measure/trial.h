@@ -5,6 +5,8 @@
 
 #include "base/child.h"
 #include "measure/bench.h"
+#include "measure/team.h"
+#include "measure/transfer.h"
 #include "record/round.h"
 
 typedef struct {
@@ -30,6 +32,12 @@ static inline bool trial_succeeds(Trial *trial, const char *problem)
     return trial_expect(trial, STATUS_CRASHED, problem);
 }
 
+static inline bool trial_is_on_gpu(const Trial *trial)
+{
+    return trial->task->item.device == GX_GPU;
+}
+
+void trial_use_team(const Trial *trial, Team *team);
 bool trial_provide_memory(Trial *trial);
 bool trial_set_up(Trial *trial);
 void trial_end(Trial *trial);
@@ -44,7 +52,10 @@ bool trial_time(Trial *trial, Mode mode, uint32_t batch, double *call_s);
 // One call on resident data, between events.
 bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading);
 
-// Of the elements in use; more than it holds if the variant is wrong.
-uint64_t buffer_length(const Buffer *buffer, void *const *host_pointers);
+// The steps that those are made of, for calls that are timed in other ways.
+const char *trial_call_setup(Trial *trial); // the variant's own, once it has buffers and scratch
+bool trial_get_ready(Trial *trial, Mode mode, uint32_t batch); // all before the clock starts
+Transfer trial_next_transfer(const Trial *trial, Place home);
+const char *trial_run_next(Trial *trial, Place place);
 
 #endif

@@ -138,14 +138,17 @@ static const char *judge_outputs(const Trial *trial, Mode mode, uint32_t set)
                            : first_difference(&bench->shape, &got, &want);
 }
 
-bool verify_call(Trial *trial, Mode mode, Check check)
+bool verify_outputs(Trial *trial, Mode mode, Check check)
 {
-    uint32_t set = checked_set(trial, check);
-    if (!stayed_in_bounds(trial, mode, set) || !left_inputs_alone(trial, mode) ||
-        !fetch_resident_outputs(trial, mode, set))
-        return false;
-    const char *problem = judge_outputs(trial, mode, set);
+    const char *problem = judge_outputs(trial, mode, checked_set(trial, check));
     if (problem && check == CHECK_LAST)
         problem = text_format("right on its first call, but not on its last: %s", problem);
     return trial_expect(trial, STATUS_WRONG, problem);
+}
+
+bool verify_call(Trial *trial, Mode mode, Check check)
+{
+    uint32_t set = checked_set(trial, check);
+    return stayed_in_bounds(trial, mode, set) && left_inputs_alone(trial, mode) &&
+           fetch_resident_outputs(trial, mode, set) && verify_outputs(trial, mode, check);
 }

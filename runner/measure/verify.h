@@ -13,4 +13,7 @@ bool verify_poison(Trial *trial, Mode mode, Check check);
 // The guards and the inputs must be as they were, and the outputs right.
 bool verify_call(Trial *trial, Mode mode, Check check);
 
+// Only the outputs, which are on the host already.
+bool verify_outputs(Trial *trial, Mode mode, Check check);
+
 #endif

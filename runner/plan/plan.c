@@ -20,9 +20,12 @@ typedef struct {
     uint64_t cpu_scratch_bytes; // the most that any of the point's cases takes
     bool has_valid_point;
     const char *invalid_point_reason;
+    unsigned modes; // a bit for each Mode to plan
+    uint32_t refinement;
 } Planner;
 
 static const Extent variants_choice;
+static const Point unshaped_point = {.items = NAN, .bytes = NAN, .flops = NAN, .output_bytes = NAN};
 
 // An axis that a variant does not use does not multiply its cases.
 static size_t axis_length(const GArray *axis, const VariantChoice *variant, uint32_t flag)
@@ -80,13 +83,24 @@ static void add_case(Planner *planner, const Survey *survey, Mode mode)
     Run *run = planner->run;
     Case item = survey->item;
     item.mode = mode;
+    item.refinement = planner->refinement;
     const char *too_big = fit_memory(&item, survey, planner->cpu_scratch_bytes, &run->machine);
     item.skip_reason = item.skip_reason ? item.skip_reason : too_big;
     item.id = case_make_id(&item, run->workload, run->param_names);
     if (mode == MODE_CPU && !item.skip_reason)
         planner->cpu_scratch_bytes = MAX(planner->cpu_scratch_bytes, survey->scratch_bytes);
+    if (!(planner->modes & 1U << mode) || (item.refinement && item.skip_reason))
+        return;
     if (g_hash_table_add(planner->ids, (char *)item.id)) // auto may resolve to a listed value
         run_add_case(run, &item);
+}
+
+static bool has_mode(const Spec *spec, Mode mode)
+{
+    for (guint i = 0; i < spec->modes->len; i++)
+        if (g_array_index(spec->modes, Mode, i) == mode)
+            return true;
+    return false;
 }
 
 static bool plan_cpu_variant(Planner *planner, const VariantChoice *variant)
@@ -104,6 +118,8 @@ static bool plan_cpu_variant(Planner *planner, const VariantChoice *variant)
         if (!consult_variant(planner, &survey))
             return false;
         add_case(planner, &survey, MODE_CPU);
+        if (has_mode(planner->spec, MODE_FIRST_CALL))
+            add_case(planner, &survey, MODE_FIRST_CALL);
     }
     return true;
 }
@@ -124,6 +140,8 @@ static bool store_extent(Planner *planner, const Extent *extent, size_t name, ui
     for (size_t axis = 0; known && axis < 3; axis++) {
         double value = dimensions[axis];
         if (!(value >= 1) || isinf(value) || value != round(value)) {
+            if (planner->refinement)
+                return false;
             problem_at(&planner->problems, extent->origin,
                        "%s is %s at size %s; it must be a whole number from 1, as ceil() gives",
                        extent->text, label_exact(value).text,
@@ -168,7 +186,7 @@ static bool plan_launch(Planner *planner, const VariantChoice *variant, const Ex
         return true;
     if (!store_extent(planner, block, NAME_BLOCK, item->block) ||
         !store_extent(planner, grid, NAME_GRID, item->grid))
-        return false;
+        return planner->refinement > 0;
     item->launch = text_add_word(block->text ? text_format("block=%s", block->text) : NULL, "/",
                                  grid->text ? text_format("grid=%s", grid->text) : NULL);
     if (!item->skip_reason && ((block->text && threads[0] == 0) || (grid->text && blocks[0] == 0)))
@@ -248,7 +266,8 @@ static double count_cases(const Spec *spec)
             const VariantChoice *variant =
                 &g_array_index(spec->sides[device].variants, VariantChoice, i);
             each_point += device == GX_CPU
-                              ? (double)axis_length(spec->threads, variant, GX_THREADS)
+                              ? (double)axis_length(spec->threads, variant, GX_THREADS) *
+                                    (1 + has_mode(spec, MODE_FIRST_CALL))
                               : (double)axis_length(spec->blocks, variant, GX_BLOCK) *
                                     (double)axis_length(spec->grids, variant, GX_GRID) *
                                     spec->modes->len;
@@ -313,18 +332,36 @@ Run *plan_run(const Spec *spec, Worker *worker, const Cpu *cpu, GError **error)
 {
     g_autoptr(Run) run = begin_run(spec, worker, cpu);
     g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
-    Planner planner = {.spec = spec, .worker = worker, .run = run, .ids = ids, .error = error};
+    Planner planner = {
+        .spec = spec, .worker = worker, .run = run, .ids = ids, .error = error, .modes = ~0U};
     Origin file = {text_keep(spec->path), 0, 0};
     bool lacks_only_a_gpu = !spec->sides[GX_CPU].enabled && run->machine.no_gpu_reason;
     if (count_cases(spec) > MAX_CASES)
         problem_at(&planner.problems, file, "its axes make %.0f cases; the limit is a million",
                    count_cases(spec));
-    else if (!plan_points(&planner,
-                          (Point){.items = NAN, .bytes = NAN, .flops = NAN, .output_bytes = NAN},
-                          0))
+    else if (!plan_points(&planner, unshaped_point, 0))
         return NULL;
     else if (why_no_case(&planner) && !(lacks_only_a_gpu && planner.has_valid_point))
         problem_at(&planner.problems, file, "no case is left: %s", why_no_case(&planner));
     run->baseline = spec->baseline.kind == BASELINE_AUTO ? automatic_baseline(run) : spec->baseline;
     return problems_none(&planner.problems, error) ? g_steal_pointer(&run) : NULL;
+}
+
+bool plan_more(const Spec *spec, Worker *worker, Run *run, const GArray *points, GError **error)
+{
+    g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+    Planner planner = {spec, worker, run, ids, error, .refinement = run->refinement.passes + 1};
+    for (guint i = 0; i < points->len; i++) {
+        const ExtraPoint *extra = &g_array_index(points, ExtraPoint, i);
+        Point point = unshaped_point;
+        point.size = extra->point.size;
+        for (size_t param = 0; run->param_names[param]; param++)
+            point.params[param] = spec->params[param]->len > 1 ? extra->point.params[param]
+                                                               : spec->params[param]->pdata[0];
+        planner.modes = extra->modes;
+        if (!plan_point(&planner, &point))
+            return false;
+    }
+    run_sort_cases(run);
+    return true;
 }

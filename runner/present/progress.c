@@ -61,7 +61,8 @@ void progress_show(const Pace *pace, void *context)
     double left_s = pace_time_left_s(pace, now_s);
     double taken_s = now_s - pace->began_s;
     g_autoptr(GString) line = g_string_new("");
-    g_string_printf(line, "round %u of %u, ", pace->round, pace->rounds);
+    g_string_printf(line, "%sround %u of %u, ", pace->pass ? "refining, " : "", pace->round,
+                    pace->rounds);
     append_time_left(line, left_s);
     if (progress->on_terminal)
         draw_bar(progress->out, pace, line, isnan(left_s) ? 0 : taken_s / (taken_s + left_s));

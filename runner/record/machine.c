@@ -53,6 +53,11 @@ const Field ceilings_fields[] = {
     {0},
 };
 
+bool machine_is_real(const Machine *machine)
+{
+    return strcmp(machine->backend, "cuda") == 0 || strcmp(machine->backend, "none") == 0;
+}
+
 const char *machine_label(const Machine *machine)
 {
     const char *label = text_format("%s, %u core%s", machine->cpu.name, machine->cpu.cores,
@@ -60,6 +65,6 @@ const char *machine_label(const Machine *machine)
     if (machine->gpu.name)
         label = text_format("%s + %s", machine->gpu.name, label);
     // A test device prices the CPU's calls too, so its name goes wherever its figures do.
-    bool is_real = strcmp(machine->backend, "cuda") == 0 || strcmp(machine->backend, "none") == 0;
-    return is_real ? label : text_format("%s (%s back end)", label, machine->backend);
+    return machine_is_real(machine) ? label
+                                    : text_format("%s (%s back end)", label, machine->backend);
 }

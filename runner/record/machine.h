@@ -23,6 +23,8 @@ typedef struct {
 
 extern const Field cpu_fields[], gpu_fields[], ceilings_fields[];
 
+bool machine_is_real(const Machine *machine); // and not a test device
+
 // The GPU, the CPU and the usable cores: what "the same hardware" means.
 const char *machine_label(const Machine *machine);
 

@@ -48,6 +48,11 @@ Round round_without_times(Status status, const char *reason)
     return round;
 }
 
+double round_own_time_s(const Round *round)
+{
+    return fmax(round->prepare_s + round->verify_s + round->warmup_s + round->sampling_s, 0);
+}
+
 const char *flags_add(const char *flags, const char *more)
 {
     g_auto(GStrv) words = g_strsplit(more ? more : "", ";", -1);

@@ -60,6 +60,8 @@ extern const Field round_fields[];
 // A round with no figures.
 Round round_without_times(Status status, const char *reason);
 
+double round_own_time_s(const Round *round); // from preparing to the last check
+
 // Adds each of `more`, a list joined by semicolons, to `flags`.
 const char *flags_add(const char *flags, const char *more);
 bool flags_have(const char *flags, const char *flag);

@@ -25,6 +25,41 @@ void run_add_case(Run *run, const Case *item)
     g_ptr_array_add(run->measured, g_array_new(FALSE, FALSE, sizeof(Round)));
 }
 
+typedef struct {
+    size_t group;
+    Case item;
+    GArray *rounds;
+} Entry;
+
+static int compare_entries(const void *a, const void *b)
+{
+    const Entry *first = a;
+    const Entry *second = b;
+    if (first->group != second->group)
+        return first->group < second->group ? -1 : 1;
+    return (first->item.point.size > second->item.point.size) -
+           (first->item.point.size < second->item.point.size);
+}
+
+void run_sort_cases(Run *run)
+{
+    g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) entries = g_array_sized_new(FALSE, FALSE, sizeof(Entry), run->cases->len);
+    for (size_t i = 0; i < run->cases->len; i++) {
+        const char *label = run_group_label(run, &run_case(run, i)->point, NULL);
+        if (!g_hash_table_contains(groups, label))
+            g_hash_table_insert(groups, (char *)label, run_case(run, i));
+        Entry entry = {run_index_of(run, g_hash_table_lookup(groups, label)), *run_case(run, i),
+                       run_rounds(run, i)};
+        g_array_append_val(entries, entry);
+    }
+    g_array_sort(entries, compare_entries);
+    for (size_t i = 0; i < run->cases->len; i++) {
+        *run_case(run, i) = g_array_index(entries, Entry, i).item;
+        run->measured->pdata[i] = g_array_index(entries, Entry, i).rounds;
+    }
+}
+
 const char *run_group_label(const Run *run, const Point *point, const char *omitted)
 {
     g_autoptr(GString) label = g_string_new("");

@@ -53,6 +53,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 void run_add_case(Run *run, const Case *item);
 
+// Puts cases that were added at the end in their places. Pointers to cases do not survive it.
+void run_sort_cases(Run *run);
+
 static inline Case *run_case(const Run *run, size_t index)
 {
     return &g_array_index(run->cases, Case, index);

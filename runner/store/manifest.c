@@ -23,8 +23,6 @@ static const Field run_fields[] = {
     FIELD(Run, rounds, FIELD_U32),
     FIELD(Run, cache, FIELD_TEXT),
     FIELD(Run, libraries, FIELD_TEXT),
-    FIELD_AS("backend", Run, machine.backend, FIELD_TEXT),
-    FIELD_AS("no_gpu_reason", Run, machine.no_gpu_reason, FIELD_TEXT),
     {0},
 };
 
@@ -53,9 +51,6 @@ static const struct {
 } sections[] = {
     {"baseline", baseline_fields, offsetof(Run, baseline)},
     {"refinement", refinement_fields, offsetof(Run, refinement)},
-    {"cpu", cpu_fields, offsetof(Run, machine.cpu)},
-    {"gpu", gpu_fields, offsetof(Run, machine.gpu)},
-    {"ceilings", ceilings_fields, offsetof(Run, machine.ceilings)},
 };
 
 static json_t *timing_environment(void)
@@ -87,24 +82,54 @@ static json_t *timing_environment(void)
     return object;
 }
 
+static json_t *machine_to_json(const Machine *machine)
+{
+    return json_pack("{ss ss ss? so so so}", "machine", machine_label(machine), "backend",
+                     machine->backend, "no_gpu_reason", machine->no_gpu_reason, "cpu",
+                     fields_to_json(cpu_fields, &machine->cpu), "gpu",
+                     machine->gpu.name ? fields_to_json(gpu_fields, &machine->gpu) : json_null(),
+                     "ceilings", fields_to_json(ceilings_fields, &machine->ceilings));
+}
+
+static const char *machine_from_json(const json_t *root, Machine *machine)
+{
+    machine->backend = text_keep(json_string_value(json_object_get(root, "backend")));
+    machine->no_gpu_reason = text_keep(json_string_value(json_object_get(root, "no_gpu_reason")));
+    machine->ceilings = no_ceilings();
+    const char *bad = fields_from_json(cpu_fields, json_object_get(root, "cpu"), &machine->cpu);
+    bad = bad ? bad : fields_from_json(gpu_fields, json_object_get(root, "gpu"), &machine->gpu);
+    return bad ? bad
+               : fields_from_json(ceilings_fields, json_object_get(root, "ceilings"),
+                                  &machine->ceilings);
+}
+
+static char *dump(const json_t *root)
+{
+    return json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
+}
+
+char *manifest_machine_text(const Machine *machine)
+{
+    g_autoptr(json_t) root = machine_to_json(machine);
+    return dump(root);
+}
+
 bool manifest_write(const char *folder, const Run *run, GError **error)
 {
-    g_autoptr(json_t) root = json_pack("{si ss ss}", "format", RUN_FORMAT, "version", BUILD_VERSION,
-                                       "machine", machine_label(&run->machine));
+    g_autoptr(json_t) root = json_pack("{si ss}", "format", RUN_FORMAT, "version", BUILD_VERSION);
     json_object_update_new(root, fields_to_json(run_fields, run));
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
         json_object_set_new(
             root, sections[i].name,
             fields_to_json(sections[i].fields, (const char *)run + sections[i].offset));
-    if (!run->machine.gpu.name)
-        json_object_set_new(root, "gpu", json_null());
+    json_object_update_new(root, machine_to_json(&run->machine));
     json_object_set_new(root, "build",
                         json_pack("{ss ss ss ss ss}", "c_compiler", BUILD_C_COMPILER, "c_flags",
                                   BUILD_C_FLAGS, "cuda_compiler", BUILD_CUDA_COMPILER, "cuda_flags",
                                   BUILD_CUDA_FLAGS, "cuda_architectures",
                                   BUILD_CUDA_ARCHITECTURES));
     json_object_set_new(root, "environment", timing_environment());
-    g_autofree char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
+    g_autofree char *text = dump(root);
     g_autofree char *content = g_strconcat(text, "\n", NULL);
     return file_replace(folder, "run.json", content, error);
 }
@@ -142,8 +167,8 @@ bool manifest_read(const char *folder, Run *run, GError **error)
                     ", from a newer gpuexp; this one reads up to %d",
                     path, format, RUN_FORMAT);
 
-    run->machine.ceilings = no_ceilings();
     const char *bad = format < 1 ? "format" : fields_from_json(run_fields, root, run);
+    bad = bad ? bad : machine_from_json(root, &run->machine);
     for (size_t i = 0; !bad && i < G_N_ELEMENTS(sections); i++)
         bad = fields_from_json(sections[i].fields, json_object_get(root, sections[i].name),
                                (char *)run + sections[i].offset);

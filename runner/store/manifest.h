@@ -10,4 +10,7 @@ enum { RUN_FORMAT = 2 };
 bool manifest_write(const char *folder, const Run *run, GError **error);
 bool manifest_read(const char *folder, Run *run, GError **error);
 
+// The part of it that describes a machine. The caller frees it.
+char *manifest_machine_text(const Machine *machine);
+
 #endif

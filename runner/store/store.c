@@ -30,12 +30,16 @@ bool store_table(const char *folder, const char *name, const Field *fields, cons
     return file_replace(folder, name, text->str, error);
 }
 
+bool store_cases(const char *folder, const Run *run, GError **error)
+{
+    return store_table(folder, "cases.csv", case_fields, run, run->cases, error);
+}
+
 // run.json comes last, so a folder that has it has the others.
 bool store_begin(const char *folder, const Run *run, const char *spec_text, bool keeps_samples,
                  GError **error)
 {
-    return file_replace(folder, "spec.yaml", spec_text, error) &&
-           store_table(folder, "cases.csv", case_fields, run, run->cases, error) &&
+    return file_replace(folder, "spec.yaml", spec_text, error) && store_cases(folder, run, error) &&
            store_table(folder, "rounds.csv", round_fields, run, NULL, error) &&
            (!keeps_samples ||
             store_table(folder, "samples.csv", sample_fields, run, NULL, error)) &&

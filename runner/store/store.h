@@ -15,6 +15,8 @@ typedef struct {
 bool store_begin(const char *folder, const Run *run, const char *spec_text, bool keeps_samples,
                  GError **error);
 
+bool store_cases(const char *folder, const Run *run, GError **error); // again, once it has more
+
 // One point's rounds go in one write. `samples` is a GArray of Sample, or NULL.
 bool store_append(const char *folder, const GArray *rounds, const GArray *samples, GError **error);
 

@@ -5,6 +5,7 @@
 #include "record/case.h"
 
 typedef struct {
+    uint32_t pass; // of refinement; zero for the spec's own sizes
     uint32_t round, rounds;
     const Case *current;
     double steps_done, steps_left; // a step is one round of one case

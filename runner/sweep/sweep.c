@@ -1,18 +1,32 @@
 #include "sweep/sweep.h"
 
-#include "analyse/contest.h"
-#include "base/text.h"
+#include <math.h>
+
 #include "store/store.h"
 #include "sweep/forecast.h"
+#include "sweep/order.h"
+#include "sweep/refine.h"
+
+#define REFINEMENT_SHARE (1.0 / 3)
+
+enum { MAX_PASSES = 4 };
+
+// What workers have cost beyond their rounds' own time.
+typedef struct {
+    double seconds;
+    unsigned workers;
+} Overhead;
 
 typedef struct {
     const Sweep *sweep;
     Run *run;
     ptrdiff_t *smaller;
-    GRand *random;
     Worker *worker;
+    double worker_began_s, worker_rounds_s;
+    Overhead overheads[2]; // of ordinary workers, and of those for a first call
+    double spent_s;        // by the workers that have ended
     Pace pace;
-    GArray *rounds, *samples; // the current point's
+    GArray *rounds, *samples; // the current unit's
 } Loop;
 
 static void show_progress(void *context)
@@ -21,58 +35,42 @@ static void show_progress(void *context)
     loop->sweep->show_progress(&loop->pace, loop->sweep->context);
 }
 
-static void shuffle(GPtrArray *items, GRand *random)
+static void end_worker(Loop *loop)
 {
-    for (guint left = items->len; left > 1; left--) {
-        gint32 chosen = g_rand_int_range(random, 0, (gint32)left);
-        void *swapped = items->pdata[chosen];
-        items->pdata[chosen] = items->pdata[left - 1];
-        items->pdata[left - 1] = swapped;
-    }
+    if (!loop->worker)
+        return;
+    Overhead *overhead = &loop->overheads[loop->worker->setup.is_for_first_call];
+    double own_clock_s = loop->worker->own_clock_s;
+    g_clear_pointer(&loop->worker, worker_free);
+    double life_s = isnan(own_clock_s) ? pace_clock_s() - loop->worker_began_s : own_clock_s;
+    loop->spent_s += life_s;
+    overhead->seconds += fmax(life_s - loop->worker_rounds_s, 0);
+    overhead->workers++;
 }
 
-static bool is_wanted(const Run *run, size_t index, uint32_t round)
+// A first call gets a process of its own, with no other holding the GPU.
+static bool provide_worker(Loop *loop, bool for_first_call, GError **error)
 {
-    const char *reason = NULL;
-    Status status = case_status(run, index, &reason);
-    return (status == STATUS_OK || status == STATUS_PENDING) && run_rounds(run, index)->len < round;
-}
-
-static int compare_point_sizes(const void *a, const void *b)
-{
-    const Case *first = (*(GPtrArray *const *)a)->pdata[0];
-    const Case *second = (*(GPtrArray *const *)b)->pdata[0];
-    return (first->point.size > second->point.size) - (first->point.size < second->point.size);
-}
-
-// Each point is a GPtrArray of its wanted cases. The first round takes sizes in rising order, so
-// that smaller ones can predict larger ones.
-static GPtrArray *order_points(Loop *loop, uint32_t round)
-{
-    GPtrArray *points = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    GPtrArray *cases = NULL;
-    for (size_t i = 0; i < loop->run->cases->len; i++) {
-        Case *item = run_case(loop->run, i);
-        if (!is_wanted(loop->run, i, round))
-            continue;
-        if (!cases || !point_equal(&item->point, &((const Case *)cases->pdata[0])->point))
-            g_ptr_array_add(points, cases = g_ptr_array_new());
-        g_ptr_array_add(cases, item);
-    }
-    shuffle(points, loop->random);
-    if (round == 1)
-        g_ptr_array_sort(points, compare_point_sizes);
-    return points;
+    if (for_first_call)
+        end_worker(loop);
+    if (loop->worker)
+        return true;
+    WorkerSetup setup = loop->sweep->worker;
+    setup.is_for_first_call = for_first_call;
+    loop->worker_began_s = pace_clock_s();
+    loop->worker_rounds_s = 0;
+    loop->worker = worker_start(&setup, error);
+    return loop->worker != NULL;
 }
 
 static bool ask_worker(Loop *loop, const Task *task, Round *round, GError **error)
 {
     g_autoptr(GArray) times_s = loop->samples ? g_array_new(FALSE, FALSE, sizeof(double)) : NULL;
-    if (!loop->worker)
-        loop->worker = worker_start(&loop->sweep->worker, error);
     Watch watch = {.tick = show_progress, .context = loop};
-    if (!loop->worker || !worker_measure(loop->worker, task, watch, round, times_s, error))
+    if (!provide_worker(loop, task->item.mode == MODE_FIRST_CALL, error) ||
+        !worker_measure(loop->worker, task, watch, round, times_s, error))
         return false;
+    loop->worker_rounds_s += round_own_time_s(round);
     for (guint i = 0; times_s && i < times_s->len; i++) {
         Sample sample = {task->item.id, task->round, i + 1, g_array_index(times_s, double, i)};
         g_array_append_val(loop->samples, sample);
@@ -82,8 +80,8 @@ static bool ask_worker(Loop *loop, const Task *task, Round *round, GError **erro
 
 static bool measure_step(Loop *loop, const Case *item, GError **error)
 {
-    size_t index = (size_t)(item - run_case(loop->run, 0));
-    const Method *method = &loop->sweep->method;
+    size_t index = run_index_of(loop->run, item);
+    const Method *method = &loop->sweep->spec->method;
     Forecast forecast = forecast_case(loop->run, loop->smaller, index, method);
     Task task = {*item,
                  *method,
@@ -92,7 +90,7 @@ static bool measure_step(Loop *loop, const Case *item, GError **error)
                  forecast.expected_s,
                  forecast.slow_laps};
     Round round = round_without_times(STATUS_SKIPPED, forecast.skip_reason);
-    round.flags = forecast.follows_timeout ? text_keep(FLAG_AFTER_TIMEOUT) : NULL;
+    round.flags = forecast.follows_timeout ? flags_add(NULL, FLAG_AFTER_TIMEOUT) : NULL;
     const char *started = time_now_utc();
     loop->pace.current = item;
     show_progress(loop);
@@ -110,13 +108,12 @@ static bool measure_step(Loop *loop, const Case *item, GError **error)
     return true;
 }
 
-// One point in one round is the unit that is stored, so that paired cases stay paired.
-static bool measure_point(Loop *loop, GPtrArray *cases, GError **error)
+// A unit is stored whole, so that paired cases stay paired.
+static bool measure_unit(Loop *loop, const GPtrArray *cases, GError **error)
 {
     g_array_set_size(loop->rounds, 0);
     if (loop->samples)
         g_array_set_size(loop->samples, 0);
-    shuffle(cases, loop->random);
     for (guint i = 0; i < cases->len; i++)
         if (!measure_step(loop, cases->pdata[i], error))
             return false;
@@ -125,34 +122,77 @@ static bool measure_point(Loop *loop, GPtrArray *cases, GError **error)
 
 static bool measure_round(Loop *loop, uint32_t round, GError **error)
 {
-    uint64_t seed = loop->sweep->method.seed;
-    g_rand_set_seed_array(loop->random, (guint32[]){(guint32)seed, (guint32)(seed >> 32), round},
-                          3);
-    g_autoptr(GPtrArray) points = order_points(loop, round);
+    g_autoptr(GPtrArray) units = order_units(loop->run, loop->sweep->spec->method.seed, round);
     bool measured = true;
     loop->pace.round = round;
-    for (guint i = 0; measured && i < points->len; i++)
-        measured = measure_point(loop, points->pdata[i], error);
-    g_clear_pointer(&loop->worker, worker_free);
+    for (guint i = 0; measured && i < units->len; i++)
+        measured = measure_unit(loop, units->pdata[i], error);
+    end_worker(loop);
     return measured;
+}
+
+// Takes every wanted round, unless another like the last would pass `limit_s`.
+static bool measure_pass(Loop *loop, double limit_s, GError **error)
+{
+    Run *run = loop->run;
+    g_autofree ptrdiff_t *smaller = loop->smaller = forecast_link_sizes(run);
+    loop->pace =
+        (Pace){.pass = run->refinement.passes, .rounds = run->rounds, .began_s = pace_clock_s()};
+    for (size_t i = 0; i < run->cases->len; i++)
+        if (order_wants(run, i, run->rounds))
+            pace_expect(&loop->pace, run_case(run, i), run_rounds(run, i)->len + 1);
+    double last_round_s = 0;
+    for (uint32_t round = 1; round <= run->rounds; round++) {
+        double began_s = loop->spent_s;
+        if (began_s + last_round_s > limit_s) {
+            run->refinement.end = REFINEMENT_OUT_OF_TIME;
+            break;
+        }
+        if (!measure_round(loop, round, error))
+            return false;
+        last_round_s = loop->spent_s - began_s;
+    }
+    return true;
+}
+
+static double mean_s(const Overhead *overhead)
+{
+    return overhead->seconds / fmax(overhead->workers, 1);
+}
+
+// The worker that plans the new cases goes on to measure their first round.
+static bool refine_once(Loop *loop, double limit_s, GError **error)
+{
+    Run *run = loop->run;
+    Budget budget = {limit_s - loop->spent_s, mean_s(&loop->overheads[0]),
+                     mean_s(&loop->overheads[1])};
+    bool is_short_of_time = false;
+    g_autoptr(GArray) points = refine_choose(run, &budget, &is_short_of_time);
+    guint had = run->cases->len;
+    if (points->len > 0 && run->refinement.passes < MAX_PASSES &&
+        !(provide_worker(loop, false, error) &&
+          plan_more(loop->sweep->spec, loop->worker, run, points, error)))
+        return false;
+    if (run->cases->len == had) {
+        run->refinement.end = is_short_of_time ? REFINEMENT_OUT_OF_TIME : REFINEMENT_DONE;
+        return true;
+    }
+    run->refinement.passes++;
+    return store_cases(loop->sweep->folder, run, error) && measure_pass(loop, limit_s, error);
 }
 
 bool sweep_run(const Sweep *sweep, GError **error)
 {
-    Run *run = sweep->run;
-    g_autofree ptrdiff_t *smaller = forecast_link_sizes(run);
-    g_autoptr(GRand) random = g_rand_new_with_seed(0);
+    Refinement *refinement = &sweep->run->refinement;
     g_autoptr(GArray) rounds = g_array_new(FALSE, FALSE, sizeof(Round));
     g_autoptr(GArray) samples =
         sweep->keeps_samples ? g_array_new(FALSE, FALSE, sizeof(Sample)) : NULL;
-    Loop loop = {sweep,  run,    smaller,
-                 random, NULL,   {.rounds = run->rounds, .began_s = pace_clock_s()},
-                 rounds, samples};
-    for (size_t i = 0; i < run->cases->len; i++)
-        if (is_wanted(run, i, run->rounds))
-            pace_expect(&loop.pace, run_case(run, i), run_rounds(run, i)->len + 1);
-    for (uint32_t round = 1; round <= run->rounds; round++)
-        if (!measure_round(&loop, round, error))
-            return false;
-    return true;
+    Loop loop = {.sweep = sweep, .run = sweep->run, .rounds = rounds, .samples = samples};
+    bool measured = measure_pass(&loop, INFINITY, error);
+    refinement->sweep_s = loop.spent_s;
+    while (measured && sweep->spec->refines && refinement->end == REFINEMENT_NONE)
+        measured = refine_once(&loop, (1 + REFINEMENT_SHARE) * refinement->sweep_s, error);
+    end_worker(&loop);
+    refinement->added_s = loop.spent_s - refinement->sweep_s;
+    return measured;
 }

@@ -1,15 +1,17 @@
 // The only loop: measure each round that a run wants and does not have, and append it.
+// Refinement adds cases to the run, and goes round again.
 #ifndef SWEEP_SWEEP_H
 #define SWEEP_SWEEP_H
 
 #include "record/run.h"
+#include "spec/spec.h"
 #include "sweep/pace.h"
 #include "workload/worker.h"
 
 typedef struct {
     Run *run;
     const char *folder;
-    Method method;
+    const Spec *spec;
     WorkerSetup worker;
     bool keeps_samples;
     void (*show_progress)(const Pace *pace, void *context);

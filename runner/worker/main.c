@@ -1,4 +1,5 @@
-// gpuexp-worker MODULE GPU_ORDINAL cpu|gpu: the process in which a workload's code runs.
+// gpuexp-worker MODULE GPU_ORDINAL cpu|gpu|late: the process in which a workload's code runs.
+// With `late`, the GPU and its module wait for a first call.
 // It says what it has loaded, then answers gpuexp's requests until there are no more.
 #include <stdlib.h>
 #include <string.h>
@@ -45,14 +46,20 @@ static json_t *answer_survey(const Module *module, const json_t *item)
     return answer;
 }
 
-static json_t *answer_ceilings(Measurer *measurer, const Backend *backend, const json_t *request)
+// A test device's clock cannot time real work, so such a device states the CPU's ceilings too.
+static json_t *answer_ceilings(Measurer *measurer, const json_t *request)
 {
+    const Backend *backend = measurer->backend;
     Ceilings ceilings = no_ceilings();
-    ceilings_measure_cpu(&measurer->team, &backend->device,
-                         (uint32_t)json_integer_value(json_object_get(request, "cores")),
-                         (uint64_t)json_integer_value(json_object_get(request, "host_bytes")),
-                         &ceilings);
+    Cpu cpu = {0};
+    fields_from_json(cpu_fields, json_object_get(request, "cpu"), &cpu);
+    if (!backend->has_own_clock && json_is_true(json_object_get(request, "bandwidth")))
+        ceilings_measure_bandwidth(&measurer->team, &backend->device, &cpu, &ceilings);
+    if (!backend->has_own_clock)
+        ceilings_measure_arithmetic(&measurer->team, &backend->device, &cpu, &ceilings);
     const char *problem = backend->gpu.name ? backend->device.measure_ceilings(&ceilings) : NULL;
+    if (backend->gpu.name && !backend->has_own_clock && !problem)
+        problem = ceilings_measure_link(&backend->device, &ceilings);
     return problem ? error_answer(EXIT_ENVIRONMENT, text_format("the GPU failed: %s", problem))
                    : fields_to_json(ceilings_fields, &ceilings);
 }
@@ -71,26 +78,45 @@ static json_t *answer_measure(Measurer *measurer, const json_t *request)
     return answer;
 }
 
-static void serve(Parent *parent, const Module *module, const Backend *backend)
+static void serve(Parent *parent, Measurer *measurer)
 {
-    Measurer measurer;
-    measurer_init(&measurer, module, &backend->device, parent->pulse);
-    json_t *answer = hello(module, backend);
+    const Backend *backend = measurer->backend;
+    json_t *answer = hello(measurer->module, backend);
     for (;;) {
         fflush(NULL); // what a variant printed, in case the next one crashes
+        if (backend->has_own_clock)
+            json_object_set_new(answer, "own_clock_s", json_real(backend->device.now_s()));
         parent_answer(answer);
         json_decref(answer);
         g_autoptr(json_t) request = parent_next_request(parent);
         if (!request)
             break;
         if (json_object_get(request, "measure"))
-            answer = answer_measure(&measurer, request);
+            answer = answer_measure(measurer, request);
         else if (json_object_get(request, "survey"))
-            answer = answer_survey(module, json_object_get(request, "survey"));
+            answer = answer_survey(measurer->module, json_object_get(request, "survey"));
         else
-            answer = answer_ceilings(&measurer, backend, request);
+            answer = answer_ceilings(measurer, request);
     }
+}
+
+static bool load_and_serve(Parent *parent, Backend *backend, const char *path, const char *loading,
+                           GError **error)
+{
+    Module module = {0};
+    Measurer measurer;
+    if (strcmp(loading, "late") != 0)
+        backend_open_gpu(backend);
+    measurer_init(&measurer, &module, backend, parent->pulse);
+    double began_s = backend->device.now_s();
+    bool loaded = module_load(&module, path,
+                              strcmp(loading, "gpu") == 0 ? backend->module_suffix : NULL, error);
+    measurer.host_load_s = backend->device.now_s() - began_s;
+    if (loaded)
+        serve(parent, &measurer);
     measurer_clear(&measurer);
+    module_clear(&module);
+    return loaded;
 }
 
 int main(int argc, char **argv)
@@ -101,16 +127,11 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     Backend backend;
-    Module module = {0};
     g_autoptr(GError) error = NULL;
-    if (backend_open(&backend, (int)strtol(argv[2], NULL, 10), &error) &&
-        module_load(&module, argv[1], strcmp(argv[3], "gpu") == 0 ? backend.module_suffix : NULL,
-                    &error)) {
-        serve(&parent, &module, &backend);
-    } else {
-        g_autoptr(json_t) answer = error_answer(error->code, error->message);
-        parent_answer(answer);
-    }
-    module_clear(&module);
-    return error ? error->code : EXIT_SUCCESS;
+    if (backend_begin(&backend, (int)strtol(argv[2], NULL, 10), &error) &&
+        load_and_serve(&parent, &backend, argv[1], argv[3], &error))
+        return EXIT_SUCCESS;
+    g_autoptr(json_t) answer = error_answer(error->code, error->message);
+    parent_answer(answer);
+    return error->code;
 }

@@ -37,8 +37,9 @@ static const char *open_library(Module *module, const char *path, gx_module *exp
     return NULL;
 }
 
-static const char *open_gpu_library(Module *module, const char *path, const char *suffix)
+const char *module_load_gpu_part(Module *module, const char *suffix)
 {
+    const char *path = module->path;
     int stem = (int)(strlen(path) - (g_str_has_suffix(path, ".so") ? 3 : 0));
     g_autofree char *gpu_path = g_strdup_printf("%.*s.%s.so", stem, path, suffix);
     gx_module exported;
@@ -102,7 +103,7 @@ static const char *load(Module *module, const char *path, const char *gpu_suffix
     module->description.name = text_keep(exported.name);
     module->description.help = text_keep(workload->help);
     if (gpu_suffix)
-        module->description.no_gpu_module_reason = open_gpu_library(module, path, gpu_suffix);
+        module->description.no_gpu_module_reason = module_load_gpu_part(module, gpu_suffix);
     problem = describe_params(module);
     return problem ? problem : describe_variants(module);
 }
@@ -112,7 +113,8 @@ bool module_load(Module *module, const char *path, const char *gpu_suffix, GErro
     module->params = g_array_new(FALSE, TRUE, sizeof(gx_param));
     module->variants = g_array_new(FALSE, TRUE, sizeof(gx_variant));
     description_init(&module->description);
-    const char *problem = load(module, path, gpu_suffix);
+    module->path = path;
+    const char *problem = *path ? load(module, path, gpu_suffix) : NULL;
     return !problem || FAIL(error, EXIT_BAD_INPUT, "cannot use the workload: %s", problem);
 }
 

@@ -30,6 +30,8 @@ static ChildReply ask(Worker *worker, const json_t *request, const Watch *watch)
     ChildReply reply = child_ask(worker->child, request, watch ? watch : &patient);
     if (reply.outcome != CHILD_ANSWERED)
         g_clear_pointer(&worker->child, child_stop);
+    const json_t *clock_s = json_object_get(reply.answer, "own_clock_s");
+    worker->own_clock_s = clock_s ? json_number_value(clock_s) : worker->own_clock_s;
     return reply;
 }
 
@@ -54,6 +56,13 @@ static json_t *ask_or_fail(Worker *worker, const json_t *request, const char *do
     return NULL;
 }
 
+static const char *loading_word(const WorkerSetup *setup)
+{
+    if (setup->is_for_first_call)
+        return "late";
+    return setup->loads_gpu_module ? "gpu" : "cpu";
+}
+
 static bool ensure_running(Worker *worker, GError **error)
 {
     if (worker->child)
@@ -62,7 +71,7 @@ static bool ensure_running(Worker *worker, GError **error)
     g_auto(GStrv) environment = worker_environment();
     const char *arguments[] = {program, worker->setup.module_path,
                                text_format("%d", worker->setup.gpu_ordinal),
-                               worker->setup.loads_gpu_module ? "gpu" : "cpu", NULL};
+                               loading_word(&worker->setup), NULL};
     worker->child = child_start((char **)arguments, environment, error);
     g_autoptr(json_t) hello =
         worker->child ? ask_or_fail(worker, NULL, "loading the workload", error) : NULL;
@@ -81,6 +90,7 @@ Worker *worker_start(const WorkerSetup *setup, GError **error)
 {
     g_autoptr(Worker) worker = g_new0(Worker, 1);
     worker->setup = *setup;
+    worker->own_clock_s = NAN;
     description_init(&worker->description);
     return ensure_running(worker, error) ? g_steal_pointer(&worker) : NULL;
 }
@@ -112,11 +122,11 @@ bool worker_survey(Worker *worker, Survey *survey, GError **error)
     return true;
 }
 
-bool worker_measure_ceilings(Worker *worker, uint32_t cores, uint64_t host_bytes,
+bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandwidth,
                              Ceilings *ceilings, GError **error)
 {
-    g_autoptr(json_t) request =
-        json_pack("{si sI}", "cores", cores, "host_bytes", (json_int_t)host_bytes);
+    g_autoptr(json_t) request = json_pack("{so sb}", "cpu", fields_to_json(cpu_fields, cpu),
+                                          "bandwidth", with_cpu_bandwidth);
     g_autoptr(json_t) answer = ensure_running(worker, error)
                                    ? ask_or_fail(worker, request, "measuring the ceilings", error)
                                    : NULL;

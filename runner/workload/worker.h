@@ -10,16 +10,18 @@
 #include "workload/survey.h"
 
 typedef struct {
-    const char *module_path;
-    int gpu_ordinal;       // or NO_GPU_WANTED
-    bool loads_gpu_module; // its variants can be listed without a GPU
+    const char *module_path; // empty for none
+    int gpu_ordinal;         // or NO_GPU_WANTED
+    bool loads_gpu_module;   // its variants can be listed without a GPU
+    bool is_for_first_call;  // it leaves the GPU alone until that call
 } WorkerSetup;
 
 typedef struct {
     WorkerSetup setup;
     Child *child; // NULL after it has died; the next request starts another
     Description description;
-    Machine machine; // but for the CPU
+    Machine machine;    // but for the CPU
+    double own_clock_s; // a test device's, at the latest answer; otherwise NaN
 } Worker;
 
 Worker *worker_start(const WorkerSetup *setup, GError **error);
@@ -28,8 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
 // Shapes `survey->item`'s point and, if the case has a variant, asks whether that accepts it.
 bool worker_survey(Worker *worker, Survey *survey, GError **error);
-// The GPU's if there is one, and the CPU's in no more than `host_bytes` of memory.
-bool worker_measure_ceilings(Worker *worker, uint32_t cores, uint64_t host_bytes,
+
+bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandwidth,
                              Ceilings *ceilings, GError **error);
 
 // A crash or a hang is a result, not an error. `samples` is a GArray of double, or NULL.

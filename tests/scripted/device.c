@@ -31,7 +31,7 @@ typedef struct {
 static struct {
     double now_s, free_at_s[2];
     GArray *allocations, *pinned, *queue;
-    bool spoiled, cold;
+    bool connected, spoiled, cold;
     bool gated;
     BracketReading reading;
 } gpu;
@@ -110,15 +110,27 @@ static double now_s(void)
     return gpu.now_s += CLOCK_READ_S;
 }
 
-static const char *open_gpu(G_GNUC_UNUSED int ordinal, Gpu *description)
+static const char *connect_gpu(G_GNUC_UNUSED int ordinal)
 {
-    const char *free_bytes = g_getenv("SCRIPTED_FREE_BYTES");
+    if (gpu.connected)
+        return NULL;
+    gpu.connected = true;
+    gpu.now_s += SCRIPTED_CONTEXT_S;
     gpu.allocations = g_array_new(FALSE, FALSE, sizeof(Range));
     gpu.pinned = g_array_new(FALSE, FALSE, sizeof(Range));
     gpu.queue = g_array_new(FALSE, FALSE, sizeof(Work));
+    return fault("connect");
+}
+
+static const char *open_gpu(int ordinal, Gpu *description)
+{
+    const char *free_bytes = g_getenv("SCRIPTED_FREE_BYTES");
+    connect_gpu(ordinal);
+    gpu.now_s += SCRIPTED_OPEN_S;
     *description =
         (Gpu){.name = "Scripted test device",
               .free_bytes = free_bytes ? g_ascii_strtoull(free_bytes, NULL, 10) : 1U << 30,
+              .cache_bytes = 1 << 16,
               .max_threads = 1024,
               .max_block = {1024, 1024, 64},
               .max_grid = {INT32_MAX, 65535, 65535}};
@@ -137,6 +149,7 @@ static const char *allocate(void **memory, size_t bytes)
         mmap(NULL, 2 * range.bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     mprotect(range.start + range.bytes, range.bytes, PROT_READ | PROT_WRITE);
     g_array_append_val(gpu.allocations, range);
+    gpu.now_s += SCRIPTED_ALLOCATION_S;
     return fault("allocate");
 }
 
@@ -223,11 +236,16 @@ static const char *bracket_close(BracketReading *reading)
 
 static const char *measure_ceilings(Ceilings *ceilings)
 {
-    ceilings->gpu.read_bytes_per_s = ceilings->gpu.write_bytes_per_s = 1e12;
+    ceilings->gpu = (SideCeilings){1e12, 1e12, 1e12, 1e13, 5e12, 1e12};
+    ceilings->cpu = (SideCeilings){1e10, 1e10, 1e10, 1e11, 5e10, 1e10};
+    ceilings->pinned = (LinkCeilings){SCRIPTED_PINNED_BYTES_PER_S, SCRIPTED_PINNED_BYTES_PER_S};
+    ceilings->pageable =
+        (LinkCeilings){SCRIPTED_PAGEABLE_BYTES_PER_S, SCRIPTED_PAGEABLE_BYTES_PER_S};
+    ceilings->launch_s = SCRIPTED_LAUNCH_S + SCRIPTED_WAIT_S;
     return fault("measure_ceilings");
 }
 
-const Device gpuexp_device = {"scripted", now_s,        open_gpu,      stream,
-                              allocate,   release,      pin,           unpin,
-                              copy,       fill,         evict_cache,   synchronise,
-                              checksum,   bracket_open, bracket_close, measure_ceilings};
+const Device gpuexp_device = {"scripted",    now_s,           connect_gpu, open_gpu, stream,
+                              allocate,      release,         pin,         unpin,    copy,
+                              fill,          evict_cache,     synchronise, checksum, bracket_open,
+                              bracket_close, measure_ceilings};

@@ -8,6 +8,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define SCRIPTED_CONTEXT_S 0.02
+#define SCRIPTED_OPEN_S 0.005 // the runner's own, beyond the context
+#define SCRIPTED_ALLOCATION_S 100e-6
 #define SCRIPTED_LAUNCH_S 4e-6
 #define SCRIPTED_WAIT_S 6e-6
 #define SCRIPTED_PINNED_BYTES_PER_S 50e9

@@ -65,10 +65,10 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(scratch.name)
         self.count = 0
 
-    def gpuexp(self, *arguments, env=None, status=0, program=PROGRAM, prefix=()):
+    def gpuexp(self, *arguments, env=None, status=0, program=PROGRAM, prefix=(), cwd=None):
         process = subprocess.run(
             [*prefix, program, *map(str, arguments)],
-            cwd=self.folder,
+            cwd=cwd or self.folder,
             env=os.environ | self.environment | (env or {}),
             capture_output=True,
             encoding="utf-8",

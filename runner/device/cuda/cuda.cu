@@ -55,11 +55,20 @@ const char *describe(int ordinal, int driver_version, Gpu *gpu)
     return nullptr;
 }
 
-const char *start(int ordinal, int driver_version, Gpu *gpu)
+const char *connect(int ordinal)
 {
+    if (session.stream)
+        return nullptr;
     TRY(cudaSetDevice(ordinal));
     TRY(cudaSetDeviceFlags(cudaDeviceScheduleSpin)); // a sleeping wait would add to every time
     TRY(cudaStreamCreate(&session.stream));
+    return nullptr;
+}
+
+const char *start(int ordinal, int driver_version, Gpu *gpu)
+{
+    if (const char *problem = connect(ordinal))
+        return problem;
     if (const char *problem = describe(ordinal, driver_version, gpu))
         return problem;
     if (const char *problem = bracket_prepare())
@@ -139,6 +148,7 @@ const char *synchronise()
 extern "C" __attribute__((visibility("default"))) const Device gpuexp_device = {
     "cuda",
     nullptr,
+    connect,
     open,
     stream,
     allocate,
@@ -152,5 +162,5 @@ extern "C" __attribute__((visibility("default"))) const Device gpuexp_device = {
     memory_checksum,
     bracket_open,
     bracket_close,
-    memory_measure_ceilings,
+    ceilings_measure,
 };

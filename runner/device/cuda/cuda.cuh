@@ -23,6 +23,16 @@ struct Session {
 extern Session session;
 constexpr unsigned full_block = 256;
 
+__device__ inline size_t thread_index()
+{
+    return static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
+__device__ inline size_t thread_count()
+{
+    return static_cast<size_t>(gridDim.x) * blockDim.x;
+}
+
 const char *bracket_prepare();
 const char *bracket_open(BracketKind kind, bool gated);
 const char *bracket_close(BracketReading *reading);
@@ -30,6 +40,8 @@ const char *bracket_close(BracketReading *reading);
 const char *memory_prepare();
 const char *memory_checksum(const void *memory, size_t words, uint64_t *sum);
 const char *memory_evict_cache();
-const char *memory_measure_ceilings(Ceilings *ceilings);
+void memory_read(const uint4 *vectors, size_t count, unsigned grid);
+
+const char *ceilings_measure(Ceilings *ceilings);
 
 #endif

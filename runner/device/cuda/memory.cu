@@ -1,27 +1,13 @@
-// Kernels that sweep device memory: checksums, cache eviction and the bandwidth ceilings.
-#include <algorithm>
-#include <array>
-
+// Kernels that sweep device memory: checksums, reading and cache eviction.
 #include "cuda.cuh"
 
 namespace
 {
 
-constexpr size_t ceiling_bytes = size_t{2} << 30;
 constexpr size_t caches_to_evict = 3; // replacement is not strictly by age
 
 unsigned long long *total; // on the device
 uint4 *evictor;
-
-__device__ size_t thread_index()
-{
-    return static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
-__device__ size_t thread_count()
-{
-    return static_cast<size_t>(gridDim.x) * blockDim.x;
-}
 
 __global__ void add_terms(const uint64_t *words, size_t count, unsigned long long *sum)
 {
@@ -46,39 +32,6 @@ __global__ void read_all(const uint4 *__restrict__ vectors, size_t count, unsign
         *sink = folded;
 }
 
-__global__ void write_all(uint4 *vectors, size_t count)
-{
-    for (size_t i = thread_index(); i < count; i += thread_count()) {
-        unsigned noise = static_cast<unsigned>(i) * 0x9E3779B1U;
-        vectors[i] = make_uint4(noise, noise * 3, noise * 5, noise * 7);
-    }
-}
-
-// The best of several grids, each by its median.
-template <typename Launch> const char *best_rate(size_t bytes, Launch launch, double *bytes_per_s)
-{
-    unsigned one_vector_each = bytes / sizeof(uint4) / full_block;
-    *bytes_per_s = 0;
-    for (unsigned grid :
-         {session.full_grid, 8 * session.full_grid, one_vector_each / 8 + 1, one_vector_each}) {
-        std::array<double, 5> times_s{};
-        launch(grid);
-        for (double &time_s : times_s) {
-            BracketReading reading = {};
-            if (const char *problem = bracket_open(BRACKET_STREAM, true))
-                return problem;
-            launch(grid);
-            if (const char *problem = bracket_close(&reading))
-                return problem;
-            time_s = reading.elapsed_s;
-        }
-        std::sort(times_s.begin(), times_s.end());
-        *bytes_per_s =
-            std::max(*bytes_per_s, static_cast<double>(bytes) / times_s[times_s.size() / 2]);
-    }
-    return nullptr;
-}
-
 } // namespace
 
 const char *memory_prepare()
@@ -97,6 +50,11 @@ const char *memory_checksum(const void *memory, size_t words, uint64_t *sum)
     return nullptr;
 }
 
+void memory_read(const uint4 *vectors, size_t count, unsigned grid)
+{
+    read_all<<<grid, full_block, 0, session.stream>>>(vectors, count, total);
+}
+
 // By reading: writing would leave dirty lines, for the timed call to write back.
 const char *memory_evict_cache()
 {
@@ -105,30 +63,7 @@ const char *memory_evict_cache()
         TRY(cudaMalloc(&evictor, bytes));
         TRY(cudaMemsetAsync(evictor, 0, bytes, session.stream));
     }
-    read_all<<<session.full_grid, full_block, 0, session.stream>>>(evictor, bytes / sizeof(uint4),
-                                                                   total);
+    memory_read(evictor, bytes / sizeof(uint4), session.full_grid);
     TRY(cudaGetLastError());
     return nullptr;
-}
-
-const char *memory_measure_ceilings(Ceilings *ceilings)
-{
-    size_t free_bytes = 0;
-    size_t all_bytes = 0;
-    uint4 *vectors = nullptr;
-    TRY(cudaMemGetInfo(&free_bytes, &all_bytes));
-    size_t bytes = std::min(ceiling_bytes, free_bytes / 2);
-    size_t count = bytes / sizeof(uint4);
-    TRY(cudaMalloc(&vectors, bytes));
-    auto write = [&](unsigned grid) {
-        write_all<<<grid, full_block, 0, session.stream>>>(vectors, count);
-    };
-    auto read = [&](unsigned grid) {
-        read_all<<<grid, full_block, 0, session.stream>>>(vectors, count, total);
-    };
-    const char *problem = best_rate(bytes, write, &ceilings->gpu.write_bytes_per_s);
-    if (!problem)
-        problem = best_rate(bytes, read, &ceilings->gpu.read_bytes_per_s);
-    cudaFree(vectors);
-    return problem;
 }

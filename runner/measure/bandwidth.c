@@ -1,7 +1,6 @@
-#include "measure/ceilings.h"
-
+// The bandwidth of the host's memory, with every usable core at work.
 #include <omp.h>
-#include <unistd.h>
+#include <string.h>
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -11,36 +10,47 @@
 #endif
 
 #include "measure/bench.h"
+#include "measure/ceilings.h"
 
 #define MOST_BYTES (UINT64_C(4) << 30)
 #define LEAST_BYTES (UINT64_C(256) << 20)
 
-enum { PASSES = 3, CACHES_TO_EXCEED = 3, PREFETCH_LINES = 64 };
+enum { PASSES = 3, CACHES_TO_EXCEED = 3, CACHES_TO_USE = 6, PREFETCH_LINES = 64, LINE_WORDS = 8 };
 
 typedef uint64_t Line __attribute__((vector_size(64)));
 typedef void Sweep(Line *lines, uint64_t count);
 
+// Word by word, for the compiler to vectorise: it splits a Line badly where registers are narrower.
 WIDEST_VECTORS static void read_lines(Line *lines, uint64_t count)
 {
-    Line folded = {0};
+    const uint64_t *words = (const uint64_t *)lines;
+    uint64_t folded[LINE_WORDS] = {0};
     for (uint64_t i = 0; i < count; i++) {
         __builtin_prefetch(lines + i + PREFETCH_LINES, 0, 2);
-        folded ^= lines[i];
+#pragma omp simd
+        for (size_t word = 0; word < LINE_WORDS; word++)
+            folded[word] ^= words[i * LINE_WORDS + word];
     }
-    lines[0] = folded;
+    memcpy(lines, folded, sizeof folded);
 }
 
 WIDEST_VECTORS static void write_lines(Line *lines, uint64_t count)
 {
-    for (uint64_t i = 0; i < count; i++)
-        lines[i] = (Line){1, 2, 3, 4, 5, 6, 7, 8} + count;
+    uint64_t *words = (uint64_t *)lines;
+#pragma omp simd
+    for (uint64_t i = 0; i < count * LINE_WORDS; i++)
+        words[i] = count;
 }
 
 WIDEST_VECTORS static void copy_lines(Line *lines, uint64_t count)
 {
+    const uint64_t *from = (const uint64_t *)lines;
+    uint64_t *to = (uint64_t *)(lines + count / 2);
     for (uint64_t i = 0; i < count / 2; i++) {
         __builtin_prefetch(lines + i + PREFETCH_LINES, 0, 2);
-        lines[count / 2 + i] = lines[i] + 1; // the sum keeps this from becoming a memcpy
+#pragma omp simd
+        for (size_t word = i * LINE_WORDS; word < (i + 1) * LINE_WORDS; word++)
+            to[word] = from[word] + 1; // the sum keeps this from becoming a memcpy
     }
 }
 
@@ -81,16 +91,16 @@ static double rate_of(Sweep *sweep, const Device *device, char *memory, uint64_t
     return (double)bytes / (device->now_s() - began_s);
 }
 
-void ceilings_measure_cpu(Team *team, const Device *device, uint32_t cores, uint64_t bytes,
-                          Ceilings *ceilings)
+void ceilings_measure_bandwidth(Team *team, const Device *device, const Cpu *cpu,
+                                Ceilings *ceilings)
 {
-    uint64_t cache_bytes = (uint64_t)MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), 0);
-    bytes = MIN(bytes, MIN(MOST_BYTES, MAX(LEAST_BYTES, 8 * cache_bytes)));
+    uint64_t bytes = CLAMP(CACHES_TO_USE * cpu->cache_bytes, LEAST_BYTES, MOST_BYTES);
+    bytes = MIN(bytes, cpu->available_bytes / 2);
     char *memory =
-        bytes >= MAX(LEAST_BYTES, CACHES_TO_EXCEED * cache_bytes) ? pages_map(bytes) : NULL;
+        bytes >= MAX(LEAST_BYTES, CACHES_TO_EXCEED * cpu->cache_bytes) ? pages_map(bytes) : NULL;
     if (!memory)
         return;
-    team_use(team, cores, true);
+    team_use(team, cpu->cores, true);
     team_fill(memory, 1, bytes);
     const struct {
         Sweep *sweep;
@@ -107,5 +117,6 @@ void ceilings_measure_cpu(Team *team, const Device *device, uint32_t cores, uint
             *sweeps[i].best =
                 fmax(*sweeps[i].best, rate_of(sweeps[i].sweep, device, memory, bytes));
     team_release(team);
+    ceilings->one_thread_read_bytes_per_s = rate_of(read_lines, device, memory, bytes / 2);
     pages_unmap(memory, bytes);
 }

@@ -1,0 +1,16 @@
+// The one call of a fresh process, with all that a program must do before it on the clock.
+// The host's buffers exist already, on both sides.
+#ifndef MEASURE_FIRST_CALL_H
+#define MEASURE_FIRST_CALL_H
+
+#include "measure/measure.h"
+#include "measure/trial.h"
+
+// The trial has its bench, and has not been set up. Both check the outputs.
+// The GPU's leaves the device open and the trial as it was; the CPU's leaves it set up.
+bool first_call_on_gpu(Measurer *measurer, Trial *trial, Laps *laps);
+bool first_call_on_cpu(Measurer *measurer, Trial *trial, Laps *laps);
+
+double first_call_total_s(const Laps *laps);
+
+#endif

@@ -1,0 +1,22 @@
+// Moving a call's inputs to the GPU and its outputs back. Functions give NULL for success.
+#ifndef MEASURE_TRANSFER_H
+#define MEASURE_TRANSFER_H
+
+#include "device/device.h"
+#include "workload/shape.h"
+
+typedef struct {
+    const Shape *shape;
+    const Device *device;
+    void *const *host, *const *on_device;
+    bool moves_resident; // as a first call must
+    uint64_t upload_bytes, download_bytes;
+} Transfer;
+
+const char *transfer_upload(Transfer *transfer);   // only queues its work
+const char *transfer_download(Transfer *transfer); // ends with a wait for the whole GPU
+
+// Of the elements in use; more than it holds if the variant is wrong.
+uint64_t buffer_length(const Buffer *buffer, void *const *host_pointers);
+
+#endif

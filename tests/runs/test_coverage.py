@@ -1,0 +1,91 @@
+"""How often a crossing's interval holds the truth, under the noise of 40 real rounds.
+
+data/histogram-rounds.csv is a histogram sweep on an H100 with 16 Xeon cores.
+"""
+
+import math
+import os
+import random
+import statistics
+from concurrent.futures import ThreadPoolExecutor
+
+from support.program import MODULES, SCRIPTED, SOURCE, ProgramTest, read_table
+
+TRIALS = 100
+FIRST_TRIAL = int(os.environ.get("FIRST_TRIAL", "1"))
+SPEC = {
+    "workload": str(MODULES / "curves.so"),
+    "sizes": {"from": "1Ki", "to": "1Gi", "times": 4},
+    "gpu": {"modes": "resident"},
+    "warmup": 1,
+    "repetitions": 1,
+}
+
+
+class Coverage(ProgramTest):
+    environment = SCRIPTED | {"CURVES_NOISE": str(SOURCE / "tests/data/histogram-rounds.csv")}
+
+    def trial(self, number, params):
+        """The true crossing falls anywhere between two measured sizes."""
+        crossing = 2**16 * 4 ** random.Random(number).random()
+        folder = self.folder / str(number)
+        folder.mkdir()
+        spec = SPEC | {"params": params | {"crossing": crossing, "trial": number}}
+        self.write_spec(spec, f"{number}/spec.yaml")
+        self.gpuexp("spec.yaml", "-o", "run", "--no-plots", cwd=folder)
+        rows = read_table(folder / "run/crossovers.csv")
+        return crossing, [row for row in rows if row["variant"] == "best"]
+
+    def trials(self, **params):
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            numbers = range(FIRST_TRIAL, FIRST_TRIAL + TRIALS)
+            return list(pool.map(lambda number: self.trial(number, params), numbers))
+
+    def assert_holds(self, half_width, verdicts=("wins-from",), **params):
+        held = 0
+        widths = []
+        for crossing, rows in self.trials(**params):
+            if tuple(row["verdict"] for row in rows) != verdicts:
+                widths.append(math.inf)
+                continue
+            ends = [(float(row["size_lo"]), float(row["size_hi"])) for row in rows]
+            held += sum(lo <= crossing * 1000**i <= hi for i, (lo, hi) in enumerate(ends))
+            widths.append(math.sqrt(ends[0][1] / ends[0][0]) - 1)
+        held /= len(verdicts)
+        width = statistics.median(widths)
+        print(f"\n{params}: held {held:g} of {TRIALS}, median width ±{width:.1%}")
+        self.assertGreaterEqual(held, 90)
+        self.assertLessEqual(width, half_width)
+
+    def test_a_steep_line(self):
+        self.assert_holds(0.15, shape="line", slope=1)
+
+    def test_a_line(self):
+        self.assert_holds(0.15, shape="line", slope=0.6)
+
+    def test_a_shallow_line(self):
+        self.assert_holds(0.45, shape="line", slope=0.25)
+
+    def test_fixed_costs(self):
+        self.assert_holds(0.15, shape="fixed-cost", slope=0.6)
+
+    def test_a_knee_between_measured_sizes(self):
+        self.assert_holds(0.15, shape="knee", slope=0.6)
+
+    def test_a_knee_before_a_shallow_crossing(self):
+        self.assert_holds(0.45, shape="knee", slope=0.25)
+
+    def test_a_step(self):
+        self.assert_holds(0.15, shape="step")
+
+    def test_a_win_and_then_a_loss(self):
+        self.assert_holds(0.15, ("wins-from", "loses-from"), shape="hump", slope=0.6)
+
+    def test_equal_variants_are_unresolved(self):
+        whole = [("unresolved", "1024", str(2**30))]
+        unresolved = sum(
+            [(row["verdict"], row["size_lo"], row["size_hi"]) for row in rows] == whole
+            for _, rows in self.trials(shape="equal")
+        )
+        print(f"\nequal: unresolved at every size in {unresolved} of {TRIALS}")
+        self.assertGreaterEqual(unresolved, 95)
