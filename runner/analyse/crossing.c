@@ -1,16 +1,21 @@
 // The curve is straight lines between its knots, in log-log. A crossing lies between a stretch
 // that clearly loses and one that clearly wins. Its interval is where the curve's band holds 1,
-// once the band is widened by what a knee between two knots could hide.
+// once knots that lie on one line have shared their evidence, and the band is widened by what a
+// knee between two knots could hide.
 #include "analyse/crossing.h"
 
 #include <math.h>
-
-#include "base/statistics.h"
+#include <string.h>
 
 const char *const verdict_names[] = {"wins-from",   "loses-from", "unresolved",
                                      "always-wins", "never-wins", NULL};
 
-enum { STEPS = 256 }; // in which the band is followed between two knots
+#define NEAR_CROSSING 0.4 // in the log of the size
+
+enum {
+    STEPS = 256, // in which the band is followed between two knots
+    MOST_KNOTS_FITTED = 64,
+};
 
 typedef struct {
     double x, y, half; // the logs of the size and the speedup, and half of the 95% interval
@@ -45,20 +50,35 @@ static bool knot_is_clear(const Knot *knot, double confidence)
     return knot->is_baseline || is_clear(&knot->speedup, confidence);
 }
 
-// Averaged round by round, so that drift which the sizes share is not taken for evidence.
-static Estimate pool(const Polyline *line, Stretch stretch)
+static Vertex vertex_of(double x, const Estimate *speedup)
+{
+    Interval interval = estimate_interval(speedup, CONFIDENCE);
+    return (Vertex){x, speedup->mean, log(interval.hi / interval.value)};
+}
+
+// The least-squares line through a stretch, at `x`; NaN for its middle. It is fitted round by
+// round, so that drift which the sizes share is not taken for evidence.
+static Estimate fit_at(const Polyline *line, Stretch stretch, double x)
 {
     g_autofree double *logs = g_new0(double, line->rounds);
     double count = (double)(stretch.last - stretch.first + 1);
+    double middle = 0;
+    double spread = 0;
+    for (size_t i = stretch.first; i <= stretch.last; i++)
+        middle += line->vertices[i].x / count;
+    for (size_t i = stretch.first; i <= stretch.last; i++)
+        spread += pow(line->vertices[i].x - middle, 2);
     double if_independent = 0;
     for (size_t i = stretch.first; i <= stretch.last; i++) {
-        if_independent += line->knots[i].speedup.variance / (count * count);
+        double weight =
+            1 / count + (isnan(x) ? 0 : (x - middle) * (line->vertices[i].x - middle) / spread);
+        if_independent += weight * weight * line->knots[i].speedup.variance;
         for (uint32_t round = 0; round < line->rounds; round++)
-            logs[round] += line->knots[i].logs[round] / count;
+            logs[round] += weight * line->knots[i].logs[round];
     }
-    Estimate pooled = estimate_of(logs, line->rounds);
-    pooled.variance = fmax(pooled.variance, if_independent);
-    return pooled;
+    Estimate fitted = estimate_of(logs, line->rounds);
+    fitted.variance = fmax(fitted.variance, if_independent);
+    return fitted;
 }
 
 // Any of the sizes could show a side by chance, so the confidence is corrected for their number.
@@ -68,7 +88,7 @@ static bool stretch_is_clear(const Polyline *line, Stretch stretch)
     for (size_t i = stretch.first; i <= stretch.last; i++)
         if (knot_is_clear(&line->knots[i], corrected))
             return true;
-    Estimate pooled = pool(line, stretch);
+    Estimate pooled = fit_at(line, stretch, NAN);
     return is_clear(&pooled, corrected);
 }
 
@@ -173,10 +193,32 @@ static size_t outermost_clear(const Polyline *line, Stretch stretch, size_t end)
     return end;
 }
 
+// Moves the knots round a crossing onto their line, if that passes through each one's interval.
+static void straighten(const Polyline *line, size_t from, size_t to, double x)
+{
+    Vertex *vertices = line->vertices;
+    while (from > 0 && vertices[from - 1].x > x - NEAR_CROSSING)
+        from--;
+    while (to + 1 < line->count && vertices[to + 1].x < x + NEAR_CROSSING)
+        to++;
+    size_t count = to - from + 1;
+    if (count < 3 || count > MOST_KNOTS_FITTED)
+        return;
+    Vertex fitted[MOST_KNOTS_FITTED];
+    for (size_t i = from; i <= to; i++) {
+        Estimate estimate = fit_at(line, (Stretch){from, to, 0}, vertices[i].x);
+        fitted[i - from] = vertex_of(vertices[i].x, &estimate);
+        if (!(fabs(estimate.mean - vertices[i].y) <= vertices[i].half) || estimate.count < 2)
+            return;
+    }
+    memcpy(vertices + from, fitted, count * sizeof *fitted);
+}
+
 static Crossing cross_between(const Polyline *line, Stretch before, Stretch after)
 {
     size_t from = outermost_clear(line, before, before.last);
     size_t to = outermost_clear(line, after, after.first);
+    straighten(line, from, to, balance_point(line, from, to, before.side));
     double x = balance_point(line, from, to, before.side);
     double lo = fmin(clear_until(line, from, to, before.side), x);
     double hi = fmax(clear_until(line, to, from, after.side), x);
@@ -207,11 +249,8 @@ static Crossing without_crossing(const Polyline *line, const GArray *stretches)
 GArray *crossings_find(const Knot *knots, size_t count, uint32_t rounds)
 {
     g_autofree Vertex *vertices = g_new(Vertex, count);
-    for (size_t i = 0; i < count; i++) {
-        Interval speedup = estimate_interval(&knots[i].speedup, CONFIDENCE);
-        vertices[i] =
-            (Vertex){log(knots[i].size), knots[i].speedup.mean, log(speedup.hi / speedup.value)};
-    }
+    for (size_t i = 0; i < count; i++)
+        vertices[i] = vertex_of(log(knots[i].size), &knots[i].speedup);
     Polyline line = {knots, vertices, count, rounds};
     g_autoptr(GArray) stretches = clear_stretches(&line);
     GArray *crossings = g_array_new(FALSE, FALSE, sizeof(Crossing));

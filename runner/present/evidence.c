@@ -7,6 +7,7 @@
 #include "present/labels.h"
 
 #define NEGLIGIBLE_PART 0.001
+#define LINK_SHOWS_FROM_S 50e-6 // a shorter transfer is mostly latency
 
 static const char *size_text(double size)
 {
@@ -76,50 +77,53 @@ static const CurvePoint *last_before_crossing(const Curve *curve)
     const CurvePoint *before = NULL;
     for (guint i = 0; crossing && crossing->verdict == WINS_FROM && i < curve->points->len; i++) {
         const CurvePoint *point = curve_point(curve, i);
-        if (point->is_measured && (double)point->size <= crossing->size.value)
+        if (point->is_measured && !point->is_refined && (double)point->size <= crossing->size.value)
             before = point;
     }
     return before;
 }
 
-static const char *link_text(const Machine *machine, const Result *result, Part part)
+static const char *link_text(const Machine *machine, const Result *result)
 {
     const Breakdown *breakdown = &result->breakdown;
+    Part part = breakdown_largest(breakdown);
     const Ceilings *ceilings = &machine->ceilings;
     LinkCeilings link = result->item.mode == MODE_PINNED ? ceilings->pinned : ceilings->pageable;
     bool is_upload = part == PART_UPLOAD;
     double bytes = is_upload ? breakdown->upload_bytes : breakdown->download_bytes;
     double ceiling = is_upload ? link.upload_bytes_per_s : link.download_bytes_per_s;
-    if ((!is_upload && part != PART_DOWNLOAD) || !(bytes / ceiling > 0))
+    if ((!is_upload && part != PART_DOWNLOAD) || !(bytes / ceiling > LINK_SHOWS_FROM_S))
         return "";
     return text_format(" (%s GB/s; the link was measured at %s)",
                        label_rounded(bytes / breakdown->parts_s[part] / 1e9).text,
                        label_rounded(ceiling / 1e9).text);
 }
 
-static const char *largest_part_text(const Analysis *analysis, const CurvePoint *point,
-                                     bool with_link)
+static const char *largest_part_text(const Result *result, bool is_first)
 {
-    const Result *result = point ? analysis_result(analysis, point->winner) : NULL;
     Part part = result ? breakdown_largest(&result->breakdown) : PART_COUNT;
     if (part == PART_COUNT)
         return NULL;
     bool has_launch = part != PART_KERNEL || !isnan(result->breakdown.parts_s[PART_LAUNCH]);
-    return text_format("%s is %s of its time at %s%s",
+    return text_format(is_first ? "%s is %s of its time at %s" : "%s %s at %s",
                        has_launch ? part_names[part] : "launch with kernel",
                        label_percent(result->breakdown.parts_s[part] / result->time_s.value),
-                       size_text((double)point->size),
-                       with_link ? link_text(&analysis->run->machine, result, part) : "");
+                       size_text((double)result->item.point.size));
 }
 
 const char *evidence_cause(const Analysis *analysis, const Curve *curve)
 {
     const CurvePoint *last = curve_last_compared(curve);
-    last = last ? last : curve_last_measured(curve);
-    if (curve->example->device != GX_GPU)
+    const CurvePoint *before = last_before_crossing(curve);
+    const Result *result =
+        analysis_result(analysis, (last ? last : curve_last_measured(curve))->winner);
+    const char *first =
+        largest_part_text(before ? analysis_result(analysis, before->winner) : NULL, true);
+    const char *second = largest_part_text(result, !first);
+    if (curve->example->device != GX_GPU || !second)
         return NULL;
-    return text_add_word(largest_part_text(analysis, last_before_crossing(curve), false), "; ",
-                         largest_part_text(analysis, last, true));
+    return text_format("%s%s", text_add_word(first, ", and ", second),
+                       link_text(&analysis->run->machine, result));
 }
 
 const char *evidence_parts(const Result *result)

@@ -3,13 +3,15 @@
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "gpuexp.h"
 #include "scripted/scripted.h"
 
 #define GPU_S 1e-3
-#define SET_UP_S 0.01
+#define SET_UP_S 0.01 // with the next, about what a point of a real histogram costs
+#define SET_UP_ITEM_S 1e-9
 
 enum { ROUNDS = 40, SIZES = 15 };
 enum { PARAM_SHAPE, PARAM_CROSSING, PARAM_SLOPE, PARAM_TRIAL };
@@ -48,35 +50,46 @@ static int process_number(void)
     return number;
 }
 
-// The log of a recorded time, less its mean over all the rounds.
-static double recorded_noise(const char *name, int size_index, int round)
+static const char *const recorded_cases[] = {"cpu1", "cpu16", "resident", "pinned", NULL};
+
+static void read_recording(double logs[][SIZES][ROUNDS])
 {
-    static char **rows;
-    if (!rows) {
-        g_autofree char *text = NULL;
-        g_assert(g_file_get_contents(g_getenv("CURVES_NOISE"), &text, NULL, NULL));
-        rows = g_strsplit(text, "\n", -1);
+    g_autofree char *text = NULL;
+    g_assert(g_file_get_contents(g_getenv("CURVES_NOISE"), &text, NULL, NULL));
+    for (char *at = strchr(text, '\n'); at[1];) {
+        long round = strtol(at + 1, &at, 10) - 1;
+        int size_index = ilogb((double)strtol(at + 1, &at, 10) / 1024);
+        const char *name = at + 1;
+        at = strchr(name, ',');
+        *at = '\0';
+        double time_s = strtod(at + 1, &at);
+        for (size_t i = 0; recorded_cases[i]; i++)
+            if (strcmp(name, recorded_cases[i]) == 0)
+                logs[i][size_index][round] = log(time_s);
     }
-    g_autofree char *pattern = g_strdup_printf(",%d,%s,", 1024 << size_index, name);
-    double noise = 0;
-    for (char **row = rows; *row; row++) {
-        const char *found = strstr(*row, pattern);
-        double log_s = found ? log(g_ascii_strtod(found + strlen(pattern), NULL)) : 0;
-        noise += log_s * ((found && g_ascii_strtoll(*row, NULL, 10) == round + 1) - 1.0 / ROUNDS);
-    }
+}
+
+// The log of a recorded time, less its mean over all the rounds.
+static double recorded_noise(size_t case_index, int size_index, int round)
+{
+    static double logs[4][SIZES][ROUNDS];
+    if (logs[0][0][0] == 0)
+        read_recording(logs);
+    double noise = logs[case_index][size_index][round];
+    for (int other = 0; other < ROUNDS; other++)
+        noise -= logs[case_index][size_index][other] / ROUNDS;
     return noise;
 }
 
 // A trial chooses where in the recording to start, and which recorded size lends its noise to each.
 static double noise_of(const gx_call *call, bool on_gpu)
 {
-    static const char *const names[2][2] = {{"cpu1", "cpu16"}, {"resident", "pinned"}};
     guint32 trial = (guint32)call->point->param[PARAM_TRIAL].i;
     if (trial == 0)
         return 0;
     g_autoptr(GRand) random =
         g_rand_new_with_seed_array((guint32[]){trial, (guint32)call->point->size}, 2);
-    return recorded_noise(names[on_gpu][trial >> on_gpu & 1], g_rand_int_range(random, 0, SIZES),
+    return recorded_noise(2 * on_gpu + (trial >> on_gpu & 1), g_rand_int_range(random, 0, SIZES),
                           (int)(trial * 7 + (guint32)process_number()) % ROUNDS);
 }
 
@@ -106,7 +119,7 @@ static const char *set_up(gx_call *call)
 static const char *set_up_flat(gx_call *call)
 {
     double cost_s = GPU_S * exp(noise_of(call, true));
-    scripted_spend(SET_UP_S);
+    scripted_spend(SET_UP_S + SET_UP_ITEM_S * (double)call->point->size);
     call->state = g_memdup2(&cost_s, sizeof cost_s);
     return NULL;
 }
