@@ -113,6 +113,26 @@ static void sum_tables(const gx_call *call, Share bins, bool first_pass)
     }
 }
 
+// The tables lie in other cores' caches, so all their lines are asked for before any is needed.
+// A pass is short enough for its sums to fit in 32 bits.
+static void sum_small_tables(const gx_call *call, bool first_pass)
+{
+    uint64_t *counts = call->buf[BUFFER_COUNTS];
+    uint32_t bins = histogram_bins(call);
+    uint32_t *tables = table_at(call, 0);
+    uint64_t stride = table_stride(bins);
+    for (uint64_t thread = 1; thread < call->threads; thread++)
+        for (uint32_t bin = 0; bin < bins; bin += LINE_COUNTERS)
+            __builtin_prefetch(tables + thread * stride + bin, 0, 2);
+
+    for (uint64_t thread = 1; thread < call->threads; thread++)
+#pragma omp simd
+        for (uint32_t bin = 0; bin < bins; bin++)
+            tables[bin] += tables[thread * stride + bin];
+    for (uint32_t bin = 0; bin < bins; bin++)
+        counts[bin] = (first_pass ? 0 : counts[bin]) + tables[bin];
+}
+
 static void count_pass(const gx_call *call, Share pass)
 {
     uint32_t bins = histogram_bins(call);
@@ -132,7 +152,9 @@ static void count_pass(const gx_call *call, Share pass)
             }
         }
     }
-    if (!sums_in_parallel)
+    if (bins <= BYTE_VALUES)
+        sum_small_tables(call, pass.begin == 0);
+    else if (!sums_in_parallel)
         sum_tables(call, (Share){0, bins}, pass.begin == 0);
 }
 

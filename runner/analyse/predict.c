@@ -5,6 +5,7 @@
 #define STEEPEST 3.0 // as a matrix product; anything steeper is a cache's edge
 #define FIRM_FROM_S 1e-3
 #define NEARLY_LINEAR 0.9
+#define GROWING 0.6
 #define FURTHEST_REACH 1000
 
 static double slope_between(Timing far, Timing near)
@@ -12,9 +13,13 @@ static double slope_between(Timing far, Timing near)
     return log(near.time_s / far.time_s) / log(near.size / far.size);
 }
 
+// Long calls have no fixed cost to speak of, so there a slope a little under 1 is noise.
 double predict_time(Timing far, Timing near, double size)
 {
-    return near.time_s * pow(size / near.size, fmin(fmax(slope_between(far, near), 0), STEEPEST));
+    double slope = fmin(fmax(slope_between(far, near), 0), STEEPEST);
+    if (far.time_s >= FIRM_FROM_S && slope >= GROWING)
+        slope = fmax(slope, 1);
+    return near.time_s * pow(size / near.size, slope);
 }
 
 // A stall of a few milliseconds can pass for steep growth. So either both calls are long and grow

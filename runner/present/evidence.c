@@ -99,31 +99,40 @@ static const char *link_text(const Machine *machine, const Result *result)
                        label_rounded(ceiling / 1e9).text);
 }
 
-static const char *largest_part_text(const Result *result, bool is_first)
+// NULL if the result has no parts.
+static const char *largest_part_name(const Result *result)
 {
     Part part = result ? breakdown_largest(&result->breakdown) : PART_COUNT;
-    if (part == PART_COUNT)
-        return NULL;
-    bool has_launch = part != PART_KERNEL || !isnan(result->breakdown.parts_s[PART_LAUNCH]);
-    return text_format(is_first ? "%s is %s of its time at %s" : "%s %s at %s",
-                       has_launch ? part_names[part] : "launch with kernel",
-                       label_percent(result->breakdown.parts_s[part] / result->time_s.value),
-                       size_text((double)result->item.point.size));
+    if (part == PART_KERNEL && isnan(result->breakdown.parts_s[PART_LAUNCH]))
+        return "launch with kernel";
+    return part_names[part];
+}
+
+static const char *largest_part_percent(const Result *result)
+{
+    const Breakdown *breakdown = &result->breakdown;
+    return label_percent(breakdown->parts_s[breakdown_largest(breakdown)] / result->time_s.value);
 }
 
 const char *evidence_cause(const Analysis *analysis, const Curve *curve)
 {
-    const CurvePoint *last = curve_last_compared(curve);
+    const CurvePoint *compared = curve_last_compared(curve);
     const CurvePoint *before = last_before_crossing(curve);
-    const Result *result =
-        analysis_result(analysis, (last ? last : curve_last_measured(curve))->winner);
-    const char *first =
-        largest_part_text(before ? analysis_result(analysis, before->winner) : NULL, true);
-    const char *second = largest_part_text(result, !first);
-    if (curve->example->device != GX_GPU || !second)
+    const Result *last =
+        analysis_result(analysis, (compared ? compared : curve_last_measured(curve))->winner);
+    const Result *first = before ? analysis_result(analysis, before->winner) : NULL;
+    first = largest_part_name(first) ? first : last;
+    if (curve->example->device != GX_GPU || !largest_part_name(last))
         return NULL;
-    return text_format("%s%s", text_add_word(first, ", and ", second),
-                       link_text(&analysis->run->machine, result));
+    const char *text =
+        text_format("%s is %s of its time at %s", largest_part_name(first),
+                    largest_part_percent(first), size_text((double)first->item.point.size));
+    bool is_same_part = g_str_equal(largest_part_name(first), largest_part_name(last));
+    if (first != last)
+        text = text_format("%s, and %s%s%s at %s", text,
+                           is_same_part ? "" : largest_part_name(last), is_same_part ? "" : " ",
+                           largest_part_percent(last), size_text((double)last->item.point.size));
+    return text_format("%s%s", text, link_text(&analysis->run->machine, last));
 }
 
 const char *evidence_parts(const Result *result)

@@ -7,8 +7,10 @@
 #include "analyse/bracket.h"
 #include "base/text.h"
 
-#define CAUTION 1.15   // on the estimate of a pass's time
-#define SIDE_SHARE 0.5 // of the budget, for crossings that are not the answer's own
+#define CAUTION 1.15 // on the estimate of a pass's time
+// Crossings that are not the answer's own get no later pass to themselves, and fill a pass only up
+// to this share of what is left.
+#define SIDE_SHARE 0.6
 
 enum { MAX_FINER = 3 };
 
@@ -213,10 +215,7 @@ GArray *refine_choose(const Run *run, const Budget *budget, bool *is_short_of_ti
         note_case(&chooser, i);
     Grouping headline = analysis_headline(analysis);
     *is_short_of_time = !grant(&chooser, analysis->curves[headline], budget->left_s);
-    if (headline != BY_VARIANT)
-        grant(
-            &chooser, analysis->curves[BY_VARIANT],
-            fmax(SIDE_SHARE * budget->left_s,
-                 fmin(CAUTION * chooser.cost_s + SIDE_SHARE / 2 * budget->left_s, budget->left_s)));
+    if (headline != BY_VARIANT && (run->refinement.passes == 0 || chooser.points->len > 0))
+        grant(&chooser, analysis->curves[BY_VARIANT], SIDE_SHARE * budget->left_s);
     return chooser.points;
 }

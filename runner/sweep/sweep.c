@@ -9,7 +9,7 @@
 
 #define REFINEMENT_SHARE (1.0 / 3)
 
-enum { MAX_PASSES = 4 };
+enum { MAX_PASSES = 3 };
 
 // What workers have cost beyond their rounds' own time.
 typedef struct {
