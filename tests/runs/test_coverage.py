@@ -13,6 +13,7 @@ from support.program import MODULES, SCRIPTED, SOURCE, ProgramTest, read_table
 
 TRIALS = 100
 FIRST_TRIAL = int(os.environ.get("FIRST_TRIAL", "1"))
+CORES = sorted(os.sched_getaffinity(0))
 SPEC = {
     "workload": str(MODULES / "curves.so"),
     "sizes": {"from": "1Ki", "to": "1Gi", "times": 4},
@@ -32,12 +33,13 @@ class Coverage(ProgramTest):
         folder.mkdir()
         spec = SPEC | {"params": params | {"crossing": crossing, "trial": number}}
         self.write_spec(spec, f"{number}/spec.yaml")
-        self.gpuexp("spec.yaml", "-o", "run", "--no-plots", cwd=folder)
+        one_core = ["taskset", "-c", str(CORES[number % len(CORES)])]  # or idle threads would spin
+        self.gpuexp("spec.yaml", "-o", "run", "--no-plots", cwd=folder, prefix=one_core)
         rows = read_table(folder / "run/crossovers.csv")
         return crossing, [row for row in rows if row["variant"] == "best"]
 
     def trials(self, **params):
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(len(CORES)) as pool:
             numbers = range(FIRST_TRIAL, FIRST_TRIAL + TRIALS)
             return list(pool.map(lambda number: self.trial(number, params), numbers))
 

@@ -6,7 +6,7 @@ import re
 
 from support.program import MODULES, SCRIPTED, ProgramTest
 
-TALLY = {"workload": str(MODULES / "tally.so"), "rounds": 3, "cpu": {"threads": 1}}
+TALLY = {"workload": str(MODULES / "tally.so"), "rounds": 3, "cpu": {"threads": 1}, "refine": False}
 LAUNCH_S, WAIT_S, PINNED, PAGEABLE = 4e-6, 6e-6, 50e9, 5e9
 
 

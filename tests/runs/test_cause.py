@@ -1,0 +1,133 @@
+"""Where the time goes, and how it stands to the ceilings, by the scripted device's prices."""
+
+import json
+import os
+import unittest
+
+from support.program import MODULES, NO_GPU, SCRIPTED, TALLY, ProgramTest
+
+PARTS = ("load", "context", "allocation", "handles", "upload", "launch", "kernel", "download")
+ONE_SIZE = TALLY | {"sizes": 1_000_000}
+FIRST_CALL = {"modes": ["resident", "first-call"]}
+
+
+def parts(row):
+    return {part: float(row[f"{part}_s"]) for part in PARTS if row[f"{part}_s"]}
+
+
+class Cause(ProgramTest):
+    environment = SCRIPTED
+
+    def assert_parts(self, row, within=0.01, **expected_s):
+        self.assertEqual(list(parts(row)), [part for part in PARTS if part in expected_s])
+        self.assert_near(row["time_s"], sum(parts(row).values()), 1e-5)
+        for part, time_s in expected_s.items():
+            self.assertAlmostEqual(parts(row)[part], time_s, delta=within * time_s + 1e-7)
+
+    def test_the_parts_of_each_mode(self):
+        run = self.measure(ONE_SIZE)
+        self.assert_parts(run.row(mode="resident"), launch=10e-6, kernel=5e-6)
+        self.assert_parts(
+            run.row(mode="pageable"), upload=800e-6, launch=10e-6, kernel=5e-6, download=0
+        )
+        self.assertEqual(parts(run.row(device="cpu")), {})
+
+    def test_downloads_count_what_was_moved(self):
+        spec = {"workload": str(MODULES / "roles.so"), "sizes": 400_000, "rounds": 1}
+        run = self.measure(spec | {"gpu": {"modes": "pageable"}, "cpu": "none"})
+        self.assert_parts(
+            run.row(), 0.02, upload=320e-6, launch=10e-6, kernel=10e-6, download=486e-6
+        )
+        self.assertEqual(run.table("rounds")[0]["download_bytes"], str(1_600_000 + 800_000 + 8))
+
+    def test_without_a_device_time_the_kernel_takes_in_the_launch(self):
+        run = self.measure(ONE_SIZE | {"gpu": {"variants": "other_stream", "modes": "resident"}})
+        self.assert_parts(run.row(device="gpu"), kernel=15e-6)
+
+    def test_a_first_call_has_its_start_on_the_clock(self):
+        run = self.measure(ONE_SIZE | {"gpu": FIRST_CALL})
+        gpu, cpu = (run.row(mode="first-call", device=device) for device in ("gpu", "cpu"))
+        start = {"load": 0, "context": 0.02, "allocation": 300e-6, "handles": 1}
+        self.assert_parts(gpu, **start, upload=806e-6, launch=10e-6, kernel=5e-6, download=6e-6)
+        self.assert_parts(cpu, load=0, context=0, allocation=0, handles=1, kernel=500e-6)
+        self.assertEqual((gpu["baseline"], gpu["samples"]), (cpu["case"], "2"))
+        self.assertEqual(run.row(mode="resident")["baseline"], run.row(mode="")["case"])
+        # It starts 20.6 ms behind, and each later call gains 485 µs.
+        self.assertEqual(gpu["break_even_calls"], "44")
+        self.assertIn("handles 1.00 s, context 20.0 ms", run.stdout)
+        self.assertIn("44 calls on one upload repay its start", run.stdout)
+
+    def test_each_first_call_has_a_fresh_process(self):
+        variants = {"variants": "slow_in_process", "threads": 1}
+        gpu = {"variants": "slow_in_process", "modes": "first-call"}
+        sizes = {"from": 1000, "to": 8000, "step": 1000}
+        run = self.measure(TALLY | {"sizes": sizes, "cpu": variants, "gpu": gpu})
+        for row in run.rows(device="cpu", mode="first-call"):
+            self.assert_near(row["kernel_s"], 20 * 0.5e-9 * int(row["size"]))
+
+    def test_a_first_call_uploads_what_is_otherwise_resident(self):
+        spec = {"workload": str(MODULES / "roles.so"), "sizes": 400_000, "rounds": 1}
+        run = self.measure(spec | {"gpu": {"modes": "first-call"}})
+        self.assert_all_ok(run)
+        self.assert_near(run.row(device="gpu")["upload_s"], 646e-6)
+
+    def test_a_first_call_is_checked(self):
+        faults = [
+            "wrong_bin",
+            "idle",
+            "accumulates",
+            "overruns",
+            "overruns_scratch",
+            "changes_input",
+        ]
+        sides = {"cpu": {"variants": faults}, "gpu": {"variants": faults, "modes": "first-call"}}
+        run = self.measure(TALLY | {"sizes": 1000} | sides, status=1)
+        self.assertEqual({row["status"] for row in run.rows(mode="first-call")}, {"wrong"})
+
+    def test_a_context_that_fails_costs_only_the_first_calls(self):
+        run = self.measure(
+            ONE_SIZE | {"gpu": FIRST_CALL}, env={"SCRIPTED_FAIL": "connect"}, status=1
+        )
+        self.assertEqual(
+            run.row(status="crashed")["case"].split("/")[-3:], ["gpu", "good", "first-call"]
+        )
+
+    def test_shares_of_the_ceilings(self):
+        run = self.measure(ONE_SIZE)
+        for row in run.rows():
+            self.assertEqual(row["ceiling"], "read")
+            self.assert_near(row["ceiling_share"], 0.8)
+        self.assertNotIn("beats-hardware", run.stdout)
+        self.assertNotIn("reaches only", run.stdout)
+
+    def test_a_result_that_beats_the_hardware_is_flagged(self):
+        run = self.measure(ONE_SIZE | {"params": {"item_ns": 0.25}})
+        self.assertEqual({row["flags"] for row in run.rows(device="gpu")}, {"beats-hardware"})
+        self.assertEqual(run.row(device="cpu")["flags"], "")  # its caches can do that
+        self.assertIn("work was optimised away", run.stdout)
+
+    def test_a_baseline_far_under_its_ceiling_is_named(self):
+        run = self.measure(ONE_SIZE | {"params": {"item_ns": 20}})
+        self.assertIn("at 1M, cpu/good, 1 thread reaches only 2% of the CPU's read", run.stdout)
+
+    @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "needs two cores")
+    def test_a_serial_baseline_is_named(self):
+        both = {"cpu": {"threads": [1, 2]}}
+        self.assertIn("weak baseline: it is serial", self.measure(ONE_SIZE).stdout)
+        self.assertNotIn("weak baseline", self.measure(ONE_SIZE | both).stdout)
+        self.assertNotIn("weak baseline", self.measure(ONE_SIZE | {"gpu": "none"}).stdout)
+
+    def test_machine_names_a_test_device(self):
+        self.assertRegex(self.gpuexp("machine").stdout, r"(?s)50.0 GB/s pinned.*scripted back end")
+        self.assertIn("--device", self.gpuexp("machine", "spec.yaml", status=2).stderr)
+
+
+class RealMachine(ProgramTest):
+    environment = NO_GPU
+
+    def test_without_a_gpu_the_cpu_is_measured(self):
+        machine = json.loads(self.gpuexp("machine", "--json").stdout)
+        self.assertIsNone(machine["gpu"])
+        for name, value in machine["ceilings"].items():
+            self.assertEqual(value is not None, name.startswith(("cpu_", "one_thread")), name)
+        self.assertIn("No GPU: ", self.gpuexp("machine").stdout)

@@ -1,0 +1,130 @@
+"""crossovers.csv and refinement, on cost curves with no noise."""
+
+from support.program import MODULES, SCRIPTED, ProgramTest
+
+CURVES = {
+    "workload": str(MODULES / "curves.so"),
+    "sizes": {"from": "1Ki", "to": "1Gi", "times": 4},
+    "gpu": {"modes": "resident"},
+    "rounds": 2,
+    "warmup": 1,
+    "repetitions": 1,
+}
+COLUMNS = (
+    "machine workload param_shape param_crossing param_slope param_trial device variant threads "
+    "mode baseline verdict size size_lo size_hi clear_to"
+).split()
+
+
+def verdicts(run, variant="best"):
+    return [row for row in run.table("crossovers") if row["variant"] == variant]
+
+
+def refined_sizes(run, **columns):
+    return sorted({int(row["size"]) for row in run.rows(**columns) if "refined" in row["flags"]})
+
+
+class Crossovers(ProgramTest):
+    environment = SCRIPTED
+
+    def assert_crosses(self, row, verdict, size, within=0.1):
+        self.assertEqual(row["verdict"], verdict)
+        self.assertLessEqual(int(row["size_lo"]), size)
+        self.assertLessEqual(size, int(row["size_hi"]))
+        self.assert_near(row["size_lo"], size, within)
+        self.assert_near(row["size_hi"], size, within)
+
+    def test_a_row_for_the_best_variant_and_for_each(self):
+        rows = self.measure(CURVES).table("crossovers")
+        self.assertEqual(list(rows[0]), COLUMNS)
+        self.assertEqual(
+            [(r["variant"], r["baseline"]) for r in rows], [("best", "best"), ("flat", "best")]
+        )
+        self.assert_crosses(rows[0], "wins-from", 100_000, 0.01)
+
+    def test_a_curve_may_win_and_lose_again(self):
+        run = self.measure(CURVES | {"params": {"shape": "hump"}})
+        wins, loses = verdicts(run)
+        self.assert_crosses(wins, "wins-from", 100_000)
+        self.assert_crosses(loses, "loses-from", 100_000_000)
+        self.assertRegex(run.stdout, r"GPU wins from 100k .*, then CPU wins from 100M")
+
+    def test_nothing_is_said_beyond_the_measured_sizes(self):
+        run = self.measure(CURVES | {"params": {"crossing": [100, 1e11]}})
+        self.assertEqual(
+            [
+                (row["verdict"], row["size"], row["size_lo"], row["size_hi"])
+                for row in verdicts(run)
+            ],
+            [(verdict, "", "1024", str(2**30)) for verdict in ("always-wins", "never-wins")],
+        )
+        self.assertEqual(refined_sizes(run), [])
+
+    def test_one_round_is_unresolved(self):
+        self.assertEqual(verdicts(self.measure(CURVES | {"rounds": 1}))[0]["verdict"], "unresolved")
+
+    def test_between_two_cpu_variants(self):
+        run = self.measure(CURVES | {"gpu": "none", "cpu": {"variants": ["curve", "flat"]}})
+        (row,) = run.table("crossovers")
+        self.assertEqual((row["variant"], row["baseline"]), ("flat", "cpu/curve/threads=1"))
+        self.assert_crosses(row, "wins-from", 100_000)
+        self.assertTrue(refined_sizes(run))
+
+    def test_between_two_parameter_values(self):
+        spec = {"gpu": "none", "params": {"slope": [0.5, 1]}, "baseline": {"slope": 0.5}}
+        run = self.measure(CURVES | spec)
+        self.assert_crosses(run.table("crossovers")[0], "loses-from", 100_000)
+        self.assertEqual(refined_sizes(run, param_slope=1), refined_sizes(run, param_slope=0.5))
+
+    def test_refinement_finds_a_knee_in_a_third_more_time(self):
+        for shape in ("knee", "step", "fixed-cost"):
+            with self.subTest(shape):
+                spec = CURVES | {"params": {"shape": shape}}
+                coarse, run = self.measure(spec | {"refine": False}), self.measure(spec)
+                self.assertEqual(refined_sizes(coarse), [])
+                self.assert_crosses(verdicts(coarse)[0], "wins-from", 100_000, 2)
+                self.assert_crosses(verdicts(run)[0], "wins-from", 100_000, 0.15)
+                refinement = run.manifest["refinement"]
+                self.assertLess(refinement["added_s"], refinement["sweep_s"] / 3)
+                sizes = [int(row["size"]) for row in run.rows()]
+                self.assertEqual(sizes, sorted(sizes))
+                self.assertEqual([row for row in run.rows() if not row["flags"]], coarse.rows())
+
+    def test_a_short_run_has_no_time_to_refine(self):
+        run = self.measure(CURVES | {"sizes": ["64Ki", "256Ki"]})
+        self.assertEqual(
+            (refined_sizes(run), run.manifest["refinement"]["end"]), ([], "out-of-time")
+        )
+        self.assertIn("may add only a third", run.stdout)
+        self.assertEqual(
+            [verdicts(run)[0][end] for end in ("size_lo", "size_hi")], ["65536", "262144"]
+        )
+
+    def test_only_the_modes_that_cross_are_refined(self):
+        run = self.measure(
+            CURVES
+            | {
+                "gpu": {"modes": ["resident", "first-call"]},
+                "sizes": ["1Ki", "64Ki", "256Ki", "1Mi", "1Gi"],
+            }
+        )
+        self.assertTrue(refined_sizes(run, mode="resident"))
+        self.assertEqual(refined_sizes(run, mode="resident"), refined_sizes(run, mode=""))
+
+    def test_refined_sizes_keep_to_the_spec(self):
+        run = self.measure(CURVES | {"where": "mod(size, 1024) == 0 && size != 96Ki"})
+        self.assertTrue(all(size % 1024 == 0 and size != 98304 for size in refined_sizes(run)))
+        run = self.measure(
+            CURVES
+            | {
+                "sizes": {"from": "64Ki", "to": "1Gi"},
+                "gpu": {"modes": "resident", "grid": "size / 64Ki"},
+            }
+        )
+        self.assertEqual(refined_sizes(run, device="gpu"), [])
+
+    def test_a_failure_at_a_refined_size_is_told_but_does_not_fail_the_run(self):
+        run = self.measure(CURVES | {"gpu": {"modes": "resident", "variants": "powers-of-two"}})
+        self.assertTrue(refined_sizes(run, status="wrong"))
+        self.assertIn("a size that refinement added", run.stdout)
+        self.assert_crosses(verdicts(run)[0], "wins-from", 100_000)
