@@ -82,9 +82,18 @@ static Estimate fit_at(const Polyline *line, Stretch stretch, double x)
 }
 
 // Any of the sizes could show a side by chance, so the confidence is corrected for their number.
-static bool stretch_is_clear(const Polyline *line, Stretch stretch)
+// As in Holm's method, those that are clear even then do not count against the rest. Only one
+// side can make a false crossing of a tie, so the test is one-sided.
+static double corrected_confidence(const Polyline *line)
 {
-    double corrected = 1 - (1 - CONFIDENCE) / (double)line->count;
+    double in_doubt = 0;
+    for (size_t i = 0; i < line->count; i++)
+        in_doubt += !knot_is_clear(&line->knots[i], 1 - (1 - CONFIDENCE) / (double)line->count);
+    return 1 - 2 * (1 - CONFIDENCE) / fmax(in_doubt, 2);
+}
+
+static bool stretch_is_clear(const Polyline *line, Stretch stretch, double corrected)
+{
     for (size_t i = stretch.first; i <= stretch.last; i++)
         if (knot_is_clear(&line->knots[i], corrected))
             return true;
@@ -96,12 +105,13 @@ static bool stretch_is_clear(const Polyline *line, Stretch stretch)
 static GArray *clear_stretches(const Polyline *line)
 {
     GArray *stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+    double corrected = corrected_confidence(line);
     for (size_t first = 0, end = 0; first < line->count; first = end) {
         int side = side_of(&line->knots[first]);
         while (end < line->count && side_of(&line->knots[end]) == side)
             end++;
         Stretch stretch = {first, end - 1, side};
-        if (!stretch_is_clear(line, stretch))
+        if (!stretch_is_clear(line, stretch, corrected))
             continue;
         Stretch *previous =
             stretches->len ? &g_array_index(stretches, Stretch, stretches->len - 1) : NULL;

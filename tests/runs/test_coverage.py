@@ -91,3 +91,11 @@ class Coverage(ProgramTest):
         )
         print(f"\nequal: unresolved at every size in {unresolved} of {TRIALS}")
         self.assertGreaterEqual(unresolved, 95)
+
+    def test_a_curve_that_only_catches_up_has_no_crossing(self):
+        unresolved = sum(
+            [row["verdict"] for row in rows] == ["unresolved"]
+            for _, rows in self.trials(shape="tie")
+        )
+        print(f"\ntie: unresolved in {unresolved} of {TRIALS}")
+        self.assertGreaterEqual(unresolved, 90)

@@ -15,7 +15,7 @@
 
 enum { ROUNDS = 40, SIZES = 15 };
 enum { PARAM_SHAPE, PARAM_CROSSING, PARAM_SLOPE, PARAM_TRIAL };
-enum { LINE, FIXED_COST, KNEE, STEP, HUMP, EQUAL };
+enum { LINE, FIXED_COST, KNEE, STEP, HUMP, EQUAL, TIE };
 
 // `x` is the log of the size over the crossing.
 static double log_speedup(int64_t shape, double x, double slope)
@@ -29,6 +29,8 @@ static double log_speedup(int64_t shape, double x, double slope)
         return x < 0 ? -0.5 : 0.5;
     case HUMP: // it loses again from 1,000 times the crossing
         return slope * fmin(x, log(1000) - x);
+    case TIE: // it catches up, and never wins
+        return slope * fmin(x, 0);
     case EQUAL:
         return 0;
     default:
@@ -163,7 +165,7 @@ static const gx_variant variants[] = {
     {0},
 };
 static const char *const shape_names[] = {"line", "fixed-cost", "knee", "step",
-                                          "hump", "equal",      NULL};
+                                          "hump", "equal",      "tie",  NULL};
 static const gx_param params[] = {
     {"shape", "", "line", GX_CHOICE, 0, 0, shape_names},
     {"crossing", "", "100000", GX_REAL, 1, 1e12, NULL},
