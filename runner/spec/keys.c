@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "spec/axis.h"
+#include "spec/plot_keys.h"
 #include "workload/find.h"
 
 enum { MAX_THREADS = 4096, MAX_REPETITIONS = 1000000, MAX_NAME_BYTES = 200 };
@@ -207,5 +208,17 @@ const Key spec_keys[] = {
      "skip calls predicted to take longer; auto is the timeout"},
     {NULL, "seed", "1", read_seed, NULL, "for the inputs and the order of cases"},
     {NULL, "where", "all", NULL, bind_where, "an expression that a case must satisfy"},
+    {"plot", "formats", "[svg, png]", read_plot_formats, NULL, "any of svg, png and pdf"},
+    {"plot", "width", "auto", read_plot_width, NULL, "in mm, cm, in, pt or px; 85mm is a column"},
+    {"plot", "height", "auto", read_plot_height, NULL, "as plot.width"},
+    {"plot", "font_size", "9", read_plot_font_size, NULL, "in points"},
+    {"plot", "title", "auto", read_plot_title, NULL, "text, or none; auto is the spec's title"},
+    {"plot", "x_label", "auto", read_plot_x_label, NULL, "for the size or parameter, or none"},
+    {"plot", "x_range", "auto", read_plot_x_range, NULL, "[low, high]; either may be auto"},
+    {"plot", "y_label", "auto", read_plot_y_label, NULL,
+     "for the speedup, or {speedup, time, throughput}"},
+    {"plot", "y_range", "auto", read_plot_y_range, NULL, "[low, high], for the same"},
+    {"plot", "series", "auto", read_plot_series, NULL,
+     "names such as gpu/cub, pinned, best or all"},
     {0},
 };

@@ -8,7 +8,7 @@
 typedef void ReadKey(Spec *spec, Node *node, Problems *problems);
 
 typedef struct {
-    const char *section; // cpu, gpu or NULL
+    const char *section; // cpu, gpu, plot or NULL
     const char *name;    // NULL ends the table
     const char *preset;  // as YAML; NULL if the key is required
     ReadKey *read;       // when the file is loaded

@@ -77,10 +77,12 @@ static void check_keys(const Node *map, const char *section, Problems *problems)
         const Node *child = node_child(map, i);
         const char *advice = name_advice((const char *const *)names->pdata, child->key);
         for (const Key *key = spec_keys; key->name; key++)
-            if (g_ascii_strcasecmp(key->name, child->key) == 0)
+            if (g_ascii_strcasecmp(key->name, child->key) == 0) {
                 advice =
                     text_format("it belongs %s%s", key->section ? "under " : "at the top level",
                                 key->section ? key->section : "");
+                break;
+            }
         if (name_index((const char *const *)names->pdata, child->key) < 0)
             problem_at(problems, child->key_origin, "unknown key \"%s\"; %s", child->key, advice);
     }
@@ -94,7 +96,9 @@ static Node *open_section(Node *root, const char *name, bool may_be_none, Proble
         node_put(root, name, node = node_new(NODE_MAP, "", (Origin){root->origin.source, 0, 0}));
     if (node->kind != NODE_MAP && !(may_be_none && node_is(node, "none")))
         problem_at(problems, node->origin, "%s must be a mapping%s", name,
-                   may_be_none ? ", as in {variants: [tuned]}, or none" : ", as in {bins: 4}");
+                   may_be_none                 ? ", as in {variants: [tuned]}, or none"
+                   : g_str_equal(name, "plot") ? ", as in {width: 85mm}"
+                                               : ", as in {bins: 4}");
     return node->kind == NODE_MAP ? node : NULL;
 }
 
@@ -103,6 +107,18 @@ static Node *map_of(const Node *root, const Key *key)
 {
     Node *map = key->section ? node_get(root, key->section) : (Node *)root;
     return map && map->kind == NODE_MAP ? map : NULL;
+}
+
+static void read_key(Spec *spec, const Key *key, Problems *problems)
+{
+    Node *map = map_of(spec->root, key);
+    if (map && !node_get(map, key->name) && key->preset)
+        node_put(map, key->name,
+                 document_parse(key->preset, strlen(key->preset), spec->path, problems));
+    if (map && !node_get(map, key->name))
+        problem_at(problems, spec->root->origin, "%s is missing: %s", key->name, key->help);
+    else if (map && key->read)
+        key->read(spec, node_get(map, key->name), problems);
 }
 
 static void read_keys(Spec *spec, Problems *problems)
@@ -118,16 +134,9 @@ static void read_keys(Spec *spec, Problems *problems)
     if (node_is(node_get(root, "cpu"), "none") && node_is(node_get(root, "gpu"), "none"))
         problem_at(problems, node_get(root, "gpu")->origin,
                    "cpu and gpu are both none, so nothing is left");
-    for (const Key *key = spec_keys; key->name; key++) {
-        Node *map = map_of(root, key);
-        if (map && !node_get(map, key->name) && key->preset)
-            node_put(map, key->name,
-                     document_parse(key->preset, strlen(key->preset), spec->path, problems));
-        if (map && !node_get(map, key->name))
-            problem_at(problems, root->origin, "%s is missing: %s", key->name, key->help);
-        else if (map && key->read)
-            key->read(spec, node_get(map, key->name), problems);
-    }
+    check_keys(open_section(root, "plot", false, problems), "plot", problems);
+    for (const Key *key = spec_keys; key->name; key++)
+        read_key(spec, key, problems);
 }
 
 Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores,
@@ -145,6 +154,29 @@ Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_
         read_keys(spec, &problems);
     }
     return problems_none(&problems, error) ? g_steal_pointer(&spec) : NULL;
+}
+
+bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *style,
+                    GError **error)
+{
+    Problems problems = {0};
+    g_autoptr(Spec) spec = spec_new(path ? path : "", 0);
+    g_autoptr(Node) file = path ? document_load(path, &problems) : NULL;
+    spec->root = node_new(NODE_MAP, "", (Origin){spec->path, 0, 0});
+    if (node_get(file, "plot"))
+        node_put(spec->root, "plot", node_copy(node_get(file, "plot")));
+    for (; overrides && *overrides; overrides++)
+        apply_override(spec->root, *overrides, &problems);
+    for (size_t i = 0; i < node_count(spec->root); i++)
+        if (node_child(spec->root, i) != node_get(spec->root, "plot"))
+            problem_at(&problems, node_child(spec->root, i)->origin,
+                       "only plot keys can change after a run, as in --set plot.width=85mm");
+    check_keys(open_section(spec->root, "plot", false, &problems), "plot", &problems);
+    for (const Key *key = spec_keys; key->name; key++)
+        if (g_strcmp0(key->section, "plot") == 0)
+            read_key(spec, key, &problems);
+    *style = spec->plot;
+    return problems_none(&problems, error);
 }
 
 bool spec_bind(Spec *spec, const Description *workload, GError **error)
@@ -177,7 +209,7 @@ char *spec_help(void)
     GString *help = g_string_new("Keys of a spec (cpu: none or gpu: none leaves that side out):\n");
     for (const Key *key = spec_keys; key->name; key++)
         g_string_append_printf(
-            help, "  %-13s %s (%s%s)\n",
+            help, "  %-14s %s (%s%s)\n",
             key->section ? text_format("%s.%s", key->section, key->name) : key->name, key->help,
             key->preset ? "default " : "required", key->preset ? key->preset : "");
     return g_string_free(help, FALSE);

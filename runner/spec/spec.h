@@ -4,6 +4,7 @@
 #define SPEC_SPEC_H
 
 #include "record/description.h"
+#include "record/plot_style.h"
 #include "record/run.h"
 #include "record/task.h"
 #include "spec/extent.h"
@@ -42,6 +43,7 @@ typedef struct {
     int gpu_ordinal;
     Method method;
     bool refines;
+    PlotStyle plot;
 
     const Description *workload;   // while binding
     GPtrArray *params[MAX_PARAMS]; // each one's values, as text
@@ -56,6 +58,10 @@ Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_
 bool spec_bind(Spec *spec, const Description *workload, GError **error);
 void spec_free(Spec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_free)
+
+// Reads only the plot section, so the rest need not be valid. A NULL path gives the defaults.
+bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *style,
+                    GError **error);
 
 // The YAML that repeats the experiment. The caller frees it.
 char *spec_write(const Spec *spec);

@@ -1,0 +1,50 @@
+// How the user wants the plots: the spec's plot section.
+#ifndef RECORD_PLOT_STYLE_H
+#define RECORD_PLOT_STYLE_H
+
+#include "base/error.h"
+#include "record/run.h"
+
+typedef enum {
+    PLOT_SPEEDUP,
+    PLOT_TIME,
+    PLOT_THROUGHPUT,
+    PLOT_BREAKDOWN,
+    PLOT_LAUNCH,
+    PLOT_COUNT,
+} PlotKind;
+
+typedef enum { FORMAT_SVG, FORMAT_PNG, FORMAT_PDF, FORMAT_COUNT } PlotFormat;
+
+extern const char *const plot_names[], *const format_names[];
+
+enum { MAX_SERIES_NAMES = 32 };
+
+typedef struct {
+    const char *label; // NULL for the plot's own, empty for none
+    double low, high;  // NaN to fit the data
+} AxisStyle;
+
+typedef struct {
+    const char *text;   // gpu/tuned/resident
+    const char *origin; // where it was written, for messages
+} SeriesName;
+
+typedef struct {
+    unsigned formats;           // a bit for each PlotFormat
+    double width_pt, height_pt; // NaN to suit the panels
+    bool is_in_pixels;
+    double font_pt;
+    const char *title;              // NULL for the run's, empty for none
+    AxisStyle x, y[PLOT_BREAKDOWN]; // the size or parameter; each plot's own quantity
+    SeriesName series[MAX_SERIES_NAMES];
+    size_t series_count; // zero for those that answer the question
+} PlotStyle;
+
+// Whether the style names the case's series or, if `is_best`, the best of its side and mode.
+bool plot_style_shows(const PlotStyle *style, const Case *item, bool is_best);
+
+// Refuses a series name that matches no case in any of the runs.
+bool plot_style_check(const PlotStyle *style, const Run *const *runs, size_t count, GError **error);
+
+#endif
