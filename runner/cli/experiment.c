@@ -49,7 +49,8 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceili
         (WorkerSetup){spec->module_path, wants_gpu ? spec->gpu_ordinal : NO_GPU_WANTED, wants_gpu};
     g_autoptr(Worker) worker = worker_start(setup, error);
     if (!worker || !spec_bind(spec, &worker->description, error) ||
-        !(experiment->run = plan_run(spec, worker, cpu, error)))
+        !(experiment->run = plan_run(spec, worker, cpu, error)) ||
+        !plot_style_check(&spec->plot, (const Run *[]){experiment->run}, 1, error))
         return false;
     Machine *machine = &experiment->run->machine;
     if (machine->no_gpu_reason)
