@@ -1,10 +1,9 @@
 #include "present/gnuplot.h"
 
-#include <unistd.h>
+#include <errno.h>
+#include <sys/wait.h>
 
-#include "base/files.h"
 #include "base/text.h"
-#include "plot_scripts.h"
 
 bool gnuplot_require(GError **error)
 {
@@ -23,37 +22,29 @@ const char *gnuplot_quote(const char *text)
     return text_format("'%s'", quoted->str);
 }
 
-static void remove_pictures(const char *folder, const char *name)
+bool gnuplot_start(Gnuplot *gnuplot, const char *folder, const char *script, const char *setting,
+                   GError **error)
 {
-    static const char *const formats[] = {"svg", "png"};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, formats[i]);
-        unlink(path);
-    }
+    const char *arguments[] = {"gnuplot", "--default-settings", "-e", setting, script, NULL};
+    g_autoptr(GError) cause = NULL;
+    GSpawnFlags flags =
+        G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_DO_NOT_REAP_CHILD;
+    return g_spawn_async_with_pipes(folder, (char **)arguments, NULL, flags, NULL, NULL,
+                                    &gnuplot->pid, NULL, NULL, &gnuplot->complaints, &cause) ||
+           FAIL(error, EXIT_ENVIRONMENT, "gnuplot failed: %s", cause->message);
 }
 
-bool gnuplot_draw(const char *folder, const char *name, const char *settings, const char *body,
-                  const char *data, GError **error)
+bool gnuplot_finish(Gnuplot *gnuplot, GError **error)
 {
-    const char *script_name = text_format("%s.gp", name);
-    g_autofree char *script = g_strdup_printf(
-        "# Redraw from this folder with: gnuplot %s\nset encoding utf8\nname = '%s'\n%s\n%s\n%s",
-        script_name, name, settings, plot_script_style, body);
-    if (!file_replace(folder, text_format("%s.dat", name), data, error) ||
-        !file_replace(folder, script_name, script, error))
-        return false;
-
-    const char *arguments[] = {"gnuplot", "--default-settings", script_name, NULL};
+    g_autoptr(GIOChannel) pipe = g_io_channel_unix_new(gnuplot->complaints);
     g_autofree char *complaints = NULL;
-    g_autoptr(GError) cause = NULL;
-    int status = 0;
-    if (g_spawn_sync(folder, (char **)arguments, NULL,
-                     G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-                     &complaints, &status, &cause) &&
-        status == 0)
-        return true;
-    remove_pictures(folder, name); // what is left would be empty, or out of date
-    return FAIL(error, EXIT_ENVIRONMENT,
-                "gnuplot failed: %s\nThe tables are kept; redraw with: gpuexp report %s",
-                cause ? cause->message : g_strstrip(complaints), folder);
+    gsize length = 0;
+    int status = -1;
+    g_io_channel_set_close_on_unref(pipe, TRUE);
+    g_io_channel_set_encoding(pipe, NULL, NULL);
+    g_io_channel_read_to_end(pipe, &complaints, &length, NULL);
+    while (waitpid(gnuplot->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0 || FAIL(error, EXIT_ENVIRONMENT, "gnuplot failed: %s",
+                               complaints ? g_strstrip(complaints) : "it gave no reason");
 }

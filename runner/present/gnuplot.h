@@ -9,9 +9,14 @@ bool gnuplot_require(GError **error);
 // A string literal that gnuplot neither expands nor runs.
 const char *gnuplot_quote(const char *text);
 
-// Writes NAME.gp and NAME.dat into the folder, and draws NAME.svg and NAME.png there.
-// The script is `settings`, plots/style.gp, then `body`.
-bool gnuplot_draw(const char *folder, const char *name, const char *settings, const char *body,
-                  const char *data, GError **error);
+typedef struct {
+    GPid pid;
+    int complaints; // its standard error
+} Gnuplot;
+
+// Runs `setting`, then the script, in the folder. Several may run at once; finish each that starts.
+bool gnuplot_start(Gnuplot *gnuplot, const char *folder, const char *script, const char *setting,
+                   GError **error);
+bool gnuplot_finish(Gnuplot *gnuplot, GError **error);
 
 #endif

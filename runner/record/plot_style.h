@@ -18,6 +18,8 @@ typedef enum { FORMAT_SVG, FORMAT_PNG, FORMAT_PDF, FORMAT_COUNT } PlotFormat;
 
 extern const char *const plot_names[], *const format_names[];
 
+#define PT_PER_MM (72 / 25.4)
+
 enum { MAX_SERIES_NAMES = 32 };
 
 typedef struct {

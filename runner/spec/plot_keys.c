@@ -6,7 +6,6 @@
 #include "base/units.h"
 #include "spec/axis.h"
 
-#define PT_PER_MM (72 / 25.4)
 #define FURTHEST_END 1e30
 
 enum { LEAST_WIDTH_MM = 50, LEAST_HEIGHT_MM = 25, LONGEST_SIDE_MM = 1000 };
@@ -97,7 +96,8 @@ static double read_end(const Node *node, EndKind kind, Problems *problems)
     double value = NAN;
     if (node_is(node, "auto") || !key_text(node, "a range's end", problems))
         return NAN;
-    const char *problem = (kind == END_DURATION ? parse_duration : parse_number)(node->text, &value);
+    const char *problem =
+        (kind == END_DURATION ? parse_duration : parse_number)(node->text, &value);
     if (!problem && kind != END_ANY && value <= 0)
         problem = "the axis is logarithmic, so it must be above zero";
     if (!problem && value != 0 && (fabs(value) > FURTHEST_END || fabs(value) < 1 / FURTHEST_END))

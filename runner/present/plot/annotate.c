@@ -1,0 +1,273 @@
+#include "present/plot/annotate.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "present/gnuplot.h"
+#include "present/plot/throughput.h"
+
+#define MARKER_EMS 0.7 // from a flag's marker to its text
+
+enum { PLACES_TRIED = 12 };
+
+static double across(const Frame *frame, double x)
+{
+    return frame->box.left + frame->box.width * scale_share(frame->x, x);
+}
+
+static double down(const Frame *frame, double y)
+{
+    return frame->box.top + frame->box.height * (1 - scale_share(frame->y, y));
+}
+
+// A label that flies from a pole at its crossing, in one of the lanes above the frame.
+typedef struct {
+    Interval size;
+    Look look;
+    const char *text;
+    double pole, left, right; // the label's ends take in its marker
+    bool flies_left;
+    bool reaches; // or else its pole stops at the frame
+    guint lane;
+} Flag;
+
+static const char *crossing_text(const Crossing *crossing)
+{
+    Interval size = crossing->size;
+    return text_format("%s%s (%s–%s)", crossing->verdict == LOSES_FROM ? "loses from " : "",
+                       label_about(size.value).text, label_about(size.lo).text,
+                       label_about(size.hi).text);
+}
+
+static GArray *flags_of(const Chart *chart, const Panel *panel)
+{
+    GArray *flags = g_array_new(FALSE, FALSE, sizeof(Flag));
+    bool has_crossings = chart->kind == PLOT_SPEEDUP && chart->subject->layout == AGAINST_SIZE;
+    for (guint i = 0; has_crossings && i < panel->traces->len; i++) {
+        const Series *series = &((const Trace *)panel->traces->pdata[i])->series;
+        for (guint j = 0; j < series->curve->crossings->len; j++) {
+            const Crossing *crossing = curve_crossing(series->curve, j);
+            if (verdict_is_crossing(crossing->verdict))
+                g_array_append_vals(
+                    flags, &(Flag){crossing->size, series->look, crossing_text(crossing)}, 1);
+        }
+    }
+    return flags;
+}
+
+guint crossovers_count(const Chart *chart, const Panel *panel)
+{
+    g_autoptr(GArray) flags = flags_of(chart, panel);
+    return flags->len;
+}
+
+// A label that would leave the panel is moved back in, away from its pole.
+static void hoist(const Sheet *sheet, const Frame *frame, Flag *flag, bool flies_left)
+{
+    double marker = MARKER_EMS * sheet->em;
+    double length = text_width_pt(flag->text, sheet_font(sheet, FACE_SMALL)) + 1.5 * marker;
+    double first = fmax(sheet->edge, frame->box.left - 3 * sheet->em);
+    double last = frame->box.left + frame->box.width + 0.8 * sheet->em;
+    double left = flies_left ? flag->pole + marker / 2 - length : flag->pole - marker / 2;
+    flag->flies_left = flies_left;
+    flag->left = fmax(first, fmin(left, last - length));
+    flag->right = flag->left + length;
+    flag->reaches = flag->left == left;
+    flag->lane = 0;
+}
+
+// The first `split` of the flags, which rise in size, fly left, and the others right. Each goes
+// over those that it would touch. Gives a cost, which is least for few lanes and unbroken poles.
+static guint arrange(const Sheet *sheet, const Frame *frame, Flag *flags, guint count, guint split)
+{
+    const Flag *placed[MAX_CROSSOVER_LABELS];
+    double gap = sheet->em / 2;
+    guint lanes = 0;
+    guint broken = 0;
+    for (guint turn = 0; turn < count; turn++) {
+        Flag *flag = &flags[turn < split ? turn : count - 1 - (turn - split)];
+        hoist(sheet, frame, flag, turn < split);
+        for (guint i = 0; i < turn; i++) {
+            if (flag->left < placed[i]->right + gap && placed[i]->left < flag->right + gap)
+                flag->lane = MAX(flag->lane, placed[i]->lane + 1);
+            flag->reaches &= flag->pole < placed[i]->left || flag->pole > placed[i]->right;
+        }
+        placed[turn] = flag;
+        lanes = MAX(lanes, flag->lane + 1);
+        broken += !flag->reaches;
+    }
+    return MAX_CROSSOVER_LABELS * broken + lanes;
+}
+
+static int compare_flags(const void *a, const void *b)
+{
+    return compare_doubles(&((const Flag *)a)->pole, &((const Flag *)b)->pole);
+}
+
+// Those in the frame. The first MAX_CROSSOVER_LABELS have places.
+static GArray *flags_placed(const Sheet *sheet, const Chart *chart, const Panel *panel,
+                            const Frame *frame)
+{
+    g_autoptr(GArray) all = flags_of(chart, panel);
+    GArray *flags = g_array_new(FALSE, FALSE, sizeof(Flag));
+    for (guint i = 0; i < all->len; i++) {
+        Flag *flag = &g_array_index(all, Flag, i);
+        flag->pole = across(frame, flag->size.value);
+        if (flag->size.value >= frame->x->low && flag->size.value <= frame->x->high)
+            g_array_append_vals(flags, flag, 1);
+    }
+    g_array_sort(flags, compare_flags);
+    guint count = MIN(flags->len, MAX_CROSSOVER_LABELS);
+    guint best = 0;
+    for (guint split = 0, least = G_MAXUINT; split <= count; split++) {
+        guint cost = arrange(sheet, frame, (Flag *)flags->data, count, split);
+        best = cost < least ? split : best;
+        least = MIN(least, cost);
+    }
+    arrange(sheet, frame, (Flag *)flags->data, count, best);
+    return flags;
+}
+
+double crossovers_height(const Sheet *sheet, const Chart *chart, const Panel *panel,
+                         const Frame *frame)
+{
+    g_autoptr(GArray) flags = flags_placed(sheet, chart, panel, frame);
+    guint lanes = 0;
+    for (guint i = 0; i < flags->len; i++)
+        lanes = MAX(lanes, g_array_index(flags, Flag, i).lane + 1);
+    return lanes * font_line_pt(sheet_font(sheet, FACE_SMALL));
+}
+
+static void draw_interval(Sheet *sheet, const Frame *frame, const Flag *flag)
+{
+    double ends[] = {fmax(flag->size.lo, frame->x->low), fmin(flag->size.hi, frame->x->high)};
+    double level = down(frame, 1);
+    sheet_command(sheet,
+                  "set arrow from first %.9g, 1 to first %.9g, 1 nohead front linecolor rgb '%s' "
+                  "linewidth 2",
+                  ends[0], ends[1], flag->look.colour);
+    for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
+        if (ends[i] == (i ? flag->size.hi : flag->size.lo))
+            sheet_command(sheet,
+                          "set arrow from first %.9g, screen y(%.2f) to first %.9g, screen y(%.2f) "
+                          "nohead front linecolor rgb '%s' linewidth 0.8",
+                          ends[i], level - 0.35 * sheet->em, ends[i], level + 0.35 * sheet->em,
+                          flag->look.colour);
+}
+
+static void draw_flag(Sheet *sheet, const Frame *frame, const Flag *flag)
+{
+    double marker = MARKER_EMS * sheet->em;
+    double middle =
+        frame->box.top - (flag->lane + 0.5) * font_line_pt(sheet_font(sheet, FACE_SMALL));
+    double at = flag->flies_left ? flag->right - marker / 2 : flag->left + marker / 2;
+    double foot = CLAMP(down(frame, 1), frame->box.top, frame->box.top + frame->box.height);
+    sheet_command(sheet,
+                  "set arrow from first %.9g, screen y(%.2f) to first %.9g, screen y(%.2f) nohead "
+                  "back linecolor rgb '%s' linewidth 0.5",
+                  flag->size.value, foot, flag->size.value, flag->reaches ? middle : frame->box.top,
+                  flag->look.colour);
+    sheet_marker(sheet, at, middle, flag->look);
+    sheet_text(sheet, flag->flies_left ? at - marker : at + marker, middle, flag->text,
+               (Pen){FACE_SMALL, flag->flies_left ? ALIGN_RIGHT : ALIGN_LEFT, NULL});
+}
+
+void crossovers_draw(Sheet *sheet, const Chart *chart, const Panel *panel, const Frame *frame)
+{
+    g_autoptr(GArray) flags = flags_placed(sheet, chart, panel, frame);
+    for (guint i = 0; i < flags->len; i++) {
+        const Flag *flag = &g_array_index(flags, Flag, i);
+        if (frame->y->low <= 1 && frame->y->high >= 1)
+            draw_interval(sheet, frame, flag);
+        if (i < MAX_CROSSOVER_LABELS)
+            draw_flag(sheet, frame, flag);
+    }
+}
+
+static bool boxes_meet(Box a, Box b)
+{
+    return a.left < b.left + b.width && b.left < a.left + a.width && a.top < b.top + b.height &&
+           b.top < a.top + a.height;
+}
+
+static bool trace_meets(const Trace *trace, const Frame *frame, Box box, double clearance)
+{
+    for (guint i = 0; i < trace->dots->len; i++) {
+        const Dot *from = trace_dot(trace, i > 0 ? i - 1 : 0);
+        const Dot *to = trace_dot(trace, i);
+        double x0 = across(frame, from->x);
+        double x1 = across(frame, to->x);
+        double left = fmax(x0, box.left - clearance);
+        double right = fmin(x1, box.left + box.width + clearance);
+        if (left > right || isnan(from->y.value + to->y.value))
+            continue;
+        double y0 = down(frame, from->y.value);
+        double slope = x1 > x0 ? (down(frame, to->y.value) - y0) / (x1 - x0) : 0;
+        double ends[] = {y0 + slope * (left - x0), y0 + slope * (right - x0)};
+        if (fmin(ends[0], ends[1]) < box.top + box.height + clearance &&
+            fmax(ends[0], ends[1]) > box.top - clearance)
+            return true;
+    }
+    return false;
+}
+
+// `taken` are the Boxes of the ceilings' lines and of the labels so far.
+static double clash(const Sheet *sheet, const Panel *panel, const Frame *frame, const GArray *taken,
+                    Box box)
+{
+    double cost = box.top + box.height > frame->box.top + frame->box.height ? 100 : 0;
+    for (guint i = 0; i < taken->len; i++) {
+        Box other = g_array_index(taken, Box, i);
+        cost += boxes_meet(box, other) ? (other.height > 0 ? 100 : 3) : 0;
+    }
+    for (guint i = 0; i < panel->traces->len; i++)
+        cost += 2 * trace_meets(panel->traces->pdata[i], frame, box, 0.25 * sheet->em);
+    return cost;
+}
+
+// The clearest place along the line, above it or else below, and as far left as may be.
+static Box place_label(const Sheet *sheet, const Panel *panel, const Frame *frame,
+                       const GArray *taken, Box line, const char *text)
+{
+    Font font = sheet_font(sheet, FACE_SMALL);
+    double width = text_width_pt(text, font);
+    double height = 0.85 * font_line_pt(font);
+    double play = fmax(0, line.width - width - 0.6 * sheet->em);
+    Box best = {0};
+    double least = INFINITY;
+    for (int i = 0; i < 2 * PLACES_TRIED && least > 0; i++) {
+        int step = i / 2;
+        Box box = {line.left + 0.4 * sheet->em + play * step / (PLACES_TRIED - 1),
+                   i % 2 ? line.top + 0.6 : line.top - 0.6 - height, width, height};
+        double cost = clash(sheet, panel, frame, taken, box);
+        best = cost < least ? box : best;
+        least = fmin(least, cost);
+    }
+    return best;
+}
+
+void ceilings_draw(Sheet *sheet, const Chart *chart, const Panel *panel, const Frame *frame)
+{
+    g_autoptr(GArray) levels = throughput_levels(chart, panel);
+    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(Box));
+    for (guint i = 0; i < levels->len; i++) {
+        double top = down(frame, g_array_index(levels, Level, i).per_s);
+        g_array_append_vals(taken, &(Box){frame->box.left, top, frame->box.width, 0}, 1);
+    }
+    for (guint i = 0; i < levels->len; i++) {
+        const Level *level = &g_array_index(levels, Level, i);
+        if (level->per_s < frame->y->low || level->per_s > frame->y->high)
+            continue;
+        Box box =
+            place_label(sheet, panel, frame, taken, g_array_index(taken, Box, i), level->name);
+        g_array_append_val(taken, box);
+        sheet_command(sheet,
+                      "set arrow from graph 0, first %.9g to graph 1, first %.9g nohead back "
+                      "linecolor rgb '%s' linewidth 0.6",
+                      level->per_s, level->per_s, level->colour);
+        sheet_text(sheet, box.left, box.top + box.height / 2, level->name,
+                   (Pen){FACE_SMALL, ALIGN_LEFT, gnuplot_quote(level->colour)});
+    }
+}

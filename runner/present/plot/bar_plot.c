@@ -1,0 +1,237 @@
+// One size as bars: a row for each series, under a heading for each set of parameter values.
+#include <math.h>
+
+#include "base/text.h"
+#include "present/plot/caption.h"
+#include "present/plot/chart.h"
+#include "present/plot/kinds.h"
+#include "present/plot/throughput.h"
+
+#define LEAST_BAR_SHARE 0.33 // of the width; with less, the words go above the bars
+#define LOG_FROM_RATIO 100
+#define LEAST_SPEEDUP_SPAN 1.2
+
+typedef enum { ROW_HEADING, ROW_BAR, ROW_CEILING } RowKind;
+
+typedef struct {
+    RowKind kind;
+    const char *label, *note;
+    Interval value;
+    const char *colour;
+    guint first; // the first bar that a ceiling's line passes
+} Row;
+
+typedef struct {
+    Sheet *sheet;
+    GArray *rows;
+    Box frame;
+    double pitch;
+    bool words_above;
+} Bars;
+
+static Row bar_of(const Chart *chart, const Trace *trace)
+{
+    const Dot *dot = trace_dot(trace, 0);
+    const char *note = unit_measured(chart->unit, dot->y.value);
+    if (chart->kind == PLOT_SPEEDUP)
+        note = text_format("%s, %s", dot->point->is_baseline ? "baseline" : note,
+                           unit_measured(UNIT_SECONDS, exp(dot->point->time.mean)));
+    return (Row){ROW_BAR, trace->label, note, dot->y, trace->series.look.colour};
+}
+
+static GArray *rows_of(const Chart *chart)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    for (guint i = 0; i < chart->panels->len; i++) {
+        const Panel *panel = chart->panels->pdata[i];
+        g_autoptr(GArray) levels = throughput_levels(chart, panel);
+        if (*panel->title)
+            g_array_append_vals(rows, &(Row){ROW_HEADING, panel->title, "", {NAN, NAN, NAN}}, 1);
+        guint first = rows->len;
+        for (guint j = 0; j < panel->traces->len; j++) {
+            Row row = bar_of(chart, panel->traces->pdata[j]);
+            g_array_append_val(rows, row);
+        }
+        for (guint j = 0; j < levels->len; j++) {
+            const Level *level = &g_array_index(levels, Level, j);
+            Row row = {ROW_CEILING,
+                       text_format("%s ceiling", level->name),
+                       unit_measured(chart->unit, level->per_s),
+                       {level->per_s, NAN, NAN},
+                       level->colour,
+                       first};
+            g_array_append_val(rows, row);
+        }
+    }
+    return rows;
+}
+
+// Speedups start at 1. Other bars start at zero, unless the shortest would then be too short to
+// see.
+static Scale scale_of(const Chart *chart, const GArray *rows)
+{
+    Scale scale = scale_empty(chart->unit);
+    AxisStyle style = chart->subject->style->y[chart->kind];
+    for (guint i = 0; i < chart->panels->len; i++)
+        panel_extend(chart->panels->pdata[i], &scale);
+    for (guint i = 0; i < rows->len; i++)
+        scale_include(&scale, g_array_index(rows, Row, i).value.value);
+    if (chart->kind == PLOT_SPEEDUP) {
+        scale_include(&scale, LEAST_SPEEDUP_SPAN);
+        scale_include(&scale, 1 / LEAST_SPEEDUP_SPAN);
+    } else if (scale.high < LOG_FROM_RATIO * scale.low) {
+        scale_include(&scale, 0);
+        style.low = isnan(style.low) ? 0 : style.low;
+    } else {
+        scale_include(&scale, scale.low / 2);
+    }
+    scale_finish(&scale, 0.03, &style);
+    return scale;
+}
+
+static void lay_out(Bars *bars, const char *axis_label)
+{
+    Sheet *sheet = bars->sheet;
+    Font font = sheet_font(sheet, FACE_SMALL);
+    double labels = 0;
+    double notes = 0;
+    for (guint i = 0; i < bars->rows->len; i++) {
+        const Row *row = &g_array_index(bars->rows, Row, i);
+        labels = fmax(labels, row->kind == ROW_HEADING ? 0 : text_width_pt(row->label, font));
+        notes = fmax(notes, text_width_pt(row->note, font));
+    }
+    double inner = sheet_inner_width(sheet);
+    bars->words_above = inner - labels - notes - sheet->em < LEAST_BAR_SHARE * inner;
+    labels = bars->words_above ? sheet->em : labels + sheet->em / 2;
+    bars->frame =
+        (Box){sheet->edge + labels, sheet->top, inner - labels - notes - sheet->em / 2, 0};
+    double foot = 1.8 * sheet->em + sheet_paragraph_height(sheet, inner, axis_label, FACE_NORMAL);
+    double least = font_line_pt(font) * (bars->words_above ? 1.7 : 1);
+    bars->pitch = sheet_share(sheet, foot, bars->rows->len, least + 0.4 * sheet->em, least);
+    bars->frame.height = bars->pitch * bars->rows->len;
+    double width = fmin(inner, text_width_pt(axis_label, sheet_font(sheet, FACE_NORMAL)) + 1);
+    double left = bars->frame.left + (bars->frame.width - width) / 2;
+    Box box = {CLAMP(left, sheet->edge, sheet->edge + inner - width),
+               sheet->top + bars->frame.height + 1.7 * sheet->em, width, 0};
+    sheet_paragraph(sheet, box, axis_label, (Pen){FACE_NORMAL, ALIGN_CENTRE, NULL});
+}
+
+// In rows from the top of the frame.
+static double bar_middle(const Bars *bars, guint index)
+{
+    return index + (bars->words_above ? 0.72 : 0.5);
+}
+
+static double bar_half(const Bars *bars)
+{
+    return bars->words_above ? 0.19 : 0.33;
+}
+
+// Words inside the frame have the grid cleared from behind them.
+static void draw_words_across(const Bars *bars, double left, double middle, const char *text,
+                              Pen pen)
+{
+    Sheet *sheet = bars->sheet;
+    Font font = sheet_font(sheet, pen.face);
+    text = text_shortened(text, font, sheet->width - sheet->edge - left);
+    sheet_command(sheet,
+                  "set object rectangle from screen x(%.2f), y(%.2f) to screen x(%.2f), y(%.2f) "
+                  "front noclip fillcolor rgb 'white' fillstyle solid noborder",
+                  left - 1, middle - 0.45 * sheet->em, left + text_width_pt(text, font) + 1,
+                  middle + 0.45 * sheet->em);
+    sheet_text(sheet, left, middle, text, pen);
+}
+
+static void draw_words(const Bars *bars, guint index)
+{
+    Sheet *sheet = bars->sheet;
+    const Row *row = &g_array_index(bars->rows, Row, index);
+    const char *colour = row->kind == ROW_CEILING ? "faint" : NULL;
+    double middle = bars->frame.top + bars->pitch * bar_middle(bars, index);
+    if (row->kind == ROW_HEADING)
+        draw_words_across(bars, sheet->edge, middle, row->label,
+                          (Pen){FACE_SMALL_BOLD, ALIGN_LEFT, NULL});
+    else if (bars->words_above)
+        draw_words_across(bars, bars->frame.left,
+                          middle - bars->pitch * bar_half(bars) - 0.55 * sheet->em, row->label,
+                          (Pen){FACE_SMALL, ALIGN_LEFT, colour});
+    else
+        sheet_text(sheet, bars->frame.left - sheet->em / 2, middle, row->label,
+                   (Pen){FACE_SMALL, ALIGN_RIGHT, colour});
+    sheet_text(sheet, sheet->width - sheet->edge, middle, row->note,
+               (Pen){FACE_SMALL, ALIGN_RIGHT, colour});
+}
+
+static void draw_ceiling(const Bars *bars, const Scale *scale, guint index)
+{
+    const Row *row = &g_array_index(bars->rows, Row, index);
+    double value = row->value.value;
+    if (value < scale->low || value > scale->high)
+        return;
+    sheet_command(
+        bars->sheet,
+        "set arrow from first %.9g, %u to first %.9g, %.2f nohead front linecolor rgb ink "
+        "linewidth 0.6 dashtype 2",
+        value, row->first, value, bar_middle(bars, index));
+    sheet_marker(bars->sheet, bars->frame.left + bars->frame.width * scale_share(scale, value),
+                 bars->frame.top + bars->pitch * bar_middle(bars, index),
+                 (Look){row->colour, 1, 9});
+}
+
+static void draw_bars(const Bars *bars, const Scale *scale)
+{
+    Sheet *sheet = bars->sheet;
+    const char *block = sheet_block(sheet, "bars", "row, value, its 95% interval, colour");
+    for (guint i = 0; i < bars->rows->len; i++) {
+        const Row *row = &g_array_index(bars->rows, Row, i);
+        draw_words(bars, i);
+        if (row->kind == ROW_CEILING)
+            draw_ceiling(bars, scale, i);
+        if (row->kind == ROW_BAR)
+            sheet_row(sheet, "%.2f %.7g %.7g %.7g 0x%s # %s", bar_middle(bars, i), row->value.value,
+                      row->value.lo, row->value.hi, row->colour + 1, row->label);
+        else
+            sheet_row(sheet, "# %s %s", row->label, row->note);
+    }
+    double base = scale->unit == UNIT_SPEEDUP ? CLAMP(1, scale->low, scale->high) : scale->low;
+    sheet_command(
+        sheet, "%s offset 0, 0.3",
+        scale_ticks(scale, 'x', bars->frame.width, sheet_font(sheet, FACE_SMALL)).commands);
+    sheet_command(sheet, "set yrange [%u:0]; unset ytics; set border 1", bars->rows->len);
+    sheet_command(
+        sheet,
+        "start = %.12g; inside(value) = value < %.12g ? %.12g : value > %.12g ? %.12g : value",
+        base, scale->low, scale->low, scale->high, scale->high);
+    sheet_command(sheet, "set arrow from first start, graph 0 to first start, graph 1 nohead back "
+                         "linecolor rgb ink linewidth 0.7");
+    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
+    g_ptr_array_add(
+        clauses,
+        (char *)text_format(
+            "%s using (start):1:(start):(inside($2)):($1 - %.2f):($1 + %.2f):5 with boxxyerror "
+            "fillcolor rgb variable fillstyle solid 0.7 noborder",
+            block, bar_half(bars), bar_half(bars)));
+    g_ptr_array_add(
+        clauses,
+        (char *)text_format(
+            "%s using 2:1:3:4 with xerrorbars linecolor rgb ink linewidth 0.6 pointtype -1",
+            block));
+    sheet_plot(sheet, bars->frame, clauses);
+}
+
+bool bar_plot(Sheet *sheet, const Subject *subject, PlotKind kind)
+{
+    g_auto(Chart) chart = chart_of(subject, kind);
+    if (chart.panels->len == 0)
+        return false;
+    g_autoptr(GArray) rows = rows_of(&chart);
+    Scale scale = scale_of(&chart, rows);
+    const char *note = kind == PLOT_THROUGHPUT ? "Rates are by the whole call" : NULL;
+    if (scale.is_log && kind != PLOT_SPEEDUP)
+        note = text_add_word(note, ". ", "The axis is logarithmic");
+    sheet_open(sheet, subject, 1, 1, caption_of(subject, note, chart.left_out));
+    Bars bars = {sheet, rows};
+    lay_out(&bars, chart_y_label(&chart));
+    draw_bars(&bars, &scale);
+    return true;
+}

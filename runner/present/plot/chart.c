@@ -1,0 +1,264 @@
+#include "present/plot/chart.h"
+
+#include <math.h>
+
+#include "analyse/baseline.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "present/plot/throughput.h"
+
+enum { MAX_LINES_IN_PANEL = 16, MAX_BARS = 64, WIDEST_BAND = 3 };
+
+static void trace_free(Trace *trace)
+{
+    g_array_unref(trace->dots);
+    g_free(trace);
+}
+
+static void panel_free(Panel *panel)
+{
+    g_ptr_array_unref(panel->traces);
+    g_free(panel);
+}
+
+static bool has_parts(const Result *result)
+{
+    int count = 0;
+    for (Part part = 0; part < PART_COUNT; part++)
+        count += !isnan(result->breakdown.parts_s[part]);
+    return count > 1;
+}
+
+static Interval value_of(const Chart *chart, const CurvePoint *point, const Result *result)
+{
+    Interval none = {NAN, NAN, NAN};
+    if (!point->is_measured)
+        return none;
+    if (chart->kind == PLOT_SPEEDUP)
+        return point->baseline ? estimate_interval(&point->speedup, CONFIDENCE) : none;
+    if (chart->kind == PLOT_BREAKDOWN)
+        return has_parts(result) && !point->is_refined ? result->time_s : none;
+    Interval time = estimate_interval(&point->time, CONFIDENCE);
+    if (chart->kind == PLOT_TIME)
+        return time;
+    double work = throughput_work(&result->item.point, chart->unit);
+    return work > 0 ? (Interval){work / time.value, work / time.hi, work / time.lo} : none;
+}
+
+// A refined size that has no value leaves no gap.
+static void add_dots(const Chart *chart, Trace *trace, const Series *series)
+{
+    const Subject *subject = chart->subject;
+    for (guint i = 0; i < series->curve->points->len; i++) {
+        const CurvePoint *point = curve_point(series->curve, i);
+        const Result *result =
+            point->is_measured ? analysis_result(series->source->analysis, point->winner) : NULL;
+        Dot dot = {(double)point->size, value_of(chart, point, result), point, result};
+        dot.y.lo = fmin(dot.y.lo, dot.y.value); // one round gives no interval
+        dot.y.hi = fmax(dot.y.hi, dot.y.value);
+        if (subject->layout == AGAINST_PARAM)
+            parse_number(series->curve->example->point.params[subject->axis_param], &dot.x);
+        if (subject->size ? point->size == subject->size
+                          : !(point->is_refined && isnan(dot.y.value)))
+            g_array_append_val(trace->dots, dot);
+    }
+}
+
+// An overlay has a panel for each series, so that a panel compares machines and nothing else.
+static Panel *panel_for(Chart *chart, GHashTable *panels, const Series *series)
+{
+    const Subject *subject = chart->subject;
+    const Case *item = series->curve->example;
+    bool is_bars = subject->layout == AS_BARS;
+    bool is_first_call = item->mode == MODE_FIRST_CALL && !is_bars;
+    const char *title = subject_group(subject, &item->point, subject->axis_param);
+    if (subject_is_overlay(subject) || (chart->kind == PLOT_BREAKDOWN && !is_bars))
+        title = subject_series_title(subject, series, subject->axis_param);
+    else if (is_first_call)
+        title = text_format("%s%sfirst call", title, *title ? ": " : "");
+    Panel *panel = g_hash_table_lookup(panels, title);
+    if (!panel) {
+        Panel empty = {title, is_first_call,
+                       g_ptr_array_new_with_free_func((GDestroyNotify)trace_free)};
+        g_ptr_array_add(chart->panels, panel = g_memdup2(&empty, sizeof empty));
+        g_hash_table_insert(panels, (char *)title, panel);
+    }
+    return panel;
+}
+
+static const char *trace_label(const Chart *chart, const Series *series)
+{
+    const Source *source = series->source;
+    if (!subject_is_overlay(chart->subject))
+        return series->label;
+    return chart->kind != PLOT_SPEEDUP
+               ? source->label
+               : text_one_line(text_format("%s, against %s", source->label,
+                                           baseline_label(&source->analysis->run->baseline)));
+}
+
+// A first call's rate says nothing about the hardware, and the CPU's call has no parts.
+static bool suits(PlotKind kind, const Case *item)
+{
+    return kind == PLOT_THROUGHPUT ? item->mode != MODE_FIRST_CALL
+                                   : kind != PLOT_BREAKDOWN || item->device == GX_GPU;
+}
+
+static void gather(Chart *chart, const GArray *all)
+{
+    g_autoptr(GHashTable) panels = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) traces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < all->len; i++) {
+        const Series *series = &g_array_index(all, Series, i);
+        if (!suits(chart->kind, series->curve->example))
+            continue;
+        Panel *panel = panel_for(chart, panels, series);
+        const char *label = trace_label(chart, series);
+        g_autofree char *key = g_strdup_printf("%p %s", (void *)panel, label);
+        Trace *trace = g_hash_table_lookup(traces, key);
+        if (!trace) {
+            Trace empty = {label, *series, g_array_new(FALSE, FALSE, sizeof(Dot))};
+            g_ptr_array_add(panel->traces, trace = g_memdup2(&empty, sizeof empty));
+            g_hash_table_insert(traces, g_steal_pointer(&key), trace);
+        }
+        add_dots(chart, trace, series);
+    }
+}
+
+static bool has_dot(const Trace *trace, bool counts_baseline)
+{
+    for (guint i = 0; i < trace->dots->len; i++)
+        if (!isnan(trace_dot(trace, i)->y.value) &&
+            (counts_baseline || !trace_dot(trace, i)->point->is_baseline))
+            return true;
+    return false;
+}
+
+// A baseline's own speedup is the line at 1. But its bar gives its time, unless it is a
+// parameter's value, which would fill whole panels; and it is drawn where there is nothing else.
+static bool shows_baselines(const Chart *chart)
+{
+    const Subject *subject = chart->subject;
+    if (chart->kind != PLOT_SPEEDUP ||
+        (subject->layout == AS_BARS && !subject_is_overlay(subject) &&
+         subject_run(subject)->baseline.kind != BASELINE_PARAM))
+        return true;
+    for (guint i = 0; i < chart->panels->len; i++) {
+        const Panel *panel = chart->panels->pdata[i];
+        for (guint j = 0; j < panel->traces->len; j++)
+            if (has_dot(panel->traces->pdata[j], false))
+                return false;
+    }
+    return true;
+}
+
+static int compare_dots(const void *a, const void *b)
+{
+    return (((const Dot *)a)->x > ((const Dot *)b)->x) -
+           (((const Dot *)a)->x < ((const Dot *)b)->x);
+}
+
+static int compare_panels(const void *a, const void *b)
+{
+    return (*(Panel *const *)a)->is_first_call - (*(Panel *const *)b)->is_first_call;
+}
+
+// Keeps the first `room` traces that have something to show.
+static void trim_panel(Chart *chart, Panel *panel, size_t room, bool keeps_baselines)
+{
+    g_autoptr(GPtrArray) all = panel->traces;
+    panel->traces = g_ptr_array_new_with_free_func((GDestroyNotify)trace_free);
+    for (guint i = 0; i < all->len; i++) {
+        Trace *trace = all->pdata[i];
+        bool shows = has_dot(trace, keeps_baselines);
+        if (shows && panel->traces->len < room) {
+            g_array_sort(trace->dots, compare_dots);
+            g_ptr_array_add(panel->traces, g_memdup2(trace, sizeof *trace));
+            g_array_ref(trace->dots);
+        } else {
+            chart->left_out += shows;
+        }
+    }
+}
+
+static void trim(Chart *chart)
+{
+    bool keeps_baselines = shows_baselines(chart);
+    g_autoptr(GPtrArray) all = chart->panels;
+    chart->panels = g_ptr_array_new_with_free_func((GDestroyNotify)panel_free);
+    size_t traces = 0;
+    for (guint i = 0; i < all->len; i++) {
+        Panel *panel = all->pdata[i];
+        size_t room = chart->panels->len < MAX_PANELS ? MAX_LINES_IN_PANEL : 0;
+        trim_panel(chart, panel, chart->subject->layout == AS_BARS ? MAX_BARS - traces : room,
+                   keeps_baselines);
+        traces += panel->traces->len;
+        if (panel->traces->len > 0)
+            g_ptr_array_add(chart->panels, panel);
+        else
+            panel_free(panel);
+    }
+}
+
+// First calls go last, and the other panels are then not left without a title.
+static void set_first_calls_apart(GPtrArray *panels)
+{
+    g_ptr_array_sort(panels, compare_panels);
+    Panel *first = panels->len > 1 ? panels->pdata[0] : NULL;
+    if (first && !*first->title)
+        first->title = text_keep("warm calls");
+}
+
+Chart chart_of(const Subject *subject, PlotKind kind)
+{
+    g_autoptr(GArray) all = subject_series(subject, kind);
+    Chart chart = {subject, kind, kind == PLOT_SPEEDUP ? UNIT_SPEEDUP : UNIT_SECONDS,
+                   g_ptr_array_new()};
+    if (kind == PLOT_THROUGHPUT)
+        chart.unit = throughput_unit(subject->sources[0].analysis);
+    gather(&chart, all);
+    trim(&chart);
+    if (kind != PLOT_BREAKDOWN)
+        set_first_calls_apart(chart.panels);
+    return chart;
+}
+
+void chart_clear(Chart *chart)
+{
+    g_clear_pointer(&chart->panels, g_ptr_array_unref);
+}
+
+void panel_extend(const Panel *panel, Scale *scale)
+{
+    for (guint i = 0; i < panel->traces->len; i++) {
+        const Trace *trace = panel->traces->pdata[i];
+        for (guint j = 0; j < trace->dots->len; j++) {
+            Interval y = trace_dot(trace, j)->y;
+            scale_include(scale, fmax(y.lo, y.value / WIDEST_BAND));
+            scale_include(scale, fmin(y.hi, y.value * WIDEST_BAND));
+        }
+    }
+}
+
+const char *chart_x_label(const Chart *chart)
+{
+    const Subject *subject = chart->subject;
+    if (subject->style->x.label)
+        return subject->style->x.label;
+    return subject->axis_param < 0 ? "size"
+                                   : subject_run(subject)->param_names[subject->axis_param];
+}
+
+const char *chart_y_label(const Chart *chart)
+{
+    const Subject *subject = chart->subject;
+    if (subject->style->y[chart->kind].label)
+        return subject->style->y[chart->kind].label;
+    if (chart->kind == PLOT_TIME)
+        return "time for one call";
+    if (chart->kind == PLOT_THROUGHPUT)
+        return chart->unit == UNIT_ITEMS_PER_S ? "items a second" : "throughput";
+    return subject_is_overlay(subject)
+               ? "speedup over each run's baseline"
+               : text_format("speedup over %s", baseline_label(&subject_run(subject)->baseline));
+}

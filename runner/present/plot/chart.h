@@ -1,0 +1,52 @@
+// The numbers of one plot, as panels of traces of dots, before anything is laid out.
+#ifndef PRESENT_PLOT_CHART_H
+#define PRESENT_PLOT_CHART_H
+
+#include "present/plot/scale.h"
+#include "present/plot/subject.h"
+
+enum { MAX_PANELS = 18 };
+
+typedef struct {
+    double x;   // the size, or the parameter's value
+    Interval y; // NaN where nothing was measured, which breaks the line
+    const CurvePoint *point;
+    const Result *result;
+} Dot;
+
+typedef struct {
+    const char *label;
+    Series series; // against a parameter, that of its first value
+    GArray *dots;  // by rising x
+} Trace;
+
+typedef struct {
+    const char *title;
+    bool is_first_call; // their times would flatten the others', so they have their own scale
+    GPtrArray *traces;
+} Panel;
+
+typedef struct {
+    const Subject *subject;
+    PlotKind kind;
+    Unit unit;
+    GPtrArray *panels;
+    size_t left_out; // traces that there is no room for
+} Chart;
+
+Chart chart_of(const Subject *subject, PlotKind kind); // any but PLOT_LAUNCH
+void chart_clear(Chart *chart);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chart, chart_clear)
+
+static inline const Dot *trace_dot(const Trace *trace, size_t index)
+{
+    return &g_array_index(trace->dots, Dot, index);
+}
+
+// Widens the scale to hold the panel's dots, and their intervals unless they are very wide.
+void panel_extend(const Panel *panel, Scale *scale);
+
+const char *chart_x_label(const Chart *chart);
+const char *chart_y_label(const Chart *chart);
+
+#endif

@@ -1,0 +1,26 @@
+// A series' colour, dashes and marker. They depend on the run alone, so they are the same in every
+// plot of it, whichever series are shown.
+#ifndef PRESENT_PLOT_LOOK_H
+#define PRESENT_PLOT_LOOK_H
+
+#include "analyse/analysis.h"
+
+typedef struct {
+    const char *colour;
+    int dash, marker; // gnuplot's dashtype and pointtype
+} Look;
+
+typedef struct {
+    GHashTable *places; // of each variant, with its threads, among those of its side
+    guint variants[2];  // by GX_CPU and GX_GPU
+    bool colours_modes; // the GPU has several, so a colour is a mode and a marker a variant
+    bool gpu_is_measured;
+} Looks;
+
+Looks looks_of(const Analysis *analysis);
+void looks_clear(Looks *looks);
+
+Look look_of_series(const Looks *looks, const Case *item, bool is_best);
+Look look_of_run(size_t index); // in an overlay
+
+#endif

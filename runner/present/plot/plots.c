@@ -1,0 +1,110 @@
+#include "present/plot/plots.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "present/gnuplot.h"
+#include "present/plot/kinds.h"
+
+static bool fill_sheet(Sheet *sheet, const Subject *subject, PlotKind kind)
+{
+    if (subject_is_overlay(subject) && kind > PLOT_TIME)
+        return false;
+    if (kind == PLOT_BREAKDOWN)
+        return breakdown_plot(sheet, subject);
+    if (kind == PLOT_LAUNCH)
+        return launch_plot(sheet, subject);
+    return (subject->layout == AS_BARS ? bar_plot : line_plot)(sheet, subject, kind);
+}
+
+static void remove_file(const char *folder, PlotKind kind, const char *extension)
+{
+    g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, plot_names[kind], extension);
+    unlink(path);
+}
+
+static void remove_pictures(const char *folder, unsigned formats)
+{
+    for (PlotKind kind = 0; kind < PLOT_COUNT; kind++)
+        for (PlotFormat format = 0; format < FORMAT_COUNT; format++)
+            if (formats & 1U << format)
+                remove_file(folder, kind, format_names[format]);
+}
+
+static PlotFormat format_to_link(unsigned formats)
+{
+    if (formats & 1U << FORMAT_PNG)
+        return FORMAT_PNG;
+    return formats & 1U << FORMAT_SVG ? FORMAT_SVG : FORMAT_PDF;
+}
+
+// Adds to `pictures` if the plot has something to show.
+static bool write_script(const char *folder, const Subject *subject, PlotKind kind,
+                         GArray *pictures, GError **error)
+{
+    g_auto(Sheet) sheet = {0};
+    const char *name = plot_names[kind];
+    if (!fill_sheet(&sheet, subject, kind)) {
+        remove_file(folder, kind, "gp");
+        remove_file(folder, kind, "dat");
+        return true;
+    }
+    Picture picture = {kind, format_to_link(subject->style->formats), NULL, sheet.width,
+                       sheet.height};
+    g_array_append_val(pictures, picture);
+    g_autofree char *script = sheet_script(&sheet, name);
+    return file_replace(folder, text_format("%s.dat", name), sheet.data->str, error) &&
+           file_replace(folder, text_format("%s.gp", name), script, error);
+}
+
+static bool run_scripts(const char *folder, const GArray *pictures, unsigned formats,
+                        GError **error)
+{
+    Gnuplot running[PLOT_COUNT];
+    const char *setting = text_format("formats = '%s'", format_words(formats));
+    guint started = 0;
+    bool drawn = true;
+    while (drawn && started < pictures->len) {
+        const char *name = plot_names[g_array_index(pictures, Picture, started).kind];
+        drawn =
+            gnuplot_start(&running[started], folder, text_format("%s.gp", name), setting, error);
+        started += drawn;
+    }
+    for (guint i = 0; i < started; i++)
+        drawn = gnuplot_finish(&running[i], drawn ? error : NULL) && drawn;
+    return drawn;
+}
+
+static bool read_svgs(const char *folder, GArray *pictures, GError **error)
+{
+    for (guint i = 0; i < pictures->len; i++) {
+        Picture *picture = &g_array_index(pictures, Picture, i);
+        g_autofree char *path = g_strdup_printf("%s/%s.svg", folder, plot_names[picture->kind]);
+        g_autoptr(GError) cause = NULL;
+        if (!g_file_get_contents(path, &picture->svg, NULL, &cause))
+            return FAIL(error, EXIT_ENVIRONMENT, "gnuplot failed: %s", cause->message);
+    }
+    return true;
+}
+
+static void picture_clear(Picture *picture)
+{
+    g_free(picture->svg);
+}
+
+// report.html holds each plot as SVG, so that is drawn even where the folder is not to keep it.
+GArray *plots_draw(const char *folder, const Subject *subject, GError **error)
+{
+    g_autoptr(GArray) pictures = g_array_new(FALSE, FALSE, sizeof(Picture));
+    g_array_set_clear_func(pictures, (GDestroyNotify)picture_clear);
+    unsigned formats = subject->style->formats;
+    remove_pictures(folder, ~0U);
+    bool drawn = true;
+    for (PlotKind kind = 0; drawn && kind < PLOT_COUNT; kind++)
+        drawn = write_script(folder, subject, kind, pictures, error);
+    drawn = drawn && run_scripts(folder, pictures, formats | 1U << FORMAT_SVG, error) &&
+            read_svgs(folder, pictures, error);
+    remove_pictures(folder, drawn ? ~formats : ~0U);
+    return drawn ? g_steal_pointer(&pictures) : NULL;
+}

@@ -1,0 +1,44 @@
+// An axis: its range, and ticks that read as people write them.
+#ifndef PRESENT_PLOT_SCALE_H
+#define PRESENT_PLOT_SCALE_H
+
+#include "present/plot/lettering.h"
+#include "record/plot_style.h"
+
+typedef enum {
+    UNIT_NUMBER,
+    UNIT_BINARY, // 1Ki, 1Mi
+    UNIT_SPEEDUP,
+    UNIT_SECONDS,
+    UNIT_BYTES_PER_S,
+    UNIT_FLOPS_PER_S,
+    UNIT_OPS_PER_S,
+    UNIT_ITEMS_PER_S,
+} Unit;
+
+const char *unit_round(Unit unit, double value);    // "10 µs", "100×", "4Ki"
+const char *unit_measured(Unit unit, double value); // "12.5 µs": three figures
+
+typedef struct {
+    double low, high;
+    Unit unit;
+    bool is_log;
+} Scale;
+
+Scale scale_empty(Unit unit);
+void scale_include(Scale *scale, double value);
+
+// Adds `margin`, a share of the length, at each end; then the user's ends take their place.
+void scale_finish(Scale *scale, double margin, const AxisStyle *style);
+
+double scale_share(const Scale *scale, double value); // 0 at its low end, 1 at its high end
+
+typedef struct {
+    const char *commands; // sets the range and the ticks
+    double widest_pt;     // of the labels
+} Ticks;
+
+// As many as can be read. `axis` is 'x' or 'y'.
+Ticks scale_ticks(const Scale *scale, char axis, double length_pt, Font font);
+
+#endif

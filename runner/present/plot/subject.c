@@ -1,0 +1,167 @@
+#include "present/plot/subject.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "present/labels.h"
+
+enum { MAX_CASES_AS_BARS = 12 };
+
+// Zero if the measured cases have several.
+static uint64_t only_size(const Subject *subject)
+{
+    uint64_t size = 0;
+    for (size_t source = 0; source < subject->source_count; source++) {
+        const Analysis *analysis = subject->sources[source].analysis;
+        for (guint i = 0; i < analysis->results->len; i++) {
+            const Result *result = analysis_result(analysis, i);
+            if (result->status == STATUS_OK && size && size != result->item.point.size)
+                return 0;
+            size = result->status == STATUS_OK ? result->item.point.size : size;
+        }
+    }
+    return size;
+}
+
+// A parameter left at auto follows the size, and so does not tell two runs apart.
+static bool param_varies(const Subject *subject, size_t param)
+{
+    const char *first = NULL;
+    bool differs = false;
+    bool follows_size = false;
+    for (size_t source = 0; source < subject->source_count; source++) {
+        const Run *run = subject->sources[source].analysis->run;
+        if (name_index(run->swept_names, run->param_names[param]) >= 0)
+            return true;
+        for (size_t i = 0; i < run->cases->len; i++) {
+            const char *value = run_case(run, i)->point.params[param];
+            first = first ? first : value;
+            differs |= value != first;
+            follows_size |= value != run_case(run, 0)->point.params[param];
+        }
+    }
+    return differs && !follows_size;
+}
+
+// Zero if any of its values is a word.
+static guint count_numbers(const Subject *subject, size_t param)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    for (size_t source = 0; source < subject->source_count; source++) {
+        const Run *run = subject->sources[source].analysis->run;
+        for (size_t i = 0; i < run->cases->len; i++) {
+            const char *value = run_case(run, i)->point.params[param];
+            double number = 0;
+            if (g_hash_table_add(values, (char *)value) && parse_number(value, &number))
+                return 0;
+        }
+    }
+    return g_hash_table_size(values);
+}
+
+Subject subject_of(const Source *sources, size_t count, const PlotStyle *style)
+{
+    Subject subject = {sources, count, style, .axis_param = -1,
+                       .looks = looks_of(sources[0].analysis)};
+    subject.size = only_size(&subject);
+    guint most_values = 1;
+    for (size_t param = 0; subject_run(&subject)->param_names[param]; param++) {
+        subject.varies[param] = param_varies(&subject, param);
+        guint values = subject.size && subject.varies[param] ? count_numbers(&subject, param) : 0;
+        if (values > most_values) {
+            most_values = values;
+            subject.axis_param = (int)param;
+        }
+    }
+    subject.layout = !subject.size ? AGAINST_SIZE : most_values > 1 ? AGAINST_PARAM : AS_BARS;
+    return subject;
+}
+
+void subject_clear(Subject *subject)
+{
+    looks_clear(&subject->looks);
+}
+
+const char *subject_group(const Subject *subject, const Point *point, int omitted)
+{
+    const char *const *names = subject_run(subject)->param_names;
+    g_autoptr(GString) label = g_string_new("");
+    for (int param = 0; names[param]; param++)
+        if (subject->varies[param] && param != omitted)
+            g_string_append_printf(label, "%s%s = %s", label->len ? ", " : "", names[param],
+                                   point->params[param]);
+    return text_one_line(label->str);
+}
+
+const char *subject_series_title(const Subject *subject, const Series *series, int omitted)
+{
+    const char *group = subject_group(subject, &series->curve->example->point, omitted);
+    return *group ? text_format("%s: %s", group, series->label) : series->label;
+}
+
+static Grouping default_grouping(const Subject *subject, PlotKind kind)
+{
+    if (subject->layout == AS_BARS) {
+        bool has_few_cases = subject_run(subject)->cases->len <= MAX_CASES_AS_BARS;
+        return has_few_cases && !subject_is_overlay(subject) && kind != PLOT_BREAKDOWN ? BY_SERIES
+                                                                                       : BY_VARIANT;
+    }
+    for (size_t i = 0; i < subject->source_count; i++)
+        if (analysis_headline(subject->sources[i].analysis) != BY_MODE)
+            return BY_VARIANT;
+    return subject->style->series_count > 0 ? BY_VARIANT : BY_MODE;
+}
+
+static const char *series_label(const Subject *subject, const Series *series, Grouping grouping)
+{
+    const Run *run = series->source->analysis->run;
+    const Case *item = run_case(run, curve_last_measured(series->curve)->winner);
+    const char *first_call = item->mode == MODE_FIRST_CALL ? ", first-call" : "";
+    bool is_overlay = subject_is_overlay(subject);
+    if (grouping == BY_MODE && (is_overlay || subject->looks.variants[item->device] > 1))
+        return item->device == GX_GPU ? text_format("best GPU, %s", mode_names[item->mode])
+                                      : text_format("best CPU%s", first_call);
+    if (is_overlay && item->threads > 1 && item->threads == run->machine.cpu.cores)
+        return text_format("%s, all threads%s", case_variant_name(item), first_call);
+    if (subject->layout != AS_BARS || is_overlay)
+        return label_series(item);
+    // The best of several is timed without its luck, so its time is not that of any one launch.
+    bool is_chosen =
+        grouping != BY_SERIES &&
+        analysis_result(series->source->analysis, run_index_of(run, item))->launch_rank !=
+            RANK_NONE;
+    return is_chosen ? text_format("%s, best launch", label_series(item)) : label_case(item);
+}
+
+static void add_series(GArray *all, const Subject *subject, size_t source, Grouping grouping)
+{
+    const PlotStyle *style = subject->style;
+    const GPtrArray *curves = subject->sources[source].analysis->curves[grouping];
+    bool is_best = grouping == BY_MODE;
+    for (guint i = 0; i < curves->len; i++) {
+        Series series = {&subject->sources[source], curves->pdata[i]};
+        const Case *item = series.curve->example;
+        if (!curve_last_measured(series.curve) ||
+            (style->series_count > 0 && !plot_style_shows(style, item, is_best)))
+            continue;
+        // A side's only variant is its best, and is not drawn twice.
+        if (is_best && !subject_is_overlay(subject) && subject->looks.variants[item->device] == 1 &&
+            plot_style_shows(style, item, false))
+            continue;
+        series.label = text_one_line(series_label(subject, &series, grouping));
+        series.look = subject_is_overlay(subject) ? look_of_run(source)
+                                                  : look_of_series(&subject->looks, item, is_best);
+        g_array_append_val(all, series);
+    }
+}
+
+GArray *subject_series(const Subject *subject, PlotKind kind)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Series));
+    Grouping grouping = default_grouping(subject, kind);
+    for (size_t source = 0; source < subject->source_count; source++) {
+        if (subject->style->series_count > 0)
+            add_series(all, subject, source, BY_MODE);
+        add_series(all, subject, source, grouping);
+    }
+    return all;
+}

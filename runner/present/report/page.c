@@ -1,0 +1,93 @@
+#include "present/report/page.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "present/lines.h"
+
+static void block_free(Block *block)
+{
+    g_ptr_array_unref(block->items);
+    g_free(block);
+}
+
+Page page_begin(const char *title)
+{
+    return (Page){text_one_line(title), g_ptr_array_new_with_free_func((GDestroyNotify)block_free)};
+}
+
+void page_clear(Page *page)
+{
+    g_clear_pointer(&page->blocks, g_ptr_array_unref);
+}
+
+Block *page_add(Page *page, BlockKind kind, const char *text)
+{
+    Block block = {kind, kind == BLOCK_CODE ? text_keep(text) : text_one_line(text),
+                   g_ptr_array_new()};
+    g_ptr_array_add(page->blocks, g_memdup2(&block, sizeof block));
+    return page->blocks->pdata[page->blocks->len - 1];
+}
+
+void block_add(Block *block, const char *item)
+{
+    g_ptr_array_add(block->items, (char *)text_one_line(item ? item : ""));
+}
+
+Block *page_add_table(Page *page, const char *const *header)
+{
+    Block *table = page_add(page, BLOCK_TABLE, "");
+    for (; header[table->columns]; table->columns++)
+        block_add(table, header[table->columns]);
+    return table;
+}
+
+void page_add_lines(Page *page, const GArray *lines)
+{
+    Block *finding = NULL;
+    for (guint i = 0; i < lines->len; i++) {
+        const Line *line = &g_array_index(lines, Line, i);
+        if (line->kind == LINE_HEADING || line->kind == LINE_CONTEXT) {
+            page_add(page, line->kind == LINE_HEADING ? BLOCK_HEADING : BLOCK_PARAGRAPH,
+                     line->text);
+            finding = NULL;
+        } else if (line->kind != LINE_WARNING) {
+            if (line->kind == LINE_FINDING || !finding)
+                finding = page_add(page, BLOCK_FINDING, line->label);
+            block_add(finding, line->text);
+        }
+    }
+}
+
+guint page_add_warnings(Page *page, const GArray *lines, const char *prefix)
+{
+    guint count = 0;
+    for (guint i = 0; i < lines->len; i++) {
+        const Line *line = &g_array_index(lines, Line, i);
+        if (line->kind == LINE_WARNING) {
+            page_add(page, BLOCK_WARNING, text_format("%s%s", prefix, line->text));
+            count++;
+        }
+    }
+    return count;
+}
+
+void page_add_pictures(Page *page, const GArray *pictures)
+{
+    static const char *const descriptions[] = {"Speedup", "Time for one call", "Throughput",
+                                               "Where the GPU's time goes", "Block and grid"};
+    if (pictures && pictures->len > 0)
+        page_add(page, BLOCK_SECTION, "Plots");
+    for (guint i = 0; pictures && i < pictures->len; i++) {
+        const Picture *picture = &g_array_index(pictures, Picture, i);
+        page_add(page, BLOCK_HEADING, descriptions[picture->kind]);
+        page_add(page, BLOCK_PICTURE, descriptions[picture->kind])->picture = picture;
+    }
+}
+
+bool page_write(const Page *page, const char *folder, GError **error)
+{
+    g_autofree char *html = page_as_html(page);
+    g_autofree char *markdown = page_as_markdown(page);
+    return file_replace(folder, "report.html", html, error) &&
+           file_replace(folder, "report.md", markdown, error);
+}

@@ -1,0 +1,31 @@
+#include "present/report/run_page.h"
+
+#include "base/text.h"
+#include "present/machine_facts.h"
+#include "present/report/tables.h"
+
+Page run_page(const RunFindings *findings)
+{
+    const Run *run = findings->analysis->run;
+    g_autoptr(GArray) facts = machine_facts(&run->machine);
+    Page page = page_begin(run->title ? run->title : run->workload);
+    page_add(&page, BLOCK_SECTION, "Answer");
+    page_add_lines(&page, findings->answer);
+    page_add(&page, BLOCK_SECTION, "Warnings");
+    if (page_add_warnings(&page, findings->answer, "") == 0)
+        page_add(&page, BLOCK_PARAGRAPH, "None.");
+    page_add_pictures(&page, findings->pictures);
+    tables_add_crossovers(&page, run, findings->crossovers);
+    tables_add_launches(&page, findings->analysis);
+    tables_add_results(&page, findings->analysis);
+    page_add(&page, BLOCK_SECTION, "Machine");
+    page_add_lines(&page, facts);
+    if (run->started)
+        page_add(&page, BLOCK_PARAGRAPH,
+                 text_format("The run began on %.10s (UTC).", run->started));
+    if (findings->spec) {
+        page_add(&page, BLOCK_SECTION, "Spec");
+        page_add(&page, BLOCK_CODE, findings->spec);
+    }
+    return page;
+}

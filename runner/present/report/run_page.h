@@ -1,0 +1,16 @@
+// What the report of one run says.
+#ifndef PRESENT_REPORT_RUN_PAGE_H
+#define PRESENT_REPORT_RUN_PAGE_H
+
+#include "present/report/page.h"
+
+typedef struct {
+    const Analysis *analysis;
+    const GArray *answer, *crossovers; // of Line, and of Crossover
+    const GArray *pictures;            // NULL if none were drawn
+    const char *spec;                  // NULL if the folder has lost it
+} RunFindings;
+
+Page run_page(const RunFindings *findings);
+
+#endif

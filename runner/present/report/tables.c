@@ -1,0 +1,153 @@
+#include "present/report/tables.h"
+
+#include <math.h>
+
+#include "analyse/baseline.h"
+#include "analyse/crossovers.h"
+#include "analyse/launches.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "present/labels.h"
+
+void tables_note_cut(Page *page, size_t rows, const char *file)
+{
+    if (rows > MAX_TABLE_ROWS)
+        page_add(page, BLOCK_PARAGRAPH,
+                 text_format("The table has the first %d of %zu rows; %s has them all.",
+                             MAX_TABLE_ROWS, rows, file));
+}
+
+// The first column is the parameters' values, and is left out where none is swept.
+static Block *begin_table(Page *page, const Run *run, const char *const *header)
+{
+    return page_add_table(page, run->swept_names[0] ? header : header + 1);
+}
+
+static void add_row(Block *table, const Run *run, const Point *point, const char *const *cells)
+{
+    if (run->swept_names[0])
+        block_add(table, run_group_label(run, point, NULL));
+    do
+        block_add(table, *cells++);
+    while (table->items->len % table->columns != 0);
+}
+
+static const char *crossing_sizes(const Crossing *crossing)
+{
+    if (verdict_is_crossing(crossing->verdict))
+        return label_crossing(&crossing->size);
+    Label from = label_count((uint64_t)crossing->size.lo);
+    Label to = label_count((uint64_t)crossing->size.hi);
+    return crossing->size.lo == crossing->size.hi ? text_format("at %s", from.text)
+                                                  : text_format("%s to %s", from.text, to.text);
+}
+
+void tables_add_crossovers(Page *page, const Run *run, const GArray *crossovers)
+{
+    if (crossovers->len == 0)
+        return;
+    page_add(page, BLOCK_SECTION, "Crossovers");
+    page_add(page, BLOCK_PARAGRAPH, text_format("Against %s.", baseline_label(&run->baseline)));
+    Block *table = begin_table(
+        page, run,
+        (const char *[]){"parameters", "series", "verdict", "size (95% interval)", NULL});
+    for (guint i = 0; i < MIN(crossovers->len, MAX_TABLE_ROWS); i++) {
+        const Crossover *row = &g_array_index(crossovers, Crossover, i);
+        add_row(table, run, &row->item.point,
+                (const char *[]){label_series(&row->item), verdict_names[row->crossing.verdict],
+                                 crossing_sizes(&row->crossing)});
+    }
+    tables_note_cut(page, crossovers->len, "crossovers.csv");
+}
+
+static const char *time_text(Interval time_s)
+{
+    if (isnan(time_s.lo))
+        return isnan(time_s.value) ? NULL : text_keep(label_seconds(time_s.value).text);
+    return text_format("%s (%s to %s)", label_seconds(time_s.value).text,
+                       label_seconds(time_s.lo).text, label_seconds(time_s.hi).text);
+}
+
+// How many launches tie with the best, by launches_key.
+static GHashTable *count_ties(const Analysis *analysis)
+{
+    GHashTable *ties = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < analysis->results->len; i++) {
+        const Result *result = analysis_result(analysis, i);
+        if (result->launch_rank != RANK_TIED)
+            continue;
+        char *key = (char *)launches_key(analysis->run, &result->item);
+        g_hash_table_insert(ties, key,
+                            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(ties, key)) + 1));
+    }
+    return ties;
+}
+
+void tables_add_launches(Page *page, const Analysis *analysis)
+{
+    static const char *const header[] = {
+        "parameters",      "size", "series", "best launch", "time (95% interval)",
+        "others that tie", NULL};
+    const Run *run = analysis->run;
+    g_autoptr(GHashTable) ties = count_ties(analysis);
+    Block *table = NULL;
+    size_t rows = 0;
+    for (guint i = 0; i < analysis->results->len; i++) {
+        const Result *result = analysis_result(analysis, i);
+        const Case *item = &result->item;
+        if (result->launch_rank != RANK_BEST || item->refinement > 0 || ++rows > MAX_TABLE_ROWS)
+            continue;
+        if (!table) {
+            page_add(page, BLOCK_SECTION, "Best launches");
+            table = begin_table(page, run, header);
+        }
+        guint tied = GPOINTER_TO_UINT(g_hash_table_lookup(ties, launches_key(run, item)));
+        add_row(table, run, &item->point,
+                (const char *[]){text_keep(label_count(item->point.size).text), label_series(item),
+                                 label_launch(item), time_text(result->time_s),
+                                 text_format("%u", tied)});
+    }
+    tables_note_cut(page, rows, "results.csv");
+}
+
+static const char *speedup_text(const Result *result)
+{
+    Interval speedup = result->speedup;
+    if (!result->baseline || result->baseline == result->item.id)
+        return result->baseline ? "the baseline" : NULL;
+    if (isnan(speedup.lo))
+        return text_format("%s×", label_rounded(speedup.value).text);
+    return text_format("%s× (%s to %s)", label_rounded(speedup.value).text,
+                       label_rounded(speedup.lo).text, label_rounded(speedup.hi).text);
+}
+
+static const char *remarks_on(const Result *result)
+{
+    if (result->status == STATUS_OK)
+        return result->flags;
+    return text_format("%s%s%s", status_names[result->status], result->reason ? ": " : "",
+                       result->reason ? result->reason : "");
+}
+
+void tables_add_results(Page *page, const Analysis *analysis)
+{
+    static const char *const header[] = {
+        "parameters", "size", "case", "time (95% interval)", "speedup (95% interval)",
+        "remarks",    NULL};
+    const Run *run = analysis->run;
+    guint rows = analysis->results->len;
+    if (rows == 0)
+        return;
+    page_add(page, BLOCK_SECTION, "Results");
+    Block *table = begin_table(page, run, header);
+    table->text = text_format("%u case%s", rows, rows == 1 ? "" : "s");
+    table->is_folded = rows > MAX_TABLE_ROWS / 10;
+    for (guint i = 0; i < MIN(rows, MAX_TABLE_ROWS); i++) {
+        const Result *result = analysis_result(analysis, i);
+        add_row(table, run, &result->item.point,
+                (const char *[]){text_keep(label_count(result->item.point.size).text),
+                                 label_case(&result->item), time_text(result->time_s),
+                                 speedup_text(result), remarks_on(result)});
+    }
+    tables_note_cut(page, rows, "results.csv");
+}
