@@ -25,6 +25,8 @@ marker_size(format) = font_size * (format eq 'svg' ? 0.08 : 0.075)
 frame(left, top, across, down) = sprintf( \
     "set lmargin at screen %f; set rmargin at screen %f; set tmargin at screen %f; set bmargin at screen %f", \
     x(left), x(left + across), y(top), y(top + down))
+# gnuplot fills the wrong area where a band or a bar leaves the frame.
+inside(value) = value < low ? low : value > high ? high : value
 next_panel = "unset label; unset arrow; unset object"
 
 set dashtype 2 (7, 4)

@@ -1,56 +1,180 @@
-"""The plots."""
+"""What the plots show."""
 
-from xml.etree import ElementTree
+import re
+import subprocess
 
+from support.figures import HOSTILE, data_blocks, drawn, placed_texts, prose, texts
 from support.program import SCRIPTED, TALLY, ProgramTest
 
-
-def svg_texts(run):
-    root = ElementTree.parse(run.folder / "speedup.svg").getroot()
-    return ["".join(text.itertext()).strip() for text in root.findall(".//{*}text")]
+TWO_VARIANTS = {"gpu": {"variants": ["good", "twice"]}}
+CROSSING = TALLY | {"sizes": {"from": "1Ki", "to": "4Mi", "times": 4}, "params": {"item_ns": 1}}
 
 
-class Plots(ProgramTest):
+class PlotTest(ProgramTest):
     environment = SCRIPTED
 
-    def test_a_narrow_range_of_sizes_has_ticks_and_a_long_title_wraps(self):
-        run = self.measure(TALLY | {"sizes": [1000, 64_000], "title": "word " * 40}, plots=True)
-        self.assertLessEqual(
-            {"2k", "5k", "20k", "50k", ("word " * 15).strip()}, set(svg_texts(run))
-        )
+    def plot(self, spec, **settings):
+        return self.measure({"plot": {"formats": "svg"}} | spec, plots=True, **settings)
 
-    def test_the_plot_has_its_panels_series_and_axes(self):
+    def assert_shows(self, run, plot, *expected):
+        self.assertLessEqual(set(expected), set(texts(run.folder, plot)))
+
+
+class Lines(PlotTest):
+    def test_the_plots_have_their_panels_series_and_axes(self):
         run = self.measure(TALLY | {"params": {"item_ns": [1, 10]}}, plots=True)
-        expected = {"item_ns = 1", "item_ns = 10", "gpu/good, pinned", "1×", "10k", "size"}
-        self.assertLessEqual(expected | {"speedup over the best CPU case"}, set(svg_texts(run)))
+        shared = ["item_ns = 1", "item_ns = 10", "gpu/good, pinned", "10k", "size"]
+        self.assert_shows(run, "speedup", *shared, "1×", "speedup over the best CPU case")
+        self.assert_shows(run, "time", *shared, "10 µs", "cpu/good, 1 thread")
+        self.assert_shows(run, "throughput", *shared, "10 GB/s")
+        self.assertEqual(drawn(run.folder), {"speedup", "time", "throughput", "breakdown"})
         self.assertEqual((run.folder / "speedup.png").read_bytes()[:4], b"\x89PNG")
 
-    def test_one_size_is_drawn_as_bars(self):
-        run = self.measure(TALLY | {"sizes": 1_000_000}, plots=True)
-        self.assertIn("33.3×, 15.0 µs", svg_texts(run))
+    def test_the_points_are_those_of_the_results(self):
+        run = self.plot(TALLY)
+        columns = {"speedup": "speedup", "time": "time_s", "throughput": "bytes_per_s"}
+        for plot, column in columns.items():
+            points = data_blocks(run.folder, plot)["gpu/good, pinned"]
+            self.assertEqual([point[0] for point in points], TALLY["sizes"])
+            for point, row in zip(points, run.rows(mode="pinned"), strict=True):
+                self.assert_near(row[column], point[1], within=1e-5)
+
+    def test_a_narrow_range_of_sizes_still_has_ticks(self):
+        self.assert_shows(self.plot(TALLY | {"sizes": [1000, 64_000]}), "speedup", "2k", "50k")
+        self.assert_shows(self.plot(TALLY | {"sizes": [1000, 1500]}), "speedup", "1.2k")
+
+    def test_by_default_a_mode_is_one_curve(self):
+        run = self.plot(TALLY | TWO_VARIANTS)
+        expected = {f"best GPU, {mode}" for mode in ("resident", "pinned", "pageable")}
+        self.assertEqual(set(data_blocks(run.folder, "speedup")), expected)
+
+    def test_a_variant_that_stops_early_is_shown_too(self):
+        gpu = {"variants": ["good", {"name": "twice", "max_size": 10_000}], "modes": "resident"}
+        run = self.plot(TALLY | {"gpu": gpu})
+        self.assert_shows(run, "speedup", "best GPU, resident", "gpu/twice, resident")
+
+    def test_each_crossover_has_a_label_clear_of_the_others_and_of_the_curves(self):
+        run = self.plot(CROSSING)
+        sizes = [float(r["size"]) for r in run.table("crossovers") if r["variant"] == "best"]
+        placed = placed_texts(run.folder)
+        labels = [text for text in placed if re.fullmatch(r"\S+k \(\S+–\S+\)", text.words)]
+        shown = sorted(1000 * float(label.words.split("k")[0]) for label in labels)
+        self.assertEqual(len(sizes), 3)
+        for size, figure in zip(sorted(sizes), shown, strict=True):
+            self.assert_near(figure, size)
+        highest_tick = min(text.y for text in placed if text.words.endswith("×"))
+        for label in labels:
+            self.assertLess(label.y, highest_tick)
+            # A label to the left of its pole may share its line with one to the right.
+            self.assertLessEqual(sum(abs(label.y - o.y) < label.size for o in labels), 2)
+
+    def test_refined_sizes_are_on_the_line_without_markers_and_not_in_the_breakdown(self):
+        run = self.plot(CROSSING | {"refine": True, "rounds": 3})
+        rows = run.rows(mode="resident")
+        refined = {float(row["size"]) for row in rows if "refined" in row["flags"]}
+        points = data_blocks(run.folder, "speedup")["gpu/good, resident"]
+        self.assertTrue(refined)
+        self.assertEqual({point[0] for point in points if not point[4]}, refined)
+        stack = data_blocks(run.folder, "breakdown")["gpu/good, resident"]
+        self.assertEqual(len(stack), len(rows) - len(refined))
+
+    def test_first_calls_have_a_panel_of_their_own(self):
+        run = self.plot(TALLY | {"gpu": {"modes": ["resident", "first-call"]}})
+        self.assert_shows(run, "speedup", "warm calls", "first call")
+        self.assert_shows(run, "breakdown", "context", "allocation")
+
+    def test_the_ceilings_are_those_that_were_measured(self):
+        run = self.plot(TALLY)
+        level = run.manifest["ceilings"]["gpu_read_bytes_per_s"]
+        script = (run.folder / "throughput.gp").read_text()
+        levels = [float(n) for n in re.findall(r"from graph 0, first (\S+)", script)]
+        self.assertIn(level, levels)
+        self.assert_shows(run, "throughput", "GPU read")
+
+    def test_a_numeric_parameter_at_one_size_is_the_axis(self):
+        run = self.plot(TALLY | {"sizes": 1000, "params": {"item_ns": [100, 1, 10]}})
+        self.assert_shows(run, "speedup", "item_ns", "10")
+        points = data_blocks(run.folder, "time")["cpu/good, 1 thread"]
+        self.assertEqual([point[0] for point in points], [1, 10, 100])
+
+    def test_a_lone_baseline_is_still_drawn(self):
+        self.assert_shows(self.plot(TALLY | {"gpu": "none"}), "speedup", "cpu/good, 1 thread")
+
+    def test_the_caption_counts_what_has_no_room(self):
+        params = {"item_ns": list(range(1, 21))}
+        spec = TALLY | {"sizes": [10, 20], "params": params, "gpu": {"modes": "resident"}}
+        self.assertIn("No room for 2 more series", prose(self.plot(spec).folder))
+
+
+class Others(PlotTest):
+    def test_one_point_is_drawn_as_bars(self):
+        run = self.plot(TALLY | {"sizes": 1_000_000})
+        self.assert_shows(run, "speedup", "33.3×, 15.0 µs", "baseline, 500 µs")
+        self.assert_shows(run, "throughput", "GPU read ceiling")
 
     def test_a_block_sweep_at_one_size_shows_every_block(self):
         gpu = {"block": [64, 128], "modes": "resident"}
-        run = self.measure(TALLY | {"sizes": 1_000_000, "cpu": "none", "gpu": gpu}, plots=True)
-        self.assertIn("gpu/good, resident, block 64", svg_texts(run))
+        run = self.plot(TALLY | {"sizes": 1_000_000, "cpu": "none", "gpu": gpu})
+        self.assert_shows(run, "speedup", "gpu/good, resident, block 64")
 
-    def test_a_lone_baseline_is_still_drawn(self):
-        self.assertIn(
-            "cpu/good, 1 thread", svg_texts(self.measure(TALLY | {"gpu": "none"}, plots=True))
-        )
+    def test_the_breakdown_has_the_shares_and_the_time(self):
+        run = self.plot(TALLY)
+        row = run.row(size=1_000_000, mode="pinned")
+        seconds, *shares = data_blocks(run.folder, "breakdown")["gpu/good, pinned"][-1]
+        self.assert_near(row["time_s"], seconds, within=1e-5)
+        for part, share in zip(("upload", "launch", "kernel", "download"), shares[4:], strict=True):
+            self.assertAlmostEqual(float(row[f"{part}_s"]) / seconds, share, places=4)
+        self.assert_shows(run, "breakdown", "upload", "1M", "15.0 µs")
 
-    def test_a_title_stays_text(self):
-        title = "'a_b^c' \"`touch ran`\" @x {&<é>} # \\'; system 'touch ran'"
-        for sizes in (100, [100, 200]):
-            run = self.measure(
-                TALLY | {"title": title + "\n!touch ran", "sizes": sizes}, plots=True
-            )
-            self.assertIn(title + " !touch ran", " ".join(svg_texts(run)))
-            self.assertFalse((run.folder / "ran").exists())
+    def test_the_heat_map_ranks_as_the_results_do(self):
+        gpu = {"block": [64, 128], "grid": [1, "ceil(size / block)"], "modes": "resident"}
+        run = self.plot(TALLY | {"sizes": [1000, 100_000], "gpu": gpu})
+        self.assert_shows(run, "launch", "64", "ceil(size / block)", "block", "grid")
+        cells = data_blocks(run.folder, "launch")["gpu/good, resident, size 100k"]
+        rows = run.rows(size=100_000, device="gpu")
+        ranks = [["", "best", "tied", "slower"][int(cell[5])] for cell in cells]
+        self.assertEqual(ranks, [row["launch_rank"] for row in rows])
+        for cell, row in zip(cells, rows, strict=True):
+            self.assert_near(row["time_s"], cell[2], within=1e-5)
 
-    def test_the_tables_outlive_a_failing_gnuplot(self):
+    def test_a_sweep_of_blocks_alone_is_mapped_against_size(self):
+        run = self.plot(TALLY | {"gpu": {"block": [64, 128]}})
+        (cells,) = data_blocks(run.folder, "launch").values()
+        self.assertEqual(len(cells), 2 * 3)
+        self.assert_shows(run, "launch", "block", "size", "10k")
+
+
+class Files(PlotTest):
+    def test_the_users_text_stays_text(self):
+        words = HOSTILE + "\n!touch ran"
+        plot = {"formats": "svg", "width": "300mm", "x_label": "x" + words, "y_label": "y" + words}
+        for sizes, prefixes in ((100, ["t", "y"]), ([100, 200], ["t", "x", "y"])):
+            run = self.plot(TALLY | {"title": "t" + words, "sizes": sizes, "plot": plot})
+            for prefix in prefixes:
+                self.assertIn(f"{prefix}{HOSTILE} !touch ran", prose(run.folder))
+            self.assertEqual(list(self.folder.rglob("ran")), [])
+
+    def test_plain_gnuplot_redraws_each_plot(self):
+        run = self.plot(TALLY | {"gpu": {"block": [64, 128]}})
+        self.assertEqual(len(drawn(run.folder)), 5)
+        for plot in drawn(run.folder):
+            picture = run.folder / f"{plot}.svg"
+            before = picture.read_bytes()
+            picture.unlink()
+            subprocess.run(["gnuplot", f"{plot}.gp"], cwd=run.folder, check=True)
+            self.assertEqual(picture.read_bytes(), before)
+
+    def test_stale_plots_go_and_other_files_stay(self):
+        run = self.measure(TALLY, plots=True)
+        (run.folder / "mine.png").write_text("mine")
+        self.gpuexp("report", run.folder, "--set", "plot={formats: svg, series: cpu}")
+        self.assertEqual([path.name for path in run.folder.glob("*.png")], ["mine.png"])
+        self.assertEqual(list(run.folder.glob("breakdown.*")), [])
+
+    def test_the_tables_and_reports_outlive_a_failing_gnuplot(self):
         (self.folder / "gnuplot").write_text("#!/bin/sh\necho no terminal >&2\nexit 1\n")
         (self.folder / "gnuplot").chmod(0o755)
         run = self.measure(TALLY, plots=True, env={"PATH": str(self.folder)}, status=4)
         self.assertRegex(run.stderr, r"no terminal\n.*redraw with: gpuexp report")
         self.assert_all_ok(run)
+        self.assertIn("## Answer", (run.folder / "report.md").read_text())

@@ -1,6 +1,7 @@
 #include "present/plot/annotate.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/statistics.h"
 #include "base/text.h"
@@ -262,12 +263,17 @@ void ceilings_draw(Sheet *sheet, const Chart *chart, const Panel *panel, const F
             continue;
         Box box =
             place_label(sheet, panel, frame, taken, g_array_index(taken, Box, i), level->name);
+        const char *text = level->name;
+        if (clash(sheet, panel, frame, taken, box) > 0) { // the caption has the rest of its name
+            text = text_format("%.*s", (int)strcspn(text, " "), text);
+            box = place_label(sheet, panel, frame, taken, g_array_index(taken, Box, i), text);
+        }
         g_array_append_val(taken, box);
         sheet_command(sheet,
                       "set arrow from graph 0, first %.9g to graph 1, first %.9g nohead back "
                       "linecolor rgb '%s' linewidth 0.6",
                       level->per_s, level->per_s, level->colour);
-        sheet_text(sheet, box.left, box.top + box.height / 2, level->name,
+        sheet_text(sheet, box.left, box.top + box.height / 2, text,
                    (Pen){FACE_SMALL, ALIGN_LEFT, gnuplot_quote(level->colour)});
     }
 }

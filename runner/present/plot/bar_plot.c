@@ -198,10 +198,7 @@ static void draw_bars(const Bars *bars, const Scale *scale)
         sheet, "%s offset 0, 0.3",
         scale_ticks(scale, 'x', bars->frame.width, sheet_font(sheet, FACE_SMALL)).commands);
     sheet_command(sheet, "set yrange [%u:0]; unset ytics; set border 1", bars->rows->len);
-    sheet_command(
-        sheet,
-        "start = %.12g; inside(value) = value < %.12g ? %.12g : value > %.12g ? %.12g : value",
-        base, scale->low, scale->low, scale->high, scale->high);
+    sheet_command(sheet, "start = %.12g; low = %.12g; high = %.12g", base, scale->low, scale->high);
     sheet_command(sheet, "set arrow from first start, graph 0 to first start, graph 1 nohead back "
                          "linecolor rgb ink linewidth 0.7");
     g_autoptr(GPtrArray) clauses = g_ptr_array_new();
@@ -226,7 +223,7 @@ bool bar_plot(Sheet *sheet, const Subject *subject, PlotKind kind)
         return false;
     g_autoptr(GArray) rows = rows_of(&chart);
     Scale scale = scale_of(&chart, rows);
-    const char *note = kind == PLOT_THROUGHPUT ? "Rates are by the whole call" : NULL;
+    const char *note = throughput_note(&chart);
     if (scale.is_log && kind != PLOT_SPEEDUP)
         note = text_add_word(note, ". ", "The axis is logarithmic");
     sheet_open(sheet, subject, 1, 1, caption_of(subject, note, chart.left_out));

@@ -10,14 +10,14 @@
 #define LEAST_PANEL_EMS 17
 #define WIDEST_LABEL 0.55 // of a panel
 
-enum { MAX_ROWS = 16 };
+enum { LEAST_ROWS = 4, MAX_ROWS = 16, ROWS_ON_PAGE = 42 };
 
 // Each differs from its neighbours in lightness, and a first call's own parts are hatched.
 static const struct {
     const char *colour, *fill, *ink;
 } fills[PART_COUNT] = {
     [PART_LOAD] = {"#AA4499", "pattern 4", NULL},
-    [PART_CONTEXT] = {"#DDDDDD", "solid", "ink"},
+    [PART_CONTEXT] = {"#FFFFFF", "solid", "ink"},
     [PART_ALLOCATION] = {"#009E73", "pattern 2", NULL},
     [PART_HANDLES] = {"#000000", "pattern 5", NULL},
     [PART_UPLOAD] = {"#56B4E9", "solid", "ink"},
@@ -40,6 +40,15 @@ typedef struct {
     double pitch, row_height;
 } Grid;
 
+// For one panel, so that a column of them still fits on a page.
+static guint most_rows(const Chart *chart)
+{
+    const PlotStyle *style = chart->subject->style;
+    double columns = fmax(1, floor(fmin(3, style->width_pt / style->font_pt / LEAST_PANEL_EMS)));
+    guint rows = ROWS_ON_PAGE / (guint)ceil(chart->panels->len / columns);
+    return CLAMP(rows, LEAST_ROWS, MAX_ROWS);
+}
+
 static GArray *rows_of(Grid *grid, const Panel *panel)
 {
     const Subject *subject = grid->chart->subject;
@@ -50,15 +59,15 @@ static GArray *rows_of(Grid *grid, const Panel *panel)
             const Dot *dot = trace_dot(trace, j);
             Row row = {subject->layout == AS_BARS ? trace->label : unit_round(UNIT_BINARY, dot->x),
                        dot->result};
-            if (!isnan(dot->y.value) &&
-                !(dot->x < subject->style->x.low && subject->layout != AS_BARS) &&
-                !(dot->x > subject->style->x.high && subject->layout != AS_BARS))
+            bool is_outside = dot->x < subject->style->x.low || dot->x > subject->style->x.high;
+            if (!isnan(dot->y.value) && (subject->layout == AS_BARS || !is_outside))
                 g_array_append_val(rows, row);
         }
     }
-    if (subject->layout == AS_BARS || rows->len <= MAX_ROWS)
+    guint most = most_rows(grid->chart);
+    if (subject->layout == AS_BARS || rows->len <= most)
         return rows;
-    guint stride = (rows->len + MAX_ROWS - 1) / MAX_ROWS;
+    guint stride = (rows->len + most - 1) / most;
     guint kept = 0;
     for (guint i = (rows->len - 1) % stride; i < rows->len; i += stride)
         g_array_index(rows, Row, kept++) = g_array_index(rows, Row, i);
@@ -203,7 +212,7 @@ static const char *reading_note(const Grid *grid)
     if (grid->chart->subject->layout == AS_BARS)
         return "Shares of a call, and its time";
     return text_format("Shares of a call, and its time, by %s%s", axis,
-                       grid->is_thinned ? " (results.csv has those between)" : "");
+                       grid->is_thinned ? " (results.csv has the rest)" : "");
 }
 
 bool breakdown_plot(Sheet *sheet, const Subject *subject)

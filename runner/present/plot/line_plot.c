@@ -9,9 +9,10 @@
 #include "present/plot/throughput.h"
 
 #define LEAST_PANEL_EMS 21
-#define LEAST_MARKER_GAP_EMS 0.9
 #define LOG_FROM_RATIO 8       // a parameter's values that span less go on a linear axis
 #define LEAST_SPEEDUP_SPAN 1.2 // each side of 1, so that noise is not magnified
+
+enum { MANY_LINES = 6, MANY_DOTS = 32 }; // then bands are paler, and markers fewer
 
 typedef struct {
     Sheet *sheet;
@@ -82,24 +83,11 @@ static Scale y_scale(const Chart *chart, bool of_first_calls)
 static const char *reading_note(const Chart *chart)
 {
     guint most = 0;
-    const char *ceilings = NULL;
-    for (guint i = 0; i < chart->panels->len; i++) {
-        g_autoptr(GArray) levels = throughput_levels(chart, chart->panels->pdata[i]);
+    for (guint i = 0; i < chart->panels->len; i++)
         most = MAX(most, crossovers_count(chart, chart->panels->pdata[i]));
-        for (guint j = 0; j < levels->len; j++) {
-            const Level *level = &g_array_index(levels, Level, j);
-            ceilings = text_add_word(
-                ceilings, ", ",
-                text_format("%s %s", level->name, unit_measured(chart->unit, level->per_s)));
-        }
-    }
-    if (ceilings)
-        return text_format("Rates are by the whole call. Measured ceilings%s: %s",
-                           chart->unit == UNIT_BYTES_PER_S ? ", which cached data can pass" : "",
-                           ceilings);
     if (most > MAX_CROSSOVER_LABELS)
         return "Labels are the first crossovers; crossovers.csv has all";
-    return most > 0 ? "Labels are crossovers" : NULL;
+    return most > 0 ? "Labels are crossovers" : throughput_note(chart);
 }
 
 static void draw_key(Sheet *sheet, const Chart *chart)
@@ -152,6 +140,13 @@ static double foot_height(const Grid *grid)
     return 1.9 * grid->sheet->em;
 }
 
+// A lone row must be as high as the axis label is long, and ceilings need room between them.
+static double usual_height(const Grid *grid)
+{
+    bool is_tall = grid->rows == 1 || grid->chart->kind == PLOT_THROUGHPUT;
+    return fmax(0.6 * grid->width, (is_tall ? 16 : 12) * grid->sheet->em);
+}
+
 // The margins depend on the frames' height, and that on the margins, so this is done twice.
 static void fit(Grid *grid)
 {
@@ -172,9 +167,7 @@ static void fit(Grid *grid)
         sheet_paragraph_height(sheet, grid->width, chart_x_label(grid->chart), FACE_NORMAL);
     for (guint row = 0; row < grid->rows; row++)
         fixed += head_height(grid, row) + foot_height(grid);
-    double usual = grid->width * (grid->rows == 1 && sheet->columns > 1 ? 0.8 : 0.6);
-    grid->height =
-        sheet_share(sheet, fixed, grid->rows, fmax(usual, 12 * sheet->em), 4 * sheet->em);
+    grid->height = sheet_share(sheet, fixed, grid->rows, usual_height(grid), 4 * sheet->em);
 }
 
 // Refined sizes and crowded ones stay on the line, without markers.
@@ -184,6 +177,9 @@ static const char *write_trace(Sheet *sheet, const Panel *panel, const Trace *tr
     const char *block = sheet_block(
         sheet, text_format("%s%s%s", panel->title, *panel->title ? ": " : "", trace->label),
         "x, value, its 95% interval, whether it has a marker");
+    guint own_dots = 0;
+    for (guint i = 0; i < trace->dots->len; i++)
+        own_dots += !trace_dot(trace, i)->point->is_refined;
     double last_marker = -INFINITY;
     bool in_line = false;
     bool follows_gap = false;
@@ -194,7 +190,7 @@ static const char *write_trace(Sheet *sheet, const Panel *panel, const Trace *tr
             continue;
         }
         double at = frame->box.width * scale_share(frame->x, dot->x);
-        double gap = trace->dots->len > 32 ? 2.5 * sheet->em : LEAST_MARKER_GAP_EMS * sheet->em / 2;
+        double gap = sheet->em * (own_dots > MANY_DOTS ? 2.5 : 0.45);
         bool has_marker = !dot->point->is_refined && (follows_gap || at - last_marker >= gap);
         last_marker = has_marker ? at : last_marker;
         sheet_row(sheet, "%s%.17g %.7g %.7g %.7g %d", follows_gap ? "\n" : "", dot->x, dot->y.value,
@@ -210,14 +206,16 @@ static void plot_traces(Sheet *sheet, const Panel *panel, const Frame *frame)
     guint count = panel->traces->len;
     g_autoptr(GPtrArray) clauses = g_ptr_array_new();
     g_ptr_array_set_size(clauses, 3 * (int)count);
+    sheet_command(sheet, "low = %.12g; high = %.12g", frame->y->low, frame->y->high);
     for (guint i = 0; i < count; i++) {
         const Trace *trace = panel->traces->pdata[i];
         const char *block = write_trace(sheet, panel, trace, frame);
         Look look = trace->series.look;
-        clauses->pdata[i] = (char *)text_format(
-            "%s using 1:3:4 with filledcurves fillcolor rgb '%s' fillstyle transparent solid 0.18 "
-            "noborder",
-            block, look.colour);
+        clauses->pdata[i] =
+            (char *)text_format("%s using 1:(inside($3)):(inside($4)) with filledcurves fillcolor "
+                                "rgb '%s' fillstyle transparent solid %.2f "
+                                "noborder",
+                                block, look.colour, count > MANY_LINES ? 0.08 : 0.18);
         clauses->pdata[count + i] = (char *)text_format(
             "%s using 1:2 with lines linecolor rgb '%s' linewidth 1.1 dashtype %d", block,
             look.colour, look.dash);

@@ -35,6 +35,7 @@ Looks looks_of(const Analysis *analysis)
     }
     looks.colours_modes = __builtin_popcount(gpu_modes) > 1;
     looks.gpu_is_measured = gpu_modes != 0;
+    looks.shows_best = analysis_headline(analysis) == BY_MODE;
     return looks;
 }
 
@@ -60,7 +61,8 @@ Look look_of_series(const Looks *looks, const Case *item, bool is_best)
     if (item->device == GX_CPU)
         return cpu_look(looks, place, is_best);
     guint mode = item->mode - MODE_RESIDENT;
-    guint style = is_best || looks->colours_modes ? mode : place;
+    guint style =
+        is_best || looks->colours_modes ? mode : place + (looks->shows_best ? mode + 1 : 0);
     return (Look){NTH(colours, style), (int)(style % DASHES) + 1,
                   is_best ? NTH(filled_markers, mode) : NTH(open_markers, place)};
 }

@@ -15,6 +15,7 @@ typedef struct {
     guint variants[2];  // by GX_CPU and GX_GPU
     bool colours_modes; // the GPU has several, so a colour is a mode and a marker a variant
     bool gpu_is_measured;
+    bool shows_best; // by default, so its colour is no variant's
 } Looks;
 
 Looks looks_of(const Analysis *analysis);

@@ -1,6 +1,7 @@
 #include "present/plot/sheet.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "plot_scripts.h"
@@ -28,6 +29,19 @@ static void wrap_caption(Sheet *sheet, const char *caption)
             text_wrapped(*paragraph, sheet_font(sheet, FACE_SMALL), sheet_inner_width(sheet)));
 }
 
+// As narrow as it can be in its number of lines, so that no word is left alone on the last.
+static void draw_title(Sheet *sheet, const char *title)
+{
+    double width = sheet_inner_width(sheet);
+    double height = sheet_paragraph_height(sheet, width, title, FACE_LARGE);
+    while (width > sheet->width / 2 && strchr(title, ' ') &&
+           sheet_paragraph_height(sheet, width - sheet->em, title, FACE_LARGE) == height)
+        width -= sheet->em;
+    sheet_paragraph(sheet, (Box){(sheet->width - width) / 2, sheet->edge, width, 0}, title,
+                    (Pen){FACE_LARGE, ALIGN_CENTRE, NULL});
+    sheet->top = sheet->edge + (height > 0 ? height + 0.4 * sheet->em : 0);
+}
+
 void sheet_open(Sheet *sheet, const Subject *subject, guint panels, double least_panel_ems,
                 const char *caption)
 {
@@ -46,10 +60,7 @@ void sheet_open(Sheet *sheet, const Subject *subject, guint panels, double least
     sheet->columns = CLAMP(room, 1, sheet->columns);
     wrap_caption(sheet, caption);
     const char *title = style->title ? style->title : subject_run(subject)->title;
-    Box box = {sheet->edge, sheet->edge, sheet_inner_width(sheet), 0};
-    double taken =
-        sheet_paragraph(sheet, box, title ? title : "", (Pen){FACE_LARGE, ALIGN_CENTRE, NULL});
-    sheet->top = sheet->edge + (taken > 0 ? taken + 0.4 * em : 0);
+    draw_title(sheet, title ? title : "");
 }
 
 void sheet_clear(Sheet *sheet)

@@ -4,7 +4,7 @@
 #include "base/units.h"
 #include "present/labels.h"
 
-enum { MAX_CASES_AS_BARS = 12 };
+enum { MAX_CASES_AS_BARS = 12, MAX_LINES_OF_TWO_POINTS = 6 };
 
 // Zero if the measured cases have several.
 static uint64_t only_size(const Subject *subject)
@@ -72,7 +72,14 @@ Subject subject_of(const Source *sources, size_t count, const PlotStyle *style)
             subject.axis_param = (int)param;
         }
     }
-    subject.layout = !subject.size ? AGAINST_SIZE : most_values > 1 ? AGAINST_PARAM : AS_BARS;
+    // Many lines of two points each are a tangle, where bars can be read.
+    const Analysis *first = sources[0].analysis;
+    if (most_values == 2 &&
+        first->curves[analysis_headline(first)]->len > 2 * MAX_LINES_OF_TWO_POINTS)
+        subject.axis_param = -1;
+    subject.layout = !subject.size             ? AGAINST_SIZE
+                     : subject.axis_param >= 0 ? AGAINST_PARAM
+                                               : AS_BARS;
     return subject;
 }
 
@@ -154,6 +161,28 @@ static void add_series(GArray *all, const Subject *subject, size_t source, Group
     }
 }
 
+// A GPU variant that stops early is never the best, but as a pitfall it may be what the question is
+// about. `all` has the best of each mode.
+static void add_outrun_variants(GArray *all, const Subject *subject)
+{
+    const Run *run = subject_run(subject);
+    g_autoptr(GHashTable) bests = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) variants = g_array_new(FALSE, FALSE, sizeof(Series));
+    for (guint i = 0; i < all->len; i++) {
+        const Curve *best = g_array_index(all, Series, i).curve;
+        g_hash_table_insert(bests, (char *)curve_key(run, best->example, BY_MODE), (Curve *)best);
+    }
+    add_series(variants, subject, 0, BY_VARIANT);
+    for (guint i = 0; i < variants->len; i++) {
+        const Series *series = &g_array_index(variants, Series, i);
+        const Case *item = series->curve->example;
+        const Curve *best = g_hash_table_lookup(bests, curve_key(run, item, BY_MODE));
+        if (item->device == GX_GPU &&
+            curve_last_measured(series->curve)->size < curve_last_measured(best)->size)
+            g_array_append_vals(all, series, 1);
+    }
+}
+
 GArray *subject_series(const Subject *subject, PlotKind kind)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Series));
@@ -163,5 +192,7 @@ GArray *subject_series(const Subject *subject, PlotKind kind)
             add_series(all, subject, source, BY_MODE);
         add_series(all, subject, source, grouping);
     }
+    if (grouping == BY_MODE && kind != PLOT_BREAKDOWN && !subject_is_overlay(subject))
+        add_outrun_variants(all, subject);
     return all;
 }

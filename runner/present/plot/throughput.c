@@ -86,3 +86,25 @@ GArray *throughput_levels(const Chart *chart, const Panel *panel)
     }
     return levels;
 }
+
+const char *throughput_note(const Chart *chart)
+{
+    static const char *const exceptions[UNIT_ITEMS_PER_S] = {
+        [UNIT_BYTES_PER_S] = ", which cached data can pass",
+        [UNIT_FLOPS_PER_S] = ", which tensor cores can pass",
+        [UNIT_OPS_PER_S] = ""};
+    const char *ceilings = NULL;
+    for (guint i = 0; i < chart->panels->len; i++) {
+        g_autoptr(GArray) levels = throughput_levels(chart, chart->panels->pdata[i]);
+        for (guint j = 0; j < levels->len; j++) {
+            const Level *level = &g_array_index(levels, Level, j);
+            ceilings = text_add_word(
+                ceilings, ", ",
+                text_format("%s %s", level->name, unit_measured(chart->unit, level->per_s)));
+        }
+    }
+    const char *note = chart->kind == PLOT_THROUGHPUT ? "Rates are by the whole call" : NULL;
+    return ceilings
+               ? text_format("%s. Measured ceilings%s: %s", note, exceptions[chart->unit], ceilings)
+               : note;
+}

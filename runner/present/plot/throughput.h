@@ -17,4 +17,7 @@ typedef struct {
 // A GArray of Level: the ceilings of the panel's traces. Empty for other kinds of chart.
 GArray *throughput_levels(const Chart *chart, const Panel *panel);
 
+// For the caption. NULL for other kinds of chart.
+const char *throughput_note(const Chart *chart);
+
 #endif
