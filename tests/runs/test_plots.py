@@ -129,7 +129,7 @@ class Others(PlotTest):
     def test_the_heat_map_ranks_as_the_results_do(self):
         gpu = {"block": [64, 128], "grid": [1, "ceil(size / block)"], "modes": "resident"}
         run = self.plot(TALLY | {"sizes": [1000, 100_000], "gpu": gpu})
-        self.assert_shows(run, "launch", "64", "ceil(size / block)", "block", "grid")
+        self.assert_shows(run, "launch", "64", "ceil(size/block)", "block", "grid")
         cells = data_blocks(run.folder, "launch")["gpu/good, resident, size 100k"]
         rows = run.rows(size=100_000, device="gpu")
         ranks = [["", "best", "tied", "slower"][int(cell[5])] for cell in cells]
