@@ -25,7 +25,7 @@ marker_size(format) = font_size * (format eq 'svg' ? 0.08 : 0.075)
 frame(left, top, across, down) = sprintf( \
     "set lmargin at screen %f; set rmargin at screen %f; set tmargin at screen %f; set bmargin at screen %f", \
     x(left), x(left + across), y(top), y(top + down))
-# gnuplot fills the wrong area where a band or a bar leaves the frame.
+# gnuplot fills the wrong area where a bar leaves the frame.
 inside(value) = value < low ? low : value > high ? high : value
 next_panel = "unset label; unset arrow; unset object"
 
@@ -38,4 +38,5 @@ set tics nomirror out scale 0.4 font small textcolor rgb ink
 set grid back linetype 1 linecolor rgb '#E2E2E2' linewidth 0.4
 set clip two
 set errorbars 0.6
+set pointintervalbox 0
 unset key

@@ -58,6 +58,15 @@ class Style(ProgramTest):
         self.assertLessEqual({"Other", "1 s", "100M"}, set(texts(folder, "time")))
         self.assertNotIn("100", texts(folder, "time"))
 
+    def test_bands_are_cut_to_the_ranges(self):
+        folder = self.measure(TALLY).folder
+        self.restyle(folder, "x_range=[1k, 100k]", "y_range=[0.1, 2]")
+        band = (folder / "speedup.dat").read_text().split("\n\n\n")[1].splitlines()
+        self.assertEqual(band[0], "# band of gpu/good, resident")
+        sizes, speedups = zip(*(map(float, row.split()) for row in band[2:]), strict=True)
+        for end, expected in ((min(sizes), 1000), (max(sizes), 100_000), (max(speedups), 2)):
+            self.assert_near(end, expected)
+
     def test_series_are_chosen_by_name_and_keep_their_look(self):
         folder = self.measure(PANELS | {"params": {"item_ns": 1}}).folder
         modes = ("resident", "pinned", "pageable")
@@ -71,11 +80,10 @@ class Style(ProgramTest):
             self.restyle(folder, f"series={names}")
             self.assertEqual(set(data_blocks(folder, "speedup")), expected)
             for plot in ("speedup", "time"):
-                index = list(data_blocks(folder, plot)).index("gpu/twice, pinned")
+                blocks = (folder / f"{plot}.dat").read_text().split("\n\n\n")
+                index = [block.splitlines()[0] for block in blocks].index("# gpu/twice, pinned")
                 script = (folder / f"{plot}.gp").read_text()
-                looks.add(
-                    tuple(re.findall(rf"index {index} using \S.*? (with [^,\n]*)", script)[1:])
-                )
+                looks.add(tuple(re.findall(rf"index {index} using .*? (with [^,\n]*)", script)))
         self.assertEqual([len(look) for look in looks], [2])
 
     def test_bad_values_are_refused_before_anything_is_measured(self):

@@ -45,4 +45,4 @@ def data_blocks(folder, plot):
         rows = [line.split("#")[0].split() for line in lines]
         numbers = [[int(n, 16) if "x" in n else float(n) for n in row] for row in rows if row]
         blocks[title.removeprefix("# ")] = numbers
-    return blocks
+    return {title: rows for title, rows in blocks.items() if not title.startswith("band of ")}

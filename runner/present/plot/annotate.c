@@ -9,7 +9,8 @@
 #include "present/gnuplot.h"
 #include "present/plot/throughput.h"
 
-#define MARKER_EMS 0.7 // from a flag's marker to its text
+#define MARKER_EMS 0.7    // from a flag's marker to its text
+#define CLEARANCE_EMS 0.3 // under the lowest lane, for a tick label at the top of the frame
 
 enum { PLACES_TRIED = 12 };
 
@@ -138,7 +139,8 @@ double crossovers_height(const Sheet *sheet, const Chart *chart, const Panel *pa
     guint lanes = 0;
     for (guint i = 0; i < flags->len; i++)
         lanes = MAX(lanes, g_array_index(flags, Flag, i).lane + 1);
-    return lanes * font_line_pt(sheet_font(sheet, FACE_SMALL));
+    return lanes ? CLEARANCE_EMS * sheet->em + lanes * font_line_pt(sheet_font(sheet, FACE_SMALL))
+                 : 0;
 }
 
 static void draw_interval(Sheet *sheet, const Frame *frame, const Flag *flag)
@@ -161,8 +163,8 @@ static void draw_interval(Sheet *sheet, const Frame *frame, const Flag *flag)
 static void draw_flag(Sheet *sheet, const Frame *frame, const Flag *flag)
 {
     double marker = MARKER_EMS * sheet->em;
-    double middle =
-        frame->box.top - (flag->lane + 0.5) * font_line_pt(sheet_font(sheet, FACE_SMALL));
+    double middle = frame->box.top - CLEARANCE_EMS * sheet->em -
+                    (flag->lane + 0.5) * font_line_pt(sheet_font(sheet, FACE_SMALL));
     double at = flag->flies_left ? flag->right - marker / 2 : flag->left + marker / 2;
     double foot = CLAMP(down(frame, 1), frame->box.top, frame->box.top + frame->box.height);
     sheet_command(sheet,

@@ -1,5 +1,6 @@
 // One size as bars: a row for each series, under a heading for each set of parameter values.
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "present/plot/caption.h"
@@ -10,6 +11,8 @@
 #define LEAST_BAR_SHARE 0.33 // of the width; with less, the words go above the bars
 #define LOG_FROM_RATIO 100
 #define LEAST_SPEEDUP_SPAN 1.2
+
+enum { LONGEST_RUN_LABEL = 24 };
 
 typedef enum { ROW_HEADING, ROW_BAR, ROW_CEILING } RowKind;
 
@@ -29,6 +32,28 @@ typedef struct {
     bool words_above;
 } Bars;
 
+// A machine's name is too long to repeat beside each bar, so a long label is left to the key.
+static const char *short_label(const Subject *subject, const Source *source)
+{
+    return g_utf8_strlen(source->label, -1) <= LONGEST_RUN_LABEL
+               ? source->label
+               : text_format("run %td", source - subject->sources + 1);
+}
+
+static void draw_key_of_runs(Sheet *sheet, const Chart *chart)
+{
+    const Subject *subject = chart->subject;
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(KeyEntry));
+    for (size_t i = 0; i < subject->source_count; i++) {
+        const Source *source = &subject->sources[i];
+        KeyEntry entry = {chart_run_label(chart, source), look_of_run(i), "solid 0.7"};
+        if (!strstr(entry.label, short_label(subject, source)))
+            entry.label = text_format("%s: %s", short_label(subject, source), entry.label);
+        g_array_append_val(entries, entry);
+    }
+    sheet_key(sheet, entries);
+}
+
 static Row bar_of(const Chart *chart, const Trace *trace)
 {
     const Dot *dot = trace_dot(trace, 0);
@@ -36,7 +61,10 @@ static Row bar_of(const Chart *chart, const Trace *trace)
     if (chart->kind == PLOT_SPEEDUP)
         note = text_format("%s, %s", dot->point->is_baseline ? "baseline" : note,
                            unit_measured(UNIT_SECONDS, exp(dot->point->time.mean)));
-    return (Row){ROW_BAR, trace->label, note, dot->y, trace->series.look.colour};
+    const char *label = subject_is_overlay(chart->subject)
+                            ? short_label(chart->subject, trace->series.source)
+                            : trace->label;
+    return (Row){ROW_BAR, label, note, dot->y, trace->series.look.colour};
 }
 
 static GArray *rows_of(const Chart *chart)
@@ -227,6 +255,8 @@ bool bar_plot(Sheet *sheet, const Subject *subject, PlotKind kind)
     if (scale.is_log && kind != PLOT_SPEEDUP)
         note = text_add_word(note, ". ", "The axis is logarithmic");
     sheet_open(sheet, subject, 1, 1, caption_of(subject, note, chart.left_out));
+    if (subject_is_overlay(subject))
+        draw_key_of_runs(sheet, &chart);
     Bars bars = {sheet, rows};
     lay_out(&bars, chart_y_label(&chart));
     draw_bars(&bars, &scale);

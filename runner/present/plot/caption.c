@@ -36,9 +36,9 @@ static const char *run_warnings(const Analysis *analysis)
         add_warning(text, failed, cases_that(failed, "failed ", "is not drawn", "are not drawn"));
     text = add_warning(text, lost_baseline,
                        "the baseline lost a candidate, so speedups may be too high");
-    text = add_warning(text, weakness.is_serial, "weak baseline: it is serial");
-    text =
-        add_warning(text, weakness.far_under, "weak baseline: it is far under the CPU's ceiling");
+    const char *signs = text_add_word(weakness.is_serial ? "serial" : NULL, " and ",
+                                      weakness.far_under ? "far under the CPU's ceiling" : NULL);
+    text = text_add_word(text, "; ", signs ? text_format("weak baseline: it is %s", signs) : NULL);
     return add_warning(text, impossible,
                        cases_that(impossible, "",
                                   "beats the hardware, so work may be optimised away",

@@ -86,11 +86,8 @@ static Panel *panel_for(Chart *chart, GHashTable *panels, const Series *series)
     return panel;
 }
 
-static const char *trace_label(const Chart *chart, const Series *series)
+const char *chart_run_label(const Chart *chart, const Source *source)
 {
-    const Source *source = series->source;
-    if (!subject_is_overlay(chart->subject))
-        return series->label;
     return chart->kind != PLOT_SPEEDUP
                ? source->label
                : text_one_line(text_format("%s, against %s", source->label,
@@ -113,7 +110,9 @@ static void gather(Chart *chart, const GArray *all)
         if (!suits(chart->kind, series->curve->example))
             continue;
         Panel *panel = panel_for(chart, panels, series);
-        const char *label = trace_label(chart, series);
+        const char *label = subject_is_overlay(chart->subject)
+                                ? chart_run_label(chart, series->source)
+                                : series->label;
         g_autofree char *key = g_strdup_printf("%p %s", (void *)panel, label);
         Trace *trace = g_hash_table_lookup(traces, key);
         if (!trace) {

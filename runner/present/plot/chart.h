@@ -46,6 +46,9 @@ static inline const Dot *trace_dot(const Trace *trace, size_t index)
 // Widens the scale to hold the panel's dots, and their intervals unless they are very wide.
 void panel_extend(const Panel *panel, Scale *scale);
 
+// In an overlay: the run's label, with its baseline if the chart is of speedups.
+const char *chart_run_label(const Chart *chart, const Source *source);
+
 const char *chart_x_label(const Chart *chart);
 const char *chart_y_label(const Chart *chart);
 

@@ -207,6 +207,25 @@ static void draw_maps(Grid *grid)
     }
 }
 
+static const char *reading_note(const GPtrArray *maps, size_t left_out)
+{
+    const char *note = "Each cell is its time over the best at its size. A thick frame marks the "
+                       "best, and a dotted one those that cannot be told from it";
+    bool is_cropped = false;
+    bool has_gap = false;
+    for (guint i = 0; i < maps->len; i++) {
+        const LaunchMap *map = maps->pdata[i];
+        is_cropped |= map->is_cropped;
+        for (guint j = 0; j < map->cells->len; j++)
+            has_gap |= g_array_index(map->cells, Cell, j).result->status != STATUS_OK;
+    }
+    note = text_add_word(note, ". ", has_gap ? "A dash has no time" : NULL);
+    note = text_add_word(note, ". ", is_cropped ? "Only the cells near the best are drawn" : NULL);
+    return left_out
+               ? text_format("%s. No room for %zu more maps, which results.csv has", note, left_out)
+               : note;
+}
+
 bool launch_plot(Sheet *sheet, const Subject *subject)
 {
     size_t left_out = 0;
@@ -216,19 +235,13 @@ bool launch_plot(Sheet *sheet, const Subject *subject)
     double em = subject->style->font_pt;
     Grid grid = {sheet, maps};
     guint columns = 0;
-    bool is_cropped = false;
     for (guint i = 0; i < maps->len; i++) {
         const LaunchMap *map = maps->pdata[i];
         grid.labels = fmax(grid.labels, widest(map->rows, em) + 1.8 * em);
         columns = MAX(columns, map->columns->len);
-        is_cropped |= map->is_cropped;
     }
-    const char *note = text_format(
-        "Each cell is its time over the best at its size. A thick frame marks the best, and a "
-        "dotted one those that cannot be told from it%s",
-        is_cropped ? ". Only the cells near the best are drawn; results.csv has all" : "");
     sheet_open(sheet, subject, maps->len, fmax(16, fmin(grid.labels / em, 16) + CELL_EMS * columns),
-               caption_of(subject, note, left_out));
+               caption_of(subject, reading_note(maps, left_out), 0));
     draw_key(sheet);
     grid.pitch = (sheet_inner_width(sheet) + em) / sheet->columns;
     grid.labels = fmin(grid.labels, WIDEST_LABEL * grid.pitch);

@@ -77,7 +77,8 @@ GPtrArray *text_wrapped(const char *text, Font font, double width_pt)
         const char *end = end_of_fit(start, font, width_pt);
         const char *space = *end ? g_strrstr_len(start, end - start + 1, " ") : NULL;
         // A number stays with its unit.
-        if (space && space > start && g_ascii_isdigit(space[-1]) && memchr(start, ' ', (size_t)(space - start)))
+        if (space && space > start && g_ascii_isdigit(space[-1]) &&
+            memchr(start, ' ', (size_t)(space - start)))
             space = g_strrstr_len(start, space - start, " ");
         end = space && space > start ? space : end;
         g_ptr_array_add(lines, (char *)text_format("%.*s", (int)(end - start), start));

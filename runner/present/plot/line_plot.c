@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "present/plot/annotate.h"
+#include "present/plot/band.h"
 #include "present/plot/caption.h"
 #include "present/plot/kinds.h"
 #include "present/plot/throughput.h"
@@ -137,7 +138,7 @@ static double head_height(const Grid *grid, guint row)
 
 static double foot_height(const Grid *grid)
 {
-    return 1.9 * grid->sheet->em;
+    return 2.2 * grid->sheet->em;
 }
 
 // A lone row must be as high as the axis label is long, and ceilings need room between them.
@@ -164,7 +165,8 @@ static void fit(Grid *grid)
     grid->left = sheet->edge + label + ticks;
     grid->width = fmax(grid->pitch - ticks - 0.8 * sheet->em, sheet->em);
     double fixed =
-        sheet_paragraph_height(sheet, grid->width, chart_x_label(grid->chart), FACE_NORMAL);
+        sheet_paragraph_height(sheet, grid->width, chart_x_label(grid->chart), FACE_NORMAL) -
+        0.4 * sheet->em;
     for (guint row = 0; row < grid->rows; row++)
         fixed += head_height(grid, row) + foot_height(grid);
     grid->height = sheet_share(sheet, fixed, grid->rows, usual_height(grid), 4 * sheet->em);
@@ -206,16 +208,15 @@ static void plot_traces(Sheet *sheet, const Panel *panel, const Frame *frame)
     guint count = panel->traces->len;
     g_autoptr(GPtrArray) clauses = g_ptr_array_new();
     g_ptr_array_set_size(clauses, 3 * (int)count);
-    sheet_command(sheet, "low = %.12g; high = %.12g", frame->y->low, frame->y->high);
     for (guint i = 0; i < count; i++) {
         const Trace *trace = panel->traces->pdata[i];
         const char *block = write_trace(sheet, panel, trace, frame);
         Look look = trace->series.look;
         clauses->pdata[i] =
-            (char *)text_format("%s using 1:(inside($3)):(inside($4)) with filledcurves fillcolor "
-                                "rgb '%s' fillstyle transparent solid %.2f "
-                                "noborder",
-                                block, look.colour, count > MANY_LINES ? 0.08 : 0.18);
+            (char *)text_format("%s using 1:2 with filledcurves closed fillcolor rgb '%s' "
+                                "fillstyle transparent solid %.2f noborder",
+                                band_write(sheet, trace, frame->x, frame->y), look.colour,
+                                count > MANY_LINES ? 0.08 : 0.18);
         clauses->pdata[count + i] = (char *)text_format(
             "%s using 1:2 with lines linecolor rgb '%s' linewidth 1.1 dashtype %d", block,
             look.colour, look.dash);
@@ -236,7 +237,7 @@ static void draw_panel(const Grid *grid, guint index, double top, double head)
     Font font = sheet_font(sheet, FACE_SMALL);
     Box words = {frame.box.left, top, grid->width, 0};
     sheet_paragraph(sheet, words, panel->title, (Pen){FACE_SMALL_BOLD, ALIGN_CENTRE, NULL});
-    words.top = frame.box.top + grid->height + 0.9 * foot_height(grid);
+    words.top = frame.box.top + grid->height + 1.7 * sheet->em;
     if (index / sheet->columns == grid->rows - 1)
         sheet_paragraph(sheet, words, chart_x_label(chart), (Pen){FACE_NORMAL, ALIGN_CENTRE, NULL});
     sheet_command(sheet, "%s offset 0, 0.3", scale_ticks(frame.x, 'x', grid->width, font).commands);

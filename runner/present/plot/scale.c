@@ -89,6 +89,12 @@ double scale_share(const Scale *scale, double value)
     return (along(scale, value) - low) / (along(scale, scale->high) - low);
 }
 
+double scale_value(const Scale *scale, double share)
+{
+    return scale->is_log ? scale->low * pow(scale->high / scale->low, share)
+                         : scale->low + share * (scale->high - scale->low);
+}
+
 typedef struct {
     double values[MAX_TICKS];
     size_t count; // may pass MAX_TICKS, and then they are too many

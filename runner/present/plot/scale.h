@@ -32,6 +32,7 @@ void scale_include(Scale *scale, double value);
 void scale_finish(Scale *scale, double margin, const AxisStyle *style);
 
 double scale_share(const Scale *scale, double value); // 0 at its low end, 1 at its high end
+double scale_value(const Scale *scale, double share);
 
 typedef struct {
     const char *commands; // sets the range and the ticks

@@ -9,6 +9,8 @@
 
 #define SAMPLE_EMS 2.8 // a key's line
 #define SWATCH_EMS 1.3
+#define NARROWEST_EMS 44
+#define WIDEST_EMS 78
 #define PRINT_DPI 300
 #define SCREEN_DPI 96
 
@@ -17,6 +19,13 @@ static guint columns_for(guint panels)
     if (panels <= 3)
         return panels;
     return panels % 3 == 0 || (panels % 2 == 1 && panels > 4) || panels > 8 ? 3 : 2;
+}
+
+// A multiple of 3 points is a whole number of pixels too.
+static double usual_width(double em, double least_panel_ems, guint columns)
+{
+    double ems = 8 + 1.1 * least_panel_ems * columns;
+    return 3 * round(em * CLAMP(ems, NARROWEST_EMS, WIDEST_EMS) / 3);
 }
 
 static void wrap_caption(Sheet *sheet, const char *caption)
@@ -55,7 +64,7 @@ void sheet_open(Sheet *sheet, const Subject *subject, guint panels, double least
                      .commands = g_string_new(""),
                      .data = g_string_new("")};
     if (isnan(sheet->width))
-        sheet->width = 3 * round(em * fmax(44, 8 + 1.1 * least_panel_ems * sheet->columns) / 3);
+        sheet->width = usual_width(em, least_panel_ems, sheet->columns);
     guint room = (guint)(sheet->width / (least_panel_ems * em));
     sheet->columns = CLAMP(room, 1, sheet->columns);
     wrap_caption(sheet, caption);

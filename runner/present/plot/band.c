@@ -1,0 +1,64 @@
+#include "present/plot/band.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/statistics.h"
+#include "base/text.h"
+
+#define INSET 1e-4 // so that rounding leaves no corner outside
+
+typedef struct {
+    double x, y; // shares of the frame
+} Corner;
+
+typedef struct {
+    Sheet *sheet;
+    const Scale *x, *y;
+    Corner last; // NaN at an outline's start
+} Outline;
+
+static void write_corner(const Outline *outline, Corner corner)
+{
+    sheet_row(outline->sheet, "%.9g %.9g",
+              scale_value(outline->x, CLAMP(corner.x, INSET, 1 - INSET)),
+              scale_value(outline->y, CLAMP(corner.y, INSET, 1 - INSET)));
+}
+
+// With a corner added wherever it crosses a side's line, an edge can be pressed into the frame.
+static void draw_to(Outline *outline, double x, double y)
+{
+    Corner from = outline->last;
+    Corner to = {scale_share(outline->x, x), scale_share(outline->y, y)};
+    Corner step = {to.x - from.x, to.y - from.y};
+    double sides[] = {-from.x / step.x, (1 - from.x) / step.x, -from.y / step.y,
+                      (1 - from.y) / step.y};
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        if (sides[i] > 0 && sides[i] < 1)
+            sides[count++] = sides[i];
+    qsort(sides, count, sizeof *sides, compare_doubles);
+    for (size_t i = 0; i < count; i++)
+        write_corner(outline, (Corner){from.x + sides[i] * step.x, from.y + sides[i] * step.y});
+    write_corner(outline, to);
+    outline->last = to;
+}
+
+const char *band_write(Sheet *sheet, const Trace *trace, const Scale *x, const Scale *y)
+{
+    const char *block = sheet_block(sheet, text_format("band of %s", trace->label), "x, y");
+    bool is_first = true;
+    for (guint begin = 0, end = 0; begin < trace->dots->len; begin = ++end) {
+        Outline outline = {sheet, x, y, {NAN, NAN}};
+        while (end < trace->dots->len && !isnan(trace_dot(trace, end)->y.value))
+            end++;
+        if (end > begin && !is_first)
+            sheet_row(sheet, "%s", "");
+        is_first &= end == begin;
+        for (guint i = begin; i < end; i++)
+            draw_to(&outline, trace_dot(trace, i)->x, trace_dot(trace, i)->y.lo);
+        for (guint i = end; i-- > begin;)
+            draw_to(&outline, trace_dot(trace, i)->x, trace_dot(trace, i)->y.hi);
+    }
+    return block;
+}
