@@ -65,8 +65,7 @@ class Lines(PlotTest):
         highest_tick = min(text.y for text in placed if text.words.endswith("×"))
         for label in labels:
             self.assertLess(label.y, highest_tick)
-            # A label to the left of its pole may share its line with one to the right.
-            self.assertLessEqual(sum(abs(label.y - o.y) < label.size for o in labels), 2)
+            self.assertEqual([other for other in placed if label.meets(other)], [label])
 
     def test_refined_sizes_are_on_the_line_without_markers_and_not_in_the_breakdown(self):
         run = self.plot(CROSSING | {"refine": True, "rounds": 3})

@@ -63,9 +63,9 @@ class Reports(ProgramTest):
         self.assertRegex(markdown, r"(?s)\n````yaml\n.*\n````\n$")
 
     def test_a_long_table_is_cut_and_says_so(self):
-        run = self.measure(TALLY | {"sizes": list(range(1, 81)), "rounds": 1})
-        self.assertIn("the first 300 of 320 rows", markdown_text(run.folder))
-        self.assertEqual(len(re.findall(r"(?m)^\| \d+ \|", markdown_text(run.folder))), 300)
+        run = self.measure(TALLY | {"sizes": list(range(1, 102)), "rounds": 1})
+        self.assertIn("the first 400 of 404 rows", markdown_text(run.folder))
+        self.assertEqual(len(re.findall(r"(?m)^\| \d+ \|", markdown_text(run.folder))), 400)
 
 
 class Overlay(ProgramTest):

@@ -13,6 +13,17 @@ class Text(NamedTuple):
     x: float
     y: float
     size: float
+    anchor: str
+
+    def ends(self):
+        """By the width of a digit."""
+        width = 0.6 * self.size * len(self.words)
+        left = self.x - width * {"start": 0, "middle": 0.5, "end": 1}[self.anchor]
+        return left, left + width
+
+    def meets(self, other):
+        (left, right), (other_left, other_right) = self.ends(), other.ends()
+        return abs(self.y - other.y) < self.size and left < other_right and other_left < right
 
 
 def placed_texts(folder, plot="speedup"):
@@ -20,7 +31,8 @@ def placed_texts(folder, plot="speedup"):
     for group in ElementTree.parse(folder / f"{plot}.svg").getroot().iterfind(".//{*}g[{*}text]"):
         x, y = re.match(r"translate\((.*?),(.*?)\)", group.get("transform")).groups()
         words = "".join(group.itertext()).strip()
-        texts.append(Text(words, float(x), float(y), float(group.get("font-size"))))
+        size, anchor = float(group.get("font-size")), group.get("text-anchor")
+        texts.append(Text(words, float(x), float(y), size, anchor))
     return texts
 
 

@@ -4,7 +4,7 @@
 
 #include "present/report/page.h"
 
-enum { MAX_TABLE_ROWS = 300 };
+enum { MAX_TABLE_ROWS = 400 };
 
 // Each adds a section, unless it would have no row. `crossovers` is a GArray of Crossover.
 void tables_add_crossovers(Page *page, const Run *run, const GArray *crossovers);
