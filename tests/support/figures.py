@@ -33,7 +33,7 @@ def placed_texts(folder, plot="speedup"):
         words = "".join(group.itertext()).strip()
         size, anchor = float(group.get("font-size")), group.get("text-anchor")
         texts.append(Text(words, float(x), float(y), size, anchor))
-    return texts
+    return [text for text in texts if text.words]  # a marker is a label without words
 
 
 def texts(folder, plot="speedup"):

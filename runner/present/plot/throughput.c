@@ -89,10 +89,9 @@ GArray *throughput_levels(const Chart *chart, const Panel *panel)
 
 const char *throughput_note(const Chart *chart)
 {
-    static const char *const exceptions[UNIT_ITEMS_PER_S] = {
-        [UNIT_BYTES_PER_S] = ", which cached data can pass",
-        [UNIT_FLOPS_PER_S] = ", which tensor cores can pass",
-        [UNIT_OPS_PER_S] = ""};
+    const char *exception = chart->unit == UNIT_BYTES_PER_S   ? ", which cached data can pass"
+                            : chart->unit == UNIT_FLOPS_PER_S ? ", which tensor cores can pass"
+                                                              : "";
     const char *ceilings = NULL;
     for (guint i = 0; i < chart->panels->len; i++) {
         g_autoptr(GArray) levels = throughput_levels(chart, chart->panels->pdata[i]);
@@ -104,7 +103,5 @@ const char *throughput_note(const Chart *chart)
         }
     }
     const char *note = chart->kind == PLOT_THROUGHPUT ? "Rates are by the whole call" : NULL;
-    return ceilings
-               ? text_format("%s. Measured ceilings%s: %s", note, exceptions[chart->unit], ceilings)
-               : note;
+    return ceilings ? text_format("%s. Measured ceilings%s: %s", note, exception, ceilings) : note;
 }
