@@ -47,12 +47,13 @@ static const char *advice_for(const char *name, const Run *run)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (size_t i = 0; i < 2 * (size_t)run->cases->len; i++) {
-        const Case *item = run_case(run, i % run->cases->len);
-        const char *known = i < run->cases->len ? case_variant_name(item) : mode_names[item->mode];
-        if (g_hash_table_add(seen, (char *)known))
-            g_ptr_array_add(names, (char *)known);
-    }
+    for (int of_modes = 0; of_modes < 2; of_modes++)
+        for (size_t i = 0; i < run->cases->len; i++) {
+            const Case *item = run_case(run, i);
+            const char *known = of_modes ? mode_names[item->mode] : case_variant_name(item);
+            if (g_hash_table_add(seen, (char *)known))
+                g_ptr_array_add(names, (char *)known);
+        }
     g_ptr_array_add(names, "best");
     g_ptr_array_add(names, "all");
     g_ptr_array_add(names, NULL);

@@ -131,6 +131,7 @@ static void lay_out(Bars *bars, const char *axis_label)
     double inner = sheet_inner_width(sheet);
     bars->words_above = inner - labels - notes - sheet->em < LEAST_BAR_SHARE * inner;
     labels = bars->words_above ? sheet->em : labels + sheet->em / 2;
+    notes = bars->words_above ? sheet->em : notes;
     bars->frame =
         (Box){sheet->edge + labels, sheet->top, inner - labels - notes - sheet->em / 2, 0};
     double foot = 1.8 * sheet->em + sheet_paragraph_height(sheet, inner, axis_label, FACE_NORMAL);
@@ -156,38 +157,40 @@ static double bar_half(const Bars *bars)
 }
 
 // Words inside the frame have the grid cleared from behind them.
-static void draw_words_across(const Bars *bars, double left, double middle, const char *text,
-                              Pen pen)
+static void draw_cleared(Sheet *sheet, Box room, const char *text, Pen pen)
 {
-    Sheet *sheet = bars->sheet;
     Font font = sheet_font(sheet, pen.face);
-    text = text_shortened(text, font, sheet->width - sheet->edge - left);
+    text = text_shortened(text, font, room.width);
+    double width = text_width_pt(text, font);
+    double x = room.left + (pen.align == ALIGN_RIGHT ? room.width : 0);
+    double left = pen.align == ALIGN_RIGHT ? x - width : x;
     sheet_command(sheet,
                   "set object rectangle from screen x(%.2f), y(%.2f) to screen x(%.2f), y(%.2f) "
                   "front noclip fillcolor rgb 'white' fillstyle solid noborder",
-                  left - 1, middle - 0.45 * sheet->em, left + text_width_pt(text, font) + 1,
-                  middle + 0.45 * sheet->em);
-    sheet_text(sheet, left, middle, text, pen);
+                  left - 1, room.top - 0.45 * sheet->em, left + width + 1,
+                  room.top + 0.45 * sheet->em);
+    sheet_text(sheet, x, room.top, text, pen);
 }
 
 static void draw_words(const Bars *bars, guint index)
 {
     Sheet *sheet = bars->sheet;
     const Row *row = &g_array_index(bars->rows, Row, index);
-    const char *colour = row->kind == ROW_CEILING ? "faint" : NULL;
-    double middle = bars->frame.top + bars->pitch * bar_middle(bars, index);
-    if (row->kind == ROW_HEADING)
-        draw_words_across(bars, sheet->edge, middle, row->label,
-                          (Pen){FACE_SMALL_BOLD, ALIGN_LEFT, NULL});
-    else if (bars->words_above)
-        draw_words_across(bars, bars->frame.left,
-                          middle - bars->pitch * bar_half(bars) - 0.55 * sheet->em, row->label,
-                          (Pen){FACE_SMALL, ALIGN_LEFT, colour});
-    else
-        sheet_text(sheet, bars->frame.left - sheet->em / 2, middle, row->label,
-                   (Pen){FACE_SMALL, ALIGN_RIGHT, colour});
-    sheet_text(sheet, sheet->width - sheet->edge, middle, row->note,
-               (Pen){FACE_SMALL, ALIGN_RIGHT, colour});
+    Pen left = {FACE_SMALL, ALIGN_LEFT, row->kind == ROW_CEILING ? "faint" : NULL};
+    Pen right = {FACE_SMALL, ALIGN_RIGHT, left.colour};
+    Box line = {sheet->edge, bars->frame.top + bars->pitch * bar_middle(bars, index),
+                sheet_inner_width(sheet), 0};
+    if (row->kind == ROW_HEADING) {
+        draw_cleared(sheet, line, row->label, (Pen){FACE_SMALL_BOLD, ALIGN_LEFT, NULL});
+    } else if (bars->words_above) {
+        line.top -= bars->pitch * bar_half(bars) + 0.55 * sheet->em;
+        draw_cleared(sheet, line, row->note, right);
+        line.width -= text_width_pt(row->note, sheet_font(sheet, FACE_SMALL)) + sheet->em / 2;
+        draw_cleared(sheet, line, row->label, left);
+    } else {
+        sheet_text(sheet, bars->frame.left - sheet->em / 2, line.top, row->label, right);
+        sheet_text(sheet, line.left + line.width, line.top, row->note, right);
+    }
 }
 
 static void draw_ceiling(const Bars *bars, const Scale *scale, guint index)

@@ -54,11 +54,12 @@ static void append_table(GString *html, const Block *block)
     if (block->is_folded)
         append(html, "<details><summary>%s</summary>\n", block->text);
     g_string_append(html, "<div class=\"wide\"><table>\n");
-    for (guint i = 0; i < block->items->len; i++) {
-        const char *tag = i < block->columns ? "th" : "td";
-        g_string_append(html, i % block->columns == 0 ? "<tr>" : "");
-        append(html, "<%s>%s</%s>", tag, (const char *)block->items->pdata[i], tag);
-        g_string_append(html, (i + 1) % block->columns == 0 ? "</tr>\n" : "");
+    for (guint first = 0; first < block->items->len; first += block->columns) {
+        const char *tag = first == 0 ? "th" : "td";
+        g_string_append(html, "<tr>");
+        for (guint i = first; i < first + block->columns; i++)
+            append(html, "<%s>%s</%s>", tag, (const char *)block->items->pdata[i], tag);
+        g_string_append(html, "</tr>\n");
     }
     g_string_append(html, block->is_folded ? "</table></div></details>\n" : "</table></div>\n");
 }
