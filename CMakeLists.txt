@@ -12,14 +12,17 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Workload.cmake)
+include(cmake/Embed.cmake)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 add_subdirectory(runner)
 add_subdirectory(kernels)
+include(cmake/Install.cmake)
 
 if(GPUEXP_TESTS AND CMOCKA_FOUND)
   enable_testing()

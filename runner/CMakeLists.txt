@@ -3,17 +3,10 @@ string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${GPUEXP_KERNEL_FL
 string(STRIP "${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${build_type}}" cuda_flags)
 configure_file(build_info.h.in generated/build_info.h ESCAPE_QUOTES)
 
-# plots/NAME.gp becomes the string plot_script_NAME.
 file(GLOB plot_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plots/*.gp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${plot_scripts})
-set(strings "#pragma once\n")
-foreach(script ${plot_scripts})
-  get_filename_component(name ${script} NAME_WE)
-  file(READ ${script} bytes HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes ${bytes})
-  string(APPEND strings "static const char plot_script_${name}[] = \"${bytes}\";\n")
-endforeach()
-file(CONFIGURE OUTPUT generated/plot_scripts.h CONTENT "${strings}" @ONLY)
+gpuexp_embed(generated/plot_scripts.h plot_script_ STEMS ${plot_scripts})
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*)
+gpuexp_embed(generated/templates.h template_ ${templates} ${CMAKE_CURRENT_SOURCE_DIR}/include/gpuexp.h)
 
 function(runner_library target)
   list(TRANSFORM ARGN APPEND /*.c)
@@ -28,7 +21,7 @@ target_compile_definitions(runner_shared PUBLIC _GNU_SOURCE
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 target_link_libraries(runner_shared PUBLIC PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
 
-runner_library(runner_parent spec plan store analyse sweep present present/plot present/report)
+runner_library(runner_parent spec code plan store analyse sweep present present/plot present/report)
 target_link_libraries(runner_parent PUBLIC runner_shared PkgConfig::YAML PkgConfig::MUPARSER)
 
 runner_library(runner_measure measure)

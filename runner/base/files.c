@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <stdio.h>
 
 char *program_file(const char *relative)
@@ -27,4 +28,28 @@ bool file_append(const char *folder, const char *name, const GString *content, G
     if (file && fclose(file) != 0)
         written = false;
     return written || FAIL(error, EXIT_ENVIRONMENT, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+bool file_copy(const char *from, const char *to, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(to);
+    g_autofree char *content = NULL;
+    g_autoptr(GError) cause = NULL;
+    gsize length = 0;
+    g_mkdir_with_parents(folder, 0777);
+    return (g_file_get_contents(from, &content, &length, &cause) &&
+            g_file_set_contents(to, content, (gssize)length, &cause)) ||
+           FAIL(error, EXIT_ENVIRONMENT, "%s", cause->message);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+    return remove(path);
+}
+
+void folder_remove(const char *path)
+{
+    enum { OPEN_FOLDERS = 8 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

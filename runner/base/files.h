@@ -10,4 +10,8 @@ char *program_file(const char *relative);
 bool file_replace(const char *folder, const char *name, const char *content, GError **error);
 bool file_append(const char *folder, const char *name, const GString *content, GError **error);
 
+// Makes the folders that it needs.
+bool file_copy(const char *from, const char *to, GError **error);
+void folder_remove(const char *path); // with all that is in it
+
 #endif

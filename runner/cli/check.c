@@ -17,6 +17,9 @@ static bool check_experiment(Experiment *experiment, const Cpu *cpu, GError **er
     if (!experiment_plan(experiment, cpu, false, error))
         return false;
     listing_cases(stdout, experiment->run);
+    if (experiment->spec->own_variants->len > 0)
+        printf("check does not compile or load your code, so its errors, its signatures, flags and "
+               "libs are unchecked\n");
     if (experiment_no_gpu_reason(experiment))
         warn("the GPU cases would be skipped: %s",
              text_one_line(experiment_no_gpu_reason(experiment)));

@@ -4,12 +4,11 @@
 #define CLI_CLI_H
 
 #include "base/error.h"
-#include "record/run.h"
-#include "spec/spec.h"
+#include "code/code.h"
 #include "workload/worker.h"
 
 typedef int Command(char **arguments, GError **error);
-Command command_run, command_check, command_list, command_report, command_machine;
+Command command_run, command_check, command_list, command_report, command_machine, command_new;
 
 typedef struct {
     const char *usage, *summary;
@@ -25,7 +24,8 @@ void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 typedef struct {
     Spec *spec;
-    Run *run; // NULL until it is planned
+    Code *code; // NULL until it is planned
+    Run *run;   // the same
     WorkerSetup worker;
 } Experiment;
 
@@ -36,6 +36,10 @@ GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cp
                             GError **error);
 bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings,
                      GError **error);
+bool experiment_compile(Experiment *experiment, GError **error);
+
+// Makes one call of the experiment's one case, in this process. It returns only on failure.
+int experiment_profile(Experiment *experiment, GError **error);
 
 // Why the experiment's GPU cases cannot run; NULL if they can, or if it has none.
 const char *experiment_no_gpu_reason(const Experiment *experiment);

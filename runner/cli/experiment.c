@@ -1,10 +1,15 @@
 // From a spec's path to its planned cases.
+#include <stdio.h>
+
+#include "base/text.h"
 #include "cli/cli.h"
+#include "code/compile.h"
 #include "device/backend.h"
 #include "plan/plan.h"
 
 void experiment_free(Experiment *experiment)
 {
+    code_free(experiment->code);
     spec_free(experiment->spec);
     run_free(experiment->run);
     g_free(experiment);
@@ -48,8 +53,10 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceili
     *setup =
         (WorkerSetup){spec->module_path, wants_gpu ? spec->gpu_ordinal : NO_GPU_WANTED, wants_gpu};
     g_autoptr(Worker) worker = worker_start(setup, error);
-    if (!worker || !spec_bind(spec, &worker->description, error) ||
-        !(experiment->run = plan_run(spec, worker, cpu, error)) ||
+    if (!worker || !spec_bind(spec, &worker->description, error))
+        return false;
+    experiment->code = code_new(spec);
+    if (!(experiment->run = plan_run(experiment->code, worker, cpu, error)) ||
         !plot_style_check(&spec->plot, (const Run *[]){experiment->run}, 1, error))
         return false;
     Machine *machine = &experiment->run->machine;
@@ -58,6 +65,18 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceili
     return !measures_ceilings ||
            worker_measure_ceilings(worker, cpu, needs_cpu_bandwidth(experiment->run),
                                    &machine->ceilings, error);
+}
+
+bool experiment_compile(Experiment *experiment, GError **error)
+{
+    Run *run = experiment->run;
+    g_autoptr(GString) warnings = g_string_new("");
+    if (!code_compile(experiment->code, &run->machine, warnings, error))
+        return false;
+    fputs(warnings->str, stderr);
+    for (Language language = 0; language < LANGUAGE_COUNT; language++)
+        run->libraries = text_add_word(run->libraries, "; ", experiment->code->versions[language]);
+    return true;
 }
 
 const char *experiment_no_gpu_reason(const Experiment *experiment)

@@ -11,18 +11,21 @@ static const char usage[] =
     "\n"
     "Usage:\n"
     "  gpuexp [run] SPEC...     measure, write the run folder, print the answer\n"
+    "  gpuexp new NAME          write a spec and two sources, to measure your own code\n"
     "  gpuexp check SPEC...     validate, and list the cases with their memory\n"
     "  gpuexp list [WORKLOAD]   workloads, parameters and variants\n"
-    "  gpuexp report RUN...     recompute a run's tables and plots from its folder\n"
+    "  gpuexp report RUN...     recompute a run's tables and plots from its folder;\n"
+    "                           with --overlay, draw several runs together\n"
     "  gpuexp machine           the hardware, and its measured ceilings\n"
     "  gpuexp COMMAND --help    a command's options, and the keys of a spec\n"
     "  gpuexp --version\n"
     "\n"
     "Try: gpuexp experiments/histogram.yaml\n";
 
-static const char *const command_names[] = {"run", "check", "list", "report", "machine", NULL};
-static Command *const commands[] = {command_run, command_check, command_list, command_report,
-                                    command_machine};
+static const char *const command_names[] = {"run",     "check", "list", "report",
+                                            "machine", "new",   NULL};
+static Command *const commands[] = {command_run,    command_check,   command_list,
+                                    command_report, command_machine, command_new};
 
 // `arguments` starts with the program's name.
 static int dispatch(char **arguments, GError **error)

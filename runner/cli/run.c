@@ -4,6 +4,7 @@
 #include "base/signals.h"
 #include "base/text.h"
 #include "cli/cli.h"
+#include "code/keep.h"
 #include "device/host.h"
 #include "present/gnuplot.h"
 #include "present/progress.h"
@@ -14,14 +15,15 @@
 
 typedef struct {
     char *output;
-    GStrv settings;
-    gboolean quick, require_gpu, no_plots, quiet, samples;
+    GStrv settings, only;
+    gboolean profile, quick, require_gpu, no_plots, quiet, samples;
 } Options;
 
 static void options_clear(Options *options)
 {
     g_free(options->output);
     g_strfreev(options->settings);
+    g_strfreev(options->only);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -32,6 +34,10 @@ static GStrv read_options(char **arguments, Options *options, GError **error)
          "The run folder, new or empty (default results/NAME/TIME)", "DIR"},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->settings,
          "Override a key, as in --set gpu=none or --set 'sizes=[1k,1M]'", "KEY=VALUE"},
+        {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->only,
+         "Keep the cases whose ids have all these parts, as in gpu/cub,size=1Mi", "PARTS"},
+        {"profile", 0, 0, G_OPTION_ARG_NONE, &options->profile,
+         "Call one case once, in this process and in the NVTX range gpuexp", NULL},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &options->quick,
          "A rough answer in seconds: 3 rounds, no refinement, no calls of over 20 ms", NULL},
         {"require-gpu", 0, 0, G_OPTION_ARG_NONE, &options->require_gpu,
@@ -57,6 +63,12 @@ static GPtrArray *load_specs(char **paths, const Options *options, const Cpu *cp
     }
     for (char **setting = options->settings; setting && *setting; setting++)
         g_strv_builder_add(builder, *setting);
+    g_autoptr(json_t) patterns = json_array(); // JSON is YAML, and quotes them
+    for (char **pattern = options->only; pattern && *pattern; pattern++)
+        json_array_append_new(patterns, json_string(text_keep(*pattern)));
+    g_autofree char *list = json_dumps(patterns, 0);
+    if (options->only)
+        g_strv_builder_add(builder, text_format("only=%s", list));
     g_auto(GStrv) overrides = g_strv_builder_end(builder);
     return experiments_load(paths, (const char *const *)overrides, cpu, error);
 }
@@ -67,7 +79,8 @@ static void warn_of_empty_sides(const Experiment *experiment)
     for (size_t i = 0; i < experiment->run->cases->len; i++)
         has_case[run_case(experiment->run, i)->device] = true;
     for (size_t device = GX_CPU; device <= GX_GPU; device++)
-        if (experiment->spec->sides[device].variants->len > 0 && !has_case[device])
+        if (experiment->spec->sides[device].variants->len > 0 && !has_case[device] &&
+            experiment->spec->only->len == 0)
             warn("where leaves no %s case in %s", device_names[device], experiment->run->name);
 }
 
@@ -77,7 +90,8 @@ static bool prepare(GPtrArray *experiments, const Options *options, const Cpu *c
     if (options->output && experiments->len > 1)
         return FAIL(error, EXIT_BAD_INPUT, "-o names one run's folder, so it takes one spec");
     for (guint i = 0; i < experiments->len; i++)
-        if (!experiment_plan(experiments->pdata[i], cpu, true, error))
+        if (!experiment_plan(experiments->pdata[i], cpu, true, error) ||
+            !experiment_compile(experiments->pdata[i], error))
             return false;
     if (!options->no_plots && !gnuplot_require(error))
         return false;
@@ -98,13 +112,21 @@ static bool measure(Experiment *experiment, const char *folder, const Options *o
                     GError **error)
 {
     Run *run = experiment->run;
+    if (!code_keep(experiment->code, folder, error))
+        return false;
     g_autofree char *spec_text = spec_write(experiment->spec);
     run->started = time_now_utc();
     if (!store_begin(folder, run, spec_text, options->samples, error))
         return false;
     Progress progress = progress_begin(options->quiet ? NULL : stderr);
-    Sweep sweep = {run,           folder,   experiment->spec, experiment->worker, options->samples,
-                   progress_show, &progress};
+    Sweep sweep = {run,
+                   folder,
+                   experiment->spec,
+                   experiment->code,
+                   experiment->worker,
+                   options->samples,
+                   progress_show,
+                   &progress};
     bool finished = sweep_run(&sweep, error);
     progress_end(&progress);
     run->state = finished ? RUN_FINISHED : RUN_INTERRUPTED;
@@ -132,6 +154,15 @@ static int run_experiment(Experiment *experiment, const Options *options, GError
     return tally.ok > 0 ? EXIT_SUCCESS : EXIT_ENVIRONMENT;
 }
 
+static int profile(GPtrArray *experiments, const Cpu *cpu, GError **error)
+{
+    if (experiments->len > 1)
+        return FAIL(error, EXIT_BAD_INPUT, "--profile runs one case, so it takes one spec");
+    return experiment_plan(experiments->pdata[0], cpu, false, error)
+               ? experiment_profile(experiments->pdata[0], error)
+               : EXIT_BAD_INPUT;
+}
+
 int command_run(char **arguments, GError **error)
 {
     g_auto(Options) options = {0};
@@ -139,6 +170,8 @@ int command_run(char **arguments, GError **error)
     Cpu cpu = host_describe("/");
     g_autoptr(GPtrArray) experiments = paths ? load_specs(paths, &options, &cpu, error) : NULL;
     signals_catch();
+    if (experiments && options.profile)
+        return profile(experiments, &cpu, error);
     if (!experiments || !prepare(experiments, &options, &cpu, error))
         return EXIT_BAD_INPUT;
     int status = EXIT_SUCCESS;

@@ -51,6 +51,7 @@ typedef struct {
     const char *(*bracket_close)(BracketReading *reading);
 
     const char *(*measure_ceilings)(Ceilings *ceilings); // the GPU's own, and the launch
+    void (*mark)(const char *range); // opens a range for profilers; NULL closes it
 } Device;
 
 #ifdef __CUDACC__

@@ -14,7 +14,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define GX_REVISION 1
+#define GX_REVISION 2
 #define GX_REASON_BYTES 256
 #define GX_AUTO INT64_MIN /* gx_value.i of a parameter left at "auto"; shape replaces it */
 
@@ -87,6 +87,9 @@ typedef struct {
     double tolerance;           /* the variant's, for check */
     const char *flag;           /* setup may give a word for the row's flags column;
                                    "tensor-cores" lifts the GPU's arithmetic ceiling */
+    /* From revision 2, for the modules that gpuexp makes of a spec's sources. */
+    const gx_value *args;  /* each scalar, at its place among the function's parameters */
+    uint64_t shared_bytes; /* for a kernel's launch */
 } gx_call;
 
 /* The problem: host code only, which may use OpenMP. It needs reference, check, or both. */

@@ -4,10 +4,8 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "measure/fill.h"
 #include "measure/team.h"
-
-// Unlike the variants' poisons, so that an element that neither side writes is a mismatch.
-enum { REFERENCE_POISON = 0xFE };
 
 char *pages_map(uint64_t bytes)
 {
@@ -27,20 +25,6 @@ void pages_unmap(char *memory, uint64_t bytes)
 static const char *out_of_memory(uint64_t bytes)
 {
     return text_format("cannot allocate %s on the host", label_bytes((double)bytes).text);
-}
-
-static uint64_t work_bytes(const Shape *shape)
-{
-    return shape->block_bytes - shape->source_bytes;
-}
-
-// MurmurHash3's finaliser: near seeds give unrelated ones.
-static uint64_t mix_seed(uint64_t seed, uint64_t salt)
-{
-    uint64_t bits = seed ^ (salt + 1) * 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 33)) * 0xFF51AFD7ED558CCDU;
-    bits = (bits ^ (bits >> 33)) * 0xC4CEB9FE1A85EC53U;
-    return bits ^ (bits >> 33);
 }
 
 static void point_into(Bench *bench, Place place, char *memory)
@@ -68,7 +52,7 @@ static void touch(const Shape *shape, char *memory)
     }
 }
 
-Bench *bench_new(const Module *module, const Device *device, const Task *task, const char **problem)
+Bench *bench_new(Module *module, const Device *device, const Task *task, const char **problem)
 {
     Bench *bench = g_new0(Bench, 1);
     bench->module = module;
@@ -87,7 +71,7 @@ Bench *bench_new(const Module *module, const Device *device, const Task *task, c
     return bench;
 }
 
-static void point_at_source(const Bench *bench, uint32_t set, void **pointers)
+void bench_point_at_source(const Bench *bench, uint32_t set, void **pointers)
 {
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Span *source = &bench->shape.buffers[i].source;
@@ -104,49 +88,26 @@ gx_call bench_wanted_call(const Bench *bench, uint32_t set)
                      .threads = 1};
 }
 
-static const char *compute_reference(Bench *bench, uint32_t set)
-{
-    const Shape *shape = &bench->shape;
-    void **pointers = bench->wanted[set].pointers;
-    point_at_source(bench, set, pointers);
-    if (!bench->module->workload.reference)
-        return NULL;
-    char *memory = bench->wanted[set].memory = pages_map(work_bytes(shape));
-    if (!memory)
-        return out_of_memory(work_bytes(shape));
-    for (uint32_t i = 0; i < shape->count; i++) {
-        const Buffer *buffer = &shape->buffers[i];
-        if (!buffer->work.copies)
-            continue;
-        char *copy = memory + (buffer->work.offset - shape->source_bytes);
-        if (buffer_is_input(buffer))
-            team_copy(copy, pointers[i], buffer->bytes);
-        else
-            team_fill(copy, REFERENCE_POISON, buffer->bytes);
-        pointers[i] = copy;
-    }
-    gx_call call = bench_wanted_call(bench, set);
-    const char *problem = bench->module->workload.reference(&call);
-    return problem ? text_format("the reference failed: %s", problem) : NULL;
-}
-
 const char *bench_fill(Bench *bench)
 {
     const Shape *shape = &bench->shape;
-    for (uint32_t set = 0; bench->module->workload.fill && set < shape->sets; set++) {
-        void *pointers[MAX_BUFFERS];
-        point_at_source(bench, set, pointers);
+    const Binding *binding = shape->binding;
+    const char *problem = NULL;
+    for (uint32_t set = 0; set < shape->sets; set++) {
+        void *pointers[MAX_BUFFERS] = {0};
+        bench_point_at_source(bench, set, pointers);
         gx_call call = {.point = &shape->point,
                         .buf = pointers,
                         .seed = mix_seed(bench->seed, set),
                         .threads = 1};
-        bench->module->workload.fill(&call);
+        if (bench->module->workload.fill)
+            bench->module->workload.fill(&call);
+        for (uint32_t i = 0; binding->is_declared && i < shape->count && !problem; i++)
+            if (pointers[i])
+                problem = fill_buffer(&binding->buffers[i], pointers[i], mix_seed(call.seed, i));
     }
     bench->source_checksum =
         team_checksum(bench->blocks[PLACE_HOST].memory, shape->source_bytes / 8);
-    const char *problem = NULL;
-    for (uint32_t set = 0; !problem && set < MIN(shape->sets, MAX_CHECKED_SETS); set++)
-        problem = compute_reference(bench, set);
     return problem;
 }
 
@@ -158,7 +119,7 @@ static const char *allocate_pinned(Bench *bench)
     if (!memory)
         return out_of_memory(shape->block_bytes);
     team_copy(memory, bench->blocks[PLACE_HOST].memory, shape->source_bytes);
-    team_fill(memory + shape->source_bytes, GUARD_BYTE, work_bytes(shape));
+    team_fill(memory + shape->source_bytes, GUARD_BYTE, shape_work_bytes(shape));
     const char *problem = bench->device->pin(memory, shape->block_bytes);
     if (problem) {
         pages_unmap(memory, shape->block_bytes);
@@ -210,7 +171,7 @@ void bench_free(Bench *bench)
     pages_unmap(bench->blocks[PLACE_PINNED].memory, bench->shape.block_bytes);
     pages_unmap(bench->blocks[PLACE_HOST].memory, bench->shape.block_bytes);
     for (size_t set = 0; set < MAX_CHECKED_SETS; set++)
-        pages_unmap(bench->wanted[set].memory, work_bytes(&bench->shape));
+        pages_unmap(bench->wanted[set].memory, shape_work_bytes(&bench->shape));
     for (size_t place = 0; place < PLACE_COUNT; place++)
         g_free(bench->blocks[place].pointers);
     g_free(bench);

@@ -17,12 +17,13 @@ typedef struct {
 } Block;
 
 typedef struct {
-    const Module *module;
+    Module *module;
     const Device *device;
     Point point;
     Shape shape;
     uint64_t seed;
     uint64_t source_checksum;
+    bool has_reference;
     Block blocks[PLACE_COUNT];
     struct {
         char *memory; // a work part
@@ -31,8 +32,7 @@ typedef struct {
 } Bench;
 
 // In order: bench_new touches the pages, so its team should be the one that will use them.
-Bench *bench_new(const Module *module, const Device *device, const Task *task,
-                 const char **problem);
+Bench *bench_new(Module *module, const Device *device, const Task *task, const char **problem);
 const char *bench_fill(Bench *bench);
 const char *bench_allocate(Bench *bench, Place place); // a new device block then needs bench_upload
 const char *bench_upload(Bench *bench);
@@ -43,8 +43,20 @@ static inline void **bench_pointers(const Bench *bench, Place place, uint32_t se
     return bench->blocks[place].pointers + (size_t)set * bench->shape.count;
 }
 
+// An input set's buffers on the host, with NULL for the others.
+void bench_point_at_source(const Bench *bench, uint32_t set, void **pointers);
+
 // The reference's view of one of the first MAX_CHECKED_SETS input sets.
 gx_call bench_wanted_call(const Bench *bench, uint32_t set);
+
+// MurmurHash3's finaliser: near seeds give unrelated ones.
+static inline uint64_t mix_seed(uint64_t seed, uint64_t salt)
+{
+    uint64_t bits = seed ^ (salt + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ (bits >> 33)) * 0xFF51AFD7ED558CCDU;
+    bits = (bits ^ (bits >> 33)) * 0xC4CEB9FE1A85EC53U;
+    return bits ^ (bits >> 33);
+}
 
 // Fresh pages, huge where the system allows. NULL if there are none.
 char *pages_map(uint64_t bytes);

@@ -5,17 +5,13 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "record/binding.h"
 
 enum { PARALLEL_FROM_ELEMENTS = 1 << 16, CHUNK_ELEMENTS = 1 << 12 };
 
 typedef struct {
     double abs, rel;
 } Allowance;
-
-static bool is_float(uint32_t type)
-{
-    return type == GX_F32 || type == GX_F64;
-}
 
 static double float_at(const void *elements, uint32_t type, uint64_t index)
 {
@@ -24,15 +20,14 @@ static double float_at(const void *elements, uint32_t type, uint64_t index)
 
 static const char *element_text(const void *elements, uint32_t type, uint64_t index)
 {
-    if (is_float(type))
+    if (type_is_float(type))
         return text_format("%.*g", type == GX_F32 ? 9 : 17, float_at(elements, type, index));
     size_t bytes = gx_type_bytes(type);
     uint64_t bits = 0;
     memcpy(&bits, (const char *)elements + index * bytes, bytes);
     uint64_t sign = UINT64_C(1) << (8 * bytes - 1);
-    bool is_signed = type == GX_I8 || type == GX_I16 || type == GX_I32 || type == GX_I64;
-    return is_signed ? text_format("%" PRId64, (int64_t)((bits ^ sign) - sign))
-                     : text_format("%" PRIu64, bits);
+    return type_is_signed(type) ? text_format("%" PRId64, (int64_t)((bits ^ sign) - sign))
+                                : text_format("%" PRIu64, bits);
 }
 
 // Of the finite elements, scaled by the largest so that no square overflows.
@@ -78,7 +73,7 @@ const char *compare_elements(const gx_buffer *buffer, const void *got, const voi
     uint32_t type = buffer->type;
     size_t bytes = gx_type_bytes(type);
     Allowance allowance =
-        is_float(type) ? allowance_for(buffer, want, count, tolerance) : (Allowance){0};
+        type_is_float(type) ? allowance_for(buffer, want, count, tolerance) : (Allowance){0};
     uint64_t wrong = 0;
     uint64_t first = UINT64_MAX;
     bool is_large = count >= PARALLEL_FROM_ELEMENTS;
@@ -87,13 +82,14 @@ const char *compare_elements(const gx_buffer *buffer, const void *got, const voi
         uint64_t end = MIN(begin + CHUNK_ELEMENTS, count);
         const char *ours = got;
         const char *theirs = want;
-        if (!is_float(type) &&
+        if (!type_is_float(type) &&
             memcmp(ours + begin * bytes, theirs + begin * bytes, (end - begin) * bytes) == 0)
             continue;
         for (uint64_t i = begin; i < end; i++) {
-            bool passes = is_float(type) ? float_passes(float_at(got, type, i),
-                                                        float_at(want, type, i), allowance)
-                                         : memcmp(ours + i * bytes, theirs + i * bytes, bytes) == 0;
+            bool passes =
+                type_is_float(type)
+                    ? float_passes(float_at(got, type, i), float_at(want, type, i), allowance)
+                    : memcmp(ours + i * bytes, theirs + i * bytes, bytes) == 0;
             wrong += !passes;
             first = passes ? first : MIN(first, i);
         }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "measure/reference.h"
 #include "measure/verify.h"
 
 typedef struct {
@@ -33,10 +34,9 @@ static const char *choose_launch(Trial *trial)
 static const char *load_gpu_code(Measurer *measurer, Trial *trial)
 {
     const char *problem = backend_load(measurer->backend);
-    if (!problem)
+    if (!problem && !measurer->module->binding.call.module)
         problem = module_load_gpu_part(measurer->module, measurer->backend->module_suffix);
-    trial->variant = problem ? NULL : module_variant(measurer->module, &trial->task->item);
-    return problem || trial->variant ? problem : "the variant is no longer in its module";
+    return problem ? problem : trial_find_variant(trial, measurer->module);
 }
 
 // One allocation for each buffer, as a program would make; the last is the scratch.
@@ -88,8 +88,7 @@ bool first_call_on_gpu(Measurer *measurer, Trial *trial, Laps *laps)
     if (!verify_poison(trial, MODE_CPU, CHECK_FIRST) || !trial_get_ready(trial, MODE_CPU, 1))
         return false;
     team_release(&measurer->team);
-    bool right =
-        time_on_gpu(measurer, trial, memory, laps) && verify_outputs(trial, MODE_CPU, CHECK_FIRST);
+    bool right = time_on_gpu(measurer, trial, memory, laps);
     if (right)
         trial_end(trial);
     trial->call.buf = NULL;
@@ -99,7 +98,9 @@ bool first_call_on_gpu(Measurer *measurer, Trial *trial, Laps *laps)
         if (memory[i])
             trial->device->release(memory[i]);
     backend_open_gpu(measurer->backend);
-    return trial_succeeds(trial, measurer->backend->no_gpu_reason);
+    return trial_succeeds(trial, measurer->backend->no_gpu_reason) &&
+           reference_provide(trial, &measurer->team) &&
+           verify_outputs(trial, MODE_CPU, CHECK_FIRST);
 }
 
 // Its pages are left for the call to touch, as a program's would be.
@@ -123,15 +124,21 @@ bool first_call_on_cpu(Measurer *measurer, Trial *trial, Laps *laps)
     if (!verify_poison(trial, MODE_CPU, CHECK_FIRST))
         return false;
     team_release(&measurer->team);
-    laps->load_s = measurer->host_load_s;
+    laps->load_s = measurer->module->binding.call.module ? 0 : measurer->host_load_s;
     Stopwatch watch = start_watch(trial);
+    if (!lap(&watch, &laps->load_s, STATUS_CRASHED, trial_find_variant(trial, measurer->module)))
+        return false;
     trial_use_team(trial, &measurer->team);
-    return lap(&watch, &laps->context_s, STATUS_OK, NULL) &&
-           lap(&watch, &laps->handles_s, STATUS_SKIPPED, choose_launch(trial)) &&
-           lap(&watch, &laps->allocation_s, STATUS_SKIPPED, map_scratch(trial)) &&
-           lap(&watch, &laps->handles_s, STATUS_CRASHED, trial_call_setup(trial)) &&
-           trial_time(trial, MODE_CPU, 1, &laps->call_s) &&
-           verify_call(trial, MODE_CPU, CHECK_FIRST);
+    bool called = lap(&watch, &laps->context_s, STATUS_OK, NULL) &&
+                  lap(&watch, &laps->handles_s, STATUS_SKIPPED, choose_launch(trial)) &&
+                  lap(&watch, &laps->allocation_s, STATUS_SKIPPED, map_scratch(trial)) &&
+                  lap(&watch, &laps->handles_s, STATUS_CRASHED, trial_call_setup(trial)) &&
+                  trial_time(trial, MODE_CPU, 1, &laps->call_s);
+    if (!called || !verify_bounds(trial, MODE_CPU, CHECK_FIRST))
+        return false;
+    trial_end(trial);
+    return reference_provide(trial, &measurer->team) &&
+           verify_outputs(trial, MODE_CPU, CHECK_FIRST);
 }
 
 double first_call_total_s(const Laps *laps)

@@ -6,8 +6,9 @@
 #include "measure/measure.h"
 #include "measure/trial.h"
 
-// The trial has its bench, and has not been set up. Both check the outputs.
-// The GPU's leaves the device open and the trial as it was; the CPU's leaves it set up.
+// The trial has its bench, and is left as it was. The outputs are checked, against a reference that
+// is computed only afterwards, since it might pay some of the start. The GPU's leaves the device
+// open.
 bool first_call_on_gpu(Measurer *measurer, Trial *trial, Laps *laps);
 bool first_call_on_cpu(Measurer *measurer, Trial *trial, Laps *laps);
 

@@ -8,6 +8,7 @@
 #include "measure/device_time.h"
 #include "measure/first_call.h"
 #include "measure/laps.h"
+#include "measure/reference.h"
 #include "measure/verify.h"
 #include "measure/warmup.h"
 
@@ -78,7 +79,6 @@ static bool prepare_bench(Measurement *m)
             return false;
     }
     m->trial.bench = measurer->bench;
-    use_checking_team(m);
     return true;
 }
 
@@ -219,6 +219,12 @@ static bool last_call(Measurement *m)
 
 static bool set_up(Measurement *m)
 {
+    if (!trial_succeeds(&m->trial, trial_find_variant(&m->trial, m->measurer->module)) ||
+        !reference_provide(&m->trial, &m->measurer->team))
+        return false;
+    m->warmup =
+        warmup_begin(m->trial.task, g_hash_table_contains(m->measurer->called, m->trial.variant));
+    use_checking_team(m);
     if (!trial_provide_memory(&m->trial))
         return false;
     trial_use_team(&m->trial, &m->measurer->team);
@@ -274,22 +280,35 @@ static void summarise(Measurement *m)
         round->flags = flags_add(round->flags, FLAG_OVERSUBSCRIBED);
 }
 
-Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s)
+// For a profiler or a debugger: nothing is called but the reference, and the case once.
+static bool run_profile_steps(Measurement *m)
 {
+    Trial *trial = &m->trial;
+    Mode mode = trial->task->item.mode;
+    if (!prepare_bench(m) || !set_up(m) || !verify_poison(trial, mode, CHECK_FIRST))
+        return false;
+    trial->leaves_its_stream = true;
+    bool can_mark = !backend_load(m->measurer->backend);
+    if (can_mark)
+        trial->device->mark(PROFILE_RANGE);
+    bool called = trial_time(trial, mode, 1, &m->round.first_call_s);
+    if (can_mark)
+        trial->device->mark(NULL);
+    g_array_append_val(m->samples_s, m->round.first_call_s);
+    return called && verify_call(trial, mode, CHECK_FIRST);
+}
+
+static Round take_steps(Measurer *measurer, const Task *task, bool (*steps)(Measurement *),
+                        GArray *samples_s)
+{
+    const Device *device = &measurer->backend->device;
     Measurement m = {.measurer = measurer,
-                     .trial = {.task = task,
-                               .device = &measurer->backend->device,
-                               .variant = module_variant(measurer->module, &task->item),
-                               .pulse = measurer->pulse},
+                     .trial = {.task = task, .device = device, .pulse = measurer->pulse},
                      .samples_s = samples_s,
                      .round = round_without_times(STATUS_OK, NULL),
-                     .step_began_s = measurer->backend->device.now_s()};
-    bool is_first_call = task->item.mode == MODE_FIRST_CALL;
-    if (!m.trial.variant && !(is_first_call && trial_is_on_gpu(&m.trial)))
-        return round_without_times(STATUS_CRASHED, "the variant is no longer in its module");
-    m.warmup = warmup_begin(task, g_hash_table_contains(measurer->called, m.trial.variant));
+                     .step_began_s = device->now_s()};
     m.round.prepare_s = m.round.verify_s = m.round.warmup_s = m.round.sampling_s = 0;
-    bool measured = is_first_call ? run_first_call_steps(&m) : run_steps(&m);
+    bool measured = steps(&m);
     if (measured)
         summarise(&m);
     // After a failure the process is given up, and its teardown might only hide the reason.
@@ -300,4 +319,17 @@ Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s)
         return m.round;
     g_array_set_size(samples_s, 0);
     return round_without_times(m.trial.status, m.trial.reason);
+}
+
+Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s)
+{
+    return take_steps(measurer, task,
+                      task->item.mode == MODE_FIRST_CALL ? run_first_call_steps : run_steps,
+                      samples_s);
+}
+
+Round measure_one_call(Measurer *measurer, const Task *task)
+{
+    g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
+    return take_steps(measurer, task, run_profile_steps, samples_s);
 }

@@ -26,4 +26,8 @@ void measurer_clear(Measurer *measurer);
 // `samples_s` is an empty GArray of double, which receives each sample.
 Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s);
 
+// One checked call, inside an NVTX range of this name.
+#define PROFILE_RANGE "gpuexp"
+Round measure_one_call(Measurer *measurer, const Task *task);
+
 #endif

@@ -14,6 +14,15 @@ bool trial_expect(Trial *trial, Status status, const char *problem)
     return !problem;
 }
 
+const char *trial_find_variant(Trial *trial, Module *module)
+{
+    const char *own = module->binding.call.module;
+    const char *problem = "the variant is no longer in its module";
+    trial->variant = own ? module_own_variant(module, own, &problem)
+                         : module_variant(module, &trial->task->item);
+    return trial->variant ? NULL : problem;
+}
+
 void trial_use_team(const Trial *trial, Team *team)
 {
     if (trial_is_on_gpu(trial) || trial->variant->flags & GX_OWN_THREADS)

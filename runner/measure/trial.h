@@ -37,6 +37,7 @@ static inline bool trial_is_on_gpu(const Trial *trial)
     return trial->task->item.device == GX_GPU;
 }
 
+const char *trial_find_variant(Trial *trial, Module *module); // which may load it
 void trial_use_team(const Trial *trial, Team *team);
 bool trial_provide_memory(Trial *trial);
 bool trial_set_up(Trial *trial);

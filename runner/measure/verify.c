@@ -146,9 +146,15 @@ bool verify_outputs(Trial *trial, Mode mode, Check check)
     return trial_expect(trial, STATUS_WRONG, problem);
 }
 
+bool verify_bounds(Trial *trial, Mode mode, Check check)
+{
+    return stayed_in_bounds(trial, mode, checked_set(trial, check)) &&
+           left_inputs_alone(trial, mode);
+}
+
 bool verify_call(Trial *trial, Mode mode, Check check)
 {
-    uint32_t set = checked_set(trial, check);
-    return stayed_in_bounds(trial, mode, set) && left_inputs_alone(trial, mode) &&
-           fetch_resident_outputs(trial, mode, set) && verify_outputs(trial, mode, check);
+    return verify_bounds(trial, mode, check) &&
+           fetch_resident_outputs(trial, mode, checked_set(trial, check)) &&
+           verify_outputs(trial, mode, check);
 }

@@ -13,7 +13,8 @@ bool verify_poison(Trial *trial, Mode mode, Check check);
 // The guards and the inputs must be as they were, and the outputs right.
 bool verify_call(Trial *trial, Mode mode, Check check);
 
-// Only the outputs, which are on the host already.
+// Its two halves. The second needs the outputs on the host.
+bool verify_bounds(Trial *trial, Mode mode, Check check);
 bool verify_outputs(Trial *trial, Mode mode, Check check);
 
 #endif

@@ -2,12 +2,12 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
+#include "code/code.h"
 #include "record/run.h"
-#include "spec/spec.h"
 #include "workload/worker.h"
 
 // `worker` has loaded the spec's workload. Nothing is allocated or measured.
-Run *plan_run(const Spec *spec, Worker *worker, const Cpu *cpu, GError **error);
+Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error);
 
 typedef struct {
     Point point;    // its size, and the values of the swept parameters
@@ -16,6 +16,6 @@ typedef struct {
 
 // Adds the cases of a GArray of ExtraPoint to the run, as its next pass of refinement. What the
 // spec or the workload does not allow at such a size is left out.
-bool plan_more(const Spec *spec, Worker *worker, Run *run, const GArray *points, GError **error);
+bool plan_more(Code *code, Worker *worker, Run *run, const GArray *points, GError **error);
 
 #endif

@@ -51,6 +51,16 @@ static void add_counts(GArray *lines, const GArray *results)
                           text ? ": " : "", text ? text : ""));
 }
 
+static void add_reference(GArray *lines, const Run *run)
+{
+    if (run->reference)
+        lines_add(lines, LINE_CONTEXT, NULL,
+                  text_format("Outputs were compared with those of %s%s.", run->reference,
+                              g_str_has_prefix(run->reference, "gpu/")
+                                  ? ", since there is no CPU variant; nothing checked that one"
+                                  : ""));
+}
+
 static void add_refinement(GArray *lines, const Run *run)
 {
     const Refinement *refinement = &run->refinement;
@@ -146,6 +156,7 @@ static void add_flags(GArray *lines, const GArray *results)
 
 void notes_add(GArray *lines, const Analysis *analysis)
 {
+    add_reference(lines, analysis->run);
     add_refinement(lines, analysis->run);
     add_counts(lines, analysis->results);
     if (analysis->run->state != RUN_FINISHED)

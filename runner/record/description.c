@@ -66,3 +66,10 @@ void description_from_json(const json_t *object, Description *description)
     list_from_json(param_fields, json_object_get(object, "params"), description->params);
     list_from_json(variant_fields, json_object_get(object, "variants"), description->variants);
 }
+
+void description_param_names(const Description *description, const char **names)
+{
+    for (guint i = 0; i < description->params->len; i++)
+        *names++ = g_array_index(description->params, ParamInfo, i).name;
+    *names = NULL;
+}

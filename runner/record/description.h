@@ -27,6 +27,7 @@ typedef struct {
 
 void description_init(Description *description);
 void description_clear(Description *description);
+void description_param_names(const Description *description, const char **names); // ends with NULL
 json_t *description_to_json(const Description *description);
 void description_from_json(const json_t *object, Description *description);
 

@@ -38,6 +38,7 @@ typedef struct {
     const char *swept_names[MAX_FIELD_TEXTS]; // the parameters with more than one value
     uint32_t rounds;
     const char *cache;
+    const char *reference; // the variant that the others were compared with, if it is one
     Baseline baseline;
     Machine machine;
     RunState state;

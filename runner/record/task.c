@@ -20,6 +20,7 @@ json_t *task_to_json(const Task *task)
 {
     json_t *object = fields_to_json(task_fields, task);
     json_object_set_new(object, "case", fields_to_json(case_fields, &task->item));
+    json_object_set_new(object, "binding", binding_to_json(task->binding));
     return object;
 }
 

@@ -12,13 +12,6 @@ static const ParamInfo *param_at(const Spec *spec, size_t index)
     return &g_array_index(spec->workload->params, ParamInfo, index);
 }
 
-static void list_param_names(const Spec *spec, const char **names)
-{
-    for (guint i = 0; i < spec->workload->params->len; i++)
-        *names++ = param_at(spec, i)->name;
-    *names = NULL;
-}
-
 static void add_once(GPtrArray *values, GHashTable *seen, const char *text)
 {
     if (g_hash_table_add(seen, (char *)text_keep(text)))
@@ -37,6 +30,9 @@ static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems 
         const Node *item = node_item(node, i);
         if (node_is(item, "auto") && strcmp(param->preset, "auto") == 0) {
             add_once(values, seen, "auto");
+        } else if (param->kind == GX_CHOICE && !param->choices) { // the spec's own: any text
+            if (key_text(item, param->name, problems))
+                add_once(values, seen, text_one_line(item->text));
         } else if (param->kind == GX_CHOICE) {
             int index = key_choice(item, param->name, (const char *const *)choices, problems);
             if (index >= 0)
@@ -51,10 +47,30 @@ static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems 
     return values;
 }
 
+void bind_workload(Spec *spec, Node *node, Problems *problems)
+{
+    if (spec->declared.name)
+        declared_read(spec, node, problems);
+}
+
+bool size_is_formula(const Node *item)
+{
+    return g_regex_match_simple("\\blen *\\(", item->text, G_REGEX_CASELESS, 0);
+}
+
+void bind_sizes(Spec *spec, Node *node, Problems *problems)
+{
+    for (size_t i = 0; i < node_item_count(node); i++) {
+        if (!size_is_formula(node_item(node, i)))
+            continue;
+        Formula size = formula_read(spec, node_item(node, i), "a size", KNOWS_FILES, problems);
+        g_array_append_val(spec->size_formulas, size);
+    }
+}
+
 void bind_params(Spec *spec, Node *node, Problems *problems)
 {
-    const char *names[MAX_PARAMS + 1];
-    list_param_names(spec, names);
+    const char *const *names = spec->param_names;
     node_check_keys(node, names, "parameter", problems);
     for (size_t i = 0; names[i]; i++) {
         if (!node_get(node, names[i]))
@@ -93,9 +109,15 @@ static bool look_up_variant(const Spec *spec, uint32_t device, const Node *name,
         return true;
     }
     g_ptr_array_add(known, NULL);
-    problem_at(problems, name->origin, "%s has no %s variant \"%s\"; %s", spec->workload->name,
-               device_names[device], wanted,
-               name_advice((const char *const *)known->pdata, wanted));
+    if (spec->declared.name)
+        problem_at(problems, name->origin,
+                   "a variant of your own workload needs its code, as in {name: %s, source: FILE, "
+                   "function: NAME}",
+                   wanted);
+    else
+        problem_at(problems, name->origin, "%s has no %s variant \"%s\"; %s", spec->workload->name,
+                   device_names[device], wanted,
+                   name_advice((const char *const *)known->pdata, wanted));
     return false;
 }
 
@@ -108,17 +130,61 @@ static const VariantChoice *chosen_variant(const Spec *spec, uint32_t device, co
     return NULL;
 }
 
-static void read_variant(Spec *spec, uint32_t device, const Node *item, Problems *problems)
+static GArray *read_extents(const Spec *spec, const Node *node, const char *what, GArray *extents,
+                            Problems *problems)
 {
-    static const char *const keys[] = {"name", "max_size", NULL};
+    const char *names[MAX_NAMES + 1];
+    if (!node)
+        return NULL;
+    extents = extents ? extents : extents_new();
+    formula_names(spec, strcmp(what, "block") == 0 ? KNOWS_SIZE : KNOWS_BLOCK, names);
+    extents_read(node, what, names, extents, problems);
+    return extents;
+}
+
+static bool is_built_in(const Spec *spec, uint32_t device, const char *name)
+{
+    for (guint i = 0; i < spec->workload->variants->len; i++) {
+        const VariantInfo *variant = &g_array_index(spec->workload->variants, VariantInfo, i);
+        if (variant->device == device && g_ascii_strcasecmp(variant->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void add_own_variant(Spec *spec, uint32_t device, Node *item, double max_size,
+                            Problems *problems)
+{
+    const OwnVariant *own = own_variant_read(spec, device, item, problems);
+    if (!own->name)
+        return;
+    if (chosen_variant(spec, device, own->name) || is_built_in(spec, device, own->name))
+        problem_at(problems, item->origin, "there is another %s/%s; give this one its own name",
+                   device_names[device], own->name);
+    VariantChoice choice = {own->name,
+                            own->flags,
+                            max_size,
+                            own,
+                            read_extents(spec, node_get(item, "block"), "block", NULL, problems),
+                            read_extents(spec, node_get(item, "grid"), "grid", NULL, problems)};
+    g_array_append_val(spec->sides[device].variants, choice);
+}
+
+static void read_variant(Spec *spec, uint32_t device, Node *item, Problems *problems)
+{
+    static const char *const keys[] = {"name", "max_size", "source", "library", NULL};
     static const NumberRule rule = {
         .what = "max_size", .whole = true, .min = 1, .max = MAX_WHOLE_NUMBER};
     VariantChoice choice = {.max_size = INFINITY};
     const Node *name = node_get(item, "name") ? node_get(item, "name") : item;
-    if (item->kind == NODE_MAP)
-        node_check_keys(item, keys, "variant key", problems);
     if (node_get(item, "max_size"))
         number_read(node_get(item, "max_size"), &rule, &choice.max_size, problems);
+    if (own_variant_is(item)) {
+        add_own_variant(spec, device, item, choice.max_size, problems);
+        return;
+    }
+    if (item->kind == NODE_MAP)
+        node_check_keys(item, keys, "variant key", problems);
     if (!key_text(name, "a variant's name", problems) ||
         !look_up_variant(spec, device, name, &choice, problems))
         return;
@@ -151,7 +217,7 @@ static void bind_variants(Spec *spec, uint32_t device, Node *node, Problems *pro
     if (node_is(node, "auto") || !axis_has_items(node, "variants", problems))
         return;
     for (size_t i = 0; i < node_item_count(node); i++)
-        read_variant(spec, device, node_item(node, i), problems);
+        read_variant(spec, device, (Node *)node_item(node, i), problems);
 }
 
 void bind_cpu_variants(Spec *spec, Node *node, Problems *problems)
@@ -164,32 +230,14 @@ void bind_gpu_variants(Spec *spec, Node *node, Problems *problems)
     bind_variants(spec, GX_GPU, node, problems);
 }
 
-// The built-in names from `hidden` on, and parameters that are not numbers, cannot be used.
-static void list_expression_names(const Spec *spec, size_t hidden, const char **names)
-{
-    static const char *const built_in[NAME_FIRST_PARAM] = {
-        "size", "block",  "block_x", "block_y", "block_z",
-        "grid", "grid_x", "grid_y",  "grid_z",  "threads"};
-    size_t count = 0;
-    for (; count < NAME_FIRST_PARAM; count++)
-        names[count] = count < hidden ? built_in[count] : "";
-    for (guint i = 0; i < spec->workload->params->len; i++)
-        names[count++] = param_at(spec, i)->kind == GX_CHOICE ? "" : param_at(spec, i)->name;
-    names[count] = NULL;
-}
-
 void bind_block(Spec *spec, Node *node, Problems *problems)
 {
-    const char *names[MAX_NAMES + 1];
-    list_expression_names(spec, NAME_BLOCK, names);
-    extents_read(node, "block", names, spec->blocks, problems);
+    read_extents(spec, node, "block", spec->blocks, problems);
 }
 
 void bind_grid(Spec *spec, Node *node, Problems *problems)
 {
-    const char *names[MAX_NAMES + 1];
-    list_expression_names(spec, NAME_GRID, names);
-    extents_read(node, "grid", names, spec->grids, problems);
+    read_extents(spec, node, "grid", spec->grids, problems);
 }
 
 void bind_where(Spec *spec, Node *node, Problems *problems)
@@ -198,7 +246,7 @@ void bind_where(Spec *spec, Node *node, Problems *problems)
     const char *problem = NULL;
     if (node_is(node, "all") || !key_text(node, "where", problems))
         return;
-    list_expression_names(spec, NAME_FIRST_PARAM, names);
+    formula_names(spec, KNOWS_CASE, names);
     spec->where = expr_new(node->text, names, &problem);
     if (problem)
         problem_at(problems, node->origin, "where \"%s\": %s", node->text, problem);
@@ -206,8 +254,7 @@ void bind_where(Spec *spec, Node *node, Problems *problems)
 
 static void bind_param_baseline(Spec *spec, const Node *node, Problems *problems)
 {
-    const char *names[MAX_PARAMS + 1];
-    list_param_names(spec, names);
+    const char *const *names = spec->param_names;
     node_check_keys(node, names, "parameter", problems);
     if (node_count(node) != 1) {
         problem_at(problems, node->origin, "a baseline names one parameter, as in {type: f32}");

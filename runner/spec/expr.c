@@ -20,6 +20,10 @@ static const char *translate_name(Expr *expr, const char *name, const char *cons
                                   bool is_call, GString *out)
 {
     int index = name_index(is_call ? functions : names, name);
+    for (int i = 0; !is_call && names[i]; i++) // a function may have both N and n
+        index = strcmp(names[i], name) == 0 ? i : index;
+    if (index < 0 && g_str_has_prefix(name, "len("))
+        return text_format("%s needs an argument that comes from a file", name);
     if (index < 0)
         return text_format("unknown %s \"%s\"; %s", is_call ? "function" : "name", name,
                            name_advice(is_call ? functions : names, name));
@@ -57,6 +61,11 @@ static const char *translate(Expr *expr, const char *text, const char *const *na
             double value = 0;
             problem = scan_number(text, &value, &length);
             g_string_append_printf(out, "%s ", label_exact(value).text);
+        } else if (g_regex_match_simple("^len *\\( *\\w+ *\\)", text, G_REGEX_CASELESS, 0)) {
+            length = strcspn(text, ")") + 1;
+            g_autoptr(GString) name = g_string_new_len(text, (gssize)length);
+            g_string_replace(name, " ", "", 0);
+            problem = translate_name(expr, name->str, names, false, out);
         } else if (g_ascii_isalpha(*text) || *text == '_') {
             length = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
             g_autofree char *name = g_strndup(text, length);
@@ -79,7 +88,8 @@ static const char *compile(Expr *expr, const char *translated)
     mupDefineFun1(expr->parser, "log2", log2, true); // muParser's is inexact at powers of two
     mupDefineFun2(expr->parser, "mod", fmod, true);
     for (size_t i = 0; i < expr->count; i++)
-        mupDefineVar(expr->parser, text_format("v%zu", i), &expr->values[i]);
+        if (expr->used[i])
+            mupDefineVar(expr->parser, text_format("v%zu", i), &expr->values[i]);
     mupSetExpr(expr->parser, translated);
     if (!mupError(expr->parser))
         mupEval(expr->parser);
@@ -113,6 +123,11 @@ void expr_free(Expr *expr)
     g_free(expr->values);
     g_free(expr->used);
     g_free(expr);
+}
+
+bool expr_uses(const Expr *expr, size_t name)
+{
+    return expr->used[name];
 }
 
 bool expr_lacks_value(const Expr *expr, const double *values)

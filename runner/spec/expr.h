@@ -11,6 +11,8 @@ typedef struct Expr Expr;
 Expr *expr_new(const char *text, const char *const *names, const char **problem);
 void expr_free(Expr *expr);
 
+bool expr_uses(const Expr *expr, size_t name);
+
 // `values` matches the names, with NaN for one that has no value.
 bool expr_lacks_value(const Expr *expr, const double *values);
 double expr_evaluate(Expr *expr, const double *values);

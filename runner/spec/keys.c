@@ -68,10 +68,25 @@ static void read_title(Spec *spec, Node *node, Problems *problems)
     spec->title = key_text(node, "title", problems);
 }
 
+static void read_declared_name(Spec *spec, Node *node, Problems *problems)
+{
+    if (!node_get(node, "name"))
+        node_put(node, "name", node_new(NODE_TEXT, spec->name ? spec->name : "", node->origin));
+    const Node *name = node_get(node, "name");
+    spec->module_path = g_strdup("");
+    spec->declared.name = name->text;
+    if (spec->name && key_text(name, "the workload's name", problems) && strchr(name->text, '/'))
+        problem_at(problems, name->origin, "the workload's name cannot have a slash");
+}
+
 static void read_workload(Spec *spec, Node *node, Problems *problems)
 {
     const char *problem = NULL;
     g_autofree char *folder = g_path_get_dirname(spec->path);
+    if (node->kind == NODE_MAP) {
+        read_declared_name(spec, node, problems);
+        return;
+    }
     if (!key_text(node, "workload", problems))
         return;
     spec->is_plugin = workload_is_plugin(node->text);
@@ -86,7 +101,12 @@ static void read_sizes(Spec *spec, Node *node, Problems *problems)
 {
     static const NumberRule rule = {
         .what = "size", .whole = true, .min = 1, .max = MAX_WHOLE_NUMBER};
-    axis_read(node, &rule, spec->sizes, problems);
+    g_autoptr(Node) numbers = node_new(NODE_LIST, "", node->origin);
+    for (size_t i = 0; i < node_item_count(node); i++)
+        if (!size_is_formula(node_item(node, i)))
+            g_ptr_array_add(numbers->children, node_copy(node_item(node, i)));
+    if (node_count(numbers) > 0 || node_item_count(node) == 0)
+        axis_read(numbers, &rule, spec->sizes, problems);
     g_array_sort(spec->sizes, compare_doubles);
 }
 
@@ -174,6 +194,13 @@ static void read_skip_above(Spec *spec, Node *node, Problems *problems)
     method->skip_above_s = MIN(method->skip_above_s, method->timeout_s);
 }
 
+static void read_only(Spec *spec, Node *node, Problems *problems)
+{
+    for (size_t i = 0; !node_is(node, "all") && i < node_item_count(node); i++)
+        if (key_text(node_item(node, i), "only", problems))
+            g_ptr_array_add(spec->only, (char *)node_item(node, i)->text);
+}
+
 static void read_seed(Spec *spec, Node *node, Problems *problems)
 {
     spec->method.seed = (uint64_t)whole_number(node, 0, MAX_WHOLE_NUMBER, problems);
@@ -183,16 +210,19 @@ static void read_seed(Spec *spec, Node *node, Problems *problems)
 const Key spec_keys[] = {
     {NULL, "name", "auto", read_name, NULL, "the results folder; auto is the file's stem"},
     {NULL, "title", "auto", read_title, NULL, "the plot's title; auto is the name"},
-    {NULL, "workload", NULL, read_workload, NULL, "a built-in name, or the path of a plug-in"},
-    {NULL, "sizes", NULL, read_sizes, NULL,
+    {NULL, "workload", NULL, read_workload, bind_workload,
+     "a built-in name, a plug-in's path, or {args} for your own code"},
+    {NULL, "sizes", NULL, read_sizes, bind_sizes,
      "a value, a list, or {from, to} with times, step or count"},
     {NULL, "params", "{}", NULL, bind_params, "an axis for each of the workload's parameters"},
     {"cpu", "variants", "auto", NULL, bind_cpu_variants,
-     "names, or {name, max_size}; auto leaves out pitfalls"},
+     "names, {name, max_size} or {name, source, function}; auto leaves out pitfalls"},
     {"cpu", "threads", "[1, all]", read_threads, NULL, "an axis; all is every usable core"},
     {"gpu", "variants", "auto", NULL, bind_gpu_variants, "as cpu.variants"},
     {"gpu", "block", "auto", NULL, bind_block, "threads in a block: numbers, 32x8 or expressions"},
     {"gpu", "grid", "auto", NULL, bind_grid, "blocks in the grid, in the same forms"},
+    {"gpu", "shared_bytes", "0", NULL, NULL,
+     "dynamic shared memory for your own kernels: an expression"},
     {"gpu", "modes", "[resident, pinned, pageable]", read_modes, NULL, "what is on the clock"},
     {"gpu", "device", "0", read_device, NULL, "the CUDA ordinal"},
     {NULL, "baseline", "auto", NULL, bind_baseline,
@@ -208,6 +238,8 @@ const Key spec_keys[] = {
      "skip calls predicted to take longer; auto is the timeout"},
     {NULL, "seed", "1", read_seed, NULL, "for the inputs and the order of cases"},
     {NULL, "where", "all", NULL, bind_where, "an expression that a case must satisfy"},
+    {NULL, "only", "all", read_only, NULL,
+     "keep the cases whose ids have these parts, as in gpu/cub,size=1Mi"},
     {"plot", "formats", "[svg, png]", read_plot_formats, NULL, "any of svg, png and pdf"},
     {"plot", "width", "auto", read_plot_width, NULL, "in mm, cm, in, pt or px; 85mm is a column"},
     {"plot", "height", "auto", read_plot_height, NULL, "as plot.width"},

@@ -19,8 +19,9 @@ typedef struct {
 extern const Key spec_keys[];
 
 // In bind.c.
-ReadKey bind_params, bind_cpu_variants, bind_gpu_variants, bind_block, bind_grid, bind_where,
-    bind_baseline;
+bool size_is_formula(const Node *item);
+ReadKey bind_workload, bind_sizes, bind_params, bind_cpu_variants, bind_gpu_variants, bind_block,
+    bind_grid, bind_where, bind_baseline;
 
 // Gives the node's text, or reports that it has none and gives NULL.
 const char *key_text(const Node *node, const char *what, Problems *problems);

@@ -6,6 +6,12 @@
 #include "spec/document.h"
 #include "spec/keys.h"
 
+static void variant_choice_clear(VariantChoice *choice)
+{
+    g_clear_pointer(&choice->blocks, g_array_unref);
+    g_clear_pointer(&choice->grids, g_array_unref);
+}
+
 static Spec *spec_new(const char *path, uint32_t usable_cores)
 {
     Spec *spec = g_new0(Spec, 1);
@@ -16,8 +22,15 @@ static Spec *spec_new(const char *path, uint32_t usable_cores)
     spec->modes = g_array_new(FALSE, FALSE, sizeof(Mode));
     spec->blocks = extents_new();
     spec->grids = extents_new();
-    for (size_t device = GX_CPU; device <= GX_GPU; device++)
+    spec->only = g_ptr_array_new();
+    spec->declared.args = g_array_new(FALSE, FALSE, sizeof(Arg));
+    spec->size_formulas = g_array_new(FALSE, FALSE, sizeof(Formula));
+    spec->own_variants = g_ptr_array_new_with_free_func((GDestroyNotify)own_variant_free);
+    spec->expressions = g_ptr_array_new_with_free_func((GDestroyNotify)expr_free);
+    for (size_t device = GX_CPU; device <= GX_GPU; device++) {
         spec->sides[device].variants = g_array_new(FALSE, FALSE, sizeof(VariantChoice));
+        g_array_set_clear_func(spec->sides[device].variants, (GDestroyNotify)variant_choice_clear);
+    }
     return spec;
 }
 
@@ -30,12 +43,17 @@ void spec_free(Spec *spec)
                         spec->modes,
                         spec->blocks,
                         spec->grids,
+                        spec->declared.args,
+                        spec->size_formulas,
                         spec->sides[GX_CPU].variants,
                         spec->sides[GX_GPU].variants};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     for (size_t i = 0; i < MAX_PARAMS; i++)
         g_clear_pointer(&spec->params[i], g_ptr_array_unref);
+    g_ptr_array_unref(spec->only);
+    g_ptr_array_unref(spec->own_variants);
+    g_ptr_array_unref(spec->expressions);
     node_free(spec->root);
     expr_free(spec->where);
     g_free(spec->path);
@@ -179,15 +197,26 @@ bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *s
     return problems_none(&problems, error);
 }
 
-bool spec_bind(Spec *spec, const Description *workload, GError **error)
+bool spec_bind(Spec *spec, Description *workload, GError **error)
 {
     Problems problems = {0};
+    if (spec->declared.name)
+        declared_describe(spec, workload, &problems);
+    description_param_names(workload, spec->param_names);
     spec->workload = workload;
     for (const Key *key = spec_keys; key->name; key++)
         if (key->bind && map_of(spec->root, key))
             key->bind(spec, node_get(map_of(spec->root, key), key->name), &problems);
     spec->workload = NULL;
     return problems_none(&problems, error);
+}
+
+const char *spec_absolute_path(const Spec *spec, const char *path)
+{
+    g_autofree char *file = g_canonicalize_filename(spec->path, NULL);
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autofree char *absolute = g_canonicalize_filename(path, folder);
+    return text_keep(absolute);
 }
 
 char *spec_write(const Spec *spec)

@@ -7,12 +7,16 @@
 #include "record/plot_style.h"
 #include "record/run.h"
 #include "record/task.h"
+#include "spec/declared.h"
 #include "spec/extent.h"
+#include "spec/own_variant.h"
 
 typedef struct {
     const char *name;
     uint32_t flags;
     double max_size;
+    const OwnVariant *own;
+    GArray *blocks, *grids; // of Extent, where it has its own
 } VariantChoice;
 
 typedef struct {
@@ -20,22 +24,12 @@ typedef struct {
     GArray *variants; // of VariantChoice
 } Side;
 
-// The values that expressions can name, in order. The numeric parameters follow them.
-enum {
-    NAME_SIZE,
-    NAME_BLOCK,
-    NAME_GRID = NAME_BLOCK + 4, // each is a product, then x, y and z
-    NAME_THREADS = NAME_GRID + 4,
-    NAME_FIRST_PARAM,
-    MAX_NAMES = NAME_FIRST_PARAM + MAX_PARAMS,
-};
-
-typedef struct {
+struct Spec {
     char *path;
     Node *root; // with its defaults written out
     uint32_t usable_cores;
     const char *name, *title;
-    char *module_path;
+    char *module_path; // empty if the spec describes the workload
     bool is_plugin;
     GArray *sizes, *threads; // of double, rising
     Side sides[2];           // by GX_CPU and GX_GPU
@@ -43,6 +37,7 @@ typedef struct {
     int gpu_ordinal;
     Method method;
     bool refines;
+    GPtrArray *only; // patterns; empty takes every case
     PlotStyle plot;
 
     const Description *workload;   // while binding
@@ -50,18 +45,28 @@ typedef struct {
     GArray *blocks, *grids;        // of Extent
     Expr *where;
     Baseline baseline;
-} Spec;
+    const char *param_names[MAX_PARAMS + 1];
+
+    Declared declared;
+    GArray *size_formulas;   // of Formula: sizes that depend on a file's length
+    GPtrArray *own_variants; // of OwnVariant, the CPU's first
+    GPtrArray *expressions;  // of Expr, for the formulas
+};
 
 // `overrides` are KEY=VALUE texts, ended by NULL.
 Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores,
                 GError **error);
-bool spec_bind(Spec *spec, const Description *workload, GError **error);
+// Fills in `workload`, if it is the spec that describes it.
+bool spec_bind(Spec *spec, Description *workload, GError **error);
 void spec_free(Spec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_free)
 
 // Reads only the plot section, so the rest need not be valid. A NULL path gives the defaults.
 bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *style,
                     GError **error);
+
+// Of a path that is relative to the spec.
+const char *spec_absolute_path(const Spec *spec, const char *path);
 
 // The YAML that repeats the experiment. The caller frees it.
 char *spec_write(const Spec *spec);

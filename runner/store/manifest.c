@@ -23,6 +23,7 @@ static const Field run_fields[] = {
     FIELD(Run, rounds, FIELD_U32),
     FIELD(Run, cache, FIELD_TEXT),
     FIELD(Run, libraries, FIELD_TEXT),
+    FIELD(Run, reference, FIELD_TEXT),
     {0},
 };
 

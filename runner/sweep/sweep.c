@@ -83,12 +83,16 @@ static bool measure_step(Loop *loop, const Case *item, GError **error)
     size_t index = run_index_of(loop->run, item);
     const Method *method = &loop->sweep->spec->method;
     Forecast forecast = forecast_case(loop->run, loop->smaller, index, method);
+    g_autofree Binding *binding = g_new(Binding, 1);
+    if (!forecast.skip_reason)
+        forecast.skip_reason = code_bind(loop->sweep->code, loop->run, index, binding);
     Task task = {*item,
                  *method,
                  loop->pace.round,
                  loop->run->machine.cpu.cores,
                  forecast.expected_s,
-                 forecast.slow_laps};
+                 forecast.slow_laps,
+                 binding};
     Round round = round_without_times(STATUS_SKIPPED, forecast.skip_reason);
     round.flags = forecast.follows_timeout ? flags_add(NULL, FLAG_AFTER_TIMEOUT) : NULL;
     const char *started = time_now_utc();
@@ -171,7 +175,7 @@ static bool refine_once(Loop *loop, double limit_s, GError **error)
     guint had = run->cases->len;
     if (points->len > 0 && run->refinement.passes < MAX_PASSES &&
         !(provide_worker(loop, false, error) &&
-          plan_more(loop->sweep->spec, loop->worker, run, points, error)))
+          plan_more(loop->sweep->code, loop->worker, run, points, error)))
         return false;
     if (run->cases->len == had) {
         run->refinement.end = is_short_of_time ? REFINEMENT_OUT_OF_TIME : REFINEMENT_DONE;

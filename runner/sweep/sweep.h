@@ -3,8 +3,7 @@
 #ifndef SWEEP_SWEEP_H
 #define SWEEP_SWEEP_H
 
-#include "record/run.h"
-#include "spec/spec.h"
+#include "code/code.h"
 #include "sweep/pace.h"
 #include "workload/worker.h"
 
@@ -12,6 +11,7 @@ typedef struct {
     Run *run;
     const char *folder;
     const Spec *spec;
+    Code *code;
     WorkerSetup worker;
     bool keeps_samples;
     void (*show_progress)(const Pace *pace, void *context);

@@ -1,10 +1,13 @@
 // gpuexp-worker MODULE GPU_ORDINAL cpu|gpu|late: the process in which a workload's code runs.
 // With `late`, the GPU and its module wait for a first call.
 // It says what it has loaded, then answers gpuexp's requests until there are no more.
+// With a request as a further argument, it has no parent, and makes one call for a profiler.
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/files.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "device/backend.h"
 #include "measure/ceilings.h"
 #include "measure/measure.h"
@@ -23,17 +26,27 @@ static json_t *hello(const Module *module, const Backend *backend)
                      "no_gpu_reason", backend->no_gpu_reason);
 }
 
-static json_t *answer_survey(const Module *module, const json_t *item)
+static json_t *buffers_to_json(const Shape *shape)
+{
+    g_autofree Binding *shaped = g_new0(Binding, 1);
+    for (; shaped->buffer_count < MIN(shape->count, MAX_BUFFERS); shaped->buffer_count++)
+        shaped->buffers[shaped->buffer_count].declared =
+            shape->buffers[shaped->buffer_count].declared;
+    return binding_to_json(shaped);
+}
+
+// The user's own variants are not in the module, so they are not loaded or asked.
+static json_t *answer_survey(Module *module, const json_t *request)
 {
     Survey survey = {0};
     Shape shape;
-    fields_from_json(case_fields, item, &survey.item);
+    fields_from_json(case_fields, json_object_get(request, "survey"), &survey.item);
+    binding_from_json(json_object_get(request, "binding"), &module->binding);
     const gx_variant *variant = module_variant(module, &survey.item);
     survey.item.skip_reason = shape_point(&shape, module, &survey.item.point);
     survey.block_bytes = shape.block_bytes;
-    if (module->workload.reference)
-        survey.reference_bytes =
-            (shape.block_bytes - shape.source_bytes) * MIN(shape.sets, MAX_CHECKED_SETS);
+    if (module_has_reference(module))
+        survey.reference_bytes = shape_work_bytes(&shape) * MIN(shape.sets, MAX_CHECKED_SETS);
     if (variant && !survey.item.skip_reason) {
         gx_call call;
         survey.item.skip_reason = shape_call(&shape, variant, &survey.item, &call);
@@ -43,6 +56,8 @@ static json_t *answer_survey(const Module *module, const json_t *item)
     }
     json_t *answer = fields_to_json(survey_fields(), &survey);
     json_object_set_new(answer, "case", fields_to_json(case_fields, &survey.item));
+    if (!survey.item.variant)
+        json_object_set_new(answer, "shaped", buffers_to_json(&shape));
     return answer;
 }
 
@@ -64,9 +79,16 @@ static json_t *answer_ceilings(Measurer *measurer, const json_t *request)
                    : fields_to_json(ceilings_fields, &ceilings);
 }
 
+static Task take_task(Measurer *measurer, const json_t *request)
+{
+    const json_t *task = json_object_get(request, "measure");
+    binding_from_json(json_object_get(task, "binding"), &measurer->module->binding);
+    return task_from_json(task);
+}
+
 static json_t *answer_measure(Measurer *measurer, const json_t *request)
 {
-    Task task = task_from_json(json_object_get(request, "measure"));
+    Task task = take_task(measurer, request);
     g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
     Round round = measure_case(measurer, &task, samples_s);
     json_t *answer = fields_to_json(round_fields, &round);
@@ -94,44 +116,72 @@ static void serve(Parent *parent, Measurer *measurer)
         if (json_object_get(request, "measure"))
             answer = answer_measure(measurer, request);
         else if (json_object_get(request, "survey"))
-            answer = answer_survey(measurer->module, json_object_get(request, "survey"));
+            answer = answer_survey(measurer->module, request);
         else
             answer = answer_ceilings(measurer, request);
     }
 }
 
-static bool load_and_serve(Parent *parent, Backend *backend, const char *path, const char *loading,
-                           GError **error)
+static int profile(Measurer *measurer, const char *text)
 {
-    Module module = {0};
-    Measurer measurer;
+    g_autoptr(json_t) request = json_loads(text, 0, NULL);
+    const char *temporary_folder = json_string_value(json_object_get(request, "remove"));
+    Task task = take_task(measurer, request);
+    task.method.timeout_s = INFINITY; // a profiler takes its time
+    const char *lost = task.item.device == GX_GPU ? measurer->backend->no_gpu_reason : NULL;
+    Round round =
+        lost ? round_without_times(STATUS_SKIPPED, lost) : measure_one_call(measurer, &task);
+    printf("%s: %s: %s\n", text_one_line(task.item.id), status_names[round.status],
+           round.status == STATUS_OK ? text_format("one call, not warmed up, took %s",
+                                                   label_seconds(round.first_call_s).text)
+                                     : text_one_line(round.reason));
+    if (temporary_folder)
+        folder_remove(temporary_folder);
+    if (round.status == STATUS_SKIPPED)
+        return EXIT_ENVIRONMENT;
+    return round.status == STATUS_OK ? EXIT_SUCCESS : EXIT_CASE_FAILED;
+}
+
+static bool load(Measurer *measurer, const char *path, const char *loading, GError **error)
+{
+    Backend *backend = measurer->backend;
     if (strcmp(loading, "late") != 0)
         backend_open_gpu(backend);
-    measurer_init(&measurer, &module, backend, parent->pulse);
     double began_s = backend->device.now_s();
-    bool loaded = module_load(&module, path,
+    bool loaded = module_load(measurer->module, path,
                               strcmp(loading, "gpu") == 0 ? backend->module_suffix : NULL, error);
-    measurer.host_load_s = backend->device.now_s() - began_s;
-    if (loaded)
-        serve(parent, &measurer);
-    measurer_clear(&measurer);
-    module_clear(&module);
+    measurer->host_load_s = backend->device.now_s() - began_s;
     return loaded;
 }
 
 int main(int argc, char **argv)
 {
-    Parent parent;
-    if (argc != 4 || !parent_connect(&parent)) {
+    Pulse unwatched = {0};
+    Parent parent = {.pulse = &unwatched};
+    bool profiles = argc == 5;
+    if (!profiles && (argc != 4 || !parent_connect(&parent))) {
         fputs("gpuexp-worker is started by gpuexp; see gpuexp --help\n", stderr);
         return EXIT_BAD_INPUT;
     }
     Backend backend;
+    Module module = {0};
+    Measurer measurer;
     g_autoptr(GError) error = NULL;
-    if (backend_begin(&backend, (int)strtol(argv[2], NULL, 10), &error) &&
-        load_and_serve(&parent, &backend, argv[1], argv[3], &error))
-        return EXIT_SUCCESS;
-    g_autoptr(json_t) answer = error_answer(error->code, error->message);
-    parent_answer(answer);
-    return error->code;
+    int status = EXIT_SUCCESS;
+    measurer_init(&measurer, &module, &backend, parent.pulse);
+    if (!backend_begin(&backend, (int)strtol(argv[2], NULL, 10), &error) ||
+        !load(&measurer, argv[1], argv[3], &error)) {
+        g_autoptr(json_t) answer = error_answer(status = error->code, error->message);
+        if (profiles)
+            fprintf(stderr, "%s\n", error->message);
+        else
+            parent_answer(answer);
+    } else if (profiles) {
+        status = profile(&measurer, argv[4]);
+    } else {
+        serve(&parent, &measurer);
+    }
+    measurer_clear(&measurer);
+    module_clear(&module);
+    return status;
 }

@@ -21,7 +21,7 @@ static void append_table(GArray *to, const void *table, size_t row_bytes)
     }
 }
 
-static const char *open_library(Module *module, const char *path, gx_module *exported)
+static const char *read_export(const char *path, gx_module *exported)
 {
     void *library = dlopen(path, RTLD_NOW);
     const gx_module *found = library ? dlsym(library, "gpuexp_module") : NULL;
@@ -30,6 +30,14 @@ static const char *open_library(Module *module, const char *path, gx_module *exp
     if (found->revision > GX_REVISION)
         return text_format("%s needs a newer gpuexp", path);
     copy_grown(exported, sizeof *exported, found, found->module_size);
+    return NULL;
+}
+
+static const char *open_library(Module *module, const char *path, gx_module *exported)
+{
+    const char *problem = read_export(path, exported);
+    if (problem)
+        return problem;
     append_table(module->variants, exported->variants, exported->variant_size);
     if (exported->libraries)
         module->description.libraries =
@@ -42,7 +50,7 @@ const char *module_load_gpu_part(Module *module, const char *suffix)
     const char *path = module->path;
     int stem = (int)(strlen(path) - (g_str_has_suffix(path, ".so") ? 3 : 0));
     g_autofree char *gpu_path = g_strdup_printf("%.*s.%s.so", stem, path, suffix);
-    gx_module exported;
+    gx_module exported = {0};
     if (g_file_test(gpu_path, G_FILE_TEST_EXISTS))
         return open_library(module, gpu_path, &exported);
     for (guint i = 0; i < module->variants->len; i++)
@@ -114,6 +122,7 @@ bool module_load(Module *module, const char *path, const char *gpu_suffix, GErro
     module->variants = g_array_new(FALSE, TRUE, sizeof(gx_variant));
     description_init(&module->description);
     module->path = path;
+    module->own_variants = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     const char *problem = *path ? load(module, path, gpu_suffix) : NULL;
     return !problem || FAIL(error, EXIT_BAD_INPUT, "cannot use the workload: %s", problem);
 }
@@ -122,6 +131,7 @@ void module_clear(Module *module)
 {
     g_clear_pointer(&module->params, g_array_unref);
     g_clear_pointer(&module->variants, g_array_unref);
+    g_clear_pointer(&module->own_variants, g_hash_table_unref);
     description_clear(&module->description);
 }
 
@@ -133,4 +143,16 @@ const gx_variant *module_variant(const Module *module, const Case *item)
             return variant;
     }
     return NULL;
+}
+
+const gx_variant *module_own_variant(Module *module, const char *path, const char **problem)
+{
+    gx_variant *variant = g_hash_table_lookup(module->own_variants, path);
+    gx_module exported = {0};
+    if (variant || (*problem = read_export(path, &exported)) || !exported.variants)
+        return variant;
+    variant = g_new(gx_variant, 1);
+    copy_grown(variant, sizeof *variant, exported.variants, exported.variant_size);
+    g_hash_table_insert(module->own_variants, (char *)path, variant);
+    return variant;
 }

@@ -3,6 +3,7 @@
 #define WORKLOAD_MODULE_H
 
 #include "base/error.h"
+#include "record/binding.h"
 #include "record/description.h"
 
 // The tables are copies at this release's sizes, whichever release the module was built for.
@@ -12,6 +13,8 @@ typedef struct {
     GArray *variants; // of gx_variant
     Description description;
     const char *path;
+    Binding binding;          // of the case in hand
+    GHashTable *own_variants; // of gx_variant, by the path of its module
 } Module;
 
 // Loads NAME.so and, unless `gpu_suffix` is NULL, NAME.SUFFIX.so if it is there.
@@ -21,5 +24,13 @@ const char *module_load_gpu_part(Module *module, const char *suffix);
 void module_clear(Module *module);
 
 const gx_variant *module_variant(const Module *module, const Case *item);
+
+// Loads a module that holds one variant of the user's, unless it is loaded already.
+const gx_variant *module_own_variant(Module *module, const char *path, const char **problem);
+
+static inline bool module_has_reference(const Module *module)
+{
+    return module->workload.reference || module->binding.is_declared;
+}
 
 #endif

@@ -108,16 +108,30 @@ static void describe_work(const Shape *shape, Point *point)
         point->output_bytes += buffer_is_output(buffer) ? (double)buffer->bytes : 0;
 }
 
+static const char *shape_as_declared(Shape *shape)
+{
+    const Binding *binding = shape->binding;
+    for (; shape->count < binding->buffer_count; shape->count++)
+        shape->buffers[shape->count].declared = binding->buffers[shape->count].declared;
+    shape->point.items = binding->items;
+    shape->point.bytes = binding->bytes;
+    shape->point.flops = binding->flops;
+    return NULL;
+}
+
 const char *shape_point(Shape *shape, const Module *module, Point *point)
 {
     const gx_param *params = (const gx_param *)module->params->data;
     *shape = (Shape){.point = {.size = point->size,
                                .param = shape->values,
                                .add_buffer = add_buffer,
-                               .reason = shape->reason}};
+                               .reason = shape->reason},
+                     .binding = &module->binding};
     for (guint i = 0; i < module->params->len; i++)
         shape->values[i] = value_from_text(&params[i], point->params[i]);
-    const char *problem = text_keep(module->workload.shape(&shape->point));
+    const char *problem = module->binding.is_declared
+                              ? shape_as_declared(shape)
+                              : text_keep(module->workload.shape(&shape->point));
     if (!problem && shape->count > MAX_BUFFERS)
         problem = text_format("the workload has more than %d buffers", MAX_BUFFERS);
     for (uint32_t i = 0; !problem && i < shape->count; i++)
@@ -141,8 +155,11 @@ static void complete_extent(uint32_t *extent)
 const char *shape_call(const Shape *shape, const gx_variant *variant, const Case *item,
                        gx_call *call)
 {
-    *call = (gx_call){
-        .point = &shape->point, .threads = MAX(item->threads, 1), .tolerance = variant->tolerance};
+    *call = (gx_call){.point = &shape->point,
+                      .threads = MAX(item->threads, 1),
+                      .tolerance = variant->tolerance,
+                      .args = shape->binding->call.args,
+                      .shared_bytes = shape->binding->call.shared_bytes};
     memcpy(call->block, item->block, sizeof call->block);
     memcpy(call->grid, item->grid, sizeof call->grid);
     const char *reason = variant->accepts ? text_keep(variant->accepts(call)) : NULL;

@@ -8,7 +8,7 @@
 
 #include "workload/module.h"
 
-enum { MAX_BUFFERS = 64, GUARD_BYTES = 256, MAX_CHECKED_SETS = 2 };
+enum { GUARD_BYTES = 256, MAX_CHECKED_SETS = 2 };
 
 typedef struct {
     uint64_t offset, stride;
@@ -31,6 +31,7 @@ typedef struct {
     uint32_t count;
     uint32_t sets;
     uint64_t source_bytes, block_bytes;
+    const Binding *binding; // the module's
 } Shape;
 
 // Resolves `point`'s auto parameters and fills in its work. Gives NULL, or why it cannot be run.
@@ -39,6 +40,11 @@ const char *shape_point(Shape *shape, const Module *module, Point *point);
 // Lets the variant choose its launch and scratch. Gives NULL, or why it declines.
 const char *shape_call(const Shape *shape, const gx_variant *variant, const Case *item,
                        gx_call *call);
+
+static inline uint64_t shape_work_bytes(const Shape *shape)
+{
+    return shape->block_bytes - shape->source_bytes;
+}
 
 static inline uint64_t span_offset(const Span *span, uint32_t set)
 {

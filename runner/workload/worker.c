@@ -1,5 +1,8 @@
 #include "workload/worker.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #include "base/files.h"
 #include "base/signals.h"
 #include "base/text.h"
@@ -8,7 +11,7 @@
 enum { PLANNING_LIMIT_S = 300 };
 
 static const char *const phase_names[] = {"starting", "making or checking the data",
-                                          "setup or teardown", "a call"};
+                                          "setup or teardown", "a call", "the reference"};
 
 GStrv worker_environment(void)
 {
@@ -104,10 +107,11 @@ void worker_free(Worker *worker)
     g_free(worker);
 }
 
-bool worker_survey(Worker *worker, Survey *survey, GError **error)
+bool worker_survey(Worker *worker, Survey *survey, Binding *binding, GError **error)
 {
     g_autoptr(json_t) request =
-        json_pack("{so}", "survey", fields_to_json(case_fields, &survey->item));
+        json_pack("{so so}", "survey", fields_to_json(case_fields, &survey->item), "binding",
+                  binding_to_json(binding->is_declared ? binding : NULL));
     if (!ensure_running(worker, error))
         return false;
     ChildReply reply = ask(worker, request, NULL);
@@ -119,6 +123,8 @@ bool worker_survey(Worker *worker, Survey *survey, GError **error)
         return fail_with(&reply, "planning", error);
     fields_from_json(survey_fields(), answer, survey);
     fields_from_json(case_fields, json_object_get(answer, "case"), &survey->item);
+    if (!survey->item.variant && !binding->is_declared)
+        binding_from_json(json_object_get(answer, "shaped"), binding);
     return true;
 }
 
@@ -153,7 +159,8 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
     const double limits_s[PHASE_COUNT] = {[PHASE_START] = PLANNING_LIMIT_S,
                                           [PHASE_DATA] = 10 * timeout_s + PLANNING_LIMIT_S,
                                           [PHASE_SETUP] = timeout_s + 10,
-                                          [PHASE_CALL] = timeout_s};
+                                          [PHASE_CALL] = timeout_s,
+                                          [PHASE_REFERENCE] = 10 * timeout_s + PLANNING_LIMIT_S};
     watch.limits_s = limits_s;
     watch.phases = PHASE_COUNT;
     if (!ensure_running(worker, error))
@@ -182,4 +189,23 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
     if (status_is_failure(round->status))
         g_clear_pointer(&worker->child, child_stop);
     return true;
+}
+
+void worker_become(const WorkerSetup *setup, const Task *task, const char *temporary_folder,
+                   GError **error)
+{
+    g_autofree char *program = program_file("gpuexp-worker");
+    g_auto(GStrv) environment = worker_environment();
+    g_autoptr(json_t) request =
+        json_pack("{so ss?}", "measure", task_to_json(task), "remove", temporary_folder);
+    g_autofree char *text = json_dumps(request, JSON_COMPACT);
+    const char *arguments[] = {program,
+                               setup->module_path,
+                               text_format("%d", setup->gpu_ordinal),
+                               loading_word(setup),
+                               text,
+                               NULL};
+    fflush(NULL);
+    execve(program, (char **)arguments, environment);
+    (void)FAIL(error, EXIT_ENVIRONMENT, "cannot start %s: %s", program, g_strerror(errno));
 }

@@ -29,7 +29,8 @@ void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
 // Shapes `survey->item`'s point and, if the case has a variant, asks whether that accepts it.
-bool worker_survey(Worker *worker, Survey *survey, GError **error);
+// `binding` describes a point of the spec's own workload, and otherwise receives its buffers.
+bool worker_survey(Worker *worker, Survey *survey, Binding *binding, GError **error);
 
 bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandwidth,
                              Ceilings *ceilings, GError **error);
@@ -37,6 +38,11 @@ bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandw
 // A crash or a hang is a result, not an error. `samples` is a GArray of double, or NULL.
 bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round, GArray *samples,
                     GError **error);
+
+// Replaces this process with a worker that makes one call, and then removes `temporary_folder`,
+// which may be NULL. It returns only on failure.
+void worker_become(const WorkerSetup *setup, const Task *task, const char *temporary_folder,
+                   GError **error);
 
 // The environment that workers get. The caller frees it.
 GStrv worker_environment(void);

@@ -245,7 +245,26 @@ static const char *measure_ceilings(Ceilings *ceilings)
     return fault("measure_ceilings");
 }
 
-const Device gpuexp_device = {"scripted",    now_s,           connect_gpu, open_gpu, stream,
-                              allocate,      release,         pin,         unpin,    copy,
-                              fill,          evict_cache,     synchronise, checksum, bracket_open,
-                              bracket_close, measure_ceilings};
+static void mark(const char *range)
+{
+    g_printerr("range: %s\n", range ? range : "closed");
+}
+
+const Device gpuexp_device = {"scripted",
+                              now_s,
+                              connect_gpu,
+                              open_gpu,
+                              stream,
+                              allocate,
+                              release,
+                              pin,
+                              unpin,
+                              copy,
+                              fill,
+                              evict_cache,
+                              synchronise,
+                              checksum,
+                              bracket_open,
+                              bracket_close,
+                              measure_ceilings,
+                              mark};

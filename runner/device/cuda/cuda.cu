@@ -1,6 +1,7 @@
 // The CUDA back end: opening the GPU, and the calls that map straight to the runtime.
 #include <cstdio>
 #include <dlfcn.h>
+#include <nvtx3/nvToolsExt.h>
 
 #include "cuda.cuh"
 
@@ -143,6 +144,14 @@ const char *synchronise()
     return nullptr;
 }
 
+void mark(const char *range)
+{
+    if (range)
+        nvtxRangePushA(range);
+    else
+        nvtxRangePop();
+}
+
 } // namespace
 
 extern "C" __attribute__((visibility("default"))) const Device gpuexp_device = {
@@ -163,4 +172,5 @@ extern "C" __attribute__((visibility("default"))) const Device gpuexp_device = {
     bracket_open,
     bracket_close,
     ceilings_measure,
+    mark,
 };

@@ -1,0 +1,10 @@
+# The program finds its worker and modules beside itself, so bin/ has only a link to it.
+set(home lib/gpuexp)
+install(TARGETS gpuexp gpuexp-worker RUNTIME DESTINATION ${home})
+if(GPUEXP_HAS_CUDA)
+  install(TARGETS device_cuda LIBRARY DESTINATION ${home})
+endif()
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/link)
+file(CREATE_LINK ../${home}/gpuexp ${PROJECT_BINARY_DIR}/link/gpuexp SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/link/gpuexp DESTINATION bin)
+install(FILES runner/include/gpuexp.h DESTINATION include)

@@ -1,0 +1,22 @@
+// The files and the compiler commands of one build. Commands run in the spec's folder, so that
+// relative paths in flags mean what the user expects.
+#ifndef CODE_COMMANDS_H
+#define CODE_COMMANDS_H
+
+#include "code/code.h"
+
+// Writes the build's generated files into the code's folder, and sets its commands.
+// `gpu` decides the architecture; it may have no name.
+bool commands_prepare(const Code *code, Build *build, const Gpu *gpu, GError **error);
+
+// Where the module is to look for its libraries, as LD_RUN_PATH has it.
+const char *commands_run_path(const Code *code, const Build *build);
+
+// A word of flags or libs, with any relative path in it made absolute. `previous` may be NULL.
+const char *commands_absolute_option(const Spec *spec, const char *previous, const char *word);
+
+// A Fortran build has one command that ends with this option. Its output belongs in this file.
+#define PROTOTYPES_OPTION "-fc-prototypes"
+const char *commands_prototypes_path(const Code *code, const Build *build);
+
+#endif

@@ -1,0 +1,130 @@
+#include "code/compile.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "base/signals.h"
+#include "base/text.h"
+#include "code/commands.h"
+#include "code/toolchain.h"
+#include "templates.h"
+
+// Threads touch nothing but their own job: interning text is not safe for them.
+typedef struct {
+    const Build *build;
+    const char *folder, *prototypes_path;
+    GStrv environment;
+    GString *output;
+    bool failed;
+} Job;
+
+static void job_free(Job *job)
+{
+    g_strfreev(job->environment);
+    g_string_free(job->output, TRUE);
+    g_free(job);
+}
+
+static bool run_command(Job *job, char **command)
+{
+    g_autofree char *output = NULL;
+    g_autofree char *complaints = NULL;
+    g_autoptr(GError) cause = NULL;
+    int status = 0;
+    if (!g_spawn_sync(job->folder, command, job->environment, G_SPAWN_DEFAULT, NULL, NULL, &output,
+                      &complaints, &status, &cause)) {
+        g_string_append_printf(job->output, "%s\n", cause->message);
+        return false;
+    }
+    bool gives_prototypes = strcmp(command[g_strv_length(command) - 1], PROTOTYPES_OPTION) == 0;
+    g_string_append_printf(job->output, "%s%s", gives_prototypes ? "" : output, complaints);
+    return status == 0 &&
+           (!gives_prototypes || g_file_set_contents(job->prototypes_path, output, -1, NULL));
+}
+
+static void run_job(void *data, G_GNUC_UNUSED void *unused)
+{
+    Job *job = data;
+    for (guint i = 0; i < job->build->commands->len && !job->failed; i++)
+        job->failed = signal_caught() || !run_command(job, job->build->commands->pdata[i]);
+}
+
+static Job *job_new(const Code *code, const Build *build)
+{
+    const char *run_path = commands_run_path(code, build);
+    Job job = {build, spec_absolute_path(code->spec, "."), commands_prototypes_path(code, build),
+               g_get_environ(), g_string_new("")};
+    if (run_path)
+        job.environment = g_environ_setenv(job.environment, "LD_RUN_PATH", run_path, TRUE);
+    return g_memdup2(&job, sizeof job);
+}
+
+static bool stage(Code *code, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    code->folder = g_dir_make_tmp("gpuexp-XXXXXX", &cause);
+    if (!code->folder)
+        return FAIL(error, EXIT_ENVIRONMENT, "%s", cause->message);
+    code->is_staged = true;
+    return file_replace(code->folder, "gpuexp.h", template_gpuexp_h, error) &&
+           file_replace(code->folder, "gx_module.inc", template_module_inc, error) &&
+           file_replace(code->folder, "gx_signature.hpp", template_signature_hpp, error) &&
+           file_replace(code->folder, "gx_launch.cuh", template_launch_cuh, error);
+}
+
+// A variant's builds mostly fail alike, so only its first failure is shown.
+static bool report(const GPtrArray *jobs, GString *warnings, GError **error)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) failures = g_string_new("");
+    for (guint i = 0; i < jobs->len; i++) {
+        const Job *job = jobs->pdata[i];
+        const OwnVariant *variant = job->build->variant;
+        if (!job->failed && g_hash_table_add(shown, (char *)text_keep(job->output->str)))
+            g_string_append(warnings, job->output->str);
+        if (!job->failed || !g_hash_table_add(shown, (OwnVariant *)variant))
+            continue;
+        Problems problems = {0};
+        g_autoptr(GError) place = NULL;
+        problem_at(&problems, variant->node->origin, "%s/%s does not compile%s%s",
+                   device_names[variant->device], variant->name,
+                   *job->build->defines ? " with " : "", job->build->defines);
+        problems_none(&problems, &place);
+        g_string_append_printf(failures, "%s%s\n", job->output->str, g_strchomp(place->message));
+    }
+    return failures->len == 0 || FAIL(error, EXIT_BAD_INPUT, "%s", g_strchomp(failures->str));
+}
+
+static void note_versions(Code *code)
+{
+    for (guint i = 0; i < code->builds->len; i++) {
+        const GPtrArray *sources = ((const Build *)code->builds->pdata[i])->variant->sources;
+        for (guint j = 0; j <= sources->len; j++) {
+            int language = j < sources->len ? language_of(sources->pdata[j]) : LANGUAGE_C;
+            if (!code->versions[language])
+                code->versions[language] = toolchain_version((Language)language);
+        }
+    }
+}
+
+bool code_compile(Code *code, const Machine *machine, GString *warnings, GError **error)
+{
+    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
+    if (code->builds->len == 0)
+        return true;
+    if (!stage(code, error))
+        return false;
+    for (guint i = 0; i < code->builds->len; i++) {
+        if (!commands_prepare(code, code->builds->pdata[i], &machine->gpu, error))
+            return false;
+        g_ptr_array_add(jobs, job_new(code, code->builds->pdata[i]));
+    }
+    note_versions(code);
+    GThreadPool *pool = g_thread_pool_new(run_job, NULL, (gint)machine->cpu.cores, TRUE, NULL);
+    for (guint i = 0; i < jobs->len; i++)
+        g_thread_pool_push(pool, jobs->pdata[i], NULL);
+    g_thread_pool_free(pool, FALSE, TRUE);
+    if (signal_caught())
+        return FAIL(error, EXIT_SIGNAL_BASE + signal_caught(), "stopped by a signal");
+    return report(jobs, warnings, error);
+}

@@ -1,0 +1,112 @@
+#include "measure/fill.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "measure/bench.h"
+
+enum { PARALLEL_FROM_ELEMENTS = 1 << 15 };
+
+static double unit_fraction(uint64_t bits)
+{
+    return (double)(bits >> 11) * 0x1p-53;
+}
+
+static double standard_normal(uint64_t bits)
+{
+    return sqrt(-2 * log(1 - unit_fraction(bits))) *
+           cos(2 * G_PI * unit_fraction(mix_seed(bits, 0)));
+}
+
+static double real_at(const BoundBuffer *buffer, uint64_t index, uint64_t bits)
+{
+    double min = isnan(buffer->min) ? 0 : buffer->min;
+    double max = isnan(buffer->max) ? 1 : buffer->max;
+    switch (buffer->fill) {
+    case FILL_UNIFORM:
+        return min + (max - min) * unit_fraction(bits);
+    case FILL_NORMAL:
+        return fmin(fmax(standard_normal(bits), buffer->min), buffer->max);
+    case FILL_IOTA:
+        return min +
+               (isnan(buffer->max) ? (double)index : fmod((double)index, floor(max - min) + 1));
+    default:
+        return min;
+    }
+}
+
+typedef struct {
+    uint64_t first, count; // a count of zero is all 2^64
+} Range;
+
+static Range whole_range(const BoundBuffer *buffer)
+{
+    uint32_t type = buffer->declared.type;
+    uint64_t last = UINT64_MAX >> (64 - 8 * gx_type_bytes(type) + type_is_signed(type));
+    uint64_t first = type_is_signed(type) && buffer->fill != FILL_IOTA ? ~last : 0;
+    // A lone max, such as size - 1, means indices, which are not negative.
+    first = buffer->max >= 0 ? 0 : first;
+    first = isnan(buffer->min) ? first : (uint64_t)(int64_t)buffer->min;
+    last = isnan(buffer->max) ? last : (uint64_t)(int64_t)buffer->max;
+    return (Range){first, last - first + 1};
+}
+
+static uint64_t whole_at(const BoundBuffer *buffer, Range range, uint64_t index, uint64_t bits)
+{
+    if (buffer->fill == FILL_IOTA)
+        return range.first + (range.count ? index % range.count : index);
+    if (buffer->fill == FILL_UNIFORM)
+        return range.first +
+               (range.count ? (uint64_t)((unsigned __int128)bits * range.count >> 64) : bits);
+    double least = type_is_signed(buffer->declared.type) ? -INFINITY : 0;
+    return (uint64_t)llround(fmax(real_at(buffer, index, bits), least));
+}
+
+static void store_whole(void *elements, size_t bytes, uint64_t index, uint64_t value)
+{
+    if (bytes == 1)
+        ((uint8_t *)elements)[index] = (uint8_t)value;
+    else if (bytes == 2)
+        ((uint16_t *)elements)[index] = (uint16_t)value;
+    else if (bytes == 4)
+        ((uint32_t *)elements)[index] = (uint32_t)value;
+    else
+        ((uint64_t *)elements)[index] = value;
+}
+
+static const char *read_file(const BoundBuffer *buffer, void *elements)
+{
+    const gx_buffer *declared = &buffer->declared;
+    FILE *file = fopen(buffer->path, "re");
+    bool is_whole =
+        file && fseeko(file, (off_t)buffer->offset, SEEK_SET) == 0 &&
+        fread(elements, gx_type_bytes(declared->type), declared->count, file) == declared->count;
+    if (file)
+        fclose(file);
+    return is_whole ? NULL : text_format("%s can no longer be read whole", buffer->path);
+}
+
+const char *fill_buffer(const BoundBuffer *buffer, void *elements, uint64_t seed)
+{
+    uint32_t type = buffer->declared.type;
+    uint64_t count = buffer->declared.count;
+    if (buffer->fill == FILL_FILE)
+        return read_file(buffer, elements);
+    Range range = type_is_float(type) ? (Range){0} : whole_range(buffer);
+    // Rounding to f32 must not carry a uniform value up to its max.
+    float top = buffer->fill == FILL_UNIFORM && buffer->min != buffer->max
+                    ? nextafterf(isnan(buffer->max) ? 1 : (float)buffer->max, -INFINITY)
+                    : INFINITY;
+#pragma omp parallel for schedule(static) if (count >= PARALLEL_FROM_ELEMENTS)
+    for (uint64_t i = 0; i < count; i++) {
+        uint64_t bits = mix_seed(seed, i);
+        if (type == GX_F32)
+            ((float *)elements)[i] = MIN((float)real_at(buffer, i, bits), top);
+        else if (type == GX_F64)
+            ((double *)elements)[i] = real_at(buffer, i, bits);
+        else
+            store_whole(elements, gx_type_bytes(type), i, whole_at(buffer, range, i, bits));
+    }
+    return NULL;
+}

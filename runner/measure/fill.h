@@ -1,0 +1,10 @@
+// The inputs of a workload that the spec describes.
+#ifndef MEASURE_FILL_H
+#define MEASURE_FILL_H
+
+#include "record/binding.h"
+
+// A function of the seed alone, however many threads fill it. Gives NULL, or what failed.
+const char *fill_buffer(const BoundBuffer *buffer, void *elements, uint64_t seed);
+
+#endif

@@ -1,0 +1,11 @@
+// Choosing cases by the parts of their ids.
+#ifndef SPEC_ONLY_H
+#define SPEC_ONLY_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+// A pattern is parts of an id, joined by / or by commas: gpu/tuned,size=1Mi. `*` and `?` are wild.
+bool only_matches(const char *pattern, const char *id);
+
+#endif
