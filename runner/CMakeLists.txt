@@ -25,11 +25,12 @@ runner_library(runner_parent spec code plan store analyse sweep present present/
 target_link_libraries(runner_parent PUBLIC runner_shared PkgConfig::YAML PkgConfig::MUPARSER)
 
 runner_library(runner_measure measure)
+target_sources(runner_measure PRIVATE worker/server.c)
 target_link_libraries(runner_measure PUBLIC runner_shared OpenMP::OpenMP_C)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(gpuexp ${cli_sources})
-target_link_libraries(gpuexp PRIVATE runner_parent)
+target_link_libraries(gpuexp PRIVATE runner_parent runner_measure)
 add_executable(gpuexp-worker worker/main.c)
 target_link_libraries(gpuexp-worker PRIVATE runner_measure)
 add_dependencies(gpuexp gpuexp-worker)

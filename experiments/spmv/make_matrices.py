@@ -10,7 +10,9 @@ from pathlib import Path
 def save(path: Path, dtype: str, elements: "array[int] | array[float]") -> None:
     header = f"{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({len(elements)},), }}"
     padded = header.ljust(117).encode() + b"\n"
-    path.write_bytes(b"\x93NUMPY\1\0" + struct.pack("<H", len(padded)) + padded + elements.tobytes())
+    path.write_bytes(
+        b"\x93NUMPY\1\0" + struct.pack("<H", len(padded)) + padded + elements.tobytes()
+    )
 
 
 def write_matrix(name: str, rows: Iterable[list[int]]) -> None:
@@ -29,7 +31,13 @@ def mesh(side: int) -> Iterator[list[int]]:
     """Each cell of a square is linked to itself and its four neighbours."""
     for cell in range(side * side):
         x = cell % side
-        near = (cell - side, cell - 1 if x else -1, cell, cell + 1 if x + 1 < side else -1, cell + side)
+        near = (
+            cell - side,
+            cell - 1 if x else -1,
+            cell,
+            cell + 1 if x + 1 < side else -1,
+            cell + side,
+        )
         yield [other for other in near if 0 <= other < side * side]
 
 

@@ -31,8 +31,11 @@ void break_even_add(const Run *run, GArray *results)
     for (guint i = 0; i < results->len; i++) {
         Result *result = &g_array_index(results, Result, i);
         const Result *baseline = g_hash_table_lookup(by_id, result->baseline);
-        if (result->item.device == GX_GPU && result->item.mode != MODE_RESIDENT && baseline &&
-            baseline->item.device == GX_CPU)
-            result->break_even_calls = calls_to_repay(result, resident_twin(run, by_id, result));
+        if (result->item.device != GX_GPU || result->item.mode == MODE_RESIDENT || !baseline ||
+            baseline->item.device != GX_CPU)
+            continue;
+        const Result *resident = resident_twin(run, by_id, result);
+        result->break_even_calls = calls_to_repay(result, resident);
+        result->break_even_is_clear = resident && resident->speedup.lo > 1;
     }
 }

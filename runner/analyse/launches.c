@@ -44,7 +44,7 @@ void launches_rank(const Run *run, GArray *results)
     g_autoptr(GHashTable) contests =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)contest_free);
     for (size_t i = 0; i < run->cases->len; i++) {
-        if (!run_case(run, i)->launch)
+        if (!run_case(run, i)->swept_launch)
             continue;
         const char *key = launches_key(run, run_case(run, i));
         if (!g_hash_table_contains(contests, key))

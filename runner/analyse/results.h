@@ -20,7 +20,8 @@ typedef struct {
     Interval time_s, speedup;
     double device_time_s, items_per_s, bytes_per_s, flops_per_s;
     const char *baseline;
-    double break_even_calls; // on one upload, for the GPU to beat a CPU baseline
+    double break_even_calls;  // on one upload, for the GPU to beat a CPU baseline
+    bool break_even_is_clear; // since its resident calls clearly win
     Breakdown breakdown;
     Share share;
     LaunchRank launch_rank;

@@ -24,6 +24,8 @@ Ceiling ceiling_for_bytes(const Machine *machine, const Case *item)
 {
     const SideCeilings *side = side_of(machine, item);
     double written = item->point.output_bytes / item->point.bytes;
+    if (isnan(item->point.output_bytes)) // format 1 does not say
+        return (Ceiling){"memory", fmax(side->read_bytes_per_s, side->write_bytes_per_s)};
     if (written >= MOSTLY)
         return (Ceiling){"write", side->write_bytes_per_s};
     if (written > 1 - MOSTLY)

@@ -6,7 +6,7 @@
 #include "record/machine.h"
 
 typedef struct {
-    const char *name; // read, write, copy, f32, f64 or i64
+    const char *name; // read, write, copy, memory, f32, f64 or i64
     double per_s;     // NaN if it was not measured
 } Ceiling;
 

@@ -36,10 +36,12 @@ GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cp
                             GError **error);
 bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings,
                      GError **error);
+WorkerSetup experiment_worker_setup(const Spec *spec);
+bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, GError **error);
 bool experiment_compile(Experiment *experiment, GError **error);
 
-// Makes one call of the experiment's one case, in this process. It returns only on failure.
-int experiment_profile(Experiment *experiment, GError **error);
+// Makes one call of the experiment's one case, in this process.
+int experiment_profile(Experiment *experiment, const Cpu *cpu, GError **error);
 
 // Why the experiment's GPU cases cannot run; NULL if they can, or if it has none.
 const char *experiment_no_gpu_reason(const Experiment *experiment);

@@ -45,23 +45,33 @@ static bool needs_cpu_bandwidth(const Run *run)
     return false;
 }
 
-bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings, GError **error)
+WorkerSetup experiment_worker_setup(const Spec *spec)
+{
+    bool wants_gpu = spec->sides[GX_GPU].enabled;
+    return (WorkerSetup){spec->module_path, wants_gpu ? spec->gpu_ordinal : NO_GPU_WANTED,
+                         wants_gpu};
+}
+
+bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, GError **error)
 {
     Spec *spec = experiment->spec;
-    bool wants_gpu = spec->sides[GX_GPU].enabled;
-    WorkerSetup *setup = &experiment->worker;
-    *setup =
-        (WorkerSetup){spec->module_path, wants_gpu ? spec->gpu_ordinal : NO_GPU_WANTED, wants_gpu};
-    g_autoptr(Worker) worker = worker_start(setup, error);
-    if (!worker || !spec_bind(spec, &worker->description, error))
+    if (!spec_bind(spec, &worker->description, error))
         return false;
     experiment->code = code_new(spec);
-    if (!(experiment->run = plan_run(experiment->code, worker, cpu, error)) ||
-        !plot_style_check(&spec->plot, (const Run *[]){experiment->run}, 1, error))
+    experiment->run = plan_run(experiment->code, worker, cpu, error);
+    return experiment->run &&
+           plot_style_check(&spec->plot, (const Run *[]){experiment->run}, 1, error);
+}
+
+bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings, GError **error)
+{
+    experiment->worker = experiment_worker_setup(experiment->spec);
+    g_autoptr(Worker) worker = worker_start(&experiment->worker, error);
+    if (!worker || !experiment_plan_with(experiment, worker, cpu, error))
         return false;
     Machine *machine = &experiment->run->machine;
     if (machine->no_gpu_reason)
-        *setup = (WorkerSetup){spec->module_path, NO_GPU_WANTED, false};
+        experiment->worker = (WorkerSetup){experiment->spec->module_path, NO_GPU_WANTED, false};
     return !measures_ceilings ||
            worker_measure_ceilings(worker, cpu, needs_cpu_bandwidth(experiment->run),
                                    &machine->ceilings, error);

@@ -1,8 +1,11 @@
-// gpuexp run --profile
+// gpuexp run --profile. Here alone the parent runs CUDA and a workload's code: Nsight Compute and
+// compute-sanitizer lose track of a program whose child has used the GPU, or that calls exec.
 #include <stdio.h>
 
 #include "base/text.h"
+#include "base/units.h"
 #include "cli/cli.h"
+#include "worker/server.h"
 
 enum { MAX_LISTED = 20 };
 
@@ -42,19 +45,53 @@ static const Case *only_case(const Run *run, GError **error)
     return is_ambiguous ? NULL : chosen;
 }
 
-int experiment_profile(Experiment *experiment, GError **error)
+typedef struct {
+    Server server;
+    Pulse unwatched;
+} Local;
+
+static json_t *ask_locally(const WorkerSetup *setup, const json_t *request)
+{
+    Local *local = setup->local;
+    return request ? server_answer(&local->server, request)
+                   : server_open(&local->server, setup->module_path, setup->gpu_ordinal,
+                                 worker_loading_word(setup), &local->unwatched);
+}
+
+static int call_once(Experiment *experiment, Worker *worker, const Case *item, GError **error)
 {
     const Run *run = experiment->run;
-    const Case *item = only_case(run, error);
-    if (!item || !experiment_compile(experiment, error))
-        return EXIT_BAD_INPUT;
     g_autofree Binding *binding = g_new(Binding, 1);
     const char *problem = code_bind(experiment->code, run, run_index_of(run, item), binding);
-    if (problem)
-        return FAIL(error, EXIT_BAD_INPUT, "%s", problem);
-    Task task = {*item, experiment->spec->method, 1, run->machine.cpu.cores, NAN, 0, binding};
+    Task task = {*item, experiment->spec->method, 1, run->machine.cpu.cores, NAN, 0, binding, true};
+    Round round = round_without_times(STATUS_SKIPPED, problem);
+    task.method.timeout_s = G_MAXDOUBLE; // a profiler takes its time
     if (item->mode == MODE_FIRST_CALL)
         task.item.mode = item->device == GX_GPU ? MODE_PAGEABLE : MODE_CPU;
-    worker_become(&experiment->worker, &task, experiment->code->folder, error);
-    return EXIT_ENVIRONMENT;
+    if (!problem && !worker_measure(worker, &task, (Watch){0}, &round, NULL, error))
+        return EXIT_ENVIRONMENT;
+    printf("%s: %s: %s\n", text_one_line(item->id), status_names[round.status],
+           round.status == STATUS_OK
+               ? text_format("one call, not warmed up, took %s", label_seconds(round.median_s).text)
+               : text_one_line(round.reason));
+    if (round.status == STATUS_SKIPPED)
+        return EXIT_ENVIRONMENT;
+    return round.status == STATUS_OK ? EXIT_SUCCESS : EXIT_CASE_FAILED;
+}
+
+int experiment_profile(Experiment *experiment, const Cpu *cpu, GError **error)
+{
+    g_autofree Local *local = g_new0(Local, 1);
+    WorkerSetup setup = experiment_worker_setup(experiment->spec);
+    setup.ask_locally = ask_locally;
+    setup.local = local;
+    g_autoptr(Worker) worker = worker_start(&setup, error);
+    const Case *item = worker && experiment_plan_with(experiment, worker, cpu, error)
+                           ? only_case(experiment->run, error)
+                           : NULL;
+    int status = item && experiment_compile(experiment, error)
+                     ? call_once(experiment, worker, item, error)
+                     : EXIT_BAD_INPUT;
+    server_close(&local->server);
+    return status;
 }

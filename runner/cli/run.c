@@ -154,24 +154,17 @@ static int run_experiment(Experiment *experiment, const Options *options, GError
     return tally.ok > 0 ? EXIT_SUCCESS : EXIT_ENVIRONMENT;
 }
 
-static int profile(GPtrArray *experiments, const Cpu *cpu, GError **error)
-{
-    if (experiments->len > 1)
-        return FAIL(error, EXIT_BAD_INPUT, "--profile runs one case, so it takes one spec");
-    return experiment_plan(experiments->pdata[0], cpu, false, error)
-               ? experiment_profile(experiments->pdata[0], error)
-               : EXIT_BAD_INPUT;
-}
-
 int command_run(char **arguments, GError **error)
 {
     g_auto(Options) options = {0};
     g_auto(GStrv) paths = read_options(arguments, &options, error);
     Cpu cpu = host_describe("/");
     g_autoptr(GPtrArray) experiments = paths ? load_specs(paths, &options, &cpu, error) : NULL;
-    signals_catch();
+    if (experiments && options.profile && experiments->len > 1)
+        return FAIL(error, EXIT_BAD_INPUT, "--profile runs one case, so it takes one spec");
     if (experiments && options.profile)
-        return profile(experiments, &cpu, error);
+        return experiment_profile(experiments->pdata[0], &cpu, error);
+    signals_catch();
     if (!experiments || !prepare(experiments, &options, &cpu, error))
         return EXIT_BAD_INPUT;
     int status = EXIT_SUCCESS;

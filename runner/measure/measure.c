@@ -328,8 +328,7 @@ Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s)
                       samples_s);
 }
 
-Round measure_one_call(Measurer *measurer, const Task *task)
+Round measure_one_call(Measurer *measurer, const Task *task, GArray *samples_s)
 {
-    g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
     return take_steps(measurer, task, run_profile_steps, samples_s);
 }

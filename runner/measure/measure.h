@@ -28,6 +28,6 @@ Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s);
 
 // One checked call, inside an NVTX range of this name.
 #define PROFILE_RANGE "gpuexp"
-Round measure_one_call(Measurer *measurer, const Task *task);
+Round measure_one_call(Measurer *measurer, const Task *task, GArray *samples_s);
 
 #endif

@@ -55,11 +55,14 @@ static GPtrArray *group_curves(const Analysis *analysis)
 static const char *times_text(const Answer *answer, const CurvePoint *point)
 {
     const Case *winner = run_case(answer->analysis->run, point->winner);
-    const char *own = text_keep(label_seconds(exp(point->time.mean)).text);
-    const char *other = text_keep(label_seconds(exp(point->time.mean + point->speedup.mean)).text);
+    size_t baseline = run_index_of(answer->analysis->run, point->baseline);
+    double own_s = analysis_result(answer->analysis, point->winner)->time_s.value;
+    const char *own = text_keep(label_seconds(own_s).text);
+    const char *other =
+        text_keep(label_seconds(analysis_result(answer->analysis, baseline)->time_s.value).text);
     if (answer->by_side)
         own = text_format("%s by %s", own, case_variant_name(winner));
-    if (winner->launch)
+    if (winner->swept_launch)
         own = text_format("%s (%s)", own, label_launch(winner));
     if (answer->by_side)
         other = text_format("%s by %s", other, label_series(point->baseline));
@@ -164,11 +167,13 @@ static void add_group(const Answer *answer, const Group *group, bool one_size)
     const Run *run = answer->analysis->run;
     const GPtrArray *curves =
         group->curves[one_size ? BY_SERIES : analysis_headline(answer->analysis)];
-    lines_add(answer->lines, LINE_HEADING, NULL,
-              text_format("%s%s%s: %s against %s", group->label, one_size ? ", size " : "",
-                          one_size ? label_count(run_case(run, 0)->point.size).text : "",
-                          answer->by_side ? "the best GPU case" : "speedups",
-                          baseline_label(&run->baseline)));
+    lines_add(
+        answer->lines, LINE_HEADING, NULL,
+        text_format(
+            "%s%s%s: %s against %s", group->label, one_size ? ", size " : "",
+            one_size ? label_count(((const Curve *)curves->pdata[0])->example->point.size).text
+                     : "",
+            answer->by_side ? "the best GPU case" : "speedups", baseline_label(&run->baseline)));
     for (guint i = 0; i < MIN(curves->len, MAX_FINDINGS); i++) {
         const Curve *curve = curves->pdata[i];
         if (answer->by_side && curve->example->device == GX_CPU)

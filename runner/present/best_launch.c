@@ -1,7 +1,6 @@
 #include "present/best_launch.h"
 
 #include "base/text.h"
-#include "base/units.h"
 #include "present/labels.h"
 #include "present/lines.h"
 
@@ -26,7 +25,7 @@ static GPtrArray *ranked_results(const Analysis *analysis, const GPtrArray *seri
     Mode mode = MODE_FIRST_CALL;
     for (guint i = 0; i < series->len; i++) {
         const Case *example = ((const Curve *)series->pdata[i])->example;
-        mode = example->launch ? MIN(mode, example->mode) : mode;
+        mode = example->swept_launch ? MIN(mode, example->mode) : mode;
     }
     for (guint i = 0; i < series->len; i++) {
         const Curve *curve = series->pdata[i];
@@ -46,8 +45,7 @@ static const char *describe_ranking(const Result *const *results, guint count)
 {
     g_autoptr(GString) text = g_string_new("");
     guint ties = 0;
-    g_string_printf(text, "at %s: %s", label_count(results[0]->item.point.size).text,
-                    label_launch(&results[0]->item));
+    g_string_assign(text, label_launch(&results[0]->item));
     for (guint i = 1; i < count; i++)
         if (results[i]->launch_rank != RANK_SLOWER && ++ties <= MAX_TIES_NAMED)
             g_string_append_printf(text, "%s%s", ties == 1 ? "; it cannot be told from " : " or ",
@@ -59,6 +57,18 @@ static const char *describe_ranking(const Result *const *results, guint count)
     return text_keep(text->str);
 }
 
+// The end of the results that have the variant and the size of the one at `begin`.
+static guint end_of_size(const GPtrArray *ranked, guint begin)
+{
+    const Result *const *results = (const Result *const *)ranked->pdata;
+    guint end = begin;
+    while (end < ranked->len && results[end]->item.variant == results[begin]->item.variant &&
+           results[end]->item.point.size == results[begin]->item.point.size)
+        end++;
+    return end;
+}
+
+// Neighbouring sizes with the same ranking share a line.
 void best_launch_add(GArray *lines, const Analysis *analysis, const GPtrArray *series)
 {
     g_autoptr(GPtrArray) ranked = ranked_results(analysis, series);
@@ -66,12 +76,18 @@ void best_launch_add(GArray *lines, const Analysis *analysis, const GPtrArray *s
     guint begin = 0;
     for (guint end = 0, shown = 0; begin < ranked->len && shown < MAX_LINES; begin = end, shown++) {
         const Case *first = &results[begin]->item;
+        end = end_of_size(ranked, begin);
+        const char *ranking = describe_ranking(results + begin, end - begin);
         while (end < ranked->len && results[end]->item.variant == first->variant &&
-               results[end]->item.point.size == first->point.size)
-            end++;
+               describe_ranking(results + end, end_of_size(ranked, end) - end) == ranking)
+            end = end_of_size(ranked, end);
         if (begin == 0 || results[begin - 1]->item.variant != first->variant)
             lines_add(lines, LINE_FINDING, "best launch", label_series(first));
-        lines_add(lines, LINE_DETAIL, NULL, describe_ranking(results + begin, end - begin));
+        lines_add(lines, LINE_DETAIL, NULL,
+                  text_format("%s: %s",
+                              label_span((double)first->point.size,
+                                         (double)results[end - 1]->item.point.size),
+                              ranking));
     }
     if (begin < ranked->len)
         lines_add(lines, LINE_DETAIL, NULL, "the rest are in launch_rank, in results.csv");

@@ -14,12 +14,6 @@ static const char *size_text(double size)
     return text_keep(label_count((uint64_t)size).text);
 }
 
-static const char *span_text(double from, double to)
-{
-    return from == to ? text_format("at %s", size_text(from))
-                      : text_format("from %s to %s", size_text(from), size_text(to));
-}
-
 static const char *outcome(bool wins, bool by_side)
 {
     static const char *const words[2][2] = {{"slower", "faster"}, {"CPU wins", "GPU wins"}};
@@ -42,7 +36,7 @@ static const char *unresolved_text(const Curve *curve, Interval range, bool by_s
     const CurvePoint *clear = (double)first->size < range.lo ? first : last;
     if (clear == last && (double)last->size == range.hi)
         return first == last ? "too close to call" : "too close to call at any size";
-    return text_format("too close to call %s; elsewhere %s", span_text(range.lo, range.hi),
+    return text_format("too close to call %s; elsewhere %s", label_span(range.lo, range.hi),
                        outcome(clear->speedup.mean > 0, by_side));
 }
 
@@ -55,8 +49,9 @@ const char *evidence_verdict(const Curve *curve, bool by_side)
     if (crossing->verdict == UNRESOLVED)
         return unresolved_text(curve, crossing->size, by_side);
     if (!verdict_is_crossing(crossing->verdict))
-        return text_format("%s %s", outcome(crossing->verdict == ALWAYS_WINS, by_side),
-                           span_text(crossing->size.lo, crossing->size.hi));
+        return text_format("%s %s%s", outcome(crossing->verdict == ALWAYS_WINS, by_side),
+                           crossing->size.lo < crossing->size.hi ? "at every size " : "",
+                           label_span(crossing->size.lo, crossing->size.hi));
     const char *text = NULL;
     for (guint i = 0; i < curve->crossings->len; i++) {
         crossing = curve_crossing(curve, i);
@@ -151,7 +146,7 @@ const char *evidence_parts(const Result *result)
 
 const char *evidence_break_even(const Result *result)
 {
-    if (!(result->break_even_calls > 1))
+    if (!(result->break_even_calls > 1) || !result->break_even_is_clear)
         return NULL;
     const char *size = size_text((double)result->item.point.size);
     if (result->item.mode == MODE_FIRST_CALL)

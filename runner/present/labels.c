@@ -17,16 +17,16 @@ const char *label_series(const Case *item)
 
 const char *label_launch(const Case *item)
 {
-    g_autoptr(GString) label = g_string_new(item->launch ? item->launch : "its own launch");
+    g_autoptr(GString) label = g_string_new(item->swept_launch ? item->swept_launch : "");
     g_string_replace(label, "block=", "block ", 1);
-    g_string_replace(label, "/grid=", ", grid ", 1);
     g_string_replace(label, "grid=", "grid ", 1);
+    g_string_replace(label, "\n", ", ", 1);
     return text_one_line(label->str);
 }
 
 const char *label_case(const Case *item)
 {
-    return text_one_line(item->launch
+    return text_one_line(item->swept_launch
                              ? text_format("%s, %s", label_series(item), label_launch(item))
                              : label_series(item));
 }
@@ -73,12 +73,22 @@ const char *label_crossing(const Interval *size)
                        label_about(size->hi).text);
 }
 
+const char *label_span(double from, double to)
+{
+    Label first = label_count((uint64_t)from);
+    return from == to ? text_format("at %s", first.text)
+                      : text_format("from %s to %s", first.text, label_count((uint64_t)to).text);
+}
+
+// Nearly all is not rounded up to all.
 const char *label_percent(double share)
 {
-    if (share >= 0.0995)
-        return text_format("%.0f%%", 100 * share);
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    return text_format("%s%%", g_ascii_formatd(digits, sizeof digits, "%.2g", 100 * share));
+    if (share >= 0.995 && share < 1)
+        return text_format(
+            "%s%%", g_ascii_formatd(digits, sizeof digits, "%.1f", floor(1000 * share) / 10));
+    return text_format("%s%%", g_ascii_formatd(digits, sizeof digits,
+                                               share >= 0.0995 ? "%.0f" : "%.2g", 100 * share));
 }
 
 const char *label_rate(const Point *point, double time_s)

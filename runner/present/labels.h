@@ -8,11 +8,11 @@
 // "cpu/tuned, 16 threads", "gpu/cub, pinned"
 const char *label_series(const Case *item);
 
-const char *label_launch(const Case *item); // "block 256, grid 8"
+const char *label_launch(const Case *item); // "block 256, grid 8": those that are swept
 
 const char *label_part(Part part, uint32_t device); // in its side's words
 
-// With the block and grid, where the spec set them: "gpu/tuned, pinned, block 256, grid 8"
+// With the block and grid, where they are swept: "gpu/tuned, pinned, block 256, grid 8"
 const char *label_case(const Case *item);
 
 // "histogram, bins = 4"
@@ -24,6 +24,7 @@ const char *label_fixed_params(const Run *run);
 const char *label_speedup(const Estimate *speedup); // "3.10× (2.95 to 3.26)"
 
 const char *label_crossing(const Interval *size); // "25.1k (24.0k to 27.2k)"
+const char *label_span(double from, double to);   // "from 1Ki to 1Mi", "at 1Ki"
 const char *label_percent(double share);          // "98%", "0.42%"
 
 // " (4400 GB/s)", or empty where the work has no such measure.

@@ -33,6 +33,7 @@ typedef struct {
     uint32_t threads;           // zero on the GPU
     uint32_t block[3], grid[3]; // as launched; zero where the variant does not say
     const char *launch;         // the block and grid as the spec asked for them
+    const char *swept_launch;   // the part of that which differs among the variant's cases
     Mode mode;
     uint64_t host_bytes, device_bytes;
     const char *skip_reason;

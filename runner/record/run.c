@@ -1,5 +1,7 @@
 #include "record/run.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 Run *run_new(void)
@@ -60,6 +62,40 @@ void run_sort_cases(Run *run)
     }
 }
 
+// "block=256" or "grid=8"; NULL where the variant chooses.
+static const char *launch_part(const Case *item, bool of_grid)
+{
+    const char *grid = item->launch ? strstr(item->launch, "grid=") : NULL;
+    if (of_grid || !item->launch || grid == item->launch)
+        return of_grid ? text_keep(grid) : NULL;
+    return grid ? text_format("%.*s", (int)(grid - 1 - item->launch), item->launch) : item->launch;
+}
+
+void run_find_swept_launches(Run *run)
+{
+    for (int of_grid = 0; of_grid < 2; of_grid++) {
+        g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+        g_autoptr(GHashTable) swept = g_hash_table_new(NULL, NULL);
+        for (size_t i = 0; i < run->cases->len; i++) {
+            const Case *item = run_case(run, i);
+            char *variant = (char *)case_variant_name(item);
+            if (!g_hash_table_contains(firsts, variant))
+                g_hash_table_insert(firsts, variant, (char *)launch_part(item, of_grid));
+            else if (g_hash_table_lookup(firsts, variant) != launch_part(item, of_grid))
+                g_hash_table_add(swept, variant);
+        }
+        for (size_t i = 0; i < run->cases->len; i++) {
+            Case *item = run_case(run, i);
+            const char *part = launch_part(item, of_grid);
+            if (g_hash_table_contains(swept, case_variant_name(item)))
+                item->swept_launch = text_add_word(item->swept_launch, "\n",
+                                                   part      ? part
+                                                   : of_grid ? "grid=auto"
+                                                             : "block=auto");
+        }
+    }
+}
+
 const char *run_group_label(const Run *run, const Point *point, const char *omitted)
 {
     g_autoptr(GString) label = g_string_new("");
@@ -88,8 +124,12 @@ const char *time_now_utc(void)
 
 bool run_has_one_size(const Run *run)
 {
-    for (size_t i = 1; i < run->cases->len; i++)
-        if (run_case(run, i)->point.size != run_case(run, 0)->point.size)
+    for (size_t i = 1; i < run->cases->len; i++) {
+        const Point *point = &run_case(run, i)->point;
+        const Point *previous = &run_case(run, i - 1)->point;
+        if (point->size != previous->size &&
+            run_group_label(run, point, NULL) == run_group_label(run, previous, NULL))
             return false;
+    }
     return true;
 }

@@ -57,6 +57,8 @@ void run_add_case(Run *run, const Case *item);
 // Puts cases that were added at the end in their places. Pointers to cases do not survive it.
 void run_sort_cases(Run *run);
 
+void run_find_swept_launches(Run *run); // sets each case's swept_launch
+
 static inline Case *run_case(const Run *run, size_t index)
 {
     return &g_array_index(run->cases, Case, index);
@@ -78,7 +80,7 @@ const char *run_group_label(const Run *run, const Point *point, const char *omit
 // The same for all cases that differ only in size.
 const char *run_series_key(const Run *run, const Case *item, const char *omitted_param);
 
-bool run_has_one_size(const Run *run);
+bool run_has_one_size(const Run *run); // for each set of parameter values, as data sets have
 
 const char *time_now_utc(void);
 

@@ -21,12 +21,13 @@ json_t *task_to_json(const Task *task)
     json_t *object = fields_to_json(task_fields, task);
     json_object_set_new(object, "case", fields_to_json(case_fields, &task->item));
     json_object_set_new(object, "binding", binding_to_json(task->binding));
+    json_object_set_new(object, "is_for_profiler", json_boolean(task->is_for_profiler));
     return object;
 }
 
 Task task_from_json(const json_t *object)
 {
-    Task task = {0};
+    Task task = {.is_for_profiler = json_is_true(json_object_get(object, "is_for_profiler"))};
     fields_from_json(task_fields, object, &task);
     fields_from_json(case_fields, json_object_get(object, "case"), &task.item);
     return task;

@@ -28,6 +28,7 @@ typedef struct {
     double expected_s;      // a call's time, by earlier rounds or smaller sizes; or NaN
     uint32_t slow_laps;     // in those, how long the slow start was
     const Binding *binding; // in the parent; a worker keeps it in its Module
+    bool is_for_profiler;
 } Task;
 
 // What a worker is doing, as its pulse shows it.

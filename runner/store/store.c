@@ -114,5 +114,6 @@ Run *store_read(const char *folder, bool *cut_short, GError **error)
     bool read =
         csv_read(cases, case_columns, sizeof(Case), take_case, &reading, cut_short, error) &&
         csv_read(rounds, round_fields, sizeof(Round), take_round, &reading, cut_short, error);
+    run_find_swept_launches(run);
     return read ? g_steal_pointer(&run) : NULL;
 }

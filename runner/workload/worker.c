@@ -1,8 +1,5 @@
 #include "workload/worker.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "base/files.h"
 #include "base/signals.h"
 #include "base/text.h"
@@ -30,6 +27,8 @@ static ChildReply ask(Worker *worker, const json_t *request, const Watch *watch)
 {
     static const double limit_s = PLANNING_LIMIT_S;
     static const Watch patient = {.limits_s = &limit_s, .phases = 1};
+    if (worker->setup.ask_locally)
+        return (ChildReply){CHILD_ANSWERED, worker->setup.ask_locally(&worker->setup, request)};
     ChildReply reply = child_ask(worker->child, request, watch ? watch : &patient);
     if (reply.outcome != CHILD_ANSWERED)
         g_clear_pointer(&worker->child, child_stop);
@@ -59,25 +58,31 @@ static json_t *ask_or_fail(Worker *worker, const json_t *request, const char *do
     return NULL;
 }
 
-static const char *loading_word(const WorkerSetup *setup)
+const char *worker_loading_word(const WorkerSetup *setup)
 {
     if (setup->is_for_first_call)
         return "late";
     return setup->loads_gpu_module ? "gpu" : "cpu";
 }
 
-static bool ensure_running(Worker *worker, GError **error)
+static Child *start_process(const Worker *worker, GError **error)
 {
-    if (worker->child)
-        return true;
     g_autofree char *program = program_file("gpuexp-worker");
     g_auto(GStrv) environment = worker_environment();
     const char *arguments[] = {program, worker->setup.module_path,
                                text_format("%d", worker->setup.gpu_ordinal),
-                               loading_word(&worker->setup), NULL};
-    worker->child = child_start((char **)arguments, environment, error);
-    g_autoptr(json_t) hello =
-        worker->child ? ask_or_fail(worker, NULL, "loading the workload", error) : NULL;
+                               worker_loading_word(&worker->setup), NULL};
+    return child_start((char **)arguments, environment, error);
+}
+
+static bool ensure_running(Worker *worker, GError **error)
+{
+    bool is_local = worker->setup.ask_locally != NULL;
+    if (is_local ? worker->machine.backend != NULL : worker->child != NULL)
+        return true;
+    if (!is_local && !(worker->child = start_process(worker, error)))
+        return false;
+    g_autoptr(json_t) hello = ask_or_fail(worker, NULL, "loading the workload", error);
     if (!hello)
         return false;
     Machine *machine = &worker->machine;
@@ -189,23 +194,4 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
     if (status_is_failure(round->status))
         g_clear_pointer(&worker->child, child_stop);
     return true;
-}
-
-void worker_become(const WorkerSetup *setup, const Task *task, const char *temporary_folder,
-                   GError **error)
-{
-    g_autofree char *program = program_file("gpuexp-worker");
-    g_auto(GStrv) environment = worker_environment();
-    g_autoptr(json_t) request =
-        json_pack("{so ss?}", "measure", task_to_json(task), "remove", temporary_folder);
-    g_autofree char *text = json_dumps(request, JSON_COMPACT);
-    const char *arguments[] = {program,
-                               setup->module_path,
-                               text_format("%d", setup->gpu_ordinal),
-                               loading_word(setup),
-                               text,
-                               NULL};
-    fflush(NULL);
-    execve(program, (char **)arguments, environment);
-    (void)FAIL(error, EXIT_ENVIRONMENT, "cannot start %s: %s", program, g_strerror(errno));
 }

@@ -9,12 +9,21 @@
 #include "record/task.h"
 #include "workload/survey.h"
 
-typedef struct {
+typedef struct WorkerSetup WorkerSetup;
+
+// A worker in this process, for tools that watch only that. A NULL request opens it.
+typedef json_t *AskLocally(const WorkerSetup *setup, const json_t *request);
+
+struct WorkerSetup {
     const char *module_path; // empty for none
     int gpu_ordinal;         // or NO_GPU_WANTED
     bool loads_gpu_module;   // its variants can be listed without a GPU
     bool is_for_first_call;  // it leaves the GPU alone until that call
-} WorkerSetup;
+    AskLocally *ask_locally; // NULL starts a process
+    void *local;
+};
+
+const char *worker_loading_word(const WorkerSetup *setup);
 
 typedef struct {
     WorkerSetup setup;
@@ -38,11 +47,6 @@ bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandw
 // A crash or a hang is a result, not an error. `samples` is a GArray of double, or NULL.
 bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round, GArray *samples,
                     GError **error);
-
-// Replaces this process with a worker that makes one call, and then removes `temporary_folder`,
-// which may be NULL. It returns only on failure.
-void worker_become(const WorkerSetup *setup, const Task *task, const char *temporary_folder,
-                   GError **error);
 
 // The environment that workers get. The caller frees it.
 GStrv worker_environment(void);

@@ -21,7 +21,7 @@ class Answer(ProgramTest):
                 "5.49× (5.49 to 5.49) at 1M: 91.0 µs by gpu/good" + against,
                 "launch is 87% of its time at 18190, and upload 84% at 1M "
                 "(52.2 GB/s; the link was measured at 50.0)",
-                "pageable CPU wins from 1k to 1M",
+                "pageable CPU wins at every size from 1k to 1M",
                 "0.617× (0.617 to 0.617) at 1M: 811 µs by gpu/good" + against,
                 "upload is 98% of its time at 1M (5.02 GB/s; the link was measured at 5.00)",
                 "at 1M it pays if each upload is used 2 times",
@@ -35,7 +35,7 @@ class Answer(ProgramTest):
         run = self.measure(TALLY | {"sizes": [10_000, 1_000_000], "gpu": gpu})
         ranks = [row["launch_rank"] for row in run.rows(size=1_000_000, mode="resident")]
         self.assertEqual((ranks[0], sorted(ranks[1:])), ("slower", ["best", "tied"]))
-        self.assertRegex(run.stdout, r"at 1M: block (128|256); it cannot be told from block \d+\n")
+        self.assertRegex(run.stdout, r"1M: block (128|256); it cannot be told from block \d+\n")
         self.assertEqual({row["launch_rank"] for row in run.rows(device="cpu")}, {""})
 
     def test_one_round_gives_no_verdict(self):

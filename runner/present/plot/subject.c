@@ -77,9 +77,13 @@ Subject subject_of(const Source *sources, size_t count, const PlotStyle *style)
     if (most_values == 2 &&
         first->curves[analysis_headline(first)]->len > 2 * MAX_LINES_OF_TWO_POINTS)
         subject.axis_param = -1;
-    subject.layout = !subject.size             ? AGAINST_SIZE
-                     : subject.axis_param >= 0 ? AGAINST_PARAM
-                                               : AS_BARS;
+    bool has_data_sets = true; // each set of parameter values has a size of its own
+    for (size_t source = 0; source < count; source++)
+        has_data_sets &= run_has_one_size(sources[source].analysis->run) &&
+                         sources[source].analysis->run->swept_names[0];
+    subject.layout = !subject.size && !has_data_sets ? AGAINST_SIZE
+                     : subject.axis_param >= 0       ? AGAINST_PARAM
+                                                     : AS_BARS;
     return subject;
 }
 
@@ -96,6 +100,8 @@ const char *subject_group(const Subject *subject, const Point *point, int omitte
         if (subject->varies[param] && param != omitted)
             g_string_append_printf(label, "%s%s = %s", label->len ? ", " : "", names[param],
                                    point->params[param]);
+    if (subject->layout == AS_BARS && !subject->size)
+        g_string_append_printf(label, ", size %s", label_count(point->size).text);
     return text_one_line(label->str);
 }
 

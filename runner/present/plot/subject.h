@@ -17,7 +17,7 @@ typedef struct {
     size_t source_count;
     const PlotStyle *style;
     Layout layout;
-    uint64_t size;           // the only one, unless it is AGAINST_SIZE
+    uint64_t size;           // the only one; zero if there are several
     int axis_param;          // AGAINST_PARAM; otherwise -1
     bool varies[MAX_PARAMS]; // within a run, or between them
     Looks looks;             // of the first source
