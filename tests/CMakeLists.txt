@@ -20,6 +20,7 @@ endif()
 
 add_library(test_support STATIC support/direct.c)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/kernels)
+target_compile_definitions(test_support PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(test_support PUBLIC runner_parent runner_measure PkgConfig::CMOCKA)
 
 file(GLOB c_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)

@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/signals.h"
 #include "base/text.h"
 
@@ -99,7 +100,7 @@ static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
         struct pollfd readable = {.fd = child->socket, .events = POLLIN};
         int ready = poll(&readable, 1, POLL_MS);
-        if (signal_caught())
+        if (signal_caught() || (watch->stop_at_s > 0 && clock_now_s() >= watch->stop_at_s))
             return CHILD_INTERRUPTED;
         if (ready > 0) {
             char chunk[4096];

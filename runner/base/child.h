@@ -29,6 +29,7 @@ typedef struct {
     unsigned phases;
     void (*tick)(void *context); // optional; called a few times a second
     void *context;
+    double stop_at_s; // on clock_now_s; zero for never
 } Watch;
 
 typedef enum { CHILD_ANSWERED, CHILD_DIED, CHILD_HUNG, CHILD_INTERRUPTED } ChildOutcome;

@@ -122,3 +122,20 @@ bool csv_read(const char *path, const Field *fields, size_t record_bytes, CsvVis
     }
     return !problem || FAIL(error, EXIT_BAD_INPUT, "%s:%zu: %s", path, line, problem);
 }
+
+static const char *append_record(const void *record, void *records)
+{
+    g_array_append_vals(records, record, 1);
+    return NULL;
+}
+
+GArray *csv_read_all(const char *path, const Field *fields, size_t record_bytes, bool *cut_short,
+                     GError **error)
+{
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, (guint)record_bytes);
+    bool is_cut = false;
+    bool read = csv_read(path, fields, record_bytes, append_record, records,
+                         cut_short ? cut_short : &is_cut, error) &&
+                (!is_cut || FAIL(error, EXIT_BAD_INPUT, "%s ends in half a row", path));
+    return read ? g_steal_pointer(&records) : NULL;
+}

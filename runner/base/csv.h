@@ -15,4 +15,8 @@ typedef const char *CsvVisit(const void *record, void *context);
 bool csv_read(const char *path, const Field *fields, size_t record_bytes, CsvVisit *visit,
               void *context, bool *cut_short, GError **error);
 
+// A GArray of all the records. With no `cut_short`, half a row is an error.
+GArray *csv_read_all(const char *path, const Field *fields, size_t record_bytes, bool *cut_short,
+                     GError **error);
+
 #endif

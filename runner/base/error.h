@@ -8,7 +8,9 @@
 enum {
     EXIT_CASE_FAILED = 1,
     EXIT_BAD_INPUT = 2,
+    EXIT_REGRESSION = 3,
     EXIT_ENVIRONMENT = 4,
+    EXIT_OUT_OF_TIME = 5,
     EXIT_SIGNAL_BASE = 128,
 };
 

@@ -53,3 +53,26 @@ void folder_remove(const char *path)
     enum { OPEN_FOLDERS = 8 };
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
+
+bool folder_copy(const char *from, const char *to, GError **error)
+{
+    g_autoptr(GDir) listing = g_dir_open(from, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *source = g_build_filename(from, name, NULL);
+        g_autofree char *target = g_build_filename(to, name, NULL);
+        if (!(g_file_test(source, G_FILE_TEST_IS_DIR) ? folder_copy : file_copy)(source, target,
+                                                                                 error))
+            return false;
+    }
+    return true;
+}
+
+char *file_read(const char *folder, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GError) cause = NULL;
+    char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, &cause))
+        (void)FAIL(error, EXIT_BAD_INPUT, "%s", cause->message);
+    return text;
+}

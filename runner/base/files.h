@@ -6,12 +6,15 @@
 // A path beside the running program, where its worker and modules are. The caller frees it.
 char *program_file(const char *relative);
 
+char *file_read(const char *folder, const char *name, GError **error); // the caller frees it
+
 // Replaces the file in one step, so that a reader never sees half of it.
 bool file_replace(const char *folder, const char *name, const char *content, GError **error);
 bool file_append(const char *folder, const char *name, const GString *content, GError **error);
 
 // Makes the folders that it needs.
 bool file_copy(const char *from, const char *to, GError **error);
-void folder_remove(const char *path); // with all that is in it
+bool folder_copy(const char *from, const char *to, GError **error); // nothing, if it is no folder
+void folder_remove(const char *path);                               // with all that is in it
 
 #endif

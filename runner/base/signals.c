@@ -12,6 +12,7 @@ static void note_signal(int number)
 
 void signals_catch(void)
 {
+    signal(SIGXFSZ, SIG_IGN); // a limit on file size is then a failed write, as a full disk is
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};

@@ -8,7 +8,8 @@
 #include "workload/worker.h"
 
 typedef int Command(char **arguments, GError **error);
-Command command_run, command_check, command_list, command_report, command_machine, command_new;
+Command command_run, command_check, command_list, command_report, command_machine, command_new,
+    command_compare, command_merge, command_submit;
 
 typedef struct {
     const char *usage, *summary;
@@ -21,6 +22,9 @@ typedef struct {
 GStrv parse_arguments(char **arguments, const Syntax *syntax, GError **error);
 
 void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// Waits until no other run has these cores, or the GPUs in a GArray of int.
+bool take_turn(const GArray *gpu_ordinals, double stop_at_s, GError **error);
 
 typedef struct {
     Spec *spec;

@@ -16,16 +16,20 @@ static const char usage[] =
     "  gpuexp list [WORKLOAD]   workloads, parameters and variants\n"
     "  gpuexp report RUN...     recompute a run's tables and plots from its folder;\n"
     "                           with --overlay, draw several runs together\n"
+    "  gpuexp compare OLD NEW   two runs; or, given one folder, its newest run and its history\n"
+    "  gpuexp submit SPEC...    run as shards under Slurm\n"
+    "  gpuexp merge SHARD...    join shards into one run\n"
     "  gpuexp machine           the hardware, and its measured ceilings\n"
     "  gpuexp COMMAND --help    a command's options, and the keys of a spec\n"
     "  gpuexp --version\n"
     "\n"
     "Try: gpuexp experiments/histogram.yaml\n";
 
-static const char *const command_names[] = {"run",     "check", "list", "report",
-                                            "machine", "new",   NULL};
-static Command *const commands[] = {command_run,    command_check,   command_list,
-                                    command_report, command_machine, command_new};
+static const char *const command_names[] = {"run", "check",   "list",  "report", "machine",
+                                            "new", "compare", "merge", "submit", NULL};
+static Command *const commands[] = {command_run,     command_check,   command_list,
+                                    command_report,  command_machine, command_new,
+                                    command_compare, command_merge,   command_submit};
 
 // `arguments` starts with the program's name.
 static int dispatch(char **arguments, GError **error)

@@ -25,6 +25,10 @@ typedef struct {
 } BracketReading;
 
 typedef struct {
+    bool is_shared, is_throttled;
+} GpuDisturbance;
+
+typedef struct {
     const char *name;      // also names the modules that it runs: histogram.cuda.so
     double (*now_s)(void); // NULL: the host's monotonic clock
     // `connect` is what any program pays before its first call: the context and a stream.
@@ -51,7 +55,9 @@ typedef struct {
     const char *(*bracket_close)(BracketReading *reading);
 
     const char *(*measure_ceilings)(Ceilings *ceilings); // the GPU's own, and the launch
-    void (*mark)(const char *range); // opens a range for profilers; NULL closes it
+    void (*mark)(const char *range);      // opens a range for profilers; NULL closes it
+    const char *(*identify)(int ordinal); // its UUID, with no context made; NULL if there is none
+    GpuDisturbance (*disturbance)(void);  // at this moment
 } Device;
 
 #ifdef __CUDACC__

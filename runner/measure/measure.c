@@ -34,6 +34,7 @@ void measurer_init(Measurer *measurer, Module *module, Backend *backend, Pulse *
                            .pages_follow_threads = host_has_several_memory_nodes("/"),
                            .called = g_hash_table_new(NULL, NULL)};
     team_init(&measurer->team);
+    load_watch_begin(&measurer->load, measurer->team.cpus);
 }
 
 void measurer_clear(Measurer *measurer)
@@ -262,8 +263,24 @@ static bool run_first_call_steps(Measurement *m)
     return checked;
 }
 
+// A test device's clock is not disturbed by the host's load.
+static void flag_disturbances(Measurement *m)
+{
+    Measurer *measurer = m->measurer;
+    Round *round = &m->round;
+    GpuDisturbance gpu =
+        trial_is_on_gpu(&m->trial) ? m->trial.device->disturbance() : (GpuDisturbance){0};
+    round->flags = flags_add(round->flags, gpu.is_shared ? FLAG_GPU_SHARED : NULL);
+    round->flags = flags_add(round->flags, gpu.is_throttled ? FLAG_GPU_THROTTLED : NULL);
+    if (!measurer->backend->has_own_clock)
+        round->flags =
+            flags_add(round->flags,
+                      load_watch_flags(&measurer->load, measurer->team.cpus, m->trial.task->cores));
+}
+
 static void summarise(Measurement *m)
 {
+    flag_disturbances(m);
     const double *samples_s = (const double *)m->samples_s->data;
     Round *round = &m->round;
     round->samples = m->samples_s->len;

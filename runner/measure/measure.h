@@ -5,6 +5,7 @@
 #include "base/child.h"
 #include "device/backend.h"
 #include "measure/bench.h"
+#include "measure/load.h"
 #include "measure/team.h"
 #include "record/round.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     double host_load_s; // what loading the module took, for a first call
     Pulse *pulse;
     Team team;
+    LoadWatch load;
     Bench *bench;           // the latest point's, kept for its other cases
     uint32_t bench_threads; // how many touched its pages
     bool pages_follow_threads;

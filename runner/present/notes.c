@@ -23,6 +23,10 @@ static const char *explain_flag(const char *flag)
          "a candidate for the baseline failed, so any speedup may be too high"},
         {FLAG_BEATS_HARDWARE, "faster than the measured ceilings allow, so work was optimised "
                               "away, or the workload overstates it"},
+        {FLAG_CPU_LOAD, "other programs were using the same cores"},
+        {FLAG_CPU_STEAL, "the hypervisor gave the cores to others for a part of the time"},
+        {FLAG_GPU_SHARED, "another process was computing on the GPU"},
+        {FLAG_GPU_THROTTLED, "the GPU's clocks were held down by power or heat"},
         {FLAG_PARTIAL, "fewer rounds than the spec asks for"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(explanations); i++)
@@ -156,6 +160,10 @@ static void add_flags(GArray *lines, const GArray *results)
 
 void notes_add(GArray *lines, const Analysis *analysis)
 {
+    if (analysis->run->shard_count > 0)
+        lines_add(lines, LINE_CONTEXT, NULL,
+                  text_format("This is shard %u of %u; gpuexp merge joins them.",
+                              analysis->run->shard, analysis->run->shard_count));
     add_reference(lines, analysis->run);
     add_refinement(lines, analysis->run);
     add_counts(lines, analysis->results);

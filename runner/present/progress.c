@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "present/labels.h"
@@ -50,7 +51,7 @@ static void draw_bar(FILE *out, const Pace *pace, GString *line, double done)
 void progress_show(const Pace *pace, void *context)
 {
     Progress *progress = context;
-    double now_s = pace_clock_s();
+    double now_s = clock_now_s();
     bool is_due =
         pace->round != progress->shown_round ||
         now_s - progress->shown_at_s >= (progress->on_terminal ? TERMINAL_EVERY_S : LOG_EVERY_S);

@@ -30,6 +30,11 @@ bool point_equal(const Point *a, const Point *b)
     return a->size == b->size && memcmp(a->params, b->params, sizeof a->params) == 0;
 }
 
+double point_work(const Point *point)
+{
+    return fmax((double)point->size, fmax(point->items, fmax(point->bytes, point->flops)));
+}
+
 const char *case_make_id(const Case *item, const char *workload, const char *const *param_names)
 {
     g_autoptr(GString) id = g_string_new(workload);

@@ -60,6 +60,7 @@ typedef struct {
 extern const Field case_fields[];
 
 bool point_equal(const Point *a, const Point *b);
+double point_work(const Point *point); // a rough measure of what a call costs
 
 // Such as histogram/bins=4/type=u8/size=1024/gpu/tuned/block=256/pinned.
 const char *case_make_id(const Case *item, const char *workload, const char *const *param_names);

@@ -32,6 +32,7 @@ const Field round_fields[] = {
     FIELD_ADDED("upload_bytes", Round, laps.upload_bytes, FIELD_REAL),
     FIELD_ADDED("download_bytes", Round, laps.download_bytes, FIELD_REAL),
     FIELD(Round, warmup_calls, FIELD_U64),
+    FIELD_ADDED("slow_laps", Round, slow_laps, FIELD_POSITIVE),
     FIELD(Round, prepare_s, FIELD_MEASURED),
     FIELD(Round, verify_s, FIELD_MEASURED),
     FIELD(Round, warmup_s, FIELD_MEASURED),

@@ -30,6 +30,10 @@ static inline bool status_is_failure(Status status)
 #define FLAG_OVERSUBSCRIBED "oversubscribed"
 #define FLAG_BASELINE_INCOMPLETE "baseline-incomplete"
 #define FLAG_PARTIAL "partial"
+#define FLAG_CPU_LOAD "cpu-load"
+#define FLAG_CPU_STEAL "cpu-steal"
+#define FLAG_GPU_SHARED "gpu-shared"
+#define FLAG_GPU_THROTTLED "gpu-throttled"
 #define FLAG_REFINED "refined"
 #define FLAG_BEATS_HARDWARE "beats-hardware"
 #define FLAG_TENSOR_CORES "tensor-cores" // a variant's own word
@@ -52,7 +56,7 @@ typedef struct {
     Laps laps;
     uint64_t warmup_calls;
     double prepare_s, verify_s, warmup_s, sampling_s; // where the round's own time went
-    uint32_t slow_laps; // of the warm-up, for planning later rounds; not stored
+    uint32_t slow_laps;                               // of the warm-up, for planning later rounds
 } Round;
 
 extern const Field round_fields[];

@@ -9,6 +9,7 @@ Run *run_new(void)
     Run *run = g_new0(Run, 1);
     run->cases = g_array_new(FALSE, FALSE, sizeof(Case));
     run->measured = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    run->fingerprints = json_object();
     return run;
 }
 
@@ -18,6 +19,8 @@ void run_free(Run *run)
         return;
     g_array_unref(run->cases);
     g_ptr_array_unref(run->measured);
+    json_decref(run->origin);
+    json_decref(run->fingerprints);
     g_free(run);
 }
 
@@ -25,6 +28,16 @@ void run_add_case(Run *run, const Case *item)
 {
     g_array_append_vals(run->cases, item, 1);
     g_ptr_array_add(run->measured, g_array_new(FALSE, FALSE, sizeof(Round)));
+}
+
+void run_keep_cases(Run *run, const bool *kept)
+{
+    guint count = 0;
+    for (size_t i = 0; i < run->cases->len; i++)
+        if (kept[i])
+            *run_case(run, count++) = *run_case(run, i);
+    g_array_set_size(run->cases, count);
+    g_ptr_array_set_size(run->measured, (gint)count);
 }
 
 typedef struct {

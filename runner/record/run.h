@@ -6,7 +6,7 @@
 #include "record/machine.h"
 #include "record/round.h"
 
-enum { MAX_ROUNDS = 1000 };
+enum { MAX_ROUNDS = 1000, MAX_SHARDS = 1000 };
 
 typedef enum { BASELINE_AUTO, BASELINE_BEST, BASELINE_VARIANT, BASELINE_PARAM } BaselineKind;
 
@@ -29,7 +29,8 @@ typedef enum {
 typedef struct {
     RefinementEnd end;
     uint32_t passes;
-    double sweep_s, added_s; // the spec's own sizes, and refinement
+    double process_s, first_call_process_s; // what a worker costs beyond its rounds
+    double sweep_s, added_s;                // the spec's own sizes, and refinement
 } Refinement;
 
 typedef struct {
@@ -43,9 +44,14 @@ typedef struct {
     Machine machine;
     RunState state;
     Refinement refinement;
-    const char *started, *ended;
-    GArray *cases;       // a point's cases are together, and sizes rise within a series
-    GPtrArray *measured; // for each case, a GArray of Round in the order of their numbers
+    const char *started, *ended, *tag;
+    uint32_t shard, shard_count;     // zero for a whole run
+    uint32_t is_selection;           // `only` left cases out
+    const char *version, *compilers; // of the gpuexp that measured it, once it has been stored
+    json_t *origin;       // that program's build and environment, to be stored again as they were
+    json_t *fingerprints; // given, kept and outside: see store/fingerprint.h
+    GArray *cases;        // a point's cases are together, and sizes rise within a series
+    GPtrArray *measured;  // for each case, a GArray of Round in the order of their numbers
 } Run;
 
 Run *run_new(void);
@@ -53,6 +59,8 @@ void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 void run_add_case(Run *run, const Case *item);
+
+void run_keep_cases(Run *run, const bool *kept); // a mark for each; it has no rounds yet
 
 // Puts cases that were added at the end in their places. Pointers to cases do not survive it.
 void run_sort_cases(Run *run);

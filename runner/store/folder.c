@@ -3,8 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/files.h"
+#include "store/lock.h"
 
 static bool cannot_create(const char *path, GError **error)
 {
@@ -17,7 +22,7 @@ static bool claim_named(const char *path, GError **error)
     if (g_mkdir_with_parents(path, 0777) != 0)
         return cannot_create(path, error);
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
-    g_autofree char *first_file = g_build_filename(path, "spec.yaml", NULL);
+    g_autofree char *first_file = g_build_filename(path, LOCK_FILE, NULL);
     bool is_taken = listing && g_dir_read_name(listing);
     int fd = is_taken ? -1 : open(first_file, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd >= 0)
@@ -56,12 +61,62 @@ char *folder_create(const char *named, const char *experiment, GError **error)
     return claim_named(named, error) ? g_strdup(named) : NULL;
 }
 
-bool folder_mark_latest(const char *folder, GError **error)
+// A user's own spec.yaml or code/ is safe: a run's folder has its lock before anything else.
+bool folder_clear_debris(const char *folder, bool was_locked_before, GError **error)
 {
-    g_autofree char *parent = g_path_get_dirname(folder);
-    g_autofree char *name = g_path_get_basename(folder);
+    for (int removes = 0; removes < 2; removes++) {
+        g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+        for (const char *name; listing && (name = g_dir_read_name(listing));) {
+            g_autofree char *path = g_build_filename(folder, name, NULL);
+            if (strcmp(name, LOCK_FILE) == 0)
+                continue;
+            if (!was_locked_before ||
+                !g_regex_match_simple(
+                    "^(code$|spec\\.yaml|run\\.json\\.|(all-cases|cases|rounds|samples)\\.csv)",
+                    name, G_REGEX_RAW, 0))
+                return FAIL(
+                    error, EXIT_BAD_INPUT,
+                    "%s is not empty and has no run, and a run never overwrites; name a new folder",
+                    folder);
+            if (removes)
+                folder_remove(path);
+        }
+    }
+    return true;
+}
+
+char *folder_set_aside(const char *folder, GError **error)
+{
+    g_autofree char *path = g_canonicalize_filename(folder, NULL);
+    for (unsigned attempt = 1;; attempt++) {
+        g_autofree char *aside = g_strdup_printf("%s.earlier-%u", path, attempt);
+        if (g_file_test(aside, G_FILE_TEST_EXISTS))
+            continue;
+        if (rename(path, aside) == 0 && mkdir(path, 0777) == 0)
+            return g_steal_pointer(&aside);
+        cannot_create(aside, error);
+        return NULL;
+    }
+}
+
+bool folder_mark_latest(const char *folder, const char *experiment, GError **error)
+{
+    g_autofree char *path = realpath(folder, NULL);
+    g_autofree char *parent = g_path_get_dirname(path ? path : folder);
+    g_autofree char *name = g_path_get_basename(path ? path : folder);
+    g_autofree char *usual = g_build_filename("results", experiment, NULL);
+    g_autofree char *real_usual = realpath(usual, NULL);
+    g_autofree char *owner = g_path_get_basename(parent);
     g_autofree char *link = g_build_filename(parent, "latest", NULL);
     g_autofree char *draft = g_strdup_printf("%s/.latest-%s", parent, name);
+    g_autofree char *newest = g_file_read_link(link, NULL);
+    bool is_dated =
+        g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\dT[\\d-]{8}Z(-\\d+)?$", name, G_REGEX_RAW, 0);
+    bool is_at_home = g_strcmp0(owner, experiment) == 0 || g_strcmp0(parent, real_usual) == 0;
+    if (!is_dated || !is_at_home ||
+        (g_strcmp0(newest, name) > 0 && g_file_test(link, G_FILE_TEST_EXISTS)))
+        return true;
+    unlink(draft);
     if (symlink(name, draft) == 0 && rename(draft, link) == 0)
         return true;
     cannot_create(link, error);

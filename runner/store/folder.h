@@ -7,7 +7,13 @@
 // A named folder must be new or empty. The caller frees the path.
 char *folder_create(const char *named, const char *experiment, GError **error);
 
-// Points `latest`, beside the folder, at it.
-bool folder_mark_latest(const char *folder, GError **error);
+// Empties a folder that has only what a run writes before its run.json; any other is refused.
+bool folder_clear_debris(const char *folder, bool was_locked_before, GError **error);
+
+// Renames the folder, and leaves an empty one. Gives the new name, which the caller frees.
+char *folder_set_aside(const char *folder, GError **error);
+
+// Points `latest` at a folder in results/NAME, unless a newer run has it.
+bool folder_mark_latest(const char *folder, const char *experiment, GError **error);
 
 #endif

@@ -15,6 +15,10 @@ static const Field run_fields[] = {
     FIELD_OF(Run, state, state_names),
     FIELD(Run, started, FIELD_TEXT),
     FIELD(Run, ended, FIELD_TEXT),
+    FIELD(Run, tag, FIELD_TEXT),
+    FIELD(Run, shard, FIELD_POSITIVE),
+    FIELD(Run, shard_count, FIELD_POSITIVE),
+    FIELD(Run, is_selection, FIELD_U32),
     FIELD(Run, name, FIELD_TEXT),
     FIELD(Run, title, FIELD_TEXT),
     FIELD(Run, workload, FIELD_TEXT),
@@ -40,6 +44,8 @@ static const Field baseline_fields[] = {
 static const Field refinement_fields[] = {
     FIELD_OF(Refinement, end, refinement_end_names),
     FIELD(Refinement, passes, FIELD_U32),
+    FIELD(Refinement, process_s, FIELD_REAL),
+    FIELD(Refinement, first_call_process_s, FIELD_REAL),
     FIELD(Refinement, sweep_s, FIELD_REAL),
     FIELD(Refinement, added_s, FIELD_REAL),
     {0},
@@ -54,7 +60,7 @@ static const struct {
     {"refinement", refinement_fields, offsetof(Run, refinement)},
 };
 
-static json_t *timing_environment(void)
+json_t *manifest_timing_environment(void)
 {
     static const char *const prefixes[] = {"OMP_",
                                            "GOMP_",
@@ -129,7 +135,9 @@ bool manifest_write(const char *folder, const Run *run, GError **error)
                                   BUILD_C_FLAGS, "cuda_compiler", BUILD_CUDA_COMPILER, "cuda_flags",
                                   BUILD_CUDA_FLAGS, "cuda_architectures",
                                   BUILD_CUDA_ARCHITECTURES));
-    json_object_set_new(root, "environment", timing_environment());
+    json_object_set_new(root, "environment", manifest_timing_environment());
+    json_object_update(root, run->origin);
+    json_object_set(root, "fingerprints", run->fingerprints);
     g_autofree char *text = dump(root);
     g_autofree char *content = g_strconcat(text, "\n", NULL);
     return file_replace(folder, "run.json", content, error);
@@ -145,11 +153,25 @@ static const char *missing_member(const Run *run)
         return run->machine.backend ? "cpu" : "backend";
     if (run->rounds < 1 || run->rounds > MAX_ROUNDS)
         return "rounds";
+    if (run->shard > run->shard_count || run->shard_count > MAX_SHARDS)
+        return "shard";
     bool is_whole = baseline->kind == BASELINE_BEST ||
                     (baseline->kind == BASELINE_VARIANT && baseline->variant) ||
                     (baseline->kind == BASELINE_PARAM && baseline->param && baseline->value &&
                      name_index(run->param_names, baseline->param) >= 0);
     return is_whole ? NULL : "baseline";
+}
+
+static void read_origin(json_t *root, Run *run)
+{
+    const json_t *build = json_object_get(root, "build");
+    run->origin = json_pack("{sO* sO* sO*}", "version", json_object_get(root, "version"), "build",
+                            build, "environment", json_object_get(root, "environment"));
+    run->version = text_keep(json_string_value(json_object_get(root, "version")));
+    const char *nvcc = json_string_value(json_object_get(build, "cuda_compiler"));
+    run->compilers = text_add_word(json_string_value(json_object_get(build, "c_compiler")), "; ",
+                                   nvcc && *nvcc ? text_format("nvcc %s", nvcc) : NULL);
+    json_object_update(run->fingerprints, json_object_get(root, "fingerprints"));
 }
 
 bool manifest_read(const char *folder, Run *run, GError **error)
@@ -174,5 +196,6 @@ bool manifest_read(const char *folder, Run *run, GError **error)
         bad = fields_from_json(sections[i].fields, json_object_get(root, sections[i].name),
                                (char *)run + sections[i].offset);
     bad = bad ? bad : missing_member(run);
+    read_origin(root, run);
     return !bad || FAIL(error, EXIT_BAD_INPUT, "%s: \"%s\" is missing or not valid", path, bad);
 }

@@ -54,10 +54,66 @@ static bool append_table(const char *folder, const char *name, const Field *fiel
     return file_append(folder, name, text, error);
 }
 
+// The rounds go last, since it is they that say what has been done.
 bool store_append(const char *folder, const GArray *rounds, const GArray *samples, GError **error)
 {
-    return append_table(folder, "rounds.csv", round_fields, rounds, error) &&
-           (!samples || append_table(folder, "samples.csv", sample_fields, samples, error));
+    return (!samples || append_table(folder, "samples.csv", sample_fields, samples, error)) &&
+           append_table(folder, "rounds.csv", round_fields, rounds, error);
+}
+
+bool store_has_samples(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, "samples.csv", NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static GArray *read_table(const char *folder, const char *name, const Field *fields,
+                          size_t record_bytes, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    bool is_cut_short = false;
+    return csv_read_all(path, fields, record_bytes, &is_cut_short, error);
+}
+
+// Sets `samples` only if the folder keeps them.
+static bool read_whole_rows(const char *folder, GArray **rounds, GArray **samples, GError **error)
+{
+    *rounds = read_table(folder, "rounds.csv", round_fields, sizeof(Round), error);
+    if (!*rounds || !store_has_samples(folder))
+        return *rounds != NULL;
+    if (!(*samples = read_table(folder, "samples.csv", sample_fields, sizeof(Sample), error)))
+        return false;
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < (*rounds)->len; i++) {
+        const Round *round = &g_array_index(*rounds, Round, i);
+        guint had = GPOINTER_TO_UINT(g_hash_table_lookup(done, round->case_id));
+        g_hash_table_insert(done, (char *)round->case_id, GUINT_TO_POINTER(MAX(had, round->round)));
+    }
+    guint kept = 0;
+    for (guint i = 0; i < (*samples)->len; i++) {
+        Sample sample = g_array_index(*samples, Sample, i);
+        if (sample.round <= GPOINTER_TO_UINT(g_hash_table_lookup(done, sample.case_id)))
+            g_array_index(*samples, Sample, kept++) = sample;
+    }
+    g_array_set_size(*samples, kept);
+    return true;
+}
+
+bool store_mend(const char *folder, const Run *run, GError **error)
+{
+    g_autoptr(GArray) rounds = NULL;
+    g_autoptr(GArray) samples = NULL;
+    return read_whole_rows(folder, &rounds, &samples, error) &&
+           (!samples || store_table(folder, "samples.csv", sample_fields, run, samples, error)) &&
+           store_table(folder, "rounds.csv", round_fields, run, rounds, error);
+}
+
+bool store_append_run(const char *folder, const char *from, GError **error)
+{
+    g_autoptr(GArray) rounds = NULL;
+    g_autoptr(GArray) samples = NULL;
+    return read_whole_rows(from, &rounds, &samples, error) &&
+           store_append(folder, rounds, store_has_samples(folder) ? samples : NULL, error);
 }
 
 typedef struct {
@@ -116,4 +172,14 @@ Run *store_read(const char *folder, bool *cut_short, GError **error)
         csv_read(rounds, round_fields, sizeof(Round), take_round, &reading, cut_short, error);
     run_find_swept_launches(run);
     return read ? g_steal_pointer(&run) : NULL;
+}
+
+bool store_read_all_cases(const char *folder, Run *run, GError **error)
+{
+    g_autofree Field *columns = fields_expand(case_fields, run->param_names);
+    g_autofree char *path = g_build_filename(folder, ALL_CASES_FILE, NULL);
+    g_autoptr(GArray) cases = csv_read_all(path, columns, sizeof(Case), NULL, error);
+    for (guint i = 0; cases && i < cases->len; i++)
+        run_add_case(run, &g_array_index(cases, Case, i));
+    return cases != NULL;
 }

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "record/run.h"
 
+#define ALL_CASES_FILE "all-cases.csv" // a shard's record of the whole plan
+
 typedef struct {
     const char *case_id;
     uint32_t round, sample;
@@ -22,6 +24,15 @@ bool store_append(const char *folder, const GArray *rounds, const GArray *sample
 
 // Sets `cut_short` if the last row of rounds.csv was cut off, and has been left out.
 Run *store_read(const char *folder, bool *cut_short, GError **error);
+
+bool store_has_samples(const char *folder);
+bool store_read_all_cases(const char *folder, Run *run, GError **error); // into a run with none
+
+// Leaves only whole rows, and only the samples of rounds that are there, so that more can follow.
+bool store_mend(const char *folder, const Run *run, GError **error);
+
+// Adds another folder's rounds and samples, in their order.
+bool store_append_run(const char *folder, const char *from, GError **error);
 
 // Writes a GArray of records as a CSV file, with a column for each of the run's parameters.
 bool store_table(const char *folder, const char *name, const Field *fields, const Run *run,

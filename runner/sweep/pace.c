@@ -5,17 +5,6 @@
 #define SHORT_STEP_S 10e-3 // warm-up and sampling take about this long, however short the call
 #define CALLS_PER_LONG_STEP 2
 
-double pace_clock_s(void)
-{
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
-static double work_of(const Case *item)
-{
-    const Point *point = &item->point;
-    return fmax((double)point->size, fmax(point->items, fmax(point->bytes, point->flops)));
-}
-
 // The first round warms up for longer, and counts as two steps.
 static double steps_between(uint32_t first_round, uint32_t last_round)
 {
@@ -25,7 +14,7 @@ static double steps_between(uint32_t first_round, uint32_t last_round)
 static void add_steps(Pace *pace, const Case *item, double steps)
 {
     pace->steps_left += steps;
-    pace->work_left += steps * work_of(item);
+    pace->work_left += steps * point_work(&item->point);
 }
 
 void pace_expect(Pace *pace, const Case *item, uint32_t first_round)
@@ -43,7 +32,7 @@ void pace_complete(Pace *pace, const Case *item, double call_s)
     double steps = steps_between(pace->round, pace->round);
     add_steps(pace, item, -steps);
     pace->steps_done += steps;
-    pace->work_done += steps * work_of(item);
+    pace->work_done += steps * point_work(&item->point);
     pace->calls_s += steps * call_s;
 }
 

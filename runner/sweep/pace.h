@@ -14,7 +14,6 @@ typedef struct {
     double began_s;
 } Pace;
 
-double pace_clock_s(void);
 // Adds the case's rounds from `first_round` on to what is left, or takes them off it.
 void pace_expect(Pace *pace, const Case *item, uint32_t first_round);
 void pace_give_up(Pace *pace, const Case *item, uint32_t first_round);

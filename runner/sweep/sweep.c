@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/clock.h"
+#include "store/manifest.h"
 #include "store/store.h"
 #include "sweep/forecast.h"
 #include "sweep/order.h"
@@ -42,7 +44,7 @@ static void end_worker(Loop *loop)
     Overhead *overhead = &loop->overheads[loop->worker->setup.is_for_first_call];
     double own_clock_s = loop->worker->own_clock_s;
     g_clear_pointer(&loop->worker, worker_free);
-    double life_s = isnan(own_clock_s) ? pace_clock_s() - loop->worker_began_s : own_clock_s;
+    double life_s = isnan(own_clock_s) ? clock_now_s() - loop->worker_began_s : own_clock_s;
     loop->spent_s += life_s;
     overhead->seconds += fmax(life_s - loop->worker_rounds_s, 0);
     overhead->workers++;
@@ -57,7 +59,7 @@ static bool provide_worker(Loop *loop, bool for_first_call, GError **error)
         return true;
     WorkerSetup setup = loop->sweep->worker;
     setup.is_for_first_call = for_first_call;
-    loop->worker_began_s = pace_clock_s();
+    loop->worker_began_s = clock_now_s();
     loop->worker_rounds_s = 0;
     loop->worker = worker_start(&setup, error);
     return loop->worker != NULL;
@@ -66,7 +68,9 @@ static bool provide_worker(Loop *loop, bool for_first_call, GError **error)
 static bool ask_worker(Loop *loop, const Task *task, Round *round, GError **error)
 {
     g_autoptr(GArray) times_s = loop->samples ? g_array_new(FALSE, FALSE, sizeof(double)) : NULL;
-    Watch watch = {.tick = show_progress, .context = loop};
+    Watch watch = {.tick = show_progress, .context = loop, .stop_at_s = loop->sweep->stop_at_s};
+    if (clock_now_s() >= watch.stop_at_s)
+        return FAIL(error, EXIT_OUT_OF_TIME, "stopped by its budget");
     if (!provide_worker(loop, task->item.mode == MODE_FIRST_CALL, error) ||
         !worker_measure(loop->worker, task, watch, round, times_s, error))
         return false;
@@ -141,7 +145,7 @@ static bool measure_pass(Loop *loop, double limit_s, GError **error)
     Run *run = loop->run;
     g_autofree ptrdiff_t *smaller = loop->smaller = forecast_link_sizes(run);
     loop->pace =
-        (Pace){.pass = run->refinement.passes, .rounds = run->rounds, .began_s = pace_clock_s()};
+        (Pace){.pass = run->refinement.passes, .rounds = run->rounds, .began_s = clock_now_s()};
     for (size_t i = 0; i < run->cases->len; i++)
         if (order_wants(run, i, run->rounds))
             pace_expect(&loop->pace, run_case(run, i), run_rounds(run, i)->len + 1);
@@ -159,29 +163,57 @@ static bool measure_pass(Loop *loop, double limit_s, GError **error)
     return true;
 }
 
-static double mean_s(const Overhead *overhead)
+// What a kill has lost of the record, the rounds' own times make up.
+static void recall_time_spent(Loop *loop)
 {
-    return overhead->seconds / fmax(overhead->workers, 1);
+    const Run *run = loop->run;
+    Refinement *refinement = &loop->run->refinement;
+    double own_s[2] = {0, 0};
+    for (size_t i = 0; i < run->cases->len; i++) {
+        refinement->passes = MAX(refinement->passes, run_case(run, i)->refinement);
+        for (guint j = 0; j < run_rounds(run, i)->len; j++)
+            own_s[run_case(run, i)->refinement > 0] +=
+                round_own_time_s(&g_array_index(run_rounds(run, i), Round, j));
+    }
+    refinement->sweep_s = fmax(refinement->sweep_s, own_s[0]);
+    refinement->added_s = fmax(refinement->added_s, own_s[1]);
+    loop->spent_s = refinement->sweep_s + refinement->added_s;
+}
+
+static void record_time_spent(Loop *loop, bool is_refining)
+{
+    Refinement *refinement = &loop->run->refinement;
+    double *means_s[] = {&refinement->process_s, &refinement->first_call_process_s};
+    for (size_t i = 0; i < G_N_ELEMENTS(means_s); i++)
+        if (loop->overheads[i].workers > 0)
+            *means_s[i] = loop->overheads[i].seconds / loop->overheads[i].workers;
+    if (is_refining)
+        refinement->added_s = loop->spent_s - refinement->sweep_s;
+    else
+        refinement->sweep_s = loop->spent_s - refinement->added_s;
 }
 
 // The worker that plans the new cases goes on to measure their first round.
-static bool refine_once(Loop *loop, double limit_s, GError **error)
+static bool refine_once(Loop *loop, GError **error)
 {
     Run *run = loop->run;
-    Budget budget = {limit_s - loop->spent_s, mean_s(&loop->overheads[0]),
-                     mean_s(&loop->overheads[1])};
+    Refinement *refinement = &run->refinement;
+    double limit_s = fmin((1 + REFINEMENT_SHARE) * refinement->sweep_s,
+                          loop->spent_s + loop->sweep->stop_at_s - clock_now_s());
+    Budget budget = {limit_s - loop->spent_s, refinement->process_s,
+                     refinement->first_call_process_s};
     bool is_short_of_time = false;
     g_autoptr(GArray) points = refine_choose(run, &budget, &is_short_of_time);
     guint had = run->cases->len;
-    if (points->len > 0 && run->refinement.passes < MAX_PASSES &&
-        !(provide_worker(loop, false, error) &&
+    if (points->len > 0 && refinement->passes < MAX_PASSES &&
+        !(manifest_write(loop->sweep->folder, run, error) && provide_worker(loop, false, error) &&
           plan_more(loop->sweep->code, loop->worker, run, points, error)))
         return false;
     if (run->cases->len == had) {
-        run->refinement.end = is_short_of_time ? REFINEMENT_OUT_OF_TIME : REFINEMENT_DONE;
+        refinement->end = is_short_of_time ? REFINEMENT_OUT_OF_TIME : REFINEMENT_DONE;
         return true;
     }
-    run->refinement.passes++;
+    refinement->passes++;
     return store_cases(loop->sweep->folder, run, error) && measure_pass(loop, limit_s, error);
 }
 
@@ -192,11 +224,13 @@ bool sweep_run(const Sweep *sweep, GError **error)
     g_autoptr(GArray) samples =
         sweep->keeps_samples ? g_array_new(FALSE, FALSE, sizeof(Sample)) : NULL;
     Loop loop = {.sweep = sweep, .run = sweep->run, .rounds = rounds, .samples = samples};
+    recall_time_spent(&loop);
     bool measured = measure_pass(&loop, INFINITY, error);
-    refinement->sweep_s = loop.spent_s;
-    while (measured && sweep->spec->refines && refinement->end == REFINEMENT_NONE)
-        measured = refine_once(&loop, (1 + REFINEMENT_SHARE) * refinement->sweep_s, error);
-    end_worker(&loop);
-    refinement->added_s = loop.spent_s - refinement->sweep_s;
+    record_time_spent(&loop, refinement->passes > 0);
+    while (measured && sweep->refines && refinement->end == REFINEMENT_NONE) {
+        measured = refine_once(&loop, error);
+        end_worker(&loop);
+        record_time_spent(&loop, true);
+    }
     return measured;
 }

@@ -16,9 +16,12 @@ typedef struct {
     bool keeps_samples;
     void (*show_progress)(const Pace *pace, void *context);
     void *context;
+    bool refines;
+    double stop_at_s; // on clock_now_s; infinity without a budget
 } Sweep;
 
-// A failed case is no error. A signal is, and what was measured before it is in the folder.
+// A failed case is no error. A signal or the end of the budget is, and what was measured before it
+// is in the folder.
 bool sweep_run(const Sweep *sweep, GError **error);
 
 #endif

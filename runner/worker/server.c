@@ -85,7 +85,7 @@ static json_t *answer_measure(Measurer *measurer, const json_t *request)
     for (guint i = 0; json_is_true(json_object_get(request, "samples")) && i < samples_s->len; i++)
         json_array_append_new(each_s, json_real(g_array_index(samples_s, double, i)));
     json_object_set_new(answer, "each_s", each_s);
-    json_object_set_new(answer, "slow_laps", json_integer(round.slow_laps));
+
     return answer;
 }
 
@@ -119,6 +119,11 @@ json_t *server_answer(Server *server, const json_t *request)
 {
     if (json_object_get(request, "measure"))
         return with_clock(server, answer_measure(&server->measurer, request));
+    if (json_object_get(request, "identify"))
+        return json_pack("{ss?}", "uuid",
+                         backend_load(&server->backend)
+                             ? NULL
+                             : server->backend.device.identify(server->backend.ordinal));
     if (json_object_get(request, "survey"))
         return with_clock(server, answer_survey(&server->module, request));
     return with_clock(server, answer_ceilings(&server->measurer, request));

@@ -39,6 +39,8 @@ static ChildReply ask(Worker *worker, const json_t *request, const Watch *watch)
 
 static bool fail_with(const ChildReply *reply, const char *doing, GError **error)
 {
+    if (reply->outcome == CHILD_INTERRUPTED && !signal_caught())
+        return FAIL(error, EXIT_OUT_OF_TIME, "stopped by its budget");
     if (reply->outcome == CHILD_INTERRUPTED)
         return FAIL(error, EXIT_SIGNAL_BASE + signal_caught(), "stopped by a signal");
     if (reply->outcome == CHILD_ANSWERED)
@@ -133,6 +135,14 @@ bool worker_survey(Worker *worker, Survey *survey, Binding *binding, GError **er
     return true;
 }
 
+bool worker_identify_gpu(Worker *worker, const char **uuid, GError **error)
+{
+    g_autoptr(json_t) request = json_pack("{sb}", "identify", true);
+    g_autoptr(json_t) answer = ask_or_fail(worker, request, "looking for the GPU", error);
+    *uuid = text_keep(json_string_value(json_object_get(answer, "uuid")));
+    return answer != NULL;
+}
+
 bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandwidth,
                              Ceilings *ceilings, GError **error)
 {
@@ -184,7 +194,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
         return true;
     }
     fields_from_json(round_fields, answer, round);
-    round->slow_laps = (uint32_t)json_integer_value(json_object_get(answer, "slow_laps"));
+
     const json_t *times = json_object_get(answer, "each_s");
     for (size_t i = 0; i < json_array_size(times); i++) {
         double time_s = json_number_value(json_array_get(times, i));

@@ -41,6 +41,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 // `binding` describes a point of the spec's own workload, and otherwise receives its buffers.
 bool worker_survey(Worker *worker, Survey *survey, Binding *binding, GError **error);
 
+bool worker_identify_gpu(Worker *worker, const char **uuid,
+                         GError **error); // NULL if there is none
 bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandwidth,
                              Ceilings *ceilings, GError **error);
 

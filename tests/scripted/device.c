@@ -80,7 +80,8 @@ static void enqueue(ScriptedStream stream, double seconds, ScriptedKernel *kerne
 void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kernel,
                      const void *arguments, size_t bytes)
 {
-    seconds *= gpu.cold ? 2 : 1;
+    const char *slowdown = g_getenv("SCRIPTED_SLOWDOWN");
+    seconds *= (gpu.cold ? 2 : 1) * (slowdown ? g_ascii_strtod(slowdown, NULL) : 1);
     gpu.cold = false;
     gpu.reading.elapsed_s += stream == GIVEN_STREAM ? seconds : 0;
     gpu.reading.work_escaped |= stream == OTHER_STREAM;
@@ -127,13 +128,14 @@ static const char *open_gpu(int ordinal, Gpu *description)
     const char *free_bytes = g_getenv("SCRIPTED_FREE_BYTES");
     connect_gpu(ordinal);
     gpu.now_s += SCRIPTED_OPEN_S;
-    *description =
-        (Gpu){.name = "Scripted test device",
-              .free_bytes = free_bytes ? g_ascii_strtoull(free_bytes, NULL, 10) : 1U << 30,
-              .cache_bytes = 1 << 16,
-              .max_threads = 1024,
-              .max_block = {1024, 1024, 64},
-              .max_grid = {INT32_MAX, 65535, 65535}};
+    *description = (Gpu){
+        .name = g_getenv("SCRIPTED_NAME") ? g_getenv("SCRIPTED_NAME") : "Scripted test device",
+        .driver = g_getenv("SCRIPTED_DRIVER"),
+        .free_bytes = free_bytes ? g_ascii_strtoull(free_bytes, NULL, 10) : 1U << 30,
+        .cache_bytes = 1 << 16,
+        .max_threads = 1024,
+        .max_block = {1024, 1024, 64},
+        .max_grid = {INT32_MAX, 65535, 65535}};
     return fault("open");
 }
 
@@ -250,6 +252,17 @@ static void mark(const char *range)
     g_printerr("range: %s\n", range ? range : "closed");
 }
 
+static const char *identify(G_GNUC_UNUSED int ordinal)
+{
+    return g_getenv("SCRIPTED_UUID");
+}
+
+static GpuDisturbance disturbance(void)
+{
+    const char *kind = g_getenv("SCRIPTED_DISTURBANCE");
+    return (GpuDisturbance){g_strcmp0(kind, "shared") == 0, g_strcmp0(kind, "throttled") == 0};
+}
+
 const Device gpuexp_device = {"scripted",
                               now_s,
                               connect_gpu,
@@ -267,4 +280,6 @@ const Device gpuexp_device = {"scripted",
                               bracket_open,
                               bracket_close,
                               measure_ceilings,
-                              mark};
+                              mark,
+                              identify,
+                              disturbance};

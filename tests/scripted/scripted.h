@@ -1,7 +1,9 @@
 // A pretend GPU with a pretend clock, which prices CPU and GPU calls alike. Its memory cannot be
 // touched from the host, and its work takes effect only when something waits for it.
 //
-// SCRIPTED_FAIL names a device function that fails; SCRIPTED_FREE_BYTES sets its memory.
+// SCRIPTED_FAIL names a device function that fails; SCRIPTED_FREE_BYTES sets its memory;
+// SCRIPTED_NAME, SCRIPTED_UUID and SCRIPTED_DRIVER describe it; SCRIPTED_SLOWDOWN multiplies its
+// kernels' times; and SCRIPTED_DISTURBANCE is shared or throttled.
 #ifndef TESTS_SCRIPTED_H
 #define TESTS_SCRIPTED_H
 

@@ -9,6 +9,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+os.environ["GPUEXP_LOCK"] = "none"
+
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["GPUEXP_BUILD"])
 PROGRAM = BUILD / "gpuexp"

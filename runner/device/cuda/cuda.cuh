@@ -42,6 +42,9 @@ const char *memory_checksum(const void *memory, size_t words, uint64_t *sum);
 const char *memory_evict_cache();
 void memory_read(const uint4 *vectors, size_t count, unsigned grid);
 
+void nvml_open(const char *uuid, char *release, unsigned release_bytes);
+GpuDisturbance nvml_disturbance();
+
 const char *ceilings_measure(Ceilings *ceilings);
 
 #endif

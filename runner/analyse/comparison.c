@@ -1,0 +1,233 @@
+#include "analyse/comparison.h"
+
+#include <math.h>
+
+#include "analyse/baseline.h"
+#include "base/text.h"
+
+const Field changed_fields[] = {
+    FIELD_AS("case", Changed, item.id, FIELD_TEXT),
+    {"verdict", FIELD_CHOICE, offsetof(Changed, change), change_names},
+    FIELD(Changed, old_time_s, FIELD_MEASURED),
+    FIELD(Changed, new_time_s, FIELD_MEASURED),
+    FIELD_AS("ratio", Changed, ratio.value, FIELD_MEASURED),
+    FIELD_AS("ratio_lo", Changed, ratio.lo, FIELD_MEASURED),
+    FIELD_AS("ratio_hi", Changed, ratio.hi, FIELD_MEASURED),
+    FIELD(Changed, status, FIELD_TEXT),
+    FIELD(Changed, note, FIELD_TEXT),
+    FIELD(Changed, flags, FIELD_TEXT),
+    {0},
+};
+
+GArray *comparison_times_of(const Analysis *analysis)
+{
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(ArchivedTime));
+    for (guint i = 0; i < analysis->results->len; i++) {
+        const Result *result = analysis_result(analysis, i);
+        ArchivedTime time = {result->item.id, result->flags, result->status, result->time_s.value};
+        g_array_append_val(times, time);
+    }
+    return times;
+}
+
+// Of Reading, by id, for the spec's own sizes.
+static GHashTable *readings_of(const Analysis *analysis)
+{
+    GHashTable *readings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    const GPtrArray *curves = analysis ? analysis->curves[BY_SERIES] : NULL;
+    for (guint i = 0; curves && i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        for (guint j = 0; j < curve->points->len; j++) {
+            const CurvePoint *point = curve_point(curve, j);
+            Reading reading = {point->time.mean, sqrt(point->time.variance / point->time.count)};
+            if (point->is_measured)
+                g_hash_table_insert(readings, (char *)run_case(analysis->run, point->winner)->id,
+                                    g_memdup2(&reading, sizeof reading));
+        }
+    }
+    return readings;
+}
+
+static Reading reading_of(GHashTable *readings, const char *id)
+{
+    const Reading *reading = g_hash_table_lookup(readings, id);
+    return reading ? *reading : (Reading){NAN, NAN};
+}
+
+static Track *track_at(const Comparison *comparison, size_t index)
+{
+    return &g_array_index(comparison->history.tracks, Track, index);
+}
+
+static void add_track(Comparison *comparison, GHashTable *places, Changed changed,
+                      const char *series)
+{
+    size_t runs = comparison->history.runs;
+    Track track = {changed.item.id, series, changed.item.device, .past = g_new(double, runs + 1)};
+    for (size_t run = 0; run < runs; run++)
+        track.past[run] = NAN;
+    g_array_append_val(comparison->history.tracks, track);
+    g_array_append_val(comparison->changes, changed);
+    g_hash_table_insert(places, (char *)track.id, GUINT_TO_POINTER(comparison->changes->len));
+}
+
+static void add_past(Comparison *comparison, GHashTable *places, const GArray *times, size_t run)
+{
+    bool is_latest = run + 1 == comparison->history.runs;
+    for (guint i = 0; i < times->len; i++) {
+        const ArchivedTime *time = &g_array_index(times, ArchivedTime, i);
+        if (time->status != STATUS_OK || !(time->time_s > 0) ||
+            flags_have(time->flags, FLAG_REFINED))
+            continue;
+        if (is_latest && !g_hash_table_contains(places, time->id))
+            add_track(comparison, places,
+                      (Changed){.item.id = time->id, .status = "absent", .new_time_s = NAN}, NULL);
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, time->id));
+        if (place > 0)
+            track_at(comparison, place - 1)->past[run] = log(time->time_s);
+    }
+}
+
+static bool has_moved(const Curve *was, const Curve *now, double threshold)
+{
+    if (was->crossings->len != now->crossings->len)
+        return true;
+    for (guint i = 0; i < now->crossings->len; i++) {
+        const Crossing *old = curve_crossing(was, i);
+        const Crossing *new = curve_crossing(now, i);
+        bool are_apart = old->size.hi < new->size.lo || new->size.hi < old->size.lo;
+        if (old->verdict != new->verdict ||
+            (verdict_is_crossing(new->verdict) && are_apart &&
+             fabs(log(new->size.value / old->size.value)) > log(1 + threshold)))
+            return true;
+    }
+    return false;
+}
+
+// An unresolved curve says too little to have moved.
+static bool is_resolved(const Curve *curve)
+{
+    return curve && curve->crossings->len > 0 && curve_crossing(curve, 0)->verdict != UNRESOLVED;
+}
+
+static void find_moved(Comparison *comparison)
+{
+    const Analysis *now = comparison->now;
+    const Analysis *before = comparison->before;
+    Grouping grouping = analysis_headline(now);
+    g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
+    if (baseline_name(&now->run->baseline) != baseline_name(&before->run->baseline))
+        return;
+    for (guint i = 0; i < before->curves[grouping]->len; i++) {
+        Curve *curve = before->curves[grouping]->pdata[i];
+        g_hash_table_insert(earlier, (char *)curve_key(before->run, curve->example, grouping),
+                            curve);
+    }
+    for (guint i = 0; i < now->curves[grouping]->len; i++) {
+        const Curve *curve = now->curves[grouping]->pdata[i];
+        Moved moved = {g_hash_table_lookup(earlier, curve_key(now->run, curve->example, grouping)),
+                       curve};
+        if (is_resolved(moved.was) && is_resolved(curve) &&
+            has_moved(moved.was, curve, comparison->history.threshold))
+            g_array_append_val(comparison->moved, moved);
+    }
+}
+
+Comparison *comparison_new(const Analysis *now, const Analysis *before, const GPtrArray *archive,
+                           const GPtrArray *times, double threshold)
+{
+    Comparison *comparison = g_new0(Comparison, 1);
+    *comparison = (Comparison){now,
+                               before,
+                               archive,
+                               {g_array_new(FALSE, FALSE, sizeof(Track)), times->len, 0, threshold},
+                               g_array_new(FALSE, FALSE, sizeof(Changed)),
+                               g_array_new(FALSE, FALSE, sizeof(Moved))};
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) readings = readings_of(now);
+    g_autoptr(GHashTable) earlier = readings_of(before);
+    for (guint i = 0; i < now->results->len; i++) {
+        const Result *result = analysis_result(now, i);
+        Changed changed = {result->item, .new_time_s = result->time_s.value,
+                           .status = status_names[result->status], .flags = result->flags};
+        if (result->item.refinement == 0)
+            add_track(comparison, places, changed, run_series_key(now->run, &result->item, NULL));
+    }
+    for (size_t run = times->len; run-- > 0;)
+        add_past(comparison, places, times->pdata[run], run);
+    for (guint i = 0; archive && i < archive->len; i++)
+        if (((const Archived *)archive->pdata[i])->is_accepted)
+            comparison->history.first_run = i;
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        Track *track = track_at(comparison, i);
+        track->now = reading_of(readings, track->id);
+        track->last_error = reading_of(earlier, track->id).error;
+    }
+    find_moved(comparison);
+    return comparison;
+}
+
+static const char *note_on(const Track *track)
+{
+    bool has_again = !isnan(track->again.log_s);
+    const char *note = track->by_series ? "with its whole series" : NULL;
+    if (track->change != CHANGE_SLOWER)
+        return track->is_suspect && has_again ? "a second measurement did not agree" : NULL;
+    note = text_add_word(note, "; ", track->by_drift ? "against the first runs" : NULL);
+    return text_add_word(note, "; ", has_again ? "measured twice" : NULL);
+}
+
+// A case that the newer run has not reached, or was told to leave out, has not stopped working.
+static void weigh_missing(const Comparison *comparison, size_t index, const char *reason,
+                          Changed *changed)
+{
+    const Run *run = comparison->now->run;
+    bool is_absent = g_str_equal(changed->status, "absent");
+    bool is_pending = g_str_equal(changed->status, status_names[STATUS_PENDING]);
+    changed->note = reason;
+    changed->fails = track_at(comparison, index)->change == CHANGE_MISSING && !is_pending &&
+                     !(is_absent && (run->is_selection || run->shard_count > 0));
+}
+
+void comparison_judge(Comparison *comparison, const Analysis *again)
+{
+    g_autoptr(GHashTable) second = readings_of(again);
+    g_autoptr(GHashTable) reasons = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < comparison->now->results->len; i++) {
+        const Result *result = analysis_result(comparison->now, i);
+        g_hash_table_insert(reasons, (char *)result->item.id, (char *)result->reason);
+    }
+    for (guint i = 0; i < comparison->changes->len; i++)
+        track_at(comparison, i)->again = reading_of(second, track_at(comparison, i)->id);
+    regression_judge(&comparison->history);
+    comparison->failures = 0;
+    memset(comparison->counts, 0, sizeof comparison->counts);
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        const Track *track = track_at(comparison, i);
+        Changed *changed = &g_array_index(comparison->changes, Changed, i);
+        changed->change = track->change;
+        changed->old_time_s = track->usual_s;
+        changed->ratio = track->ratio;
+        changed->note = note_on(track);
+        changed->fails = track->change == CHANGE_SLOWER;
+        changed->is_suspect = track->is_suspect;
+        if (isnan(track->now.log_s)) {
+            weigh_missing(comparison, i, g_hash_table_lookup(reasons, track->id), changed);
+            changed->change = CHANGE_MISSING;
+        }
+        comparison->counts[changed->change]++;
+        comparison->failures += changed->fails;
+    }
+}
+
+void comparison_free(Comparison *comparison)
+{
+    if (!comparison)
+        return;
+    for (guint i = 0; i < comparison->changes->len; i++)
+        g_free(track_at(comparison, i)->past);
+    g_array_unref(comparison->history.tracks);
+    g_array_unref(comparison->changes);
+    g_array_unref(comparison->moved);
+    g_free(comparison);
+}

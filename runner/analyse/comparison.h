@@ -1,0 +1,48 @@
+// A run set against an earlier one, or against its history: each case's change, and the crossovers
+// that moved.
+#ifndef ANALYSE_COMPARISON_H
+#define ANALYSE_COMPARISON_H
+
+#include "analyse/analysis.h"
+#include "analyse/regression.h"
+#include "store/archive.h"
+
+// A row of compare.csv.
+typedef struct {
+    Case item; // only its id, if the newer run lacks it
+    Change change;
+    double old_time_s, new_time_s;
+    Interval ratio;
+    const char *status; // in the newer run: a Status, or "absent"
+    const char *note, *flags;
+    bool fails, is_suspect;
+} Changed;
+
+extern const Field changed_fields[];
+
+typedef struct {
+    const Curve *was, *now;
+} Moved;
+
+typedef struct {
+    const Analysis *now;
+    const Analysis *before;   // the older run, or the latest of the history
+    const GPtrArray *archive; // of Archived: the history, oldest first. NULL for two runs
+    History history;
+    GArray *changes; // of Changed, in the order of the history's tracks
+    GArray *moved;   // of Moved
+    size_t counts[CHANGE_COUNT], failures;
+} Comparison;
+
+// `times` has a GArray of ArchivedTime for each earlier run. All the arguments must outlive it.
+Comparison *comparison_new(const Analysis *now, const Analysis *before, const GPtrArray *archive,
+                           const GPtrArray *times, double threshold);
+GArray *comparison_times_of(const Analysis *analysis);
+
+// `again` has the second measurement of the suspects, or is NULL. It may be called more than once.
+void comparison_judge(Comparison *comparison, const Analysis *again);
+
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+#endif

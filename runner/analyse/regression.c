@@ -1,0 +1,264 @@
+// A case is judged alone, and with its series, whose median shows a small change that is common to
+// all its sizes. Noise is learnt from the steps between successive runs, by medians, so that
+// neither a drift nor a step passes for noise. The usual time is taken from the latest runs and
+// again from the first ones, which a slow drift cannot carry along.
+#include "analyse/regression.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+#include "gpuexp.h"
+
+const char *const change_names[] = {"same", "faster", "slower", "unclear", "missing", "new", NULL};
+
+#define STEP_TO_DEVIATION 1.048 // from the median step between two normal draws
+#define MEDIAN_VARIANCE 1.5     // over that of a mean
+// The chance of a false alarm from any case, and from any series, if the noise were as Student's t
+// with these degrees. A case's real noise has long tails, and a series' median has not.
+#define CASE_ALARMS 0.02
+#define SERIES_ALARMS 0.04
+enum { CASE_DEGREES = 30, SERIES_DEGREES = 200 };
+// What one run cannot see of the change between runs, until a history shows it: in a case, and in
+// all the cases of a series together.
+#define CASE_PRIOR 0.04
+static const double series_priors[] = {[GX_CPU] = 0.029, [GX_GPU] = 0.02};
+
+enum { LATEST_RUNS = 10, FIRST_RUNS = 6, NOISE_RUNS = 30, LEAST_SERIES = 3, PEER_STEPS = 15 };
+
+typedef struct {
+    double log_s; // NaN if those runs lack the case
+    size_t count;
+} Usual;
+
+typedef struct {
+    Track *track;
+    Usual usual[2]; // by the latest runs, and by the first
+    double deviation;
+} Member;
+
+typedef struct {
+    GArray *members;
+    uint32_t device;
+    double learnt; // the deviation of its median
+} Series;
+
+static void series_free(Series *series)
+{
+    g_array_unref(series->members);
+    g_free(series);
+}
+
+static Member *member_at(const Series *series, size_t index)
+{
+    return &g_array_index(series->members, Member, index);
+}
+
+static double median_of_array(const GArray *values)
+{
+    return median_of((const double *)values->data, values->len);
+}
+
+static void add_known(GArray *values, double value)
+{
+    if (!isnan(value))
+        g_array_append_val(values, value);
+}
+
+static Usual usual_of(const History *history, const double *past, bool from_first)
+{
+    double known[LATEST_RUNS];
+    size_t count = 0;
+    size_t span = history->runs - history->first_run;
+    for (size_t i = 0; i < span && count < (from_first ? FIRST_RUNS : LATEST_RUNS); i++) {
+        known[count] = past[from_first ? history->first_run + i : history->runs - 1 - i];
+        count += !isnan(known[count]);
+    }
+    return (Usual){median_of(known, count), count};
+}
+
+static void add_steps(GArray *steps, const History *history, const double *past)
+{
+    double later = NAN;
+    for (size_t i = history->runs; i-- > 0 && i + NOISE_RUNS >= history->runs;) {
+        add_known(steps, fabs(later - past[i]));
+        later = isnan(past[i]) ? later : past[i];
+    }
+}
+
+// The prior gives way as runs gather.
+static double prior_weight(const History *history)
+{
+    return 1 / sqrt((double)MIN(history->runs, NOISE_RUNS));
+}
+
+// A few steps can be small or large by luck. So the peers' deviation is a floor, and one's own
+// counts by the number of its steps.
+static double among_peers(const History *history, double own, double peers)
+{
+    double steps = (double)MIN(history->runs, NOISE_RUNS) - 1;
+    return fmax(peers, (steps * own + PEER_STEPS * peers) / (steps + PEER_STEPS));
+}
+static void learn_cases(const History *history, Series *series)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < series->members->len; i++) {
+        Member *member = member_at(series, i);
+        guint begin = all->len;
+        add_steps(all, history, member->track->past);
+        member->deviation =
+            STEP_TO_DEVIATION * median_of((double *)all->data + begin, all->len - begin);
+    }
+    double floor = STEP_TO_DEVIATION * median_of_array(all);
+    for (guint i = 0; i < series->members->len; i++) {
+        Member *member = member_at(series, i);
+        const Track *track = member->track;
+        double error = fmax(track->now.error, 0);
+        if (member->usual[0].count == 1 && track->last_error > 0)
+            error = hypot(error, track->last_error) / G_SQRT2;
+        member->deviation = fmax(among_peers(history, member->deviation, floor),
+                                 hypot(error, CASE_PRIOR * prior_weight(history)));
+    }
+}
+
+static void learn_median(const History *history, Series *series)
+{
+    g_autofree double *medians = g_new(double, history->runs + 1);
+    g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
+    for (size_t run = 0; run < history->runs; run++) {
+        g_array_set_size(values, 0);
+        for (guint i = 0; i < series->members->len && run + NOISE_RUNS >= history->runs; i++)
+            add_known(values, member_at(series, i)->track->past[run] -
+                                  member_at(series, i)->usual[0].log_s);
+        medians[run] = median_of_array(values);
+    }
+    add_steps(g_array_set_size(values, 0), history, medians);
+    series->learnt = STEP_TO_DEVIATION * median_of_array(values);
+}
+
+static GPtrArray *gather_series(const History *history)
+{
+    GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)series_free);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < history->tracks->len; i++) {
+        Track *track = &g_array_index(history->tracks, Track, i);
+        Member member = {
+            track, {usual_of(history, track->past, false), usual_of(history, track->past, true)}};
+        bool has_past = member.usual[0].count > 0;
+        track->usual_s = exp(member.usual[0].log_s);
+        track->ratio = (Interval){NAN, NAN, NAN};
+        track->is_suspect = track->by_series = track->by_drift = false;
+        track->change = has_past ? CHANGE_MISSING : CHANGE_NEW;
+        if (!has_past || isnan(track->now.log_s))
+            continue;
+        Series *series = g_hash_table_lookup(by_key, track->series);
+        if (!series) {
+            Series empty = {g_array_new(FALSE, FALSE, sizeof(Member)), track->device, NAN};
+            g_ptr_array_add(all, series = g_memdup2(&empty, sizeof empty));
+            g_hash_table_insert(by_key, (char *)track->series, series);
+        }
+        g_array_append_val(series->members, member);
+    }
+    return all;
+}
+
+// The usual time is a measurement too.
+static double widening(Usual usual)
+{
+    return sqrt(1 + (usual.count > 2 ? MEDIAN_VARIANCE : 1) / (double)usual.count);
+}
+
+// One-sided, and corrected for `count`.
+static double deviations_for(double alarms, size_t count, unsigned degrees)
+{
+    return student_t(1 - 2 * alarms / (double)MAX(count, 1), degrees);
+}
+
+typedef struct {
+    double least;                // the log of the threshold
+    double per_case, per_series; // in deviations
+    double weight;               // of the priors
+} Limits;
+
+static double series_shift(const Series *series, size_t usual, bool again)
+{
+    g_autoptr(GArray) shifts = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < series->members->len; i++) {
+        const Member *member = member_at(series, i);
+        add_known(shifts, (again ? member->track->again : member->track->now).log_s -
+                              member->usual[usual].log_s);
+    }
+    return shifts->len >= LEAST_SERIES ? median_of_array(shifts) : NAN;
+}
+
+static double series_limit(const Series *series, const Limits *limits, size_t usual)
+{
+    g_autoptr(GArray) deviations = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < series->members->len; i++)
+        add_known(deviations, member_at(series, i)->deviation);
+    double by_cases = median_of_array(deviations) * sqrt(MEDIAN_VARIANCE / deviations->len);
+    double deviation =
+        fmax(series->learnt, hypot(by_cases, series_priors[series->device] * limits->weight));
+    return fmax(limits->least,
+                limits->per_series * deviation * widening(member_at(series, 0)->usual[usual]));
+}
+
+// A second measurement agrees if it is past the threshold, and past half of the first's limit.
+static bool agrees(double again, double limit, const Limits *limits)
+{
+    return isnan(again) || again > fmax(limits->least, limit / 2);
+}
+
+static void judge_against(const Series *series, const Limits *limits, size_t usual)
+{
+    double limit = series_limit(series, limits, usual);
+    double shift = series_shift(series, usual, false);
+    bool is_slower = shift > limit && agrees(series_shift(series, usual, true), limit, limits);
+    for (guint i = 0; i < series->members->len; i++) {
+        const Member *member = member_at(series, i);
+        Track *track = member->track;
+        double log_s = member->usual[usual].log_s;
+        double own = track->now.log_s - log_s;
+        double half = limits->per_case * member->deviation * widening(member->usual[usual]);
+        double own_limit = fmax(half, limits->least);
+        bool alone = own > own_limit && agrees(track->again.log_s - log_s, own_limit, limits);
+        bool slower = alone || (is_slower && own > limits->least);
+        track->is_suspect |= own > own_limit || shift > limit;
+        if (usual > 0 && (!slower || track->change == CHANGE_SLOWER))
+            continue;
+        track->usual_s = exp(log_s);
+        track->ratio = (Interval){exp(own), exp(own - half), exp(own + half)};
+        track->by_series = slower && !alone;
+        track->by_drift = usual > 0;
+        track->change = fabs(own) <= limits->least ? CHANGE_SAME : CHANGE_UNCLEAR;
+        if (slower || -own > own_limit || (-shift > limit && -own > limits->least))
+            track->change = slower ? CHANGE_SLOWER : CHANGE_FASTER;
+    }
+}
+
+void regression_judge(const History *history)
+{
+    g_autoptr(GPtrArray) all = gather_series(history);
+    size_t cases = 0;
+    for (guint i = 0; i < all->len; i++) {
+        learn_cases(history, all->pdata[i]);
+        learn_median(history, all->pdata[i]);
+        cases += ((const Series *)all->pdata[i])->members->len;
+    }
+    Limits limits = {log(1 + history->threshold), deviations_for(CASE_ALARMS, cases, CASE_DEGREES),
+                     deviations_for(SERIES_ALARMS, all->len, SERIES_DEGREES),
+                     .weight = prior_weight(history)};
+    for (uint32_t device = GX_CPU; device <= GX_GPU; device++) {
+        g_autoptr(GArray) learnt = g_array_new(FALSE, FALSE, sizeof(double));
+        for (guint i = 0; i < all->len; i++)
+            if (((const Series *)all->pdata[i])->device == device)
+                add_known(learnt, ((const Series *)all->pdata[i])->learnt);
+        for (guint i = 0; i < all->len; i++) {
+            Series *series = all->pdata[i];
+            if (series->device == device)
+                series->learnt = among_peers(history, series->learnt, median_of_array(learnt));
+        }
+    }
+    for (guint i = 0; i < all->len; i++)
+        for (size_t usual = 0; usual < 2; usual++)
+            judge_against(all->pdata[i], &limits, usual);
+}

@@ -1,0 +1,265 @@
+// gpuexp compare
+#include "cli/compare.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "cli/report.h"
+#include "present/changes.h"
+#include "present/gnuplot.h"
+#include "present/plot/trend_plot.h"
+#include "present/report/page.h"
+#include "store/store.h"
+
+// A run with all that is derived from it.
+typedef struct {
+    Run *run;
+    Analysis *analysis;
+} Opened;
+
+static void opened_clear(Opened *opened)
+{
+    analysis_free(opened->analysis);
+    run_free(opened->run);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Opened, opened_clear)
+
+static bool open_run(const char *folder, Opened *opened, GError **error)
+{
+    opened->run = report_read_run(folder, error);
+    opened->analysis = opened->run ? analysis_new(opened->run) : NULL;
+    return opened->run != NULL;
+}
+
+// A bare number could be a percentage or a fraction.
+bool compare_read_threshold(const char *text, double *threshold, GError **error)
+{
+    g_autofree char *number = g_strstrip(g_strdup(text ? text : "5%"));
+    bool has_sign = g_str_has_suffix(number, "%");
+    number[strlen(number) - has_sign] = '\0';
+    if (!has_sign || parse_number(g_strstrip(number), threshold) || *threshold < 0)
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "--threshold is a percentage with its sign, such as 5%%");
+    *threshold /= 100;
+    return true;
+}
+
+static bool judge(Comparison *comparison, const char *folder, const CompareOptions *options,
+                  GError **error)
+{
+    g_autoptr(GHashTable) suspects = g_hash_table_new(NULL, NULL);
+    g_autofree char *second = g_build_filename(folder, CONFIRM_FOLDER, NULL);
+    g_auto(Opened) again = {0};
+    comparison_judge(comparison, NULL);
+    for (guint i = 0; i < comparison->changes->len; i++)
+        if (g_array_index(comparison->changes, Changed, i).is_suspect)
+            g_hash_table_add(suspects,
+                             (char *)g_array_index(comparison->changes, Changed, i).item.id);
+    if (options->confirm && comparison->counts[CHANGE_SLOWER] > 0 &&
+        !options->confirm(suspects, options->context, error))
+        return false;
+    if (open_run(second, &again, NULL))
+        comparison_judge(comparison, again.analysis);
+    return true;
+}
+
+static bool write_files(const Comparison *comparison, const GArray *lines, const char *folder,
+                        GError **error)
+{
+    const Run *run = comparison->now->run;
+    g_auto(Page) page = page_begin(run->title ? run->title : run->workload);
+    page_add_lines(&page, lines);
+    page_add_warnings(&page, lines, "");
+    g_autofree char *markdown = page_as_markdown(&page);
+    g_autofree char *junit = changes_as_junit(comparison);
+    g_mkdir_with_parents(folder, 0777);
+    return store_table(folder, "compare.csv", changed_fields, run, comparison->changes, error) &&
+           file_replace(folder, "compare.md", markdown, error) &&
+           file_replace(folder, "compare.xml", junit, error);
+}
+
+static bool draw_trends(const Comparison *comparison, const char *run_folder, const char *folder,
+                        GError **error)
+{
+    PlotStyle style;
+    g_autoptr(GPtrArray) crossings = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < comparison->archive->len; i++)
+        g_ptr_array_add(crossings, archive_crossings(comparison->archive->pdata[i]));
+    return report_read_style(run_folder, NULL, &style, error) &&
+           trends_draw(folder, comparison, crossings, &style, error);
+}
+
+static bool conclude(Comparison *comparison, const char *folder, const CompareOptions *options,
+                     size_t *regressed, GError **error)
+{
+    const char *output = options->output ? options->output : folder;
+    bool draws = comparison->archive && !options->no_plots;
+    if (!judge(comparison, folder, options, error))
+        return false;
+    g_autoptr(GArray) lines = changes_lines(comparison);
+    lines_print(stdout, lines);
+    *regressed = comparison->failures;
+    if (!write_files(comparison, lines, output, error) ||
+        (draws && !draw_trends(comparison, folder, output, error)))
+        return false;
+    printf("Wrote compare.csv, compare.md%s compare.xml%s in %s\n", draws ? "," : " and",
+           draws ? " and the trends" : "", text_one_line(output));
+    return true;
+}
+
+static bool is_same_experiment(const Run *first, const Run *second)
+{
+    return first->name == second->name && first->workload == second->workload;
+}
+
+// Leaves the runs that came before this one on its hardware, and gives their times.
+static GPtrArray *keep_history(GPtrArray *archive, const Run *run, size_t *elsewhere)
+{
+    GPtrArray *times = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < archive->len;) {
+        const Archived *earlier = archive->pdata[i];
+        bool is_earlier = is_same_experiment(earlier->run, run) &&
+                          g_strcmp0(earlier->run->started, run->started) < 0;
+        bool is_alike = machine_label(&earlier->run->machine) == machine_label(&run->machine) &&
+                        earlier->run->cache == run->cache;
+        g_autoptr(GError) cause = NULL;
+        GArray *own = is_earlier && is_alike ? archive_times(earlier, &cause) : NULL;
+        *elsewhere += is_earlier && !is_alike;
+        if (cause)
+            warn("%s; that run is left out until gpuexp report has mended it",
+                 text_one_line(cause->message));
+        if (own)
+            g_ptr_array_add(times, own);
+        if (own)
+            i++;
+        else
+            g_ptr_array_remove_index(archive, i);
+    }
+    return times;
+}
+
+static bool compare_within(GPtrArray *archive, const char *folder, const CompareOptions *options,
+                           size_t *regressed, GError **error)
+{
+    g_auto(Opened) now = {0};
+    g_auto(Opened) before = {0};
+    double threshold = 0;
+    size_t elsewhere = 0;
+    if (!compare_read_threshold(options->threshold, &threshold, error) ||
+        !open_run(folder, &now, error))
+        return false;
+    g_autoptr(GPtrArray) times = keep_history(archive, now.run, &elsewhere);
+    if (elsewhere > 0)
+        warn("%zu earlier run%s had other hardware or another cache policy, and %s left out",
+             elsewhere, elsewhere == 1 ? "" : "s", elsewhere == 1 ? "is" : "are");
+    if (archive->len == 0) {
+        printf("No history yet on %s: this run starts it.\n",
+               text_one_line(machine_label(&now.run->machine)));
+        return true;
+    }
+    if (archive_is_accepted(folder)) {
+        printf("%s is accepted as the new normal.\n", text_one_line(folder));
+        return true;
+    }
+    if (!open_run(((const Archived *)archive->pdata[archive->len - 1])->folder, &before, error))
+        return false;
+    g_autoptr(Comparison) comparison =
+        comparison_new(now.analysis, before.analysis, archive, times, threshold);
+    return conclude(comparison, folder, options, regressed, error);
+}
+
+bool compare_with_history(const char *folder, const CompareOptions *options, size_t *regressed,
+                          GError **error)
+{
+    g_autofree char *real = realpath(folder, NULL); // through `latest`
+    g_autofree char *parent = g_path_get_dirname(real ? real : folder);
+    g_autoptr(GPtrArray) archive = archive_list(parent);
+    return compare_within(archive, folder, options, regressed, error);
+}
+
+static bool compare_two(char **folders, const CompareOptions *options, size_t *regressed,
+                        GError **error)
+{
+    g_auto(Opened) before = {0};
+    g_auto(Opened) now = {0};
+    double threshold = 0;
+    if (!compare_read_threshold(options->threshold, &threshold, error) ||
+        !open_run(folders[0], &before, error) || !open_run(folders[1], &now, error))
+        return false;
+    const char *was = machine_label(&before.run->machine);
+    const char *is = machine_label(&now.run->machine);
+    if (before.run->workload != now.run->workload)
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "one run is of %s and the other of %s, so they share no case",
+                    text_one_line(before.run->workload), text_one_line(now.run->workload));
+    if (was != is && !options->any_machine)
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "the runs had different hardware:\n  %s\n  %s\nPass --any-machine to compare them "
+            "all the same, or draw both with gpuexp report --overlay",
+            text_one_line(was), text_one_line(is));
+    g_autoptr(GPtrArray) times = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_ptr_array_add(times, comparison_times_of(before.analysis));
+    g_autoptr(Comparison) comparison =
+        comparison_new(now.analysis, before.analysis, NULL, times, threshold);
+    return conclude(comparison, folders[1], options, regressed, error);
+}
+
+// One folder is a run, or holds an experiment's runs.
+static bool compare_one(const char *folder, const CompareOptions *options, bool accepts,
+                        size_t *regressed, GError **error)
+{
+    g_autofree char *manifest = g_build_filename(folder, "run.json", NULL);
+    bool is_run = g_file_test(manifest, G_FILE_TEST_EXISTS);
+    g_autoptr(GPtrArray) archive = is_run ? NULL : archive_list(folder);
+    if (!is_run && archive->len == 0)
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%s is no run, and has no finished run in it; name results/NAME",
+                    text_one_line(folder));
+    g_autofree char *newest =
+        g_strdup(is_run ? folder : ((const Archived *)archive->pdata[archive->len - 1])->folder);
+    if (accepts && !archive_accept(newest, error))
+        return false;
+    return is_run ? compare_with_history(newest, options, regressed, error)
+                  : compare_within(archive, newest, options, regressed, error);
+}
+
+static void options_clear(CompareOptions *options)
+{
+    g_free(options->threshold);
+    g_free(options->output);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CompareOptions, options_clear)
+
+int command_compare(char **arguments, GError **error)
+{
+    g_auto(CompareOptions) options = {0};
+    gboolean accepts = FALSE;
+    const GOptionEntry entries[] = {
+        THRESHOLD_OPTION(&options.threshold),
+        {"accept", 0, 0, G_OPTION_ARG_NONE, &accepts, "Take the newest run as the new normal",
+         NULL},
+        {"any-machine", 0, 0, G_OPTION_ARG_NONE, &options.any_machine,
+         "Compare two runs on different hardware", NULL},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+         "Where the files go (default the newer run's folder)", "DIR"},
+        {"no-plots", 0, 0, G_OPTION_ARG_NONE, &options.no_plots, "Draw no trends", NULL},
+        {0}};
+    Syntax syntax = {"OLD NEW | DIR",
+                     "Compare two runs, or an experiment's newest run with its history.", entries,
+                     false, "two runs, or an experiment's folder"};
+    g_auto(GStrv) folders = parse_arguments(arguments, &syntax, error);
+    size_t regressed = 0;
+    if (folders && g_strv_length(folders) > (accepts ? 1 : 2))
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "compare takes two runs or one folder, and --accept one folder");
+    bool compared =
+        folders && (folders[1] ? compare_two(folders, &options, &regressed, error)
+                               : (options.no_plots || gnuplot_require(error)) &&
+                                     compare_one(folders[0], &options, accepts, &regressed, error));
+    return !compared ? EXIT_BAD_INPUT : regressed > 0 ? EXIT_REGRESSION : EXIT_SUCCESS;
+}

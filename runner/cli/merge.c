@@ -1,0 +1,80 @@
+// gpuexp merge
+#include "store/merge.h"
+
+#include "base/text.h"
+#include "cli/compare.h"
+#include "cli/conduct.h"
+#include "cli/report.h"
+#include "present/gnuplot.h"
+#include "store/folder.h"
+
+static void shard_clear(Shard *shard)
+{
+    run_free(shard->run);
+}
+
+// A shard that never began has no run.json, and is only missing.
+static GArray *read_shards(char **folders, GError **error)
+{
+    g_autoptr(GArray) shards = g_array_new(FALSE, FALSE, sizeof(Shard));
+    g_array_set_clear_func(shards, (GDestroyNotify)shard_clear);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *manifest = g_build_filename(*folder, "run.json", NULL);
+        if (!g_file_test(manifest, G_FILE_TEST_EXISTS)) {
+            warn("there is no run in %s", text_one_line(*folder));
+            continue;
+        }
+        Shard shard = {*folder, report_read_run(*folder, error)};
+        if (!shard.run)
+            return NULL;
+        g_array_append_val(shards, shard);
+    }
+    bool has_any = shards->len > 0 ||
+                   FAIL(error, EXIT_ENVIRONMENT, "no shard began, so there is nothing to merge");
+    return has_any && merge_check(shards, error) ? g_steal_pointer(&shards) : NULL;
+}
+
+static int merge(char **folders, const RunOptions *options, GError **error)
+{
+    double threshold = 0;
+    Outcome outcome = {0};
+    if (!compare_read_threshold(options->threshold, &threshold, error) ||
+        !(options->no_plots || gnuplot_require(error)))
+        return EXIT_BAD_INPUT;
+    g_autoptr(GArray) shards = read_shards(folders, error);
+    g_autofree char *folder =
+        shards ? folder_create(options->output, g_array_index(shards, Shard, 0).run->name, error)
+               : NULL;
+    g_autoptr(Run) run = folder ? merge_write(shards, folder, error) : NULL;
+    if (!run || !conduct_conclusion(NULL, run, folder, options, &outcome, error))
+        return EXIT_ENVIRONMENT;
+    const char *missing = merge_lacking(shards, false);
+    const char *unfinished = merge_lacking(shards, true);
+    if (!missing && !unfinished)
+        return outcome_status(&outcome);
+    return FAIL(error, EXIT_ENVIRONMENT,
+                "the merged run is partial. %sMerge again when they are done, or finish it on the "
+                "same hardware with: gpuexp --resume %s",
+                text_format("%s%s", missing ? text_format("Missing shards: %s. ", missing) : "",
+                            unfinished ? text_format("Unfinished shards: %s. ", unfinished) : ""),
+                text_one_line(folder));
+}
+
+int command_merge(char **arguments, GError **error)
+{
+    RunOptions options = {0};
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
+         "The run folder, new or empty (default results/NAME/TIME)", "DIR"},
+        {"compare", 0, 0, G_OPTION_ARG_NONE, &options.compare, "Judge the run against its history",
+         NULL},
+        THRESHOLD_OPTION(&options.threshold),
+        {"no-plots", 0, 0, G_OPTION_ARG_NONE, &options.no_plots, "Draw nothing", NULL},
+        {0}};
+    Syntax syntax = {"SHARD...", "Join the shards of a run, and report it.", entries, false,
+                     "the shards' folders"};
+    g_auto(GStrv) folders = parse_arguments(arguments, &syntax, error);
+    int status = folders ? merge(folders, &options, error) : EXIT_BAD_INPUT;
+    run_options_clear(&options);
+    return status;
+}

@@ -1,0 +1,19 @@
+// One experiment as Slurm jobs: an array of shards, and a merge that waits for it.
+#ifndef CLI_SLURM_H
+#define CLI_SLURM_H
+
+#include "base/error.h"
+
+typedef struct {
+    const char *name;
+    const char *folder; // absolute: for the scripts, the logs and the shards
+    unsigned shards;
+    bool needs_gpu;
+    char **run_words, **merge_words; // for gpuexp's two commands
+    char **slurm_words;              // the user's options for sbatch
+} Submission;
+
+void slurm_show(const Submission *submission);
+bool slurm_submit(const Submission *submission, GError **error);
+
+#endif

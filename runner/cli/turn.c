@@ -1,0 +1,34 @@
+// Two runs that share cores or a GPU would spoil each other's times, so they take turns.
+#include "base/text.h"
+#include "cli/cli.h"
+#include "device/backend.h"
+#include "device/host.h"
+#include "store/lock.h"
+
+static void say_waiting(void)
+{
+    warn("waiting for another run on the same cores or GPU to end");
+}
+
+// The worker that names a GPU makes no context on it, which would disturb the run that has it.
+bool take_turn(const GArray *gpu_ordinals, double stop_at_s, GError **error)
+{
+    g_autoptr(GArray) cpus = host_cpu_order("/");
+    g_autoptr(GPtrArray) gpus = g_ptr_array_new();
+    g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
+    if (!lock_takes_turns())
+        return true;
+    for (guint i = 0; i < gpu_ordinals->len; i++) {
+        int ordinal = g_array_index(gpu_ordinals, int, i);
+        if (ordinal == NO_GPU_WANTED || !g_hash_table_add(asked, GINT_TO_POINTER(ordinal + 1)))
+            continue;
+        g_autoptr(Worker) worker =
+            worker_start(&(WorkerSetup){"", ordinal, .is_for_first_call = true}, error);
+        const char *uuid = NULL;
+        if (!worker || !worker_identify_gpu(worker, &uuid, error))
+            return false;
+        if (uuid)
+            g_ptr_array_add(gpus, (char *)uuid);
+    }
+    return lock_take_turn(&(Turn){cpus, gpus, stop_at_s, say_waiting}, error);
+}

@@ -1,0 +1,172 @@
+#include "present/changes.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "present/evidence.h"
+#include "present/labels.h"
+
+enum { MOST_SHOWN = 20 }; // of each kind; compare.csv has all
+
+static const char *run_text(const Run *run)
+{
+    return text_format("%.10s %.5s%s%s%s", run->started ? run->started : "",
+                       run->started && strlen(run->started) > 16 ? run->started + 11 : "",
+                       run->tag ? " (" : "", run->tag ? run->tag : "", run->tag ? ")" : "");
+}
+
+const char *changes_describe(const Changed *changed)
+{
+    const char *text = NULL;
+    if (changed->change == CHANGE_MISSING && isnan(changed->old_time_s))
+        text = changed->status;
+    else if (changed->change == CHANGE_MISSING)
+        text = text_format("was ok, and is now %s", changed->status);
+    else if (changed->change == CHANGE_NEW)
+        text = text_keep(label_seconds(changed->new_time_s).text);
+    else
+        text = text_format(
+            "%s× (%s to %s): %s to %s", label_rounded(changed->ratio.value).text,
+            label_rounded(changed->ratio.lo).text, label_rounded(changed->ratio.hi).text,
+            label_seconds(changed->old_time_s).text, label_seconds(changed->new_time_s).text);
+    text = text_add_word(text, "; ", changed->note);
+    return changed->flags ? text_format("%s; flagged %s", text, changed->flags) : text;
+}
+
+static void add_cases(GArray *lines, const Comparison *comparison, Change change)
+{
+    size_t count = 0;
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        const Changed *changed = &g_array_index(comparison->changes, Changed, i);
+        if (changed->change != change || (change == CHANGE_MISSING && !changed->fails) ||
+            ++count > MOST_SHOWN)
+            continue;
+        lines_add(lines, LINE_FINDING, change_names[change], changed->item.id);
+        lines_add(lines, LINE_DETAIL, NULL, changes_describe(changed));
+    }
+    if (count > MOST_SHOWN)
+        lines_add(lines, LINE_FINDING, change_names[change],
+                  text_format("%zu more, in compare.csv", count - MOST_SHOWN));
+}
+
+static void add_moved(GArray *lines, const Comparison *comparison)
+{
+    bool by_side = analysis_headline(comparison->now) == BY_MODE;
+    for (guint i = 0; i < MIN(comparison->moved->len, MOST_SHOWN); i++) {
+        const Moved *moved = &g_array_index(comparison->moved, Moved, i);
+        const Case *item = moved->now->example;
+        lines_add(lines, LINE_FINDING, "moved",
+                  text_format("%s, %s: %s", label_group(comparison->now->run, &item->point),
+                              by_side ? mode_names[item->mode] : label_series(item),
+                              evidence_verdict(moved->now, by_side)));
+        lines_add(lines, LINE_DETAIL, NULL,
+                  text_format("before: %s", evidence_verdict(moved->was, by_side)));
+    }
+}
+
+static void add_software(GArray *lines, const Run *was, const Run *now, const Run *said)
+{
+    static const struct {
+        const char *name;
+        size_t offset;
+    } parts[] = {{"the driver", offsetof(Run, machine.gpu.driver)},
+                 {"the CUDA runtime", offsetof(Run, machine.gpu.runtime)},
+                 {"the libraries", offsetof(Run, libraries)},
+                 {"the compilers", offsetof(Run, compilers)},
+                 {"gpuexp", offsetof(Run, version)}};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const char *before = G_STRUCT_MEMBER(const char *, was, parts[i].offset);
+        const char *after = G_STRUCT_MEMBER(const char *, now, parts[i].offset);
+        if (before != after &&
+            !(said && before == G_STRUCT_MEMBER(const char *, said, parts[i].offset)))
+            lines_add(lines, LINE_FINDING, "changed",
+                      text_format("%s, since %s: %s, now %s", parts[i].name, run_text(was),
+                                  before ? before : "none", after ? after : "none"));
+    }
+}
+
+static const char *heading_of(const Comparison *comparison)
+{
+    const Run *run = comparison->now->run;
+    size_t earlier = comparison->history.runs - comparison->history.first_run;
+    const char *against = run_text(comparison->before->run);
+    if (comparison->archive && earlier > 1)
+        against = text_format("%zu earlier runs, up to %s", earlier, against);
+    return text_format(
+        "%s, %s against %s: %s", run->name ? run->name : run->workload, run_text(run), against,
+        comparison->failures == 0 ? "no regression"
+                                  : text_format("%zu case%s regressed", comparison->failures,
+                                                comparison->failures == 1 ? "" : "s"));
+}
+
+GArray *changes_lines(const Comparison *comparison)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    const Run *run = comparison->now->run;
+    const Run *before = comparison->before->run;
+    const char *counts = NULL;
+    lines_add(lines, LINE_HEADING, NULL, heading_of(comparison));
+    add_software(lines, before, run, NULL);
+    if (comparison->archive)
+        add_software(
+            lines,
+            ((const Archived *)comparison->archive->pdata[comparison->history.first_run])->run, run,
+            before);
+    add_cases(lines, comparison, CHANGE_SLOWER);
+    add_cases(lines, comparison, CHANGE_MISSING);
+    add_cases(lines, comparison, CHANGE_FASTER);
+    add_moved(lines, comparison);
+    for (Change change = 0; change < CHANGE_COUNT; change++)
+        if (comparison->counts[change] > 0)
+            counts = text_add_word(
+                counts, ", ",
+                text_format("%zu %s", comparison->counts[change], change_names[change]));
+    lines_add(lines, LINE_CONTEXT, NULL,
+              text_format("%s; threshold %s. On %s.", counts ? counts : "No cases",
+                          label_percent(comparison->history.threshold),
+                          machine_label(&run->machine)));
+    if (machine_label(&before->machine) != machine_label(&run->machine))
+        lines_add(lines, LINE_WARNING, NULL,
+                  text_format("the older run was on other hardware: %s",
+                              machine_label(&before->machine)));
+    if (before->cache != run->cache)
+        lines_add(lines, LINE_WARNING, NULL, "one run had a warm cache, and the other a cold one");
+    if (run->state != RUN_FINISHED)
+        lines_add(lines, LINE_WARNING, NULL, "the newer run did not finish");
+    return lines;
+}
+
+static void add_junit_case(GString *out, const char *suite, const Changed *changed)
+{
+    const char *kind = changed->fails                      ? "failure"
+                       : changed->change == CHANGE_MISSING ? "skipped"
+                                                           : NULL;
+    const char *message =
+        text_format("%s: %s", change_names[changed->change], changes_describe(changed));
+    g_autofree char *opening = g_markup_printf_escaped(
+        "    <testcase classname=\"%s\" name=\"%s\">", suite, text_one_line(changed->item.id));
+    g_autofree char *body =
+        kind ? g_markup_printf_escaped("<%s message=\"%s\"/>", kind, text_one_line(message))
+             : g_markup_printf_escaped("<system-out>%s</system-out>", text_one_line(message));
+    g_string_append_printf(out, "%s%s</testcase>\n", opening, body);
+}
+
+char *changes_as_junit(const Comparison *comparison)
+{
+    const Run *run = comparison->now->run;
+    const char *suite = text_one_line(run->name ? run->name : run->workload);
+    size_t skipped = 0;
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        const Changed *changed = &g_array_index(comparison->changes, Changed, i);
+        skipped += changed->change == CHANGE_MISSING && !changed->fails;
+    }
+    g_autofree char *opening = g_markup_printf_escaped(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"%s\" "
+        "tests=\"%u\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
+        suite, comparison->changes->len, comparison->failures, skipped);
+    GString *out = g_string_new(opening);
+    for (guint i = 0; i < comparison->changes->len; i++)
+        add_junit_case(out, suite, &g_array_index(comparison->changes, Changed, i));
+    return g_string_free(g_string_append(out, "  </testsuite>\n</testsuites>\n"), FALSE);
+}

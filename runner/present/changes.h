@@ -1,0 +1,18 @@
+// A comparison in words, and in the forms that job runners read.
+#ifndef PRESENT_CHANGES_H
+#define PRESENT_CHANGES_H
+
+#include "analyse/comparison.h"
+#include "present/lines.h"
+
+// A GArray of Line: the verdict, the cases that changed, the crossovers that moved, and the
+// software that is not the same.
+GArray *changes_lines(const Comparison *comparison);
+
+// "1.21× (1.12 to 1.31): 252 µs to 305 µs, with its whole series"
+const char *changes_describe(const Changed *changed);
+
+// The caller frees the text.
+char *changes_as_junit(const Comparison *comparison);
+
+#endif

@@ -1,0 +1,269 @@
+#include "present/plot/trend_plot.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "present/gnuplot.h"
+#include "present/labels.h"
+#include "present/plot/scale.h"
+#include "present/plot/sheet.h"
+
+#define DAY_S 86400.0
+
+enum { MOST_LINES = 7, MARKERS_UP_TO_RUNS = 60, TICK_EMS = 8 };
+
+// A value for each run, the newest last; NaN breaks the line.
+typedef struct {
+    const char *label;
+    Interval *values;
+} Trend;
+
+typedef struct {
+    const char *name, *y_label, *note;
+    Unit unit;
+    GArray *trends;
+    size_t left_out;
+} Figure;
+
+static void trend_clear(Trend *trend)
+{
+    g_free(trend->values);
+}
+
+static GArray *trends_new(void)
+{
+    GArray *trends = g_array_new(FALSE, FALSE, sizeof(Trend));
+    g_array_set_clear_func(trends, (GDestroyNotify)trend_clear);
+    return trends;
+}
+
+// NULL if the figure is full, or has that line already.
+static Interval *add_trend(Figure *figure, const Comparison *comparison, const Case *item,
+                           const char *name)
+{
+    const char *group = run_group_label(comparison->now->run, &item->point, NULL);
+    Trend trend = {text_one_line(text_format("%s%s%s", group, *group ? ": " : "", name))};
+    for (guint i = 0; i < figure->trends->len; i++)
+        if (g_array_index(figure->trends, Trend, i).label == trend.label)
+            return NULL;
+    if (figure->trends->len == MOST_LINES) {
+        figure->left_out++;
+        return NULL;
+    }
+    trend.values = g_new(Interval, comparison->history.runs + 1);
+    for (size_t run = 0; run <= comparison->history.runs; run++)
+        trend.values[run] = (Interval){NAN, NAN, NAN};
+    g_array_append_val(figure->trends, trend);
+    return trend.values;
+}
+
+static void add_time(Figure *figure, const Comparison *comparison, size_t index)
+{
+    const Track *track = &g_array_index(comparison->history.tracks, Track, index);
+    const Case *item = &g_array_index(comparison->changes, Changed, index).item;
+    Interval *values =
+        add_trend(figure, comparison, item,
+                  text_format("%s, at %s", label_case(item), label_count(item->point.size).text));
+    for (size_t run = 0; values && run <= comparison->history.runs; run++)
+        values[run].value =
+            exp(run < comparison->history.runs ? track->past[run] : track->now.log_s);
+}
+
+// The largest slower case of each series, and then the largest case of each line of the answer.
+static void add_times(Figure *figure, const Comparison *comparison)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (guint i = comparison->changes->len; i-- > 0;) {
+        const Track *track = &g_array_index(comparison->history.tracks, Track, i);
+        g_hash_table_insert(places, (char *)track->id, GUINT_TO_POINTER(i + 1));
+        if (track->change == CHANGE_SLOWER && g_hash_table_add(shown, (char *)track->series))
+            add_time(figure, comparison, i);
+    }
+    const GPtrArray *curves = comparison->now->curves[analysis_headline(comparison->now)];
+    for (guint i = 0; i < curves->len; i++) {
+        const CurvePoint *last = curve_last_measured(curves->pdata[i]);
+        const char *id = last ? run_case(comparison->now->run, last->winner)->id : NULL;
+        if (g_hash_table_contains(places, id))
+            add_time(figure, comparison, GPOINTER_TO_UINT(g_hash_table_lookup(places, id)) - 1);
+    }
+}
+
+static Interval first_crossing(const GArray *rows, const Run *earlier, const Run *run,
+                               const Case *item, bool is_best)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        const ArchivedCrossing *row = &g_array_index(rows, ArchivedCrossing, i);
+        bool is_series =
+            is_best ? g_strcmp0(row->item.variant, "best") == 0
+                    : row->item.variant == item->variant && row->item.threads == item->threads;
+        if (is_series && row->item.device == item->device && row->item.mode == item->mode &&
+            !isnan(row->size) &&
+            run_group_label(earlier, &row->item.point, NULL) ==
+                run_group_label(run, &item->point, NULL))
+            return (Interval){row->size, row->size_lo, row->size_hi};
+    }
+    return (Interval){NAN, NAN, NAN};
+}
+
+static void add_crossovers(Figure *figure, const Comparison *comparison, const GPtrArray *crossings)
+{
+    bool is_best = analysis_headline(comparison->now) == BY_MODE;
+    const GPtrArray *curves = comparison->now->curves[analysis_headline(comparison->now)];
+    size_t runs = comparison->history.runs;
+    g_autofree Interval *found = g_new(Interval, runs + 1);
+    for (guint i = 0; i < curves->len && figure->left_out == 0; i++) {
+        const Curve *curve = curves->pdata[i];
+        const Case *item = curve->example;
+        found[runs] = curve->crossings->len > 0 ? curve_crossing(curve, 0)->size : (Interval){NAN};
+        bool has_any = !isnan(found[runs].value);
+        for (size_t run = 0; run < runs; run++) {
+            found[run] = first_crossing(crossings->pdata[run],
+                                        ((const Archived *)comparison->archive->pdata[run])->run,
+                                        comparison->now->run, item, is_best);
+            has_any |= !isnan(found[run].value);
+        }
+        Interval *values = has_any
+                               ? add_trend(figure, comparison, item,
+                                           is_best ? mode_names[item->mode] : label_series(item))
+                               : NULL;
+        if (values)
+            memcpy(values, found, (runs + 1) * sizeof *found);
+    }
+}
+
+static double started_s(const Comparison *comparison, size_t run)
+{
+    const char *started = run < comparison->history.runs
+                              ? ((const Archived *)comparison->archive->pdata[run])->run->started
+                              : comparison->now->run->started;
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(started ? started : "", NULL);
+    return time ? (double)g_date_time_to_unix(time) + 1e-6 * g_date_time_get_microsecond(time)
+                : NAN;
+}
+
+static void set_dates(Sheet *sheet, double first_s, double last_s, double width)
+{
+    static const double steps_s[] = {1,         5,          15,         60,         300,
+                                     900,       3600,       6 * 3600,   DAY_S,      2 * DAY_S,
+                                     7 * DAY_S, 28 * DAY_S, 91 * DAY_S, 364 * DAY_S};
+    double margin_s = 0.04 * fmax(last_s - first_s, 1);
+    size_t step = 0;
+    while (step + 1 < G_N_ELEMENTS(steps_s) &&
+           (last_s - first_s) / steps_s[step] > width / (TICK_EMS * sheet->em))
+        step++;
+    const char *format = steps_s[step] >= DAY_S ? "%Y-%m-%d"
+                         : steps_s[step] >= 60  ? "%m-%d %H:%M"
+                                                : "%H:%M:%S";
+    const char *list = NULL;
+    for (int64_t i = (int64_t)ceil(first_s / steps_s[step]); (double)i * steps_s[step] <= last_s;
+         i++) {
+        g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(i * (int64_t)steps_s[step]);
+        g_autofree char *label = g_date_time_format(time, format);
+        list = text_add_word(list, ", ",
+                             text_format("'%s' %.3f", label, (double)i * steps_s[step] - first_s));
+    }
+    sheet_command(
+        sheet,
+        "unset logscale x; set xrange [%.3f:%.3f]; set format x ''; set xtics (%s) offset 0, 0.3",
+        -margin_s, last_s - first_s + margin_s, list ? list : "'' 0");
+}
+
+static const char *write_trend(Sheet *sheet, const Comparison *comparison, const Trend *trend,
+                               Look look)
+{
+    size_t runs = comparison->history.runs;
+    const char *block =
+        sheet_block(sheet, trend->label, "seconds from the first run, value, its 95% interval");
+    for (size_t run = 0; run <= runs; run++) {
+        Interval value = trend->values[run];
+        sheet_row(sheet, "%.3f %.7g %.7g %.7g",
+                  started_s(comparison, run) - started_s(comparison, 0), value.value,
+                  fmin(value.lo, value.value), fmax(value.hi, value.value));
+    }
+    const char *line = text_format("%s using 1:2 with linespoints linecolor rgb '%s' linewidth 1.1 "
+                                   "dashtype %d pointtype %d pointsize marker * %g",
+                                   block, look.colour, look.dash, look.marker,
+                                   runs < MARKERS_UP_TO_RUNS ? 1 : 0.2);
+    if (runs >= MARKERS_UP_TO_RUNS || !(trend->values[runs].hi > 0))
+        return line;
+    return text_format(
+        "%s using 1:2:3:4 with yerrorbars linecolor rgb '%s' linewidth 0.6 pointtype -1, %s", block,
+        look.colour, line);
+}
+
+static void fill_sheet(Sheet *sheet, const Subject *subject, const Comparison *comparison,
+                       const Figure *figure)
+{
+    size_t runs = comparison->history.runs;
+    g_autoptr(GArray) key = g_array_new(FALSE, FALSE, sizeof(KeyEntry));
+    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
+    Scale y = scale_empty(figure->unit);
+    sheet_open(sheet, subject, 1, 48,
+               text_format("%s\n%zu runs. %s%s", machine_label(&comparison->now->run->machine),
+                           runs + 1, figure->note,
+                           figure->left_out ? " Further series are left out." : ""));
+    for (guint i = 0; i < figure->trends->len; i++) {
+        const Trend *trend = &g_array_index(figure->trends, Trend, i);
+        g_array_append_val(key, ((KeyEntry){trend->label, look_of_run(i), NULL}));
+        g_ptr_array_add(clauses, (char *)write_trend(sheet, comparison, trend, look_of_run(i)));
+        for (size_t run = 0; run <= runs; run++)
+            for (int end = -1; end <= 1 && !isnan(trend->values[run].value); end += 2)
+                scale_include(&y, trend->values[run].value * pow(1.2, end));
+    }
+    scale_finish(&y, 0.03, &(AxisStyle){NULL, NAN, NAN});
+    sheet_key(sheet, key);
+    double em = sheet->em;
+    double height = sheet_share(sheet, 4 * em, 1, 20 * em, 4 * em);
+    Ticks ticks = scale_ticks(&y, 'y', height, sheet_font(sheet, FACE_SMALL));
+    Box frame = {sheet->edge + 2.4 * em + ticks.widest_pt, sheet->top + 0.5 * em, 0, height};
+    frame.width = sheet->width - frame.left - 3 * em;
+    sheet_paragraph(sheet, (Box){sheet->edge, frame.top, 0, height}, figure->y_label,
+                    (Pen){FACE_NORMAL, ALIGN_UPWARD, NULL});
+    sheet_text(sheet, frame.left + frame.width / 2, frame.top + height + 2.4 * em, "date (UTC)",
+               (Pen){FACE_NORMAL, ALIGN_CENTRE, NULL});
+    sheet_command(sheet, "%s offset 0.4, 0", ticks.commands);
+    set_dates(sheet, started_s(comparison, 0), started_s(comparison, runs), frame.width);
+    sheet_plot(sheet, frame, clauses);
+}
+
+static bool draw(const char *folder, const Subject *subject, const Comparison *comparison,
+                 const Figure *figure, GError **error)
+{
+    for (const char *const *ending = (const char *[]){"svg", "png", "pdf", "gp", "dat", NULL};
+         *ending; ending++)
+        unlink(text_format("%s/%s.%s", folder, figure->name, *ending));
+    if (figure->trends->len == 0 ||
+        isnan(started_s(comparison, 0) + started_s(comparison, comparison->history.runs)))
+        return true;
+    g_auto(Sheet) sheet = {0};
+    Gnuplot gnuplot;
+    fill_sheet(&sheet, subject, comparison, figure);
+    g_autofree char *script = sheet_script(&sheet, figure->name);
+    const char *script_name = text_format("%s.gp", figure->name);
+    return file_replace(folder, text_format("%s.dat", figure->name), sheet.data->str, error) &&
+           file_replace(folder, script_name, script, error) &&
+           gnuplot_start(&gnuplot, folder, script_name,
+                         text_format("formats = '%s'", format_words(subject->style->formats)),
+                         error) &&
+           gnuplot_finish(&gnuplot, error);
+}
+
+bool trends_draw(const char *folder, const Comparison *comparison, const GPtrArray *crossings,
+                 const PlotStyle *style, GError **error)
+{
+    Source source = {comparison->now, NULL};
+    g_auto(Subject) subject = subject_of(&source, 1, style);
+    g_autoptr(GArray) times = trends_new();
+    g_autoptr(GArray) sizes = trends_new();
+    Figure time = {"trend-time", "time", "Each line is one case.", UNIT_SECONDS, times};
+    Figure crossover = {"trend-crossover", "crossover size",
+                        "Each line is a series' first crossover.", UNIT_NUMBER, sizes};
+    add_times(&time, comparison);
+    add_crossovers(&crossover, comparison, crossings);
+    return draw(folder, &subject, comparison, &time, error) &&
+           draw(folder, &subject, comparison, &crossover, error);
+}

@@ -1,0 +1,154 @@
+#include "store/fingerprint.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "spec/document.h"
+#include "spec/keys.h"
+#include "store/manifest.h"
+
+#define HASH_PREFIX "sha256:"
+
+enum { LONGEST_SHOWN = 60, HASH_DIGITS = 16, MOST_NAMED = 5 };
+
+static void set_text(json_t *fingerprint, const char *name, const char *text)
+{
+    json_object_set_new(fingerprint, text_keep(name), json_string(text_keep(text ? text : "none")));
+}
+
+static void set_hash(json_t *fingerprint, const char *name, const void *bytes, size_t length)
+{
+    g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, bytes, length);
+    set_text(fingerprint, name, text_format(HASH_PREFIX "%.*s", HASH_DIGITS, hash));
+}
+
+static void add_file(json_t *fingerprint, const char *name, const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    g_autofree char *base = g_path_get_basename(path);
+    if (file)
+        set_hash(fingerprint, name ? name : base, g_mapped_file_get_contents(file),
+                 g_mapped_file_get_length(file));
+}
+
+static void add_folder(json_t *fingerprint, const char *root, const char *relative)
+{
+    const char *path = text_format("%s/%s", root, relative);
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    if (!listing)
+        add_file(fingerprint, relative, path);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        add_folder(fingerprint, root, text_format("%s/%s", relative, name));
+}
+
+static json_t *keys_of(const Spec *spec)
+{
+    json_t *fingerprint = json_object();
+    for (const Key *key = spec_keys; key->name; key++) {
+        const Node *node =
+            node_get(key->section ? node_get(spec->root, key->section) : spec->root, key->name);
+        if (g_strcmp0(key->section, "plot") == 0 || strcmp(key->name, "title") == 0)
+            continue;
+        const char *name = text_format("the spec's %s%s%s", key->section ? key->section : "",
+                                       key->section ? "." : "", key->name);
+        g_autofree char *text = node && node->kind != NODE_TEXT
+                                    ? document_write(node)
+                                    : g_strdup(node ? node->text : "none");
+        if (strlen(g_strstrip(text)) > LONGEST_SHOWN)
+            set_hash(fingerprint, name, text, strlen(text));
+        else
+            set_text(fingerprint, name, text_one_line(text));
+    }
+    return fingerprint;
+}
+
+json_t *fingerprint_spec(const Spec *spec)
+{
+    json_t *fingerprint = keys_of(spec);
+    for (guint i = 0; i < spec->own_variants->len; i++) {
+        const GPtrArray *sources = ((const OwnVariant *)spec->own_variants->pdata[i])->sources;
+        for (guint j = 0; j < sources->len; j++)
+            add_file(fingerprint, sources->pdata[j], spec_absolute_path(spec, sources->pdata[j]));
+    }
+    return fingerprint;
+}
+
+json_t *fingerprint_kept(const Spec *spec, const char *folder)
+{
+    json_t *fingerprint = keys_of(spec);
+    add_folder(fingerprint, folder, "code");
+    return fingerprint;
+}
+
+static void add_data_files(json_t *fingerprint, const Spec *spec, const Run *run)
+{
+    for (guint i = 0; i < spec->declared.args->len; i++) {
+        const Arg *arg = declared_arg(&spec->declared, i);
+        for (size_t j = 0; arg->file && j < run->cases->len; j++) {
+            const Point *point = &run_case(run, j)->point;
+            const char *name =
+                text_format("the data of %s%s%s", arg->name, run->swept_names[0] ? " for " : "",
+                            run_group_label(run, point, NULL));
+            if (!json_object_get(fingerprint, name))
+                add_file(fingerprint, name,
+                         template_expand(arg->file, spec->param_names, point->params));
+        }
+    }
+}
+
+json_t *fingerprint_outside(const Code *code, const Run *run)
+{
+    const Spec *spec = code->spec;
+    const char *module = spec->module_path;
+    json_t *fingerprint = json_object();
+    g_autofree char *worker = program_file("gpuexp-worker");
+    g_autofree char *backend = program_file("device-cuda.so");
+    add_file(fingerprint, NULL, worker);
+    add_file(fingerprint, NULL, backend);
+    add_file(fingerprint, NULL, module);
+    if (g_str_has_suffix(module, ".so"))
+        add_file(fingerprint, NULL, text_format("%.*s.cuda.so", (int)strlen(module) - 3, module));
+    for (guint i = 0; i < spec->own_variants->len; i++)
+        if (((const OwnVariant *)spec->own_variants->pdata[i])->library)
+            add_file(fingerprint, NULL,
+                     ((const OwnVariant *)spec->own_variants->pdata[i])->library);
+    add_data_files(fingerprint, spec, run);
+    set_text(fingerprint, "the workload's libraries", run->libraries);
+    set_text(fingerprint, "the driver", run->machine.gpu.driver);
+    set_text(fingerprint, "the CUDA runtime", run->machine.gpu.runtime);
+    g_autoptr(json_t) environment = manifest_timing_environment();
+    json_object_del(environment, "CUDA_VISIBLE_DEVICES"); // another GPU of the same model will do
+    json_object_update(fingerprint, environment);
+    return fingerprint;
+}
+
+static const char *describe_change(const char *name, const char *was, const char *now)
+{
+    if (!was || !now)
+        return text_format("%s is %s", name, was ? "gone" : "new");
+    if (g_str_has_prefix(was, HASH_PREFIX) || g_str_has_prefix(now, HASH_PREFIX))
+        return text_format("%s has changed", name);
+    return text_format("%s was %s, and is now %s", name, was, now);
+}
+
+const char *fingerprint_difference(const json_t *was, const json_t *now)
+{
+    g_autoptr(json_t) all = json_object();
+    const char *name = NULL;
+    const char *text = NULL;
+    json_t *unused = NULL;
+    size_t count = 0;
+    json_object_update(all, (json_t *)was);
+    json_object_update(all, (json_t *)now);
+    json_object_foreach(all, name, unused)
+    {
+        const char *before = json_string_value(json_object_get(was, name));
+        const char *after = json_string_value(json_object_get(now, name));
+        if (g_strcmp0(before, after) != 0 && ++count <= MOST_NAMED)
+            text = text_add_word(text, "; ", describe_change(name, before, after));
+    }
+    if (count > MOST_NAMED)
+        text = text_format("%s; and %zu more", text, count - MOST_NAMED);
+    return text ? text_one_line(text) : NULL;
+}

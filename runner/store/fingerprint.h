@@ -1,0 +1,20 @@
+// What must stay the same for two sets of rounds to be one run. A fingerprint is a JSON object of
+// texts, under names that can go into a message. The caller frees each.
+#ifndef STORE_FINGERPRINT_H
+#define STORE_FINGERPRINT_H
+
+#include "code/code.h"
+
+// The keys that affect measuring, and the sources that they name.
+json_t *fingerprint_spec(const Spec *spec);
+
+// The same for a run's own spec.yaml, with all that is in its code/ folder.
+json_t *fingerprint_kept(const Spec *spec, const char *folder);
+
+// What lies outside the run's folder: programs, modules, libraries, data and the environment.
+json_t *fingerprint_outside(const Code *code, const Run *run);
+
+// NULL if they agree; otherwise the first few differences, in words.
+const char *fingerprint_difference(const json_t *was, const json_t *now);
+
+#endif

@@ -1,0 +1,123 @@
+#include "store/merge.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "store/fingerprint.h"
+#include "store/manifest.h"
+#include "store/store.h"
+
+static const Shard *shard_at(const GArray *shards, size_t index)
+{
+    return &g_array_index(shards, Shard, index);
+}
+
+static const char *disagreement(const Run *first, const Run *other)
+{
+    if (first->shard_count != other->shard_count)
+        return text_format("one is of %u shards, and the other of %u", first->shard_count,
+                           other->shard_count);
+    if (first->shard == other->shard)
+        return text_format("both are shard %u", first->shard);
+    if (machine_label(&first->machine) != machine_label(&other->machine))
+        return text_format(
+            "one ran on %s, and the other on %s. A run has one kind of hardware; ask Slurm for it "
+            "with --constraint, or report each shard by itself",
+            machine_label(&first->machine), machine_label(&other->machine));
+    const char *difference = NULL;
+    for (const char *const *part = (const char *[]){"given", "outside", NULL}; *part && !difference;
+         part++)
+        difference = fingerprint_difference(json_object_get(first->fingerprints, *part),
+                                            json_object_get(other->fingerprints, *part));
+    return difference;
+}
+
+bool merge_check(const GArray *shards, GError **error)
+{
+    g_autoptr(GHashTable) by_number = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < shards->len; i++) {
+        const Shard *shard = shard_at(shards, i);
+        const Shard *twin = g_hash_table_lookup(by_number, GUINT_TO_POINTER(shard->run->shard));
+        const Shard *other = twin ? twin : shard_at(shards, 0);
+        if (shard->run->shard_count == 0)
+            return FAIL(error, EXIT_BAD_INPUT, "%s is a whole run, and no shard",
+                        text_one_line(shard->folder));
+        const char *problem = i > 0 ? disagreement(other->run, shard->run) : NULL;
+        if (problem)
+            return FAIL(error, EXIT_BAD_INPUT, "cannot merge %s and %s: %s",
+                        text_one_line(other->folder), text_one_line(shard->folder),
+                        text_one_line(problem));
+        g_hash_table_insert(by_number, GUINT_TO_POINTER(shard->run->shard), (Shard *)shard);
+    }
+    return true;
+}
+
+const char *merge_lacking(const GArray *shards, bool unfinished)
+{
+    const char *list = NULL;
+    for (uint32_t number = 1; number <= shard_at(shards, 0)->run->shard_count; number++) {
+        const Run *found = NULL;
+        for (guint i = 0; i < shards->len; i++)
+            found = shard_at(shards, i)->run->shard == number ? shard_at(shards, i)->run : found;
+        if (unfinished ? found && found->state != RUN_FINISHED : !found)
+            list = text_add_word(list, ", ", text_format("%u", number));
+    }
+    return list;
+}
+
+static void add_shard(Run *whole, GHashTable *places, const Run *shard)
+{
+    for (size_t i = 0; i < shard->cases->len; i++) {
+        const Case *item = run_case(shard, i);
+        size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(places, item->id));
+        if (place == 0)
+            run_add_case(whole, item);
+        place = place ? place - 1 : whole->cases->len - 1;
+        *run_case(whole, place) = *item;
+        g_array_append_vals(run_rounds(whole, place), run_rounds(shard, i)->data,
+                            run_rounds(shard, i)->len);
+    }
+    if (g_strcmp0(shard->started, whole->started) < 0)
+        whole->started = shard->started;
+    if (g_strcmp0(shard->ended, whole->ended) > 0)
+        whole->ended = shard->ended;
+    Refinement *refinement = &whole->refinement;
+    refinement->end = MAX(refinement->end, shard->refinement.end);
+    refinement->passes = MAX(refinement->passes, shard->refinement.passes);
+    refinement->sweep_s += shard->refinement.sweep_s;
+    refinement->added_s += shard->refinement.added_s;
+}
+
+static bool join_tables(const GArray *shards, const char *folder, GError **error)
+{
+    for (guint i = 0; i < shards->len; i++)
+        if (!store_append_run(folder, shard_at(shards, i)->folder, error))
+            return false;
+    return true;
+}
+
+// It is marked finished only once all its rows are there.
+Run *merge_write(const GArray *shards, const char *folder, GError **error)
+{
+    const char *first = shard_at(shards, 0)->folder;
+    g_autoptr(Run) whole = run_new();
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autofree char *spec_text = NULL;
+    if (!manifest_read(first, whole, error) || !store_read_all_cases(first, whole, error) ||
+        !(spec_text = file_read(first, "spec.yaml", error)))
+        return NULL;
+    for (size_t i = 0; i < whole->cases->len; i++)
+        g_hash_table_insert(places, (char *)run_case(whole, i)->id, GSIZE_TO_POINTER(i + 1));
+    whole->refinement = (Refinement){0};
+    whole->shard = whole->shard_count = 0;
+    whole->state = RUN_INTERRUPTED;
+    for (guint i = 0; i < shards->len; i++)
+        add_shard(whole, places, shard_at(shards, i)->run);
+    run_sort_cases(whole);
+    if (!folder_copy(text_format("%s/code", first), text_format("%s/code", folder), error) ||
+        !store_begin(folder, whole, spec_text, store_has_samples(first), error) ||
+        !join_tables(shards, folder, error))
+        return NULL;
+    if (!merge_lacking(shards, false) && !merge_lacking(shards, true))
+        whole->state = RUN_FINISHED;
+    return manifest_write(folder, whole, error) ? g_steal_pointer(&whole) : NULL;
+}
