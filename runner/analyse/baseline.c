@@ -16,12 +16,14 @@ bool baseline_has_candidate(const Run *run, const Case *item)
 }
 
 // A case and the candidates for its baseline share this.
-static const char *meeting_key(const Run *run, const Case *item)
+static const char *meeting_key(const Run *run, const Case *item, Grouping grouping)
 {
     const Baseline *baseline = &run->baseline;
-    if (baseline->kind == BASELINE_PARAM)
-        return text_format("%" PRIu64 "|%s", item->point.size,
-                           run_series_key(run, item, baseline->param));
+    if (baseline->kind == BASELINE_PARAM) {
+        Case pattern = curve_pattern(item, grouping);
+        return text_format("%u|%" PRIu64 "|%s", grouping, item->point.size,
+                           run_series_key(run, &pattern, baseline->param));
+    }
     bool in_own_mode = item->mode == MODE_FIRST_CALL ||
                        (baseline->kind == BASELINE_VARIANT && baseline->device == GX_GPU);
     return text_format("%" PRIu64 "|%s|%u", item->point.size,
@@ -37,13 +39,16 @@ static void decide(G_GNUC_UNUSED void *key, void *contest, void *run)
 GHashTable *baselines_new(const Run *run)
 {
     GHashTable *baselines = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)contest_free);
+    Grouping last = run->baseline.kind == BASELINE_PARAM ? BY_MODE : BY_SERIES;
     for (size_t i = 0; i < run->cases->len; i++) {
         if (!baseline_has_candidate(run, run_case(run, i)))
             continue;
-        const char *key = meeting_key(run, run_case(run, i));
-        if (!g_hash_table_contains(baselines, key))
-            g_hash_table_insert(baselines, (char *)key, contest_new());
-        contest_enter(g_hash_table_lookup(baselines, key), run, i);
+        for (Grouping grouping = BY_SERIES; grouping <= last; grouping++) {
+            const char *key = meeting_key(run, run_case(run, i), grouping);
+            if (!g_hash_table_contains(baselines, key))
+                g_hash_table_insert(baselines, (char *)key, contest_new());
+            contest_enter(g_hash_table_lookup(baselines, key), run, i);
+        }
     }
     g_hash_table_foreach(baselines, decide, (Run *)run);
     return baselines;
@@ -51,7 +56,13 @@ GHashTable *baselines_new(const Run *run)
 
 const Contest *baseline_of(GHashTable *baselines, const Run *run, const Case *item)
 {
-    return g_hash_table_lookup(baselines, meeting_key(run, item));
+    return baseline_of_best(baselines, run, item, BY_SERIES);
+}
+
+const Contest *baseline_of_best(GHashTable *baselines, const Run *run, const Case *item,
+                                Grouping grouping)
+{
+    return g_hash_table_lookup(baselines, meeting_key(run, item, grouping));
 }
 
 const char *baseline_name(const Baseline *baseline)

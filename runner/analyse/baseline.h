@@ -3,6 +3,7 @@
 #define ANALYSE_BASELINE_H
 
 #include "analyse/contest.h"
+#include "analyse/curves.h"
 
 bool baseline_has_candidate(const Run *run, const Case *item);
 
@@ -11,6 +12,11 @@ GHashTable *baselines_new(const Run *run);
 
 // NULL if the case has no candidate for its baseline.
 const Contest *baseline_of(GHashTable *baselines, const Run *run, const Case *item);
+
+// The same for the best of a group of cases. Against a parameter's value, that meets the best of
+// the same group there: the one case with its own launch would flatter it.
+const Contest *baseline_of_best(GHashTable *baselines, const Run *run, const Case *item,
+                                Grouping grouping);
 
 // For tables: best, cpu/plain/threads=1, type=f32
 const char *baseline_name(const Baseline *baseline);

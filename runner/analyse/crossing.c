@@ -10,7 +10,8 @@
 const char *const verdict_names[] = {"wins-from",   "loses-from", "unresolved",
                                      "always-wins", "never-wins", NULL};
 
-#define NEAR_CROSSING 0.4 // in the log of the size
+#define NEAR_CROSSING 0.4   // in the log of the size
+#define ROUNDING_ERROR 0.01 // in a size, from taking its log and back
 
 enum {
     STEPS = 256, // in which the band is followed between two knots
@@ -26,6 +27,7 @@ typedef struct {
     Vertex *vertices;
     size_t count;
     uint32_t rounds;
+    double corrected_confidence;
 } Polyline;
 
 // Neighbouring knots on one side of 1.
@@ -92,8 +94,9 @@ static double corrected_confidence(const Polyline *line)
     return 1 - 2 * (1 - CONFIDENCE) / fmax(in_doubt, 2);
 }
 
-static bool stretch_is_clear(const Polyline *line, Stretch stretch, double corrected)
+static bool stretch_is_clear(const Polyline *line, Stretch stretch)
 {
+    double corrected = line->corrected_confidence;
     for (size_t i = stretch.first; i <= stretch.last; i++)
         if (knot_is_clear(&line->knots[i], corrected))
             return true;
@@ -105,13 +108,12 @@ static bool stretch_is_clear(const Polyline *line, Stretch stretch, double corre
 static GArray *clear_stretches(const Polyline *line)
 {
     GArray *stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
-    double corrected = corrected_confidence(line);
     for (size_t first = 0, end = 0; first < line->count; first = end) {
         int side = side_of(&line->knots[first]);
         while (end < line->count && side_of(&line->knots[end]) == side)
             end++;
         Stretch stretch = {first, end - 1, side};
-        if (!stretch_is_clear(line, stretch, corrected))
+        if (!stretch_is_clear(line, stretch))
             continue;
         Stretch *previous =
             stretches->len ? &g_array_index(stretches, Stretch, stretches->len - 1) : NULL;
@@ -224,6 +226,17 @@ static void straighten(const Polyline *line, size_t from, size_t to, double x)
     memcpy(vertices + from, fitted, count * sizeof *fitted);
 }
 
+// Sizes are whole, and the nearest one to a crossing may be on its wrong side.
+static double size_from(double x)
+{
+    return ceil(exp(x) - ROUNDING_ERROR);
+}
+
+static double size_up_to(double x)
+{
+    return floor(exp(x) + ROUNDING_ERROR);
+}
+
 static Crossing cross_between(const Polyline *line, Stretch before, Stretch after)
 {
     size_t from = outermost_clear(line, before, before.last);
@@ -234,8 +247,10 @@ static Crossing cross_between(const Polyline *line, Stretch before, Stretch afte
     double hi = fmax(clear_until(line, to, from, after.side), x);
     size_t holds_to = outermost_clear(line, after, after.last);
     return (Crossing){after.side > 0 ? WINS_FROM : LOSES_FROM,
-                      {round(exp(x)), round(exp(lo)), round(exp(hi))},
-                      line->knots[MAX(holds_to, to)].size};
+                      {size_from(x), size_up_to(lo), size_from(hi)},
+                      line->knots[MAX(holds_to, to)].size,
+                      after.side,
+                      line->corrected_confidence};
 }
 
 // To hold at every size, a verdict must hold at each, so that needs no further correction.
@@ -243,17 +258,21 @@ static Crossing without_crossing(const Polyline *line, const GArray *stretches)
 {
     size_t first = 0;
     size_t last = line->count - 1;
-    Crossing whole = {UNRESOLVED, {NAN, line->knots[first].size, line->knots[last].size}, NAN};
     int side = stretches->len > 0 ? g_array_index(stretches, Stretch, 0).side : 0;
+    Verdict verdict = UNRESOLVED;
     while (first <= last && shows_side(line, first, side))
         first++;
     if (first > last) {
-        whole.verdict = side > 0 ? ALWAYS_WINS : NEVER_WINS;
-        return whole;
+        verdict = side > 0 ? ALWAYS_WINS : NEVER_WINS;
+        first = 0;
     }
-    while (shows_side(line, last, side))
+    while (verdict == UNRESOLVED && shows_side(line, last, side))
         last--;
-    return (Crossing){UNRESOLVED, {NAN, line->knots[first].size, line->knots[last].size}, NAN};
+    return (Crossing){verdict,
+                      {NAN, line->knots[first].size, line->knots[last].size},
+                      NAN,
+                      side,
+                      line->corrected_confidence};
 }
 
 GArray *crossings_find(const Knot *knots, size_t count, uint32_t rounds)
@@ -262,6 +281,7 @@ GArray *crossings_find(const Knot *knots, size_t count, uint32_t rounds)
     for (size_t i = 0; i < count; i++)
         vertices[i] = vertex_of(log(knots[i].size), &knots[i].speedup);
     Polyline line = {knots, vertices, count, rounds};
+    line.corrected_confidence = corrected_confidence(&line);
     g_autoptr(GArray) stretches = clear_stretches(&line);
     GArray *crossings = g_array_new(FALSE, FALSE, sizeof(Crossing));
     for (guint i = 1; i < stretches->len; i++) {

@@ -15,6 +15,8 @@ typedef struct {
     // A crossing with its interval. The other verdicts have no value, and hold from lo to hi.
     Interval size;
     double clear_to; // after a crossing, the largest size at which its verdict is shown to hold
+    int side; // 1 if the curve wins where it is clear, after any crossing; -1 if it loses; or 0
+    double corrected_confidence; // at which one size shows a side, whatever the others do
 } Crossing;
 
 static inline bool verdict_is_crossing(Verdict verdict)

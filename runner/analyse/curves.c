@@ -11,7 +11,7 @@ static void curve_free(Curve *curve)
     g_free(curve);
 }
 
-const char *curve_key(const Run *run, const Case *item, Grouping grouping)
+Case curve_pattern(const Case *item, Grouping grouping)
 {
     Case pattern = *item;
     if (grouping != BY_SERIES)
@@ -20,6 +20,12 @@ const char *curve_key(const Run *run, const Case *item, Grouping grouping)
         pattern.variant = "";
         pattern.threads = 0;
     }
+    return pattern;
+}
+
+const char *curve_key(const Run *run, const Case *item, Grouping grouping)
+{
+    Case pattern = curve_pattern(item, grouping);
     return run_series_key(run, &pattern, NULL);
 }
 
@@ -44,7 +50,7 @@ static void compare_with_baseline(const Run *run, const Contest *own, const Cont
 }
 
 static CurvePoint measure_point(const Run *run, const size_t *cases, size_t count,
-                                GHashTable *baselines, double *ratios)
+                                GHashTable *baselines, Grouping grouping, double *ratios)
 {
     const Case *first = run_case(run, cases[0]);
     CurvePoint point = {
@@ -57,7 +63,8 @@ static CurvePoint measure_point(const Run *run, const size_t *cases, size_t coun
     point.winner = own->winner;
     point.time = estimate_of(own->logs, run->rounds);
     const Contest *baseline =
-        point.is_measured ? baseline_of(baselines, run, run_case(run, own->winner)) : NULL;
+        point.is_measured ? baseline_of_best(baselines, run, run_case(run, own->winner), grouping)
+                          : NULL;
     point.baseline_incomplete = baseline && baseline->lost_entrant;
     if (baseline && baseline->entrants->len > 0)
         compare_with_baseline(run, own, baseline, &point, ratios);
@@ -106,7 +113,7 @@ static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines, G
     for (size_t begin = 0, end = 0; begin < members->len; begin = end) {
         while (end < members->len && compare_sizes(&cases[begin], &cases[end], (Run *)run) == 0)
             end++;
-        CurvePoint point = measure_point(run, cases + begin, end - begin, baselines,
+        CurvePoint point = measure_point(run, cases + begin, end - begin, baselines, grouping,
                                          ratios + (size_t)curve->points->len * run->rounds);
         g_array_append_val(curve->points, point);
     }

@@ -41,6 +41,9 @@ static inline const Crossing *curve_crossing(const Curve *curve, size_t index)
 // A GPtrArray of Curve, in the order of the cases. `baselines` is from baselines_new.
 GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping);
 
+// The case without what the grouping takes the best of.
+Case curve_pattern(const Case *item, Grouping grouping);
+
 // The same for all the cases of a curve.
 const char *curve_key(const Run *run, const Case *item, Grouping grouping);
 

@@ -58,6 +58,8 @@ static const char *times_text(const Answer *answer, const CurvePoint *point)
     size_t baseline = run_index_of(answer->analysis->run, point->baseline);
     double own_s = analysis_result(answer->analysis, point->winner)->time_s.value;
     const char *own = text_keep(label_seconds(own_s).text);
+    if (point->is_baseline)
+        return text_format("%s at %s", own, label_count(point->size).text);
     const char *other =
         text_keep(label_seconds(analysis_result(answer->analysis, baseline)->time_s.value).text);
     if (answer->by_side)

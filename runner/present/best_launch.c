@@ -19,7 +19,9 @@ static int compare_results(const void *a, const void *b)
 }
 
 // Transfers only hide what a launch changes, so the mode with the least on its clock speaks.
-static GPtrArray *ranked_results(const Analysis *analysis, const GPtrArray *series)
+// `after_gap` gets the results whose series has no rank at the size before.
+static GPtrArray *ranked_results(const Analysis *analysis, const GPtrArray *series,
+                                 GHashTable *after_gap)
 {
     GPtrArray *ranked = g_ptr_array_new();
     Mode mode = MODE_FIRST_CALL;
@@ -29,11 +31,18 @@ static GPtrArray *ranked_results(const Analysis *analysis, const GPtrArray *seri
     }
     for (guint i = 0; i < series->len; i++) {
         const Curve *curve = series->pdata[i];
+        bool follows_gap = false;
         for (guint j = 0; curve->example->mode == mode && j < curve->points->len; j++) {
             const CurvePoint *point = curve_point(curve, j);
             const Result *result = analysis_result(analysis, point->winner);
-            if (point->is_measured && !point->is_refined && result->launch_rank != RANK_NONE)
+            if (point->is_refined)
+                continue;
+            bool is_ranked = point->is_measured && result->launch_rank != RANK_NONE;
+            if (is_ranked)
                 g_ptr_array_add(ranked, (Result *)result);
+            if (is_ranked && follows_gap)
+                g_hash_table_add(after_gap, (Result *)result);
+            follows_gap = !is_ranked;
         }
     }
     g_ptr_array_sort(ranked, compare_results);
@@ -71,7 +80,8 @@ static guint end_of_size(const GPtrArray *ranked, guint begin)
 // Neighbouring sizes with the same ranking share a line.
 void best_launch_add(GArray *lines, const Analysis *analysis, const GPtrArray *series)
 {
-    g_autoptr(GPtrArray) ranked = ranked_results(analysis, series);
+    g_autoptr(GHashTable) after_gap = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) ranked = ranked_results(analysis, series, after_gap);
     const Result *const *results = (const Result *const *)ranked->pdata;
     guint begin = 0;
     for (guint end = 0, shown = 0; begin < ranked->len && shown < MAX_LINES; begin = end, shown++) {
@@ -79,6 +89,7 @@ void best_launch_add(GArray *lines, const Analysis *analysis, const GPtrArray *s
         end = end_of_size(ranked, begin);
         const char *ranking = describe_ranking(results + begin, end - begin);
         while (end < ranked->len && results[end]->item.variant == first->variant &&
+               !g_hash_table_contains(after_gap, results[end]) &&
                describe_ranking(results + end, end_of_size(ranked, end) - end) == ranking)
             end = end_of_size(ranked, end);
         if (begin == 0 || results[begin - 1]->item.variant != first->variant)

@@ -2,12 +2,15 @@
 
 #include <math.h>
 
+#include "analyse/standing.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "present/labels.h"
 
 #define NEGLIGIBLE_PART 0.001
 #define LINK_SHOWS_FROM_S 50e-6 // a shorter transfer is mostly latency
+
+enum { MAX_SPANS_NAMED = 3 };
 
 static const char *size_text(double size)
 {
@@ -20,49 +23,101 @@ static const char *outcome(bool wins, bool by_side)
     return words[by_side][wins];
 }
 
-static const CurvePoint *first_compared(const Curve *curve)
+static const char *standing_text(Standing standing, bool by_side)
 {
-    size_t index = 0;
-    while (!curve_point(curve, index)->baseline)
-        index++;
-    return curve_point(curve, index);
+    static const char *const words[STANDING_COUNT] = {[STANDS_AS_BASELINE] = "the baseline",
+                                                      [STANDS_TOO_CLOSE] = "too close to call",
+                                                      [STANDS_ON_ONE_ROUND] = "only one round",
+                                                      [STANDS_UNCOMPARED] = "not compared"};
+    return words[standing] ? words[standing] : outcome(standing == STANDS_AHEAD, by_side);
 }
 
-// Outside its range, an unresolved curve is clearly on one side.
-static const char *unresolved_text(const Curve *curve, Interval range, bool by_side)
+// "at 1Ki and from 1Mi to 1Gi"
+static const char *sizes_that_stand(const GArray *spans, Standing standing)
 {
-    const CurvePoint *first = first_compared(curve);
-    const CurvePoint *last = curve_last_compared(curve);
-    const CurvePoint *clear = (double)first->size < range.lo ? first : last;
-    if (clear == last && (double)last->size == range.hi)
-        return first == last ? "too close to call" : "too close to call at any size";
-    return text_format("too close to call %s; elsewhere %s", label_span(range.lo, range.hi),
-                       outcome(clear->speedup.mean > 0, by_side));
+    const char *text = NULL;
+    Span all = {standing};
+    guint count = 0;
+    for (guint i = 0; i < spans->len; i++) {
+        const Span *span = &g_array_index(spans, Span, i);
+        if (span->standing != standing)
+            continue;
+        all = (Span){standing, count ? all.from : span->from, span->to, all.sizes + span->sizes};
+        if (++count <= MAX_SPANS_NAMED)
+            text = text_add_word(text, " and ", label_span(span->from, span->to));
+    }
+    return count <= MAX_SPANS_NAMED
+               ? text
+               : text_format("at %u of the sizes %s", all.sizes, label_span(all.from, all.to));
+}
+
+// Only measured sizes are named: next to one in doubt, nothing is known of those between.
+static const char *spans_text(const GArray *spans, bool by_side)
+{
+    const char *text = NULL;
+    bool is_told[STANDING_COUNT] = {false};
+    for (guint i = 0; i < spans->len; i++) {
+        Standing standing = g_array_index(spans, Span, i).standing;
+        if (!is_told[standing])
+            text = text_add_word(text, "; ",
+                                 text_format("%s %s", standing_text(standing, by_side),
+                                             sizes_that_stand(spans, standing)));
+        is_told[standing] = true;
+    }
+    return text;
+}
+
+static const char *verdict_without_crossing(const Curve *curve, bool by_side)
+{
+    g_autoptr(GArray) spans = standings_throughout(curve);
+    const Span *only = &g_array_index(spans, Span, 0);
+    if (spans->len > 1)
+        return spans_text(spans, by_side);
+    const char *words = standing_text(only->standing, by_side);
+    if (only->standing == STANDS_TOO_CLOSE)
+        return text_format("%s%s", words, only->sizes > 1 ? " at any size" : "");
+    return text_format("%s %s%s", words, only->sizes > 1 ? "at every size " : "",
+                       label_span(only->from, only->to));
+}
+
+static bool has_interval_past(const Curve *curve, double size)
+{
+    for (guint i = 0; i < curve->points->len; i++)
+        if ((double)curve_point(curve, i)->size > size && curve_point(curve, i)->speedup.count > 1)
+            return true;
+    return false;
+}
+
+static const char *verdict_with_crossings(const Curve *curve, bool by_side)
+{
+    const char *text = NULL;
+    double clear_to = 0;
+    for (guint i = 0; i < curve->crossings->len; i++) {
+        const Crossing *crossing = curve_crossing(curve, i);
+        text = text_add_word(text, ", then ",
+                             text_format("%s from %s",
+                                         outcome(crossing->verdict == WINS_FROM, by_side),
+                                         label_crossing(&crossing->size)));
+        clear_to = crossing->clear_to;
+    }
+    g_autoptr(GArray) exceptions = standings_against_crossings(curve);
+    const char *but = spans_text(exceptions, by_side);
+    if (clear_to < (double)curve_last_compared(curve)->size) {
+        Standing rest = has_interval_past(curve, clear_to) ? STANDS_TOO_CLOSE : STANDS_ON_ONE_ROUND;
+        but = text_add_word(
+            but, "; ",
+            text_format("%s past %s", standing_text(rest, by_side), size_text(clear_to)));
+    }
+    return text_add_word(text, ", but ", but);
 }
 
 const char *evidence_verdict(const Curve *curve, bool by_side)
 {
-    const CurvePoint *last = curve_last_compared(curve);
-    const Crossing *crossing = curve_crossing(curve, 0);
-    if (last->speedup.count < 2 && first_compared(curve)->speedup.count < 2)
+    if (!has_interval_past(curve, 0))
         return "no verdict from one round";
-    if (crossing->verdict == UNRESOLVED)
-        return unresolved_text(curve, crossing->size, by_side);
-    if (!verdict_is_crossing(crossing->verdict))
-        return text_format("%s %s%s", outcome(crossing->verdict == ALWAYS_WINS, by_side),
-                           crossing->size.lo < crossing->size.hi ? "at every size " : "",
-                           label_span(crossing->size.lo, crossing->size.hi));
-    const char *text = NULL;
-    for (guint i = 0; i < curve->crossings->len; i++) {
-        crossing = curve_crossing(curve, i);
-        text = text_format("%s%s%s from %s", text ? text : "", text ? ", then " : "",
-                           outcome(crossing->verdict == WINS_FROM, by_side),
-                           label_crossing(&crossing->size));
-    }
-    if (crossing->clear_to < (double)last->size)
-        return text_format("%s, but too close to call past %s", text,
-                           size_text(crossing->clear_to));
-    return text;
+    return verdict_is_crossing(curve_crossing(curve, 0)->verdict)
+               ? verdict_with_crossings(curve, by_side)
+               : verdict_without_crossing(curve, by_side);
 }
 
 // Where the GPU starts to win, the largest part is what held it back.
@@ -162,7 +217,7 @@ const char *evidence_share(const Result *result)
     if (!share->ceiling)
         return NULL;
     const char *remark = "";
-    if (share->value > 1 && share->may_use_cache)
+    if (share->value > 1 && share->may_use_cache && !share->is_impossible)
         remark = ", helped by its caches";
     else if (!share->is_bandwidth && flags_have(result->flags, FLAG_TENSOR_CORES))
         remark = ", which leaves out tensor cores";

@@ -84,6 +84,8 @@ const char *label_span(double from, double to)
 const char *label_percent(double share)
 {
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (share > 0 && share < 1e-4)
+        return "under 0.01%";
     if (share >= 0.995 && share < 1)
         return text_format(
             "%s%%", g_ascii_formatd(digits, sizeof digits, "%.1f", floor(1000 * share) / 10));

@@ -60,6 +60,13 @@ class Crossovers(ProgramTest):
         )
         self.assertEqual(refined_sizes(run), [])
 
+    def test_a_whole_size_that_loses_is_not_where_the_win_starts(self):
+        run = self.measure(CURVES | {"sizes": [1, 2, 3, 4], "params": {"crossing": 2.2}})
+        self.assertEqual(
+            [verdicts(run)[0][column] for column in ("verdict", "size", "size_lo", "size_hi")],
+            ["wins-from", "3", "2", "3"],
+        )
+
     def test_one_round_is_unresolved(self):
         self.assertEqual(verdicts(self.measure(CURVES | {"rounds": 1}))[0]["verdict"], "unresolved")
 
