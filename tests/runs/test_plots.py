@@ -142,6 +142,31 @@ class Others(PlotTest):
         self.assertEqual(len(cells), 2 * 3)
         self.assert_shows(run, "launch", "block", "size", "10k")
 
+    def test_the_map_has_the_variants_own_block(self):
+        run = self.plot(TALLY | {"gpu": {"block": ["auto", 64]}})
+        (cells,) = data_blocks(run.folder, "launch").values()
+        self.assertEqual([(cell[0], cell[5]) for cell in cells], [(0, 1), (1, 3)] * 3)
+        self.assert_shows(run, "launch", "auto", "64")
+
+    def test_at_one_size_blocks_are_mapped_against_the_parameter(self):
+        gpu = {"block": [64, 128, 256], "grid": "ceil(size / block)", "modes": "resident"}
+        spec = {"sizes": 1_000_000, "params": {"item_ns": [1, 3]}, "gpu": gpu}
+        run = self.plot(TALLY | spec | {"where": "block * item_ns < 500"})
+        cells = data_blocks(run.folder, "launch")["gpu/good, resident"]
+        self.assertEqual([cell[:2] for cell in cells], [[0, 0], [1, 0], [2, 0], [0, 1], [1, 1]])
+        self.assertEqual([round(cell[3], 2) for cell in cells], [2, 1, 1, 2.5, 1])
+        self.assert_shows(run, "launch", "item_ns", "1", "3", "20.0 µs", "40.0 µs", "–")
+        self.assertNotIn("ceil", prose(run.folder, "launch"))
+        self.assertIn("Each point has its best launch", prose(run.folder))
+
+    def test_a_breakdown_of_bars_is_one_column(self):
+        params = {"item_ns": [1, 2], "slow_factor": [2, 3]}
+        run = self.plot(
+            TALLY | TWO_VARIANTS | {"sizes": 1000, "params": params, "baseline": "cpu/good"}
+        )
+        titles = [t for t in placed_texts(run.folder, "breakdown") if "item_ns =" in t.words]
+        self.assertEqual((len(titles), len({title.x for title in titles})), (4, 1))
+
 
 class Files(PlotTest):
     def test_the_users_text_stays_text(self):

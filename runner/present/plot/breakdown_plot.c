@@ -215,6 +215,15 @@ static const char *reading_note(const Grid *grid)
                        grid->is_thinned ? " (results.csv has the rest)" : "");
 }
 
+// Rows that are named by their series need the width, as in the other plots of bars.
+static bool is_one_column(const Grid *grid)
+{
+    guint rows = 0;
+    for (guint i = 0; i < grid->stacks->len; i++)
+        rows += ((const GArray *)grid->stacks->pdata[i])->len + 1;
+    return grid->chart->subject->layout == AS_BARS && rows <= ROWS_ON_PAGE;
+}
+
 bool breakdown_plot(Sheet *sheet, const Subject *subject)
 {
     g_auto(Chart) chart = chart_of(subject, PLOT_BREAKDOWN);
@@ -226,8 +235,11 @@ bool breakdown_plot(Sheet *sheet, const Subject *subject)
     unsigned parts = survey(&grid, em);
     if (parts == 0)
         return false;
-    sheet_open(sheet, subject, stacks->len, LEAST_PANEL_EMS + fmax(0, grid.labels / em - 4),
-               caption_of(subject, reading_note(&grid), chart.left_out));
+    sheet_open(sheet, subject, is_one_column(&grid) ? 1 : stacks->len,
+               LEAST_PANEL_EMS + fmax(0, grid.labels / em - 4),
+               caption_of(subject,
+                          text_add_word(reading_note(&grid), ". ", chart_launch_note(&chart)),
+                          chart.left_out));
     draw_key(sheet, parts);
     grid.pitch = (sheet_inner_width(sheet) + em) / sheet->columns;
     grid.labels = fmin(grid.labels, WIDEST_LABEL * (grid.pitch - em));

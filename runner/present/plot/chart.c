@@ -239,6 +239,17 @@ void panel_extend(const Panel *panel, Scale *scale)
     }
 }
 
+const char *chart_launch_note(const Chart *chart)
+{
+    for (guint i = 0; chart->subject->layout != AS_BARS && i < chart->panels->len; i++) {
+        const Panel *panel = chart->panels->pdata[i];
+        for (guint j = 0; j < panel->traces->len; j++)
+            if (((const Trace *)panel->traces->pdata[j])->series.curve->example->swept_launch)
+                return "Each point has its best launch";
+    }
+    return NULL;
+}
+
 const char *chart_x_label(const Chart *chart)
 {
     const Subject *subject = chart->subject;

@@ -49,6 +49,9 @@ void panel_extend(const Panel *panel, Scale *scale);
 // In an overlay: the run's label, with its baseline if the chart is of speedups.
 const char *chart_run_label(const Chart *chart, const Source *source);
 
+// For the caption, where the labels do not say that a series chose among launches; or else NULL.
+const char *chart_launch_note(const Chart *chart);
+
 const char *chart_x_label(const Chart *chart);
 const char *chart_y_label(const Chart *chart);
 

@@ -12,7 +12,7 @@ enum { MAX_COLUMNS = 16, MAX_ROWS = 32 };
 // As the spec wrote it, so that an expression is one row at every block and size.
 static const char *setting_of(const Case *item, const char *name)
 {
-    const char *start = strstr(item->launch, text_format("%s=", name));
+    const char *start = item->launch ? strstr(item->launch, text_format("%s=", name)) : NULL;
     if (!start)
         return text_keep("auto");
     start += strlen(name) + 1;
@@ -25,14 +25,27 @@ static bool is_wanted(const Subject *subject, const Result *result)
 {
     const PlotStyle *style = subject->style;
     const Case *item = &result->item;
-    return item->launch && item->refinement == 0 &&
+    return item->swept_launch && item->refinement == 0 &&
            (style->series_count == 0 || plot_style_shows(style, item, false) ||
             plot_style_shows(style, item, true));
 }
 
+static bool is_swept(const Case *item, const char *axis)
+{
+    return strstr(item->swept_launch, text_format("%s=", axis)) != NULL;
+}
+
+// With one size for each set of parameter values, and only the block or the grid swept, a map for
+// each set would be a single row.
+static bool params_make_rows(const Case *item, bool has_one_size_for_each)
+{
+    return has_one_size_for_each && !(is_swept(item, "block") && is_swept(item, "grid"));
+}
+
 // Transfers only hide what a launch changes, so the mode with the least on its clock is drawn.
-// Gives a GPtrArray of Result for each variant and set of parameter values, and fills `bests`.
-static GPtrArray *sweeps_of(const Subject *subject, GHashTable *bests)
+// Gives a GPtrArray of Result for each variant and, unless they make its rows, each set of
+// parameter values. Fills `bests`.
+static GPtrArray *sweeps_of(const Subject *subject, bool has_one_size_for_each, GHashTable *bests)
 {
     const Analysis *analysis = subject->sources[0].analysis;
     Mode mode = MODE_FIRST_CALL;
@@ -51,7 +64,9 @@ static GPtrArray *sweeps_of(const Subject *subject, GHashTable *bests)
         if (result->item.mode != mode || !is_wanted(subject, result) ||
             !g_hash_table_contains(bests, launches_key(analysis->run, &result->item)))
             continue;
-        const char *key = curve_key(analysis->run, &result->item, BY_VARIANT);
+        const char *key = params_make_rows(&result->item, has_one_size_for_each)
+                              ? case_variant_name(&result->item)
+                              : curve_key(analysis->run, &result->item, BY_VARIANT);
         if (!g_hash_table_contains(by_key, key)) {
             g_ptr_array_add(sweeps, g_ptr_array_new());
             g_hash_table_insert(by_key, (char *)key, sweeps->pdata[sweeps->len - 1]);
@@ -65,6 +80,17 @@ static const char *label_on(const char *axis, const Case *item)
 {
     return g_str_equal(axis, "size") ? text_keep(label_count(item->point.size).text)
                                      : setting_of(item, axis);
+}
+
+// The axis names a lone parameter, so its rows need only the values.
+static const char *row_label(const Subject *subject, const LaunchMap *map, const Case *item)
+{
+    const Run *run = subject_run(subject);
+    if (!map->rows_are_params)
+        return label_on(map->down, item);
+    if (run->swept_names[1])
+        return text_one_line(run_group_label(run, &item->point, NULL));
+    return text_one_line(item->point.params[name_index(run->param_names, run->swept_names[0])]);
 }
 
 static bool sweep_varies(const GPtrArray *sweep, const char *axis)
@@ -124,18 +150,25 @@ static void map_free(LaunchMap *map)
     g_free(map);
 }
 
+static bool is_an_axis(const LaunchMap *map, const char *name)
+{
+    return g_str_equal(name, map->across) || g_str_equal(name, map->down);
+}
+
 static const char *title_of(const Subject *subject, const LaunchMap *map)
 {
-    static const char *const axes[] = {"block", "grid", "size"};
-    const Cell *cell = &g_array_index(map->cells, Cell, 0);
-    const Case *item = &cell->result->item;
-    const char *group = subject_group(subject, &item->point, -1);
+    static const char *const settings[] = {"block", "grid"};
+    const Case *item = &g_array_index(map->cells, Cell, 0).result->item;
+    if (map->rows_are_params)
+        return label_series(item);
+    const char *group = run_group_label(subject_run(subject), &item->point, NULL);
     const char *title = text_format("%s%s%s", group, *group ? ": " : "", label_series(item));
-    for (size_t i = 0; i < G_N_ELEMENTS(axes); i++)
-        if (!g_str_equal(axes[i], map->across) && !g_str_equal(axes[i], map->down) &&
-            !g_str_equal(label_on(axes[i], item), "auto"))
-            title = text_format("%s, %s %s", title, axes[i], label_on(axes[i], item));
-    return title;
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+        if (!is_an_axis(map, settings[i]) && is_swept(item, settings[i]))
+            title = text_format("%s, %s %s", title, settings[i], setting_of(item, settings[i]));
+    if (!is_an_axis(map, "size"))
+        title = text_format("%s, size %s", title, label_on("size", item));
+    return text_one_line(title);
 }
 
 static LaunchMap *map_of(const Subject *subject, LaunchMap axes, Result **results, guint count,
@@ -152,7 +185,7 @@ static LaunchMap *map_of(const Subject *subject, LaunchMap axes, Result **result
         Cell cell = {results[i],
                      g_hash_table_lookup(bests, launches_key(subject_run(subject), item)),
                      place_of(columns, map->columns, label_on(map->across, item)),
-                     place_of(rows, map->rows, label_on(map->down, item))};
+                     place_of(rows, map->rows, row_label(subject, map, item))};
         g_array_append_val(map->cells, cell);
     }
     map->title = title_of(subject, map);
@@ -161,8 +194,13 @@ static LaunchMap *map_of(const Subject *subject, LaunchMap axes, Result **result
 }
 
 // A grid may be a long expression, which has more room beside a row than under a column.
-static LaunchMap axes_of(const GPtrArray *sweep)
+static LaunchMap axes_of(const Run *run, const GPtrArray *sweep, bool has_one_size_for_each)
 {
+    const Case *item = &((const Result *)sweep->pdata[0])->item;
+    if (params_make_rows(item, has_one_size_for_each))
+        return (LaunchMap){.across = is_swept(item, "block") ? "block" : "grid",
+                           .down = run->swept_names[1] ? "parameters" : run->swept_names[0],
+                           .rows_are_params = true};
     bool has_blocks = sweep_varies(sweep, "block");
     bool has_grids = sweep_varies(sweep, "grid");
     return (LaunchMap){.across = !has_grids || has_blocks ? "block" : "size",
@@ -179,11 +217,13 @@ GPtrArray *launch_maps(const Subject *subject, guint room, size_t *left_out)
 {
     GPtrArray *maps = g_ptr_array_new_with_free_func((GDestroyNotify)map_free);
     g_autoptr(GHashTable) bests = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) sweeps = sweeps_of(subject, bests);
+    const Run *run = subject_run(subject);
+    bool has_one_size_for_each = run->swept_names[0] && run_has_one_size(run);
+    g_autoptr(GPtrArray) sweeps = sweeps_of(subject, has_one_size_for_each, bests);
     for (guint i = 0; i < sweeps->len; i++) {
         GPtrArray *sweep = sweeps->pdata[i];
-        LaunchMap axes = axes_of(sweep);
-        bool is_by_size = !g_str_equal(axes.across, "size") && !g_str_equal(axes.down, "size");
+        LaunchMap axes = axes_of(run, sweep, has_one_size_for_each);
+        bool is_by_size = !axes.rows_are_params && !is_an_axis(&axes, "size");
         guint first_map = maps->len;
         guint limit = MIN(room, first_map + MAX(1, room / sweeps->len));
         for (guint end = sweep->len, begin = end; end > 0; end = begin) {

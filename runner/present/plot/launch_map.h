@@ -11,12 +11,13 @@ typedef struct {
 } Cell;
 
 // Blocks across and grids down, at one size. Where only one is swept, the sizes take the other
-// place.
+// place; or, at one size, the parameters' values take the rows.
 typedef struct {
     const char *title;
     const char *across, *down; // what the columns and the rows are
     GPtrArray *columns, *rows; // their labels
     GArray *cells;
+    bool rows_are_params;
     bool is_cropped; // to the part round its best cell
 } LaunchMap;
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "present/labels.h"
 #include "present/plot/caption.h"
 #include "present/plot/chart.h"
 #include "present/plot/kinds.h"
@@ -23,7 +24,7 @@ static const struct {
 typedef struct {
     Sheet *sheet;
     GPtrArray *maps;
-    double labels; // the width left of a frame
+    double labels, times; // the widths left and right of a frame
     double pitch, row_height;
 } Grid;
 
@@ -58,7 +59,7 @@ static void draw_key(Sheet *sheet)
 
 static double frame_width(const Grid *grid)
 {
-    return grid->pitch - grid->sheet->em - grid->labels;
+    return grid->pitch - grid->sheet->em - grid->labels - grid->times;
 }
 
 static bool labels_stand(const Grid *grid, const LaunchMap *map)
@@ -72,14 +73,62 @@ static double column_labels_height(const Grid *grid, const LaunchMap *map)
     return 0.3 * em + (labels_stand(grid, map) ? fmin(widest(map->columns, em), 10 * em) : em);
 }
 
-// A map of one size has one best time, and the title gives it.
+static const Cell *cell_at(const LaunchMap *map, guint index)
+{
+    return &g_array_index(map->cells, Cell, index);
+}
+
+static bool has_one_best(const LaunchMap *map)
+{
+    for (guint i = 0; i < map->cells->len; i++)
+        if (cell_at(map, i)->best != cell_at(map, 0)->best)
+            return false;
+    return true;
+}
+
+static const char *best_time(const Cell *cell)
+{
+    return text_keep(label_seconds(cell->best->time_s.value).text);
+}
+
 static const char *full_title(const LaunchMap *map)
 {
-    const Result *best = g_array_index(map->cells, Cell, 0).best;
+    return has_one_best(map) ? text_format("%s; best %s", map->title, best_time(cell_at(map, 0)))
+                             : map->title;
+}
+
+// Each row is over its own best, so only these times compare one row with another.
+static bool shows_row_times(const LaunchMap *map)
+{
+    return !has_one_best(map) && !g_str_equal(map->across, "size");
+}
+
+static void draw_row_times(const Grid *grid, const LaunchMap *map, Box frame)
+{
+    g_autofree bool *is_drawn = g_new0(bool, map->rows->len);
+    for (guint i = 0; i < map->cells->len; i++) {
+        const Cell *cell = cell_at(map, i);
+        if (!is_drawn[cell->row])
+            sheet_text(grid->sheet, frame.left + frame.width + grid->times,
+                       frame.top + (cell->row + 0.5) * grid->row_height, best_time(cell),
+                       (Pen){FACE_SMALL, ALIGN_RIGHT, NULL});
+        is_drawn[cell->row] = true;
+    }
+}
+
+// A launch that `where` left out would otherwise look like a white cell, which is a quick one.
+static void draw_absent_cells(const Grid *grid, const LaunchMap *map, Box frame)
+{
+    guint columns = map->columns->len;
+    g_autofree bool *is_present = g_new0(bool, (size_t)columns * map->rows->len);
     for (guint i = 0; i < map->cells->len; i++)
-        if (g_array_index(map->cells, Cell, i).best != best)
-            return map->title;
-    return text_format("%s; best %s", map->title, label_seconds(best->time_s.value).text);
+        is_present[cell_at(map, i)->row * columns + cell_at(map, i)->column] = true;
+    for (guint row = 0; row < map->rows->len; row++)
+        for (guint column = 0; column < columns; column++)
+            if (!is_present[row * columns + column])
+                sheet_text(grid->sheet, frame.left + (column + 0.5) * frame.width / columns,
+                           frame.top + (row + 0.5) * grid->row_height, "–",
+                           (Pen){FACE_SMALL, ALIGN_CENTRE, "faint"});
 }
 
 static void draw_axes(const Grid *grid, const LaunchMap *map, Box frame)
@@ -117,7 +166,7 @@ static void draw_cell(Sheet *sheet, const Cell *cell, Box box)
         pen.colour = shades[shade_of(cell)].ink;
         sheet_row(sheet, "%u %u %.7g %.7g 0x%s %d # %s", cell->column, cell->row,
                   result->time_s.value, slowdown_of(cell), shades[shade_of(cell)].colour + 1,
-                  result->launch_rank, text_one_line(result->item.launch));
+                  result->launch_rank, label_launch(&result->item));
     } else if (text_width_pt(text, sheet_font(sheet, pen.face)) >= box.width) {
         text = "–";
     }
@@ -136,6 +185,9 @@ static void draw_map(const Grid *grid, guint index, double top, double head)
     double width = frame.width / map->columns->len;
     sheet_paragraph(sheet, whole, full_title(map), (Pen){FACE_SMALL_BOLD, ALIGN_CENTRE, NULL});
     draw_axes(grid, map, frame);
+    draw_absent_cells(grid, map, frame);
+    if (shows_row_times(map))
+        draw_row_times(grid, map, frame);
     const char *block =
         sheet_block(sheet, map->title,
                     "column, row, seconds, over the best, colour, rank (1 best, 2 tied, 3 slower)");
@@ -209,16 +261,25 @@ static void draw_maps(Grid *grid)
 
 static const char *reading_note(const GPtrArray *maps, size_t left_out)
 {
-    const char *note = "Each cell is its time over the best at its size. A thick frame marks the "
-                       "best, and a dotted one those that cannot be told from it";
+    bool all_show_times = true;
+    bool has_params = false;
     bool is_cropped = false;
     bool has_gap = false;
     for (guint i = 0; i < maps->len; i++) {
         const LaunchMap *map = maps->pdata[i];
+        all_show_times &= shows_row_times(map);
+        has_params |= map->rows_are_params;
         is_cropped |= map->is_cropped;
+        has_gap |= map->cells->len < map->rows->len * map->columns->len;
         for (guint j = 0; j < map->cells->len; j++)
             has_gap |= g_array_index(map->cells, Cell, j).result->status != STATUS_OK;
     }
+    const char *note = text_format(
+        "Each cell is its time over the best %s. A thick frame marks the best, and a dotted one "
+        "those that cannot be told from it",
+        all_show_times ? "in its row, whose time is on the right"
+        : has_params   ? "at its size and parameters"
+                       : "at its size");
     note = text_add_word(note, ". ", has_gap ? "A dash has no time" : NULL);
     note = text_add_word(note, ". ", is_cropped ? "Only the cells near the best are drawn" : NULL);
     return left_out
@@ -238,9 +299,12 @@ bool launch_plot(Sheet *sheet, const Subject *subject)
     for (guint i = 0; i < maps->len; i++) {
         const LaunchMap *map = maps->pdata[i];
         grid.labels = fmax(grid.labels, widest(map->rows, em) + 1.8 * em);
+        if (shows_row_times(map))
+            grid.times = text_width_pt("0.00 ms", (Font){FACE_SMALL, em}) + 0.5 * em;
         columns = MAX(columns, map->columns->len);
     }
-    sheet_open(sheet, subject, maps->len, fmax(16, fmin(grid.labels / em, 16) + CELL_EMS * columns),
+    sheet_open(sheet, subject, maps->len,
+               fmax(16, fmin(grid.labels / em, 16) + grid.times / em + CELL_EMS * columns),
                caption_of(subject, reading_note(maps, left_out), 0));
     draw_key(sheet);
     grid.pitch = (sheet_inner_width(sheet) + em) / sheet->columns;

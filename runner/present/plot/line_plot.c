@@ -268,7 +268,9 @@ bool line_plot(Sheet *sheet, const Subject *subject, PlotKind kind)
     if (count == 0)
         return false;
     sheet_open(sheet, subject, count, LEAST_PANEL_EMS,
-               caption_of(subject, reading_note(&chart), chart.left_out));
+               caption_of(subject,
+                          text_add_word(reading_note(&chart), ". ", chart_launch_note(&chart)),
+                          chart.left_out));
     draw_key(sheet, &chart);
     Grid grid = {sheet,
                  &chart,
