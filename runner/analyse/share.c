@@ -71,6 +71,8 @@ Share share_of(const Machine *machine, const Case *item, double work_s, const ch
     share.is_bandwidth = share.value == of_memory;
     if (!isnan(share.value))
         share.ceiling = share.is_bandwidth ? memory.name : arithmetic.name;
+    share.lacks_other = share.is_bandwidth ? item->point.flops > 0 && isnan(arithmetic.per_s)
+                                           : item->point.bytes > 0 && isnan(memory.per_s);
     share.may_use_cache =
         share.is_bandwidth && item->point.bytes < CACHES_TO_EXCEED * cache_bytes(machine, item);
     share.is_impossible = work_s * margins[item->device] < least_time_s(machine, item, flags);
@@ -78,9 +80,11 @@ Share share_of(const Machine *machine, const Case *item, double work_s, const ch
 }
 
 // Some work, such as sorting, comes near no ceiling on any hardware. The GPU's share shows when
-// this work can.
+// this work can, and which ceiling it meets: a CPU that is not held to that one is not judged.
 bool share_is_weak(const Share *cpu, const Share *gpu)
 {
+    if (cpu->lacks_other && cpu->is_bandwidth != gpu->is_bandwidth)
+        return false;
     return cpu->value < VERY_WEAK ||
            (cpu->value < WEAK && WEAK_BESIDE_GPU * cpu->value < fmin(gpu->value, 1));
 }

@@ -18,6 +18,7 @@ typedef struct {
     const char *ceiling; // the nearer of the two; NULL if neither is known
     double value;        // NaN then
     bool is_bandwidth;
+    bool lacks_other;   // the work has the other measure too, but that ceiling was not measured
     bool may_use_cache; // so a share of the memory's bandwidth may pass 1
     bool is_impossible; // faster than the hardware, so it cannot have done its work
 } Share;

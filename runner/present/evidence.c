@@ -8,6 +8,7 @@
 #include "present/labels.h"
 
 #define NEGLIGIBLE_PART 0.001
+#define FAR_FROM_CEILING 0.5    // so another may be what holds it back
 #define LINK_SHOWS_FROM_S 50e-6 // a shorter transfer is mostly latency
 
 enum { MAX_SPANS_NAMED = 3 };
@@ -152,7 +153,7 @@ static const char *link_text(const Machine *machine, const Result *result)
 // NULL if the result has no parts.
 static const char *largest_part_name(const Result *result)
 {
-    Part part = result ? breakdown_largest(&result->breakdown) : PART_COUNT;
+    Part part = breakdown_largest(&result->breakdown);
     if (part == PART_KERNEL && isnan(result->breakdown.parts_s[PART_LAUNCH]))
         return "launch with kernel";
     return part_names[part];
@@ -170,7 +171,7 @@ const char *evidence_cause(const Analysis *analysis, const Curve *curve)
     const CurvePoint *before = last_before_crossing(curve);
     const Result *last =
         analysis_result(analysis, (compared ? compared : curve_last_measured(curve))->winner);
-    const Result *first = before ? analysis_result(analysis, before->winner) : NULL;
+    const Result *first = before ? analysis_result(analysis, before->winner) : last;
     first = largest_part_name(first) ? first : last;
     if (curve->example->device != GX_GPU || !largest_part_name(last))
         return NULL;
@@ -221,6 +222,9 @@ const char *evidence_share(const Result *result)
         remark = ", helped by its caches";
     else if (!share->is_bandwidth && flags_have(result->flags, FLAG_TENSOR_CORES))
         remark = ", which leaves out tensor cores";
+    else if (share->lacks_other && share->value < FAR_FROM_CEILING)
+        remark = share->is_bandwidth ? " (its arithmetic was not measured)"
+                                     : " (its memory was not measured)";
     return text_format("%s of the %s's %s ceiling%s", label_percent(share->value),
                        result->item.device == GX_GPU ? "GPU" : "CPU", share->ceiling, remark);
 }

@@ -2,9 +2,10 @@
 
 import json
 import os
+import shutil
 import unittest
 
-from support.program import MODULES, NO_GPU, SCRIPTED, TALLY, ProgramTest
+from support.program import MODULES, NO_GPU, SCRIPTED, SOURCE, TALLY, ProgramTest
 
 PARTS = ("load", "context", "allocation", "handles", "upload", "launch", "kernel", "download")
 ONE_SIZE = TALLY | {"sizes": 1_000_000}
@@ -109,6 +110,14 @@ class Cause(ProgramTest):
     def test_a_baseline_far_under_its_ceiling_is_named(self):
         run = self.measure(ONE_SIZE | {"params": {"item_ns": 20}})
         self.assertIn("at 1M, cpu/good, 1 thread reaches only 2% of the CPU's read", run.stdout)
+
+    def test_a_low_share_says_when_the_other_ceiling_is_unknown(self):
+        folder = shutil.copytree(SOURCE / "results" / "reference" / "gemm", self.folder / "gemm")
+        manifest = json.loads((folder / "run.json").read_text())
+        manifest["ceilings"] = {k: v for k, v in manifest["ceilings"].items() if "_ops_" not in k}
+        (folder / "run.json").write_text(json.dumps(manifest))
+        stdout = self.gpuexp("report", folder, "--no-plots").stdout
+        self.assertRegex(stdout, r"of the GPU's \w+ ceiling \(its arithmetic was not measured\)")
 
     @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "needs two cores")
     def test_a_serial_baseline_is_named(self):

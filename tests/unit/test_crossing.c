@@ -61,9 +61,10 @@ TEST(a_curve_that_ends_in_a_tie_is_unresolved_there)
     assert_near(only_crossing((double[]){0.1, 3, 1.01}, 3, 0.1).clear_to, 4000, 0);
 }
 
+// Each size's interval is ±13%.
 TEST(sizes_that_each_fall_short_of_a_verdict_can_give_one_together)
 {
-    const double speedups[] = {0.1, 0.4, 1.15, 1.15, 1.15, 1.15, 1.15};
+    const double speedups[] = {0.1, 0.4, 1.12, 1.12, 1.12, 1.12, 1.12};
     assert_int_equal(only_crossing(speedups, 3, 0.1).verdict, UNRESOLVED);
     assert_int_equal(only_crossing(speedups, 7, 0.1).verdict, WINS_FROM);
 }
@@ -107,6 +108,25 @@ TEST(caches_and_tensor_cores_do_not_beat_the_hardware)
     assert_string_equal(gpu_share(1e9, 60e12, 1, NULL).ceiling, "f64");
 }
 
+static bool is_weak_by_arithmetic_alone(double bytes, double flops)
+{
+    Machine machine = {.ceilings = no_ceilings()};
+    machine.ceilings.cpu.f64_ops_per_s = 1e12;
+    Case item = {.device = GX_CPU,
+                 .point = {.bytes = bytes, .flops = flops, .arithmetic = ARITHMETIC_F64}};
+    Share cpu = share_of(&machine, &item, flops / 1e10, NULL);
+    Share gpu = gpu_share(bytes, flops, 1e-5, NULL);
+    assert_near(cpu.value, 0.01, 1e-9);
+    return share_is_weak(&cpu, &gpu);
+}
+
+// A run of small sizes does not measure the CPU's memory.
+TEST(work_that_memory_limits_is_not_weak_for_its_few_flops)
+{
+    assert_false(is_weak_by_arithmetic_alone(12e6, 1e6));
+    assert_true(is_weak_by_arithmetic_alone(3e6, 250e6));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +138,7 @@ int main(void)
         cmocka_unit_test(refinement_ends_when_narrow_or_dense),
         cmocka_unit_test(refined_sizes_are_round),
         cmocka_unit_test(caches_and_tensor_cores_do_not_beat_the_hardware),
+        cmocka_unit_test(work_that_memory_limits_is_not_weak_for_its_few_flops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
