@@ -5,10 +5,17 @@ import os
 import shutil
 import signal
 import subprocess
-import time
-from pathlib import Path
 
-from support.program import MODULES, PROGRAM, SCRIPTED, SOURCE, ProgramTest, read_table
+from support.program import (
+    MODULES,
+    PROGRAM,
+    SCRIPTED,
+    SOURCE,
+    ProgramTest,
+    is_running,
+    read_table,
+    wait_until,
+)
 
 TALLY = {"workload": str(MODULES / "tally.so"), "sizes": [100, 10_000], "rounds": 2}
 COLUMNS = (
@@ -17,20 +24,6 @@ COLUMNS = (
     "time_hi_s device_time_s items_per_s bytes_per_s flops_per_s baseline speedup speedup_lo "
     "speedup_hi break_even_calls flags"
 ).split()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 class Folders(ProgramTest):

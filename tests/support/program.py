@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -32,6 +33,20 @@ TALLY = {
 def read_table(path):
     with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    except OSError:
+        return False
 
 
 class Run:
@@ -71,12 +86,28 @@ class ProgramTest(unittest.TestCase):
         process = subprocess.run(
             [*prefix, program, *map(str, arguments)],
             cwd=cwd or self.folder,
-            env=os.environ | self.environment | (env or {}),
+            env=self.environment_with(env),
             capture_output=True,
             encoding="utf-8",
             check=False,
         )
         self.assertEqual(process.returncode, status, process.stdout + process.stderr)
+        return process
+
+    def environment_with(self, env):
+        """None removes a variable."""
+        merged = os.environ | self.environment | (env or {})
+        return {name: value for name, value in merged.items() if value is not None}
+
+    def start(self, *arguments, env=None, prefix=(), stderr=subprocess.DEVNULL):
+        process = subprocess.Popen(
+            [*prefix, PROGRAM, *map(str, arguments)],
+            cwd=self.folder,
+            env=self.environment_with(env),
+            stdout=subprocess.DEVNULL,
+            stderr=stderr,
+        )
+        self.addCleanup(process.kill)
         return process
 
     def write_spec(self, spec, name="spec.yaml"):

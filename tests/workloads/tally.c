@@ -20,7 +20,7 @@ enum { PARAM_ITEM_NS, PARAM_SLOW_FACTOR };
     X(fails_setup) X(crashes_in_accepts) X(wrong_later) X(slow_flat) X(slow_falling) \
     X(slow_in_process) X(ever_falling) X(prints) X(other_stream) X(waits) X(spoils) \
     X(reports_team) \
-    X(slow_when_large)
+    X(slow_when_large) X(hangs_once)
 // clang-format on
 
 #define AS_ENUM(name) name,
@@ -146,9 +146,12 @@ static const char *misbehave(const gx_call *call, const State *state)
         raise(SIGSEGV);
     if (state->behaviour == exits)
         _exit(0);
-    while (state->behaviour == hangs) {
+    bool is_first_hang = state->behaviour == hangs_once && call->point->size >= 4000 &&
+                         !g_file_test("hanging", G_FILE_TEST_EXISTS);
+    if (state->behaviour == hangs || is_first_hang) {
         g_file_set_contents("hanging", "", 0, NULL);
-        pause();
+        for (;;)
+            pause();
     }
     if (state->behaviour == spoils)
         scripted_spoil_context();

@@ -1,0 +1,190 @@
+"""Two runs, and a run against its history, by the scripted device's prices."""
+
+import json
+from xml.etree import ElementTree
+
+from support.program import SCRIPTED, TALLY, ProgramTest, read_table
+
+SPEC = TALLY | {
+    "name": "nightly",
+    "sizes": {"from": 1000, "to": 64_000, "times": 4},
+    "params": {"item_ns": 1000},
+    "gpu": {"modes": "resident"},
+}
+CROSSING = SPEC | {"sizes": {"from": 1000, "to": 64_000}, "params": {"item_ns": 1}}
+
+
+def slowed(factor):
+    return {"SCRIPTED_SLOWDOWN": str(factor)}
+
+
+def verdicts(folder, side="gpu"):
+    return [
+        row["verdict"] for row in read_table(folder / "compare.csv") if f"/{side}/" in row["case"]
+    ]
+
+
+class TwoRuns(ProgramTest):
+    environment = SCRIPTED
+
+    def compare(self, old, new, *options, status=0):
+        return self.gpuexp("compare", old.folder, new.folder, *options, status=status)
+
+    def test_same_slower_and_faster(self):
+        old, same, slow = self.measure(SPEC), self.measure(SPEC), self.measure(SPEC, env=slowed(2))
+        self.assertIn("no regression\n8 same", self.compare(old, same).stdout)
+        self.assertIn("4 cases regressed", self.compare(old, slow, status=3).stdout)
+        self.assertEqual(
+            (verdicts(slow.folder), verdicts(slow.folder, "cpu")), (["slower"] * 4, ["same"] * 4)
+        )
+        last = read_table(slow.folder / "compare.csv")[-1]
+        self.assert_near(last["ratio"], 1290 / 650)
+        self.assertTrue(1 < float(last["ratio_lo"]) < 1290 / 650 < float(last["ratio_hi"]))
+        self.compare(slow, old)
+        self.assertEqual(verdicts(old.folder), ["faster"] * 4)
+
+    def test_a_change_within_the_noise_or_the_threshold_does_not_fail(self):
+        old, new = self.measure(SPEC), self.measure(SPEC, env=slowed(1.07))
+        self.compare(old, new)
+        self.assertEqual(verdicts(new.folder), ["same", "unclear", "unclear", "unclear"])
+        self.compare(old, self.measure(SPEC, env=slowed(1.4)), "--threshold", "50%")
+        self.assertIn(
+            "with its sign", self.compare(old, new, "--threshold", "0.05", status=2).stderr
+        )
+
+    def test_a_case_that_is_no_longer_ok(self):
+        old = self.measure(SPEC)
+        crashed = self.measure(SPEC, env={"SCRIPTED_FAIL": "checksum"}, status=1)
+        self.assertIn(
+            "was ok, and is now crashed; scripted failure",
+            self.compare(old, crashed, status=3).stdout,
+        )
+        self.assertEqual(verdicts(crashed.folder), ["missing"] * 4)
+        self.compare(crashed, old)
+        self.assertEqual(verdicts(old.folder), ["new"] * 4)
+        self.compare(crashed, crashed)
+        self.assertIn(
+            "is now absent",
+            self.compare(old, self.measure(SPEC | {"sizes": 1000}), status=3).stdout,
+        )
+        self.compare(old, self.measure(SPEC, "--only", "gpu"))
+
+    def test_refined_sizes_are_left_out_and_a_crossover_that_moved_is_named(self):
+        spec = CROSSING | {"refine": True}
+        old, new = self.measure(spec), self.measure(spec, env=slowed(40))
+        self.assertRegex(
+            self.compare(old, new, status=3).stdout,
+            r"moved +tally, resident: GPU wins from 16.7k.*\n +before: GPU wins from 10.1k",
+        )
+        self.assertEqual(len(read_table(new.folder / "compare.csv")), 14)
+
+    def test_other_hardware_is_never_compared_silently(self):
+        old, new = self.measure(SPEC), self.measure(SPEC, env={"SCRIPTED_NAME": "Other"})
+        self.assertIn("different hardware", self.compare(old, new, status=2).stderr)
+        self.assertIn("on other hardware: Scripted", self.compare(old, new, "--any-machine").stdout)
+
+    def test_junit_and_markdown_keep_text_as_text(self):
+        spec = SPEC | {"name": "a <b> & 'c'", "cpu": {"variants": ["good", "errs"], "threads": 1}}
+        old = self.measure(spec, "--tag", "<i>*v1*", status=1)
+        self.compare(old, self.measure(spec, env=slowed(2), status=1), "-o", "out", status=3)
+        suite = ElementTree.parse(self.folder / "out/compare.xml").find("testsuite")
+        self.assertEqual(
+            [suite.get(key) for key in ("name", "tests", "failures", "skipped")],
+            ["a <b> & 'c'", "12", "4", "4"],
+        )
+        self.assertEqual(len(suite.findall("testcase/failure")), 4)
+        markdown = (self.folder / "out/compare.md").read_text()
+        self.assertIn("4 cases regressed", markdown)
+        self.assertNotIn("<i>*v1*", markdown)
+
+
+class History(ProgramTest):
+    environment = SCRIPTED
+
+    def night(self, *options, spec=SPEC, **settings):
+        return self.gpuexp(self.write_spec(spec), "--compare", "--no-plots", *options, **settings)
+
+    @property
+    def latest(self):
+        return self.folder / "results/nightly/latest"
+
+    def test_a_step_fails_until_it_is_accepted(self):
+        self.assertIn("No history yet", self.night().stdout)
+        for _ in range(3):
+            self.assertIn("no regression", self.night().stdout)
+        self.assertFalse((self.latest / "confirm").exists())
+        change = slowed(1.15) | {"SCRIPTED_DRIVER": "600"}
+        stdout = self.night("--tag", "abc123", env=change, status=3).stdout
+        self.assertRegex(
+            stdout,
+            r"\(abc123\) against 4 earlier runs.*regressed\n +changed +the driver.*none, now 600",
+        )
+        self.assertIn("measured twice", stdout)
+        again = read_table(self.latest / "confirm/cases.csv")
+        self.assertEqual([row["device"] for row in again], ["gpu"] * 4)
+        for _ in range(6):
+            self.assertIn("the driver", self.night(env=change, status=3).stdout)
+        self.gpuexp("compare", "results/nightly", "--no-plots", status=3)
+        self.assertIn("new normal", self.gpuexp("compare", "results/nightly", "--accept").stdout)
+        self.assertNotIn("the driver", self.night(env=change).stdout)
+        self.night(env=slowed(1.5), status=3)
+
+    def test_a_slow_drift_is_caught(self):
+        for night in range(16):
+            self.gpuexp(self.write_spec(SPEC), "--no-plots", env=slowed(1.007**night))
+        stdout = self.gpuexp("compare", "results/nightly", "--no-plots", status=3).stdout
+        self.assertIn("against the first runs", stdout)
+
+    def test_a_suspect_that_is_well_the_second_time_does_not_fail(self):
+        self.night()
+        self.gpuexp("spec.yaml", "--no-plots")
+        rounds = self.latest / "rounds.csv"
+        rounds.write_text(rounds.read_text().replace(",0.00065", ",0.00195"))
+        self.gpuexp("compare", "results/nightly", "--no-plots", status=3)
+        self.assertIn(
+            "measuring 1 suspect case again",
+            self.gpuexp("--resume", self.latest, "--compare", "--no-plots").stderr,
+        )
+        self.gpuexp("compare", "results/nightly", "--no-plots")
+        last = read_table(self.latest / "compare.csv")[-1]
+        self.assertEqual(
+            (last["verdict"], last["note"]), ("unclear", "a second measurement did not agree")
+        )
+
+    def test_each_machine_has_its_own_history(self):
+        self.night()
+        other = self.night(env=slowed(3) | {"SCRIPTED_NAME": "Other"})
+        self.assertIn("No history yet on Other", other.stdout)
+        self.assertIn("1 earlier run had other hardware", other.stderr)
+        self.assertIn("no regression", self.night().stdout)
+
+    def test_a_broken_case_fails_every_night(self):
+        self.night()
+        for _ in range(2):
+            self.night(env={"SCRIPTED_FAIL": "checksum"}, status=3)
+
+    def test_trends_by_date(self):
+        for day in range(1, 5):
+            self.night(spec=CROSSING)
+            manifest = json.loads((self.latest / "run.json").read_text())
+            (self.latest / "run.json").write_text(
+                json.dumps(manifest | {"started": f"2020-01-0{day}T00:00:00Z"})
+            )
+        self.gpuexp("compare", "results/nightly")
+        for name, label in (("time", "gpu/good, resident, at 64k"), ("crossover", "resident")):
+            texts = ElementTree.parse(self.latest / f"trend-{name}.svg").findall(".//{*}text")
+            self.assertLessEqual(
+                {"2020-01-02", label}, {"".join(text.itertext()).strip() for text in texts}
+            )
+
+    def test_a_folder_with_no_run(self):
+        self.assertIn("no finished run", self.gpuexp("compare", ".", status=2).stderr)
+
+    def test_a_disturbed_gpu_flags_only_its_rows(self):
+        for kind in ("shared", "throttled"):
+            run = self.measure(SPEC, env={"SCRIPTED_DISTURBANCE": kind})
+            self.assert_all_ok(run)
+            self.assertEqual(
+                {(row["device"], row["flags"]) for row in run.rows()},
+                {("cpu", ""), ("gpu", f"gpu-{kind}")},
+            )

@@ -1,0 +1,130 @@
+"""Shards, merging them, and what submit would send."""
+
+import shlex
+import shutil
+
+from support.program import SCRIPTED, TALLY, ProgramTest, read_table
+
+SPEC = TALLY | {
+    "name": "night",
+    "sizes": [100, 1000, 10_000],
+    "params": {"item_ns": [1, 2, 3, 4], "slow_factor": [2, 3]},
+}
+
+
+def cases(run):
+    return [row["case"] for row in run.rows()]
+
+
+class Shards(ProgramTest):
+    environment = SCRIPTED
+
+    def shards(self, spec, count, *options):
+        return [self.measure(spec, "--shard", f"{i + 1}/{count}", *options) for i in range(count)]
+
+    def merge(self, *runs, status=0):
+        shutil.rmtree(self.folder / "merged", ignore_errors=True)
+        return self.gpuexp(
+            "merge", "-o", "merged", "--no-plots", *(run.folder for run in runs), status=status
+        )
+
+    def test_three_shards_merge_into_the_run_on_one_machine(self):
+        whole, shards = self.measure(SPEC), self.shards(SPEC, 3, "--samples")
+        self.assertEqual([len(cases(shard)) for shard in shards], [36, 36, 24])
+        self.merge(*reversed(shards))
+        merged = read_table(self.folder / "merged/results.csv")
+        self.assertEqual([row["case"] for row in merged], cases(whole))
+        for now, was in zip(merged, whole.rows(), strict=True):
+            self.assert_near(now["speedup"], float(was["speedup"]))
+        self.assertEqual(
+            len(read_table(self.folder / "merged/samples.csv")),
+            sum(int(row["samples"]) for row in merged),
+        )
+        self.gpuexp("compare", whole.folder, "merged")
+
+    def test_a_parameter_baseline_stays_with_its_curves(self):
+        for shard in self.shards(SPEC | {"baseline": {"item_ns": 1}}, 2):
+            self.assertEqual(len({row["param_slow_factor"] for row in shard.rows()}), 1)
+            self.assertTrue(all(row["speedup"] for row in shard.rows()))
+
+    def test_the_split_does_not_depend_on_the_machine(self):
+        def groups(env):
+            run = self.measure(SPEC, "--shard", "2/3", env=env)
+            return {(row["param_item_ns"], row["param_slow_factor"]) for row in run.rows()}
+
+        self.assertEqual(groups({}), groups({"SCRIPTED_FAIL": "open"}))
+
+    def test_a_shard_may_be_empty(self):
+        shards = self.shards(TALLY, 2)
+        self.assertEqual(cases(shards[1]), [])
+        self.merge(*shards)
+
+    def test_missing_doubled_and_mixed_shards_are_named(self):
+        first, second, third = self.shards(SPEC, 3)
+        self.assertIn("both are shard 1", self.merge(first, second, first, status=2).stderr)
+        elsewhere = self.measure(SPEC, "--shard", "3/3", env={"SCRIPTED_NAME": "Other"})
+        self.assertIn("the other on Other", self.merge(first, second, elsewhere, status=2).stderr)
+        reseeded = self.measure(SPEC | {"seed": 2}, "--shard", "3/3")
+        self.assertIn("seed was 1", self.merge(first, reseeded, status=2).stderr)
+        self.assertIn("no shard", self.merge(self.measure(SPEC), status=2).stderr)
+        shutil.rmtree(second.folder)
+        self.assertIn("Missing shards: 2.", self.merge(first, second, third, status=4).stderr)
+        statuses = [row["status"] for row in read_table(self.folder / "merged/results.csv")]
+        self.assertEqual((statuses.count("ok"), statuses.count("pending")), (60, 36))
+        self.assertIn("96 cases: 96 ok", self.gpuexp("--resume", "merged", "--no-plots").stdout)
+
+    def test_a_requeued_shard_resumes_or_starts_again_on_other_hardware(self):
+        command = [self.write_spec(SPEC), "--shard", "1/3", "--resume", "shard", "--no-plots"]
+        self.gpuexp(*command, "--budget", "1us", status=5)
+        self.assertIn(
+            "it is not shard 2/3", self.gpuexp(*command, "--shard", "2/3", status=2).stderr
+        )
+        self.assertIn(
+            "starts again",
+            self.gpuexp(
+                *command, "--budget", "1us", env={"SCRIPTED_NAME": "Other"}, status=5
+            ).stderr,
+        )
+        self.assertTrue((self.folder / "shard.earlier-1/run.json").exists())
+        finished = self.gpuexp(*command, env={"SCRIPTED_NAME": "Other"})
+        self.assertRegex(finished.stdout, r"(?s)On Other.*shard 1 of 3.*36 cases: 36 ok")
+        self.assertNotIn("starts again", finished.stderr)
+
+    def test_bad_shards(self):
+        for shard in ("0/3", "4/3", "3", "a/b"):
+            self.assertIn(
+                "--shard is I/N", self.gpuexp("a.yaml", "--shard", shard, status=2).stderr
+            )
+
+    def sbatch_lines(self, spec, *options):
+        stdout = self.gpuexp("submit", self.write_spec(spec), "--dry-run", *options).stdout
+        self.assertFalse((self.folder / "results").exists())
+        return [
+            shlex.split(line) for line in stdout.splitlines() if line.startswith(("sbatch", "exec"))
+        ]
+
+    def test_submit_asks_for_a_whole_node_and_a_gpu(self):
+        array, shard, merge, join = self.sbatch_lines(
+            SPEC, "--shards", "3", "--compare", "--tag", "a 'b' $(c)", "--", "-p", "gpus"
+        )
+        self.assertLessEqual(
+            {"--array=1-3", "--exclusive", "--mem=0", "--gres=gpu:1", "--requeue", "gpus"},
+            set(array),
+        )
+        self.assertLessEqual({"--require-gpu", "--tag=a 'b' $(c)"}, set(shard))
+        self.assertLessEqual({"--dependency=afterany:ARRAY_ID", "gpus"}, set(merge))
+        self.assertFalse({"--exclusive", "--gres=gpu:1"} & set(merge))
+        self.assertIn("--compare", join)
+
+    def test_the_users_resources_replace_the_defaults(self):
+        array, *_ = self.sbatch_lines(SPEC, "--", "--gpus=h100:1", "--mem-per-cpu=4G")
+        self.assertFalse({"--gres=gpu:1", "--mem=0"} & set(array))
+        array, shard, *_ = self.sbatch_lines(SPEC | {"gpu": "none"})
+        self.assertFalse({"--gres=gpu:1", "--require-gpu"} & {*array, *shard})
+
+    def test_submit_without_sbatch(self):
+        spec = self.write_spec(SPEC)
+        self.assertIn(
+            "cannot run sbatch",
+            self.gpuexp("submit", spec, env={"PATH": "/nowhere"}, status=4).stderr,
+        )
