@@ -40,6 +40,11 @@ void code_free(Code *code)
     g_free(code);
 }
 
+const char *code_module_path(const Code *code, const Build *build)
+{
+    return text_format("%s/%s.so", code->folder, build->name);
+}
+
 static const char *path_of(const Code *code, const Arg *arg, const Point *point)
 {
     return template_expand(arg->file, code->spec->param_names, point->params);
@@ -79,7 +84,7 @@ static double limit_of(const Formula *limit, uint32_t type, const double *values
     if (!limit->text)
         return NAN;
     formula_value(limit, type, values, problems);
-    if (!limit->expr && (double)limit->bits > MAX_WHOLE_NUMBER)
+    if (!limit->expr && !type_is_float(type) && limit->bits > (uint64_t)MAX_WHOLE_NUMBER)
         problem_at(problems, limit->origin, "%s cannot be past 2^53; use a file", limit->what);
     return formula_number(limit, values);
 }
@@ -95,6 +100,7 @@ static BoundBuffer bind_buffer(Code *code, const Arg *arg, const Point *point, c
         *count = formula_count(&arg->count, values, problems);
     bool has_unit_range = type_is_float(type) && arg->fill == FILL_UNIFORM;
     if (buffer.min > buffer.max || (has_unit_range && isnan(buffer.min) && buffer.max <= 0) ||
+        (arg->fill == FILL_IOTA && isnan(buffer.min) && buffer.max < 0) ||
         (has_unit_range && isnan(buffer.max) && buffer.min >= 1))
         problem_at(problems, arg->origin, "%s needs a min and a max, with the min no greater",
                    arg->name);
@@ -230,6 +236,8 @@ const char *code_plan_case(Code *code, const Case *item, Problems *problems)
         Case checker = cpu_reference_at(code, &item->point, code->spec->usable_cores);
         bind_call(code, reference, &checker, &unused, problems);
     }
+    if (problems->count > 0) // the variant's own call would only repeat them
+        return NULL;
     return bind_call(code, variant, item, &unused, problems)
                ? NULL
                : "it needs a build that the spec's own sizes did not";
@@ -251,7 +259,7 @@ static const Case *gpu_reference_at(const Code *code, const Run *run, size_t ind
 static bool bind_module(Code *code, const Case *item, BoundCall *call, Problems *problems)
 {
     const Build *build = bind_call(code, own_variant_of(code, item), item, call, problems);
-    call->module = build ? text_format("%s/%s.so", code->folder, build->name) : NULL;
+    call->module = build ? code_module_path(code, build) : NULL;
     return build != NULL;
 }
 

@@ -38,6 +38,8 @@ typedef struct {
 Code *code_new(const Spec *spec);
 void code_free(Code *code);
 
+const char *code_module_path(const Code *code, const Build *build);
+
 // Sets the values that a set of parameter values decides; `values` has MAX_NAMES places.
 void code_param_values(Code *code, const Point *point, double *values, Problems *problems);
 

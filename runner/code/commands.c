@@ -145,8 +145,15 @@ static bool compile_sources(Recipe *recipe)
 
 const char *commands_prototypes_path(const Code *code, const Build *build)
 {
-
     return text_format("%s/%s.prototypes.h", code->folder, build->name);
+}
+
+static void query_fortran(Recipe *recipe, const char *source, const char *option)
+{
+    GPtrArray *command = begin_command(recipe, LANGUAGE_FORTRAN, true);
+    add_fortran_options(recipe, command);
+    ADD(command, "-w", "-fsyntax-only", as_argument(source), option);
+    end_command(recipe, LANGUAGE_FORTRAN, command);
 }
 
 // gfortran writes the C prototypes of bind(C) routines, which are then checked as C's are.
@@ -156,15 +163,18 @@ static bool compile_entry(Recipe *recipe)
     const char *included = variant->library ? NULL : variant->sources->pdata[0];
     Language language = variant->language;
     if (language == LANGUAGE_FORTRAN) {
-        GPtrArray *command = begin_command(recipe, language, true);
-        add_fortran_options(recipe, command);
-        ADD(command, "-w", "-fsyntax-only", as_argument(included), PROTOTYPES_OPTION);
-        end_command(recipe, language, command);
+        query_fortran(recipe, included, DUMP_OPTION);
+        query_fortran(recipe, included, PROTOTYPES_OPTION);
         included = text_format("%s.prototypes.h", recipe->build->name);
         language = LANGUAGE_C;
     }
     g_autofree char *entry = generate_entry(recipe->build, included);
     return compile_text(recipe, language, entry, "entry", language == variant->language);
+}
+
+bool commands_is_shared_object(const char *word)
+{
+    return g_regex_match_simple("^[^-].*\\.so[.0-9]*$", word, 0, 0);
 }
 
 static bool is_path(const char *lib)
@@ -179,7 +189,18 @@ const char *commands_absolute_option(const Spec *spec, const char *previous, con
         return spec_absolute_path(spec, word);
     if ((g_str_has_prefix(word, "-I") || g_str_has_prefix(word, "-L")) && word[2])
         return text_format("%.2s%s", word, spec_absolute_path(spec, word + 2));
-    return is_path(word) ? spec_absolute_path(spec, word) : word;
+    const char *path = spec_absolute_path(spec, word);
+    return is_path(word) && g_file_test(path, G_FILE_TEST_EXISTS) ? path : word; // not N=1/2
+}
+
+// Linking with these would make the whole worker flush denormals, for the other variants too.
+static void drop_fast_math(GPtrArray *command)
+{
+    static const char *const options[] = {"-ffast-math", "-Ofast", "-funsafe-math-optimizations",
+                                          NULL};
+    for (guint i = command->len; i-- > 0;)
+        if (g_strv_contains(options, command->pdata[i]))
+            g_ptr_array_remove_index(command, i);
 }
 
 static bool link_module(Recipe *recipe)
@@ -190,11 +211,13 @@ static bool link_module(Recipe *recipe)
                       : recipe->uses[LANGUAGE_FORTRAN] ? LANGUAGE_FORTRAN
                                                        : LANGUAGE_C;
     GPtrArray *command = begin_command(recipe, linker, true);
+    if (linker != LANGUAGE_CUDA)
+        drop_fast_math(command);
     ADD(command, "-shared", "-o", file_path(recipe, "so"), "-Xlinker", "--no-undefined", "-Xlinker",
         "-Bsymbolic");
     g_ptr_array_extend(command, recipe->objects, NULL, NULL);
     if (variant->library)
-        ADD(command, variant->library);
+        ADD(command, variant->library, "-ldl");
     for (guint i = 0; i < variant->libs->len; i++) {
         const char *lib = variant->libs->pdata[i];
         const char *previous = i > 0 ? variant->libs->pdata[i - 1] : NULL;

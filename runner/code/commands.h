@@ -15,7 +15,10 @@ const char *commands_run_path(const Code *code, const Build *build);
 // A word of flags or libs, with any relative path in it made absolute. `previous` may be NULL.
 const char *commands_absolute_option(const Spec *spec, const char *previous, const char *word);
 
-// A Fortran build has one command that ends with this option. Its output belongs in this file.
+bool commands_is_shared_object(const char *word);
+
+// A Fortran build has one command that ends with each of these. The prototypes belong in this file.
+#define DUMP_OPTION "-fdump-fortran-original"
 #define PROTOTYPES_OPTION "-fc-prototypes"
 const char *commands_prototypes_path(const Code *code, const Build *build);
 

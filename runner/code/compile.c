@@ -7,22 +7,34 @@
 #include "base/text.h"
 #include "code/commands.h"
 #include "code/toolchain.h"
+#include "code/vet.h"
 #include "templates.h"
 
 // Threads touch nothing but their own job: interning text is not safe for them.
 typedef struct {
     const Build *build;
-    const char *folder, *prototypes_path;
+    const char *folder, *prototypes_path, *module_path;
     GStrv environment;
     GString *output;
     bool failed;
+    char *problem; // one that the compilers did not see
 } Job;
 
 static void job_free(Job *job)
 {
     g_strfreev(job->environment);
     g_string_free(job->output, TRUE);
+    g_free(job->problem);
     g_free(job);
+}
+
+static bool vet_routines(Job *job, const char *dump)
+{
+    const OwnVariant *variant = job->build->variant;
+    const char *routines[] = {variant->function, variant->setup, variant->teardown};
+    for (size_t i = 0; i < G_N_ELEMENTS(routines) && !job->problem; i++)
+        job->problem = vet_fortran_routine(dump, routines[i]);
+    return !job->problem;
 }
 
 static bool run_command(Job *job, char **command)
@@ -36,9 +48,12 @@ static bool run_command(Job *job, char **command)
         g_string_append_printf(job->output, "%s\n", cause->message);
         return false;
     }
-    bool gives_prototypes = strcmp(command[g_strv_length(command) - 1], PROTOTYPES_OPTION) == 0;
-    g_string_append_printf(job->output, "%s%s", gives_prototypes ? "" : output, complaints);
-    return status == 0 &&
+    const char *last_word = command[g_strv_length(command) - 1];
+    bool gives_dump = strcmp(last_word, DUMP_OPTION) == 0;
+    bool gives_prototypes = strcmp(last_word, PROTOTYPES_OPTION) == 0;
+    g_string_append_printf(job->output, "%s%s", gives_dump || gives_prototypes ? "" : output,
+                           complaints);
+    return status == 0 && (!gives_dump || vet_routines(job, output)) &&
            (!gives_prototypes || g_file_set_contents(job->prototypes_path, output, -1, NULL));
 }
 
@@ -47,13 +62,22 @@ static void run_job(void *data, G_GNUC_UNUSED void *unused)
     Job *job = data;
     for (guint i = 0; i < job->build->commands->len && !job->failed; i++)
         job->failed = signal_caught() || !run_command(job, job->build->commands->pdata[i]);
+    if (job->failed)
+        return;
+    job->problem = vet_openmp(job->module_path);
+    job->problem = job->problem ? job->problem : vet_openmp(job->build->variant->library);
+    job->failed = job->problem != NULL;
 }
 
 static Job *job_new(const Code *code, const Build *build)
 {
     const char *run_path = commands_run_path(code, build);
-    Job job = {build, spec_absolute_path(code->spec, "."), commands_prototypes_path(code, build),
-               g_get_environ(), g_string_new("")};
+    Job job = {build,
+               spec_absolute_path(code->spec, "."),
+               commands_prototypes_path(code, build),
+               code_module_path(code, build),
+               g_get_environ(),
+               g_string_new("")};
     if (run_path)
         job.environment = g_environ_setenv(job.environment, "LD_RUN_PATH", run_path, TRUE);
     return g_memdup2(&job, sizeof job);
@@ -86,9 +110,12 @@ static bool report(const GPtrArray *jobs, GString *warnings, GError **error)
             continue;
         Problems problems = {0};
         g_autoptr(GError) place = NULL;
-        problem_at(&problems, variant->node->origin, "%s/%s does not compile%s%s",
-                   device_names[variant->device], variant->name,
-                   *job->build->defines ? " with " : "", job->build->defines);
+        const char *name = text_format("%s/%s", device_names[variant->device], variant->name);
+        if (job->problem)
+            problem_at(&problems, variant->node->origin, "%s: %s", name, job->problem);
+        else
+            problem_at(&problems, variant->node->origin, "%s does not compile%s%s", name,
+                       *job->build->defines ? " with " : "", job->build->defines);
         problems_none(&problems, &place);
         g_string_append_printf(failures, "%s%s\n", job->output->str, g_strchomp(place->message));
     }
@@ -107,12 +134,36 @@ static void note_versions(Code *code)
     }
 }
 
+// A process loads one library of each name, so the second variant would time the first one's.
+static bool has_distinct_libs(const Code *code, GError **error)
+{
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Problems problems = {0};
+    for (guint i = 0; i < code->builds->len && problems.count == 0; i++) {
+        const OwnVariant *variant = ((const Build *)code->builds->pdata[i])->variant;
+        for (guint j = 0; j < variant->libs->len; j++) {
+            if (!commands_is_shared_object(variant->libs->pdata[j]))
+                continue;
+            const char *path = spec_absolute_path(code->spec, variant->libs->pdata[j]);
+            char *name = g_path_get_basename(path);
+            const char *earlier = g_hash_table_lookup(paths, name);
+            if (earlier && earlier != path)
+                problem_at(&problems, variant->node->origin,
+                           "%s and %s have one name, so only one would be loaded; build them under "
+                           "two names",
+                           earlier, path);
+            g_hash_table_insert(paths, name, (char *)path);
+        }
+    }
+    return problems_none(&problems, error);
+}
+
 bool code_compile(Code *code, const Machine *machine, GString *warnings, GError **error)
 {
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
     if (code->builds->len == 0)
         return true;
-    if (!stage(code, error))
+    if (!has_distinct_libs(code, error) || !stage(code, error))
         return false;
     for (guint i = 0; i < code->builds->len; i++) {
         if (!commands_prepare(code, code->builds->pdata[i], &machine->gpu, error))

@@ -19,7 +19,8 @@ static const char *check_dtype(const char *descr, uint32_t type)
     int kind = type_is_float(type) ? 'f' : type_is_signed(type) ? 'i' : 'u';
     size_t bytes = gx_type_bytes(type);
     const char *wanted = text_format("%c%c%zu", bytes == 1 ? '|' : '<', kind, bytes);
-    if (strcmp(descr, wanted) == 0 || (type == GX_U8 && strcmp(descr, "|b1") == 0))
+    bool has_any_order = bytes == 1 && *descr && strcmp(descr + 1, wanted + 1) == 0;
+    if (strcmp(descr, wanted) == 0 || has_any_order || (type == GX_U8 && strcmp(descr, "|b1") == 0))
         return NULL;
     return text_format("its dtype is \"%s\", and %s needs \"%s\"; change the type, or save it with "
                        "astype(\"%s\")",
@@ -56,6 +57,14 @@ static DataFile inspect_npy(const unsigned char *bytes, size_t length, uint32_t 
     return file;
 }
 
+// Numbers written out, under a name such as .dat, would otherwise pass for raw elements.
+static bool holds_written_numbers(const char *bytes, size_t length)
+{
+    enum { LOOKED_AT = 4096 };
+    g_autofree char *start = g_strndup(bytes, MIN(length, LOOKED_AT));
+    return length >= 16 && strspn(start, G_CSET_DIGITS "+-.eE,; \t\r\n") == MIN(length, LOOKED_AT);
+}
+
 DataFile data_file_inspect(const char *path, uint32_t type)
 {
     g_autoptr(GError) cause = NULL;
@@ -72,6 +81,9 @@ DataFile data_file_inspect(const char *path, uint32_t type)
                              G_REGEX_CASELESS, 0))
         return (DataFile){.problem = "it is not one of NumPy's .npy files, and its name says that "
                                      "it is not raw; convert it with numpy.save, or call it .bin"};
+    if (gx_type_bytes(type) > 1 && holds_written_numbers(bytes, length))
+        return (DataFile){
+            .problem = "it holds numbers as text; convert it with numpy.loadtxt and numpy.save"};
     if (length % gx_type_bytes(type) != 0)
         return (DataFile){.problem = text_format("its %zu bytes are no whole number of %s", length,
                                                  type_names[type])};

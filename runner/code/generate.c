@@ -74,9 +74,9 @@ static void add_c_check(GString *out, const char *function, bool may_take_none, 
 {
     g_string_append_printf(
         out, "_Static_assert(__builtin_types_compatible_p(__typeof__(%s), gx_wanted)", function);
-    if (may_take_none)
-        g_string_append_printf(out, " || __builtin_types_compatible_p(__typeof__(%s), void(void))",
-                               function);
+    // A declaration such as void f() is compatible with both, and checks nothing.
+    g_string_append_printf(out, " %s__builtin_types_compatible_p(__typeof__(%s), void(void))",
+                           may_take_none ? "|| " : "&& !", function);
     g_string_append_printf(out, ", %s); ", c_string(message));
 }
 
@@ -109,6 +109,17 @@ static void add_cxx_check(GString *out, const Build *build, const char *function
                                  parameter_c_type(parameter_at(build, i)))));
 }
 
+// Linking finds a name in the C library first, or in an earlier library with this one's soname.
+static void add_lookup(GString *out, const char *library, const char *role, const char *function)
+{
+    g_string_append_printf(
+        out,
+        "__attribute__((constructor)) static void gx_find_%s(void) { void *library = dlopen(%s, "
+        "RTLD_NOW); "
+        "void *found = library ? dlsym(library, \"%s\") : 0; if (found) gx_%s = found; }\n",
+        role, c_string(library), function, role);
+}
+
 static void add_export(GString *out, const Build *build, const char *role, const char *function)
 {
     const OwnVariant *variant = build->variant;
@@ -119,16 +130,19 @@ static void add_export(GString *out, const Build *build, const char *role, const
         "%s does not match args: it must be %s%s%s", function, build_signature(build, function),
         is_main ? "" : ", or take nothing",
         variant->language == LANGUAGE_FORTRAN ? ", with bind(C), and value on each scalar" : "");
+    const char *symbol = variant->library ? text_format("gx_linked_%s", role) : function;
     blame(out, build, is_main && variant->is_kernel ? "kernel" : role);
     if (variant->library) {
-        g_string_append_printf(out, "void gx_linked_%s(void) __asm__(\"%s\"); ", role, function);
-        function = text_format("gx_linked_%s", role);
+        g_string_append_printf(out, "void %s(void) __asm__(\"%s\"); ", symbol, function);
     } else if (variant->language == LANGUAGE_C || variant->language == LANGUAGE_FORTRAN) {
         add_c_check(out, function, !is_main, message);
     } else {
         add_cxx_check(out, build, function, !is_main, message);
     }
-    g_string_append_printf(out, "void *gx_%s = (void *)&%s;\n", role, function);
+    g_string_append_printf(out, "void *gx_%s = %s(void *)&%s;\n", role,
+                           variant->language == LANGUAGE_CUDA ? "" : "__extension__ ", symbol);
+    if (variant->library)
+        add_lookup(out, variant->library, role, function);
 }
 
 // Only a call shows whether a function is __global__, and the compiler says so plainly.
@@ -143,6 +157,24 @@ static void add_cuda_use(GString *out, const Build *build)
         variant->function, variant->is_kernel ? "<<<1, 1>>>" : "", variant->function);
 }
 
+// A source that sets the macro itself would be measured alike under each value's name.
+static void add_define_checks(GString *out, const Build *build)
+{
+    g_auto(GStrv) lines = g_strsplit(build->defines, "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        g_auto(GStrv) words = g_strsplit(*line, " ", 3);
+        if (!g_ascii_string_to_signed(words[2], 10, -INT32_MAX, INT32_MAX, NULL, NULL))
+            continue;
+        g_string_append_printf(out, "#if defined(%s) && (%s) != %s\n", words[1], words[1],
+                               words[2]);
+        blame(out, build, "defines");
+        g_string_append_printf(
+            out,
+            "#error \"the source sets %s itself; put its #define inside #ifndef %s\"\n#endif\n",
+            words[1], words[1]);
+    }
+}
+
 char *generate_entry(const Build *build, const char *included)
 {
     const OwnVariant *variant = build->variant;
@@ -154,6 +186,10 @@ char *generate_entry(const Build *build, const char *included)
         g_string_append(out, build->defines);
     if (included)
         g_string_append_printf(out, "#include \"%s\"\n", included);
+    else
+        g_string_append(out, "#include <dlfcn.h>\n");
+    if (included && variant->language != LANGUAGE_FORTRAN)
+        add_define_checks(out, build);
     if (!is_cxx && !variant->library)
         add_c_function_type(out, build);
     add_export(out, build, "function", variant->function);

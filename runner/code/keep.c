@@ -75,12 +75,14 @@ static const char *copy_path(const Keeper *keeper, const char *absolute)
     return text_format(SOURCES "/%s", absolute + strlen(keeper->root));
 }
 
-// A folder of headers is pointed at its copy, and any other path at where it is.
+// A header, or a folder of them, is pointed at its copy, and any other path at where it is.
 static const char *kept_option(const Keeper *keeper, const char *previous, const char *word)
 {
     const char *absolute = commands_absolute_option(keeper->code->spec, previous, word);
     bool is_joined = g_str_has_prefix(absolute, "-I/");
-    if (!is_joined && g_strcmp0(previous, "-I") != 0)
+    if (g_ptr_array_find(keeper->files, absolute, NULL))
+        return copy_path(keeper, absolute);
+    if (!is_joined && g_strcmp0(previous, "-I") != 0 && g_strcmp0(previous, "-iquote") != 0)
         return absolute;
     const char *folder = text_format("%s/", absolute + (is_joined ? 2 : 0));
     for (guint i = 0; i < keeper->files->len && g_str_has_prefix(folder, keeper->root); i++)
@@ -103,6 +105,22 @@ static void rewrite_words(const Keeper *keeper, Node *variant, const char *key,
         g_ptr_array_add(list->children, node_new(NODE_TEXT, word, variant->origin));
     }
     node_put(variant, key, list);
+}
+
+// Headers beside the spec are found from any source, so their copies must be too.
+static void rewrite_flags(const Keeper *keeper, const OwnVariant *variant)
+{
+    const Spec *spec = keeper->code->spec;
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    const char *home = text_format("%s/", spec_absolute_path(spec, "."));
+    bool has_source_elsewhere = false;
+    for (guint i = 0; i < variant->sources->len; i++)
+        has_source_elsewhere |=
+            folder_of(spec_absolute_path(spec, variant->sources->pdata[i])) != home;
+    g_ptr_array_extend(options, variant->options, NULL, NULL);
+    if (has_source_elsewhere && g_str_has_prefix(home, keeper->root))
+        g_ptr_array_add(options, "-I.");
+    rewrite_words(keeper, variant->node, "flags", options);
 }
 
 static json_t *describe_builds(const Code *code)
@@ -173,7 +191,7 @@ bool code_keep(Code *code, const char *run_folder, GError **error)
     for (guint i = 0; i < variants->len; i++) {
         const OwnVariant *variant = variants->pdata[i];
         rewrite_words(&keeper, variant->node, "source", variant->sources);
-        rewrite_words(&keeper, variant->node, "flags", variant->options);
+        rewrite_flags(&keeper, variant);
         rewrite_words(&keeper, variant->node, "libs", variant->libs);
     }
     return write_record(code, folder, error) && move_modules(code, folder, error);

@@ -20,9 +20,12 @@ const char *template_expand(const char *text, const char *const *names, const ch
     g_autoptr(GString) expanded = g_string_new("");
     for (size_t i = 0; pieces[i]; i++) {
         int index = i % 2 ? name_index(names, pieces[i]) : 0;
-        if (index < 0)
+        if (index < 0 && !values)
             return NULL;
-        g_string_append(expanded, i % 2 && values ? values[index] : pieces[i]);
+        if (index < 0) // from the name of the spec's folder
+            g_string_append_printf(expanded, "{%s}", pieces[i]);
+        else
+            g_string_append(expanded, i % 2 && values ? values[index] : pieces[i]);
     }
     return text_keep(expanded->str);
 }
@@ -147,6 +150,24 @@ static void read_buffer(Spec *spec, const Node *node, Arg *arg, Problems *proble
     read_fill(spec, node, arg, problems);
 }
 
+// A path that opens with a parameter is absolute if that parameter's values are.
+static const char *file_template(const Spec *spec, const Node *file, Problems *problems)
+{
+    const Node *params = node_get(spec->root, "params");
+    size_t absolute = 0;
+    for (size_t i = 0; i < node_count(params); i++) {
+        const Node *axis = node_child(params, i);
+        const char *opening = text_format("{%s}", axis->key);
+        if (g_ascii_strncasecmp(file->text, opening, strlen(opening)) != 0)
+            continue;
+        for (size_t j = 0; j < node_item_count(axis); j++)
+            absolute += g_path_is_absolute(node_item(axis, j)->text);
+        if (absolute > 0 && absolute < node_item_count(axis))
+            problem_at(problems, axis->origin, "make all of these paths absolute, or none");
+    }
+    return absolute > 0 ? file->text : spec_absolute_path(spec, file->text);
+}
+
 // All that needs no expression, so that every file's len() is known before any is read.
 static void begin_arg(Spec *spec, Node *node, const gx_buffer *preset, Problems *problems)
 {
@@ -170,7 +191,7 @@ static void begin_arg(Spec *spec, Node *node, const gx_buffer *preset, Problems 
     arg.buffer.name = arg.name;
     arg.buffer.type = (uint32_t)MAX(type_index, 0);
     if (file && key_text(file, "file", problems) && template_check(spec, file, problems))
-        arg.file = file->text = spec_absolute_path(spec, file->text);
+        arg.file = file->text = file_template(spec, file, problems);
     g_array_append_val(spec->declared.args, arg);
 }
 

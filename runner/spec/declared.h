@@ -34,7 +34,7 @@ void declared_read(Spec *spec, Node *node, Problems *problems);
 bool is_identifier(const char *text);
 
 // Gives a text with each {PARAM} replaced by its value; `values` may be NULL, to check only.
-// Gives NULL if a name in braces is no parameter.
+// A check gives NULL if a name in braces is no parameter.
 const char *template_expand(const char *text, const char *const *names, const char *const *values);
 bool template_check(const Spec *spec, const Node *node, Problems *problems);
 

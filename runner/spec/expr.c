@@ -44,6 +44,10 @@ static const char *translate_symbol(const char *at, int *depth, size_t *length, 
         return "a lone = is not a comparison; write ==";
     if (*at == ',' && *depth <= 0)
         return "a comma outside brackets; join conditions with &&";
+    if (*at == '%')
+        return "there is no %; write mod(a, b)";
+    if (g_str_has_prefix(at, "**"))
+        return "there is no **; write ^";
     if (!strchr("+-*/^<>=!&|(), \t\n", *at))
         return "only numbers, names, + - * / ^, comparisons, && || and brackets may be used";
     if (!g_ascii_isspace(*at))

@@ -34,6 +34,7 @@ void formula_names(const Spec *spec, Knowledge knowledge, const char **names)
 // Constants of generators and hashes have more digits than a double.
 static bool read_long_literal(const char *text, uint64_t *bits)
 {
+    text += *text == '-';
     bool is_hex = g_ascii_strncasecmp(text, "0x", 2) == 0;
     return g_ascii_string_to_unsigned(text + (is_hex ? 2 : 0), is_hex ? 16 : 10, 0, UINT64_MAX,
                                       bits, NULL) &&
@@ -71,7 +72,9 @@ double formula_number(const Formula *formula, const double *values)
 {
     if (!formula->text)
         return NAN;
-    return formula->expr ? expr_evaluate(formula->expr, values) : (double)formula->bits;
+    if (formula->expr)
+        return expr_evaluate(formula->expr, values);
+    return *formula->text == '-' ? -(double)formula->bits : (double)formula->bits;
 }
 
 static void refuse(const Formula *formula, const double *values, const char *rule,
@@ -104,16 +107,19 @@ gx_value formula_value(const Formula *formula, uint32_t type, const double *valu
 {
     double number = formula_number(formula, values);
     const char *rule = NULL;
+    bool is_negative = number < 0;
     if (type_is_float(type) && fabs(number) <= (type == GX_F32 ? FLT_MAX : DBL_MAX))
         return (gx_value){.f = number};
     if (type_is_float(type) || number < type_min(type) || number > type_max(type) ||
-        (type == GX_I64 && formula->bits > INT64_MAX))
+        (type == GX_I64 && formula->bits > (uint64_t)INT64_MAX + is_negative))
         rule = text_format("that does not fit in %s", type_names[type]);
     else if (number != round(number))
         rule = text_format("an %s must be a whole number, as ceil() gives", type_names[type]);
-    else if (formula->expr && fabs(number) > MAX_WHOLE_NUMBER)
-        rule = "an expression is exact only up to 2^53; write the number out, or in hexadecimal";
+    else if (formula->expr && fabs(number) >= MAX_WHOLE_NUMBER)
+        rule = "an expression is exact only below 2^53; write the number out, or in hexadecimal";
     if (rule)
         refuse(formula, values, rule, problems);
-    return (gx_value){.i = rule ? 0 : formula->expr ? (int64_t)number : (int64_t)formula->bits};
+    if (rule || formula->expr)
+        return (gx_value){.i = rule ? 0 : (int64_t)number};
+    return (gx_value){.i = (int64_t)(is_negative ? -formula->bits : formula->bits)};
 }

@@ -36,8 +36,8 @@ typedef struct {
     const char *text; // NULL where the spec gives none
     const char *what;
     Origin origin;
-    Expr *expr; // the spec owns it; NULL for a whole number that only `bits` holds exactly
-    uint64_t bits;
+    Expr *expr;    // the spec owns it; NULL for a whole number that only `bits` holds exactly
+    uint64_t bits; // its magnitude
 } Formula;
 
 // A NULL node gives an absent formula.

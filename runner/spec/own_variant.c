@@ -159,6 +159,11 @@ static void read_defines(Spec *spec, const Node *node, OwnVariant *variant, Prob
             define.text = text_format("{%s}", item->text);
         else if (strchr(item->text, '{') && template_check(spec, item, problems))
             define.text = item->text;
+        else if (is_identifier(item->text))
+            problem_at(problems, item->origin,
+                       "\"%s\" is not under params; add it there, or give a fixed macro in flags, "
+                       "as in -DREAL=float",
+                       item->text);
         else if (!strchr(item->text, '{'))
             define.value = formula_read(spec, item, define.name, KNOWS_PARAMS, problems);
         g_array_append_val(variant->defines, define);
@@ -240,7 +245,7 @@ static void read_args(Spec *spec, const Node *item, OwnVariant *variant, Problem
 static uint32_t flags_of(const Node *item, const OwnVariant *variant, Problems *problems)
 {
     const Node *threaded = node_get(item, "threaded");
-    uint32_t flags = variant->is_kernel ? GX_BLOCK | GX_GRID : 0;
+    uint32_t flags = variant->is_kernel && variant->device == GX_GPU ? GX_BLOCK | GX_GRID : 0;
     flags |= threaded && key_boolean(threaded, problems) ? GX_THREADS : 0;
     for (guint i = 0; i < variant->passed->len; i++) {
         const Passed *passed = &g_array_index(variant->passed, Passed, i);
