@@ -1,7 +1,11 @@
-"""Writes spmv.yaml's matrices beside it, as numpy.save would write a SciPy CSR matrix's arrays."""
+"""Writes spmv.yaml's matrices beside it, as numpy.save would write a SciPy CSR matrix's arrays.
+
+Any arguments name the matrices that are wanted.
+"""
 
 import random
 import struct
+import sys
 from array import array
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -46,7 +50,10 @@ def scattered(rows: int, each: int) -> Iterator[list[int]]:
         yield sorted(random.sample(range(rows), each))
 
 
+MATRICES = {"mesh-10k": mesh(100), "mesh-1M": mesh(1000), "scattered-100k": scattered(100_000, 50)}
+wanted = sys.argv[1:] or list(MATRICES)
+if not set(wanted) <= set(MATRICES):
+    sys.exit(f"the matrices are {', '.join(MATRICES)}")
 random.seed(1)
-write_matrix("mesh-10k", mesh(100))
-write_matrix("mesh-1M", mesh(1000))
-write_matrix("scattered-100k", scattered(100_000, 50))
+for matrix in wanted:
+    write_matrix(matrix, MATRICES[matrix])

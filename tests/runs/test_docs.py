@@ -18,6 +18,8 @@ class Docs(ProgramTest):
     def test_the_specs_are_valid(self):
         self.assertTrue(examples("yaml"))
         for spec in examples("yaml"):
+            for source in re.findall(r"source: ([\w.]+)", spec):
+                (self.folder / source).touch()  # check does not compile it
             self.gpuexp("check", self.write_spec(spec))
 
     def test_the_plugin_builds_and_runs(self):

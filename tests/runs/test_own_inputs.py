@@ -1,0 +1,171 @@
+"""Counts, scalars, fills and data files."""
+
+import struct
+
+from support.own import N, OwnTest, X, Y, array, said, scalar, spec, variant
+
+SHOW = """#include <stdio.h>
+    void show(long n, const TYPE *x, float *y) {
+        printf("said");
+        for (long i = 0; i < n; i++) printf(" %.20Lg", (long double)x[i]), y[i] = 0;
+        printf("\\n");
+    }"""
+
+
+def npy(elements, descr="<f4", shape=None, order=False, version=1):
+    header = repr({"descr": descr, "fortran_order": order, "shape": shape or (len(elements),)})
+    length = struct.pack("<H" if version == 1 else "<I", len(header) + 1)
+    code = {"f4": "f", "f8": "d", "u1": "B"}[descr[1:]]
+    body = struct.pack(f"<{len(elements)}{code}", *elements)
+    return b"\x93NUMPY" + bytes([version, 0]) + length + header.encode() + b"\n" + body
+
+
+class Inputs(OwnTest):
+    def show(self, x, c_type="float", *options, settings=None, **keys):
+        own = variant("show", self.write("show.c", SHOW), flags=[f"-DTYPE={c_type}"])
+        return self.measure(
+            spec(own, args=[N, x, Y], **{"sizes": 4} | keys), *options, **settings or {}
+        )
+
+    def assert_refused(self, message, *args, **keys):
+        with self.subTest(message):
+            stderr = self.refused(spec(variant(), variant(name="second"), args=args, **keys))
+            self.assertRegex(stderr, r"^spec\.yaml:1:\d+: ")
+            self.assertEqual(stderr.count(message), 1, stderr)
+
+
+class Values(Inputs):
+    def test_bad_counts(self):
+        for count, message in {
+            "size - 101": "the count of x is -1 at size 100; it cannot be negative",
+            "size / 8": "is 12.5 at size 100; it must be a whole number",
+            "size ^ 9": "too large",
+            "size / 0": "too large",
+            "sqrt(0 - size)": "must be a whole number",
+            "0xFFFFFFFFFFFFFFFF": "too large",
+            "-0x10": "cannot be negative",
+            "size % 3": "write mod(a, b)",
+            "size ** 2": "write ^",
+            "len(y)": "needs an argument that comes from a file",
+            "threads": 'unknown name "threads"',
+        }.items():
+            self.assert_refused(message, N, X | {"count": count}, Y)
+
+    def test_a_count_beyond_memory_skips_its_case(self):
+        run = self.measure(spec(variant(), args=[N, X | {"count": "2^50"}, Y]), status=4)
+        self.assertRegex(run.row(status="skipped")["reason"], "memory")
+
+    def test_bad_scalars(self):
+        for kind, value, message in [
+            ("i8", "size + 28", "is 128 at size 100; that does not fit in i8"),
+            ("u32", -1, "does not fit in u32"),
+            ("i32", 0.5, "must be a whole number"),
+            ("i64", 2**63, "does not fit in i64"),
+            ("i64", -(2**63) - 1, "does not fit in i64"),
+            ("u64", "-0x1", "does not fit in u64"),
+            ("u64", "2^53 + 1", "write the number out"),
+            ("f32", 1e39, "does not fit in f32"),
+        ]:
+            self.assert_refused(message, scalar("n", kind, value), X, Y)
+
+    def test_constants_keep_all_64_bits(self):
+        values = [2**53 + 1, -(2**53) - 1, -6364136223846793005]
+        args = [scalar(name, "i64", value) for name, value in zip("abc", values, strict=True)]
+        self.write(
+            "own.c",
+            """#include <stdio.h>
+            void f(long a, long b, long c, unsigned long d, float *y)
+            { printf("said %ld %ld %ld %lx\\n", a, b, c, d); *y = 0; }""",
+        )
+        args += [scalar("d", "u64", "0x9E3779B97F4A7C15"), Y]
+        run = self.measure(spec(variant("f"), args=args, sizes=1))
+        self.assertEqual(said(run), {"{} {} {} 9e3779b97f4a7c15".format(*values)})
+
+    def test_where_prunes_a_point_before_its_values_are_judged(self):
+        args = [N, X | {"count": "size + size / k"}, Y]
+        keys = {"args": args, "sizes": [6, 8], "params": {"k": [3, 4]}}
+        run = self.measure(spec(variant(), where="mod(size, k) == 0", **keys))
+        self.assertEqual([(r["param_k"], r["size"]) for r in run.rows()], [("3", "6"), ("4", "8")])
+        self.assertIn("whole number", self.refused(spec(variant(), **keys)))
+
+    def test_the_work_follows_the_formulas(self):
+        work = {"args": [N, X, Y], "items": "n / 2", "bytes": "8 * n", "flops": "k * size"}
+        row = self.measure(spec(variant(), workload=work, params={"k": 3})).row()
+        for column, amount in {"items": 50, "bytes": 800, "flops": 300}.items():
+            self.assert_near(row[f"{column}_per_s"], amount / float(row["time_s"]))
+
+
+class Fills(Inputs):
+    def test_the_specs_fill_reaches_the_function(self):
+        self.assertEqual(said(self.show(X | {"fill": "size / 8"})), {"0.5 0.5 0.5 0.5"})
+        iota = array("x", "i16", fill="iota", min=-1, max="n - 3")
+        self.assertEqual(said(self.show(iota, "short")), {"-1 0 1 -1"})
+
+    def test_the_seed_decides_the_inputs(self):
+        first, again, other = (said(self.show(X, seed=seed)) for seed in (1, 1, 2))
+        self.assertEqual(first, again)
+        self.assertFalse(first & other)
+
+    def test_bad_fills(self):
+        for kind, keys, message in [
+            ("f32", {"min": 2, "max": 1}, "with the min no greater"),
+            ("f32", {"min": 1}, "needs a min and a max"),
+            ("i32", {"fill": "iota", "max": -5}, "needs a min and a max"),
+            ("u8", {"max": 256}, "does not fit in u8"),
+            ("i32", {"fill": 0.5}, "must be a whole number"),
+            ("u64", {"fill": 2**53 + 1}, "cannot be past 2^53"),
+            ("f32", {"fill": "random"}, "uniform, normal, iota or a constant"),
+            ("f32", {"fill": 1, "max": 2}, "takes no min or max"),
+            ("f32", {"fill": 0, "role": "out"}, "use role: inout"),
+            ("i32", {"tolerance": 0.1}, "must match exactly"),
+        ]:
+            self.assert_refused(message, N, array("x", kind) | keys, Y)
+
+
+class Files(Inputs):
+    def test_each_form_of_file_and_one_plot_for_them_all(self):
+        files = {
+            "raw é": struct.pack("<2f", 1, 2),
+            "first": npy([1, 2, 3]),
+            "second": npy([1, 2, 3, 4], version=2),
+            "matrix": npy([1, 2, 3, 4, 5, 6], shape=(2, 3)),
+            "column": npy([7, 8], shape=(2, 1), order=True),
+        }
+        for name, content in files.items():
+            self.write(f"data/{name}/x", content)
+        x = array("x", file="data/{set}/x")
+        run = self.show(x, sizes="len(x)", params={"set": list(files)}, settings={"plots": True})
+        self.assertEqual(said(run), {"1 2", "1 2 3", "1 2 3 4", "1 2 3 4 5 6", "7 8"})
+        self.assertEqual([row["size"] for row in run.rows()], ["2", "3", "4", "6", "2"])
+        plots = [path.read_text() for path in run.folder.glob("*.svg")]
+        self.assertTrue([plot for plot in plots if all(name in plot for name in files)])
+        self.assertEqual(said(self.measure(run.folder / "spec.yaml")), said(run))
+
+    def test_bytes_have_no_order(self):
+        x = array("x", "u8", file=self.write("x.npy", npy([1, 2, 3, 255], "<u1")))
+        self.assertEqual(said(self.show(x, "unsigned char")), {"1 2 3 255"})
+
+    def test_a_parameter_may_hold_an_absolute_path(self):
+        path = str(self.folder / self.write("x.npy", npy([1, 2, 3, 4])))
+        x = array("x", file="{path}")
+        run = self.show(x, params={"path": path})
+        self.assertEqual(said(self.measure(run.folder / "spec.yaml")), {"1 2 3 4"})
+        self.assert_refused("absolute, or none", N, x, Y, params={"path": [path, "x.npy"]})
+
+    def test_bad_files(self):
+        for name, content, message in [
+            ("x.npy", npy([1] * 99), "has 99 elements, but the count of x is 100 at size 100"),
+            ("x.npy", npy([1] * 100, "<f8"), 'its dtype is "<f8", and f32 needs "<f4"'),
+            ("x.npy", npy([1] * 100, ">f4"), 'its dtype is ">f4"'),
+            ("x.npy", npy([1] * 100, shape=(10, 10), order=True), "Fortran order"),
+            ("x.npy", npy([1] * 100)[:-1], "cut short"),
+            ("x.npy", npy([1] * 100)[:9], "cut short"),
+            ("x.npy", npy([1], shape=(2**40, 2**40)), "cut short"),
+            ("x.csv", "1,2\n" * 100, "convert it with numpy.save"),
+            ("x.dat", "1.5\n" * 100, "numbers as text"),
+            ("x.bin", bytes(401), "401 bytes are no whole number of f32"),
+            ("x.bin", b"", "has 0 elements"),
+        ]:
+            self.assert_refused(message, N, X | {"file": self.write(name, content)}, Y)
+        self.assert_refused("no such file", N, X | {"file": "absent.bin"}, Y)
+        self.assert_refused("not under params", N, X | {"file": "{set}.bin"}, Y)

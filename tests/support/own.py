@@ -1,0 +1,106 @@
+"""Small specs and sources of the user's own code."""
+
+import os
+import re
+import shutil
+import subprocess
+import unittest
+
+from support.program import ONE_CALL, SCRIPTED, SOURCE, ProgramTest
+
+PARAMETERS = "long n, const float *x, float *y"
+LOOP = "for (long i = 0; i < n; i++) y[i] = 2 * x[i];"
+TWICE = f"void twice({PARAMETERS}) {{ {LOOP} }}\n"
+ON_SCRIPTED_DEVICE = {"flags": [f"-I{SOURCE}/tests"], "libs": [SCRIPTED["GPUEXP_DEVICE"]]}
+
+
+def needs(program):
+    return unittest.skipUnless(shutil.which(program), f"needs {program}")
+
+
+def scalar(name, kind, value):
+    return {"name": name, "type": kind, "value": value}
+
+
+def array(name, kind="f32", role="in", **keys):
+    length = {} if "file" in keys else {"count": "size"}
+    return {"name": name, "type": kind, "role": role} | length | keys
+
+
+N, X, Y = scalar("n", "i64", "size"), array("x"), array("y", role="out")
+
+
+def variant(function="twice", source="own.c", **keys):
+    return {"source": source, "function": function} | keys
+
+
+def spec(*cpu, args=(N, X, Y), gpu=(), modes=("resident",), **keys):
+    sides = {
+        "cpu": {"variants": cpu, "threads": 1} if cpu else "none",
+        "gpu": {"variants": gpu, "modes": modes} if gpu else "none",
+    }
+    return {"workload": {"args": args}, "sizes": 100, "refine": False} | ONE_CALL | sides | keys
+
+
+def on_host(name, body):
+    return f"void {name}({PARAMETERS}) {{ {body} }}\n"
+
+
+def on_device(name, body):
+    """A host function that runs `body` as a kernel of the scripted device."""
+    return f"""#include "scripted/scripted.h"
+        struct {name}_call {{ long n; const float *x; float *y; }};
+        static void {name}_kernel(void *arguments) {{
+            struct {name}_call *call = arguments;
+            long n = call->n;
+            float *x = scripted_memory(call->x), *y = scripted_memory(call->y);
+            {body}
+        }}
+        void {name}({PARAMETERS}) {{
+            struct {name}_call call = {{n, x, y}};
+            scripted_launch(GIVEN_STREAM, 1e-3, {name}_kernel, &call, sizeof call);
+        }}\n"""
+
+
+def gpu_variant(function, source="device.c", **keys):
+    return variant(function, source) | ON_SCRIPTED_DEVICE | keys
+
+
+def said(process):
+    """The distinct lines that the user's code printed after "said "."""
+    return set(re.findall(r"^said (.*)$", process.stderr, re.MULTILINE))
+
+
+class OwnTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.temporary = self.folder / "temporary"
+        self.temporary.mkdir()
+        self.environment = SCRIPTED | {"TMPDIR": str(self.temporary)}
+        self.write("own.c", TWICE)
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def build_library(self, name, text, *options):
+        command = ["cc", "-shared", "-fPIC", self.write(f"{name}.c", text), "-o", name, *options]
+        subprocess.run(command, cwd=self.folder, check=True)
+        return name
+
+    def refused(self, bad_spec, *options, env=None):
+        """What a run says as it exits 2, having left nothing behind."""
+        process = self.gpuexp(self.write_spec(bad_spec), "--no-plots", *options, env=env, status=2)
+        self.assertEqual(process.stdout, "")
+        self.assertFalse((self.folder / "results").exists())
+        self.assertEqual(os.listdir(self.temporary), [])
+        return process.stderr
+
+    def assert_not_built(self, stderr, names):
+        """These CPU or GPU variants failed, and no others."""
+        self.assertCountEqual(re.findall(r": [cg]pu/(\S+) does not compile", stderr), names, stderr)
+
+    def statuses(self, run, **columns):
+        return {row["variant"]: row["status"] for row in run.rows(**columns)}
