@@ -1,141 +1,14 @@
 #include "plan/plan.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/statistics.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "plan/fit.h"
+#include "plan/launch.h"
 #include "spec/axis.h"
-#include "spec/only.h"
 
-enum { DEFAULT_BLOCK = 256 };
-
-typedef struct {
-    const Spec *spec;
-    Code *code;
-    Worker *worker;
-    Run *run;
-    GHashTable *ids;
-    GError **error;
-    Problems problems;
-    Survey point;               // the current one, with no variant
-    double values[MAX_NAMES];   // for expressions
-    uint64_t cpu_scratch_bytes; // the most that any of the point's cases takes
-    bool has_valid_point;
-    const char *invalid_point_reason;
-    unsigned modes; // a bit for each Mode to plan
-    uint32_t refinement;
-    Binding binding; // the current point's
-} Planner;
-
-static const Extent variants_choice;
 static const Point unshaped_point = {.items = NAN, .bytes = NAN, .flops = NAN, .output_bytes = NAN};
-
-// An axis that a variant does not use does not multiply its cases.
-static size_t axis_length(const GArray *axis, const VariantChoice *variant, uint32_t flag)
-{
-    return variant->flags & flag ? axis->len : 1;
-}
-
-static const Extent *extent_at(const GArray *axis, const VariantChoice *variant, uint32_t flag,
-                               size_t index)
-{
-    return variant->flags & flag ? &g_array_index(axis, Extent, index) : &variants_choice;
-}
-
-static const GArray *blocks_of(const Spec *spec, const VariantChoice *variant)
-{
-    return variant->blocks ? variant->blocks : spec->blocks;
-}
-
-static const GArray *grids_of(const Spec *spec, const VariantChoice *variant)
-{
-    return variant->grids ? variant->grids : spec->grids;
-}
-
-// A mistake at a size that refinement chose only leaves that size out. Gives true if there is none.
-static bool is_sound(Planner *planner)
-{
-    return problems_none(&planner->problems, planner->refinement ? NULL : planner->error);
-}
-
-static bool is_chosen(const Spec *spec, const Case *item)
-{
-    for (guint i = 0; i < spec->only->len; i++)
-        if (only_matches(spec->only->pdata[i], item->id))
-            return true;
-    return spec->only->len == 0;
-}
-
-static bool passes_where(const Planner *planner)
-{
-    Expr *where = planner->spec->where;
-    if (!where || expr_lacks_value(where, planner->values))
-        return true;
-    double value = expr_evaluate(where, planner->values);
-    return value != 0 && !isnan(value);
-}
-
-static void set_extent_values(double *values, const double *dimensions)
-{
-    values[0] = dimensions ? dimensions[0] * dimensions[1] * dimensions[2] : NAN;
-    for (size_t axis = 0; axis < 3; axis++)
-        values[1 + axis] = dimensions ? dimensions[axis] : NAN;
-}
-
-static Survey begin_case(const Planner *planner, uint32_t device, const VariantChoice *variant)
-{
-    Survey survey = planner->point;
-    Case *item = &survey.item;
-    item->device = device;
-    item->variant = variant->name;
-    if (!item->skip_reason && device == GX_GPU)
-        item->skip_reason = planner->run->machine.no_gpu_reason;
-    if (!item->skip_reason && (double)item->point.size > variant->max_size)
-        item->skip_reason =
-            text_format("above its max_size of %s", label_count((uint64_t)variant->max_size).text);
-    return survey;
-}
-
-// A point that cannot fit is not offered to the variant, whose arithmetic might overflow on it.
-static bool consult_variant(Planner *planner, Survey *survey)
-{
-    Case trial = survey->item;
-    if (!survey->item.skip_reason)
-        survey->item.skip_reason = fit_memory(&trial, survey, 0, &planner->run->machine);
-    return survey->item.skip_reason ||
-           worker_survey(planner->worker, survey, &planner->binding, planner->error);
-}
-
-// Gives false after a mistake in the spec.
-static bool add_case(Planner *planner, const Survey *survey, Mode mode)
-{
-    Run *run = planner->run;
-    Case item = survey->item;
-    item.mode = mode;
-    item.refinement = planner->refinement;
-    const char *too_big = fit_memory(&item, survey, planner->cpu_scratch_bytes, &run->machine);
-    item.skip_reason = item.skip_reason ? item.skip_reason : too_big;
-    item.id = case_make_id(&item, run->workload, run->param_names);
-    if (mode == MODE_CPU && !item.skip_reason)
-        planner->cpu_scratch_bytes = MAX(planner->cpu_scratch_bytes, survey->scratch_bytes);
-    if (!(planner->modes & 1U << mode) || !is_chosen(planner->spec, &item))
-        return true;
-    // Code that lacks only a GPU is still compiled, so that its mistakes show on any machine.
-    if (!planner->point.item.skip_reason &&
-        (!item.skip_reason || item.skip_reason == run->machine.no_gpu_reason)) {
-        const char *unbuildable = code_plan_case(planner->code, &item, &planner->problems);
-        item.skip_reason = item.skip_reason ? item.skip_reason : unbuildable;
-    }
-    if (!is_sound(planner))
-        return planner->refinement > 0;
-    // auto may resolve to a listed value, and so to a case that is there already.
-    if (!(item.refinement && item.skip_reason) && g_hash_table_add(planner->ids, (char *)item.id))
-        run_add_case(run, &item);
-    return true;
-}
 
 static bool has_mode(const Spec *spec, Mode mode)
 {
@@ -148,134 +21,21 @@ static bool has_mode(const Spec *spec, Mode mode)
 static bool plan_cpu_variant(Planner *planner, const VariantChoice *variant)
 {
     const GArray *threads = planner->spec->threads;
-    set_extent_values(planner->values + NAME_BLOCK, NULL);
-    set_extent_values(planner->values + NAME_GRID, NULL);
+    for (size_t name = NAME_BLOCK; name < NAME_THREADS; name++)
+        planner->values[name] = NAN;
     for (size_t i = 0; i < axis_length(threads, variant, GX_THREADS); i++) {
-        Survey survey = begin_case(planner, GX_CPU, variant);
+        Survey survey = planner_begin_case(planner, GX_CPU, variant);
         survey.item.threads =
             variant->flags & GX_THREADS ? (uint32_t)g_array_index(threads, double, i) : 1;
         planner->values[NAME_THREADS] = survey.item.threads;
-        if (!passes_where(planner))
+        if (!planner_passes_where(planner))
             continue;
-        if (!consult_variant(planner, &survey) || !add_case(planner, &survey, MODE_CPU) ||
+        if (!planner_consult_variant(planner, &survey) ||
+            !planner_add_case(planner, &survey, MODE_CPU) ||
             (has_mode(planner->spec, MODE_FIRST_CALL) &&
-             !add_case(planner, &survey, MODE_FIRST_CALL)))
+             !planner_add_case(planner, &survey, MODE_FIRST_CALL)))
             return false;
     }
-    return true;
-}
-
-// `dimensions` stay zero, and its names have no value, where the extent is not known.
-static void evaluate_extent(Planner *planner, const Extent *extent, size_t name, double *dimensions)
-{
-    bool known = extent->text && extent_evaluate(extent, planner->values, dimensions);
-    if (!known)
-        memset(dimensions, 0, 3 * sizeof *dimensions);
-    set_extent_values(planner->values + name, known ? dimensions : NULL);
-}
-
-static bool store_extent(Planner *planner, const Extent *extent, size_t name, uint32_t *stored)
-{
-    const double *dimensions = planner->values + name + 1;
-    bool known = extent->text && !isnan(dimensions[0]);
-    for (size_t axis = 0; known && axis < 3; axis++) {
-        double value = dimensions[axis];
-        if (!(value >= 1) || isinf(value) || value != round(value)) {
-            problem_at(&planner->problems, extent->origin,
-                       "%s is %s at size %s; it must be a whole number from 1, as ceil() gives",
-                       extent->text, label_exact(value).text,
-                       label_exact(planner->values[NAME_SIZE]).text);
-            return is_sound(planner);
-        }
-        stored[axis] = value <= UINT32_MAX ? (uint32_t)value : 0;
-    }
-    return true;
-}
-
-static void widen(const uint32_t *extent, double *dimensions)
-{
-    for (size_t axis = 0; axis < 3; axis++)
-        dimensions[axis] = extent[axis];
-}
-
-// A grid's formula may use the block even when that is the variant's choice.
-static bool borrow_variants_block(Planner *planner, const VariantChoice *variant, Survey survey)
-{
-    double block[3];
-    if (variant->own)
-        memcpy(survey.item.block, (uint32_t[]){DEFAULT_BLOCK, 1, 1}, sizeof survey.item.block);
-    else if (!consult_variant(planner, &survey))
-        return false;
-    widen(survey.item.block, block);
-    set_extent_values(planner->values + NAME_BLOCK, block[0] > 0 ? block : NULL);
-    return true;
-}
-
-// The user's own variant makes no choice, so it gets one thread for each item.
-static bool choose_own_launch(Planner *planner, const VariantChoice *variant, Case *item)
-{
-    if (!variant->own || !(variant->flags & GX_BLOCK) || planner->point.item.skip_reason)
-        return true;
-    if (item->block[0] == 0)
-        memcpy(item->block, (uint32_t[]){DEFAULT_BLOCK, 1, 1}, sizeof item->block);
-    if (!(variant->flags & GX_GRID) || item->grid[0] != 0)
-        return true;
-    if (item->block[1] * item->block[2] > 1)
-        problem_at(&planner->problems, variant->own->node->origin,
-                   "a block of more dimensions needs a grid, as in {x: ceil(size / block_x), y: "
-                   "ceil(size / block_y)}");
-    double blocks = ceil(fmax(item->point.items, 1) / item->block[0]);
-    memcpy(item->grid, (uint32_t[]){(uint32_t)fmin(blocks, UINT32_MAX), 1, 1}, sizeof item->grid);
-    return is_sound(planner);
-}
-
-static bool plan_launch(Planner *planner, const VariantChoice *variant, const Extent *block,
-                        const Extent *grid)
-{
-    const Gpu *gpu = &planner->run->machine.gpu;
-    Survey survey = begin_case(planner, GX_GPU, variant);
-    Case *item = &survey.item;
-    double threads[3];
-    double blocks[3];
-    evaluate_extent(planner, block, NAME_BLOCK, threads);
-    if (grid->text && !block->text && !borrow_variants_block(planner, variant, survey))
-        return false;
-    evaluate_extent(planner, grid, NAME_GRID, blocks);
-    if (!passes_where(planner))
-        return true;
-    if (!store_extent(planner, block, NAME_BLOCK, item->block) ||
-        !store_extent(planner, grid, NAME_GRID, item->grid))
-        return planner->refinement > 0;
-    item->launch = text_add_word(block->text ? text_format("block=%s", block->text) : NULL, "/",
-                                 grid->text ? text_format("grid=%s", grid->text) : NULL);
-    if (!item->skip_reason && ((block->text && threads[0] == 0) || (grid->text && blocks[0] == 0)))
-        item->skip_reason = "its block or grid needs a value that this case lacks";
-    if (!item->skip_reason)
-        item->skip_reason = fit_launch(threads, blocks, gpu);
-    if (!choose_own_launch(planner, variant, item))
-        return planner->refinement > 0;
-    if (!consult_variant(planner, &survey))
-        return false;
-    widen(item->block, threads);
-    widen(item->grid, blocks);
-    if (!item->skip_reason)
-        item->skip_reason = fit_launch(threads, blocks, gpu);
-    for (guint i = 0; i < planner->spec->modes->len; i++)
-        if (!add_case(planner, &survey, g_array_index(planner->spec->modes, Mode, i)))
-            return false;
-    return true;
-}
-
-static bool plan_gpu_variant(Planner *planner, const VariantChoice *variant)
-{
-    const Spec *spec = planner->spec;
-    planner->values[NAME_THREADS] = NAN;
-    for (size_t i = 0; i < axis_length(blocks_of(spec, variant), variant, GX_BLOCK); i++)
-        for (size_t j = 0; j < axis_length(grids_of(spec, variant), variant, GX_GRID); j++)
-            if (!plan_launch(planner, variant,
-                             extent_at(blocks_of(spec, variant), variant, GX_BLOCK, i),
-                             extent_at(grids_of(spec, variant), variant, GX_GRID, j)))
-                return false;
     return true;
 }
 
@@ -284,12 +44,12 @@ static bool bind_point(Planner *planner, const Point *point, bool *is_wanted)
 {
     code_param_values(planner->code, point, planner->values, &planner->problems);
     code_bind_point(planner->code, point, planner->values, &planner->binding, &planner->problems);
-    *is_wanted = !planner->binding.is_declared || passes_where(planner);
+    *is_wanted = !planner->binding.is_declared || planner_passes_where(planner);
     if (!*is_wanted) {
         problems_none(&planner->problems, NULL);
         planner->has_valid_point = true;
     }
-    return is_sound(planner);
+    return planner_is_sound(planner);
 }
 
 static bool plan_point(Planner *planner, const Point *point)
@@ -313,7 +73,7 @@ static bool plan_point(Planner *planner, const Point *point)
     for (size_t device = GX_CPU; device <= GX_GPU; device++) {
         const GArray *variants = planner->spec->sides[device].variants;
         for (guint i = 0; i < variants->len; i++)
-            if (!(device == GX_CPU ? plan_cpu_variant : plan_gpu_variant)(
+            if (!(device == GX_CPU ? plan_cpu_variant : launch_plan_variant)(
                     planner, &g_array_index(variants, VariantChoice, i)))
                 return false;
     }
@@ -352,7 +112,7 @@ static bool plan_points(Planner *planner, Point point, size_t index)
         return planned;
     }
     g_autoptr(GArray) sizes = sizes_at(planner, &point);
-    planned = is_sound(planner);
+    planned = planner_is_sound(planner);
     for (guint i = 0; planned && i < sizes->len; i++) {
         point.size = (uint64_t)g_array_index(sizes, double, i);
         planned = plan_point(planner, &point);
@@ -370,9 +130,7 @@ static double count_cases(const Spec *spec)
             each_point += device == GX_CPU
                               ? (double)axis_length(spec->threads, variant, GX_THREADS) *
                                     (1 + has_mode(spec, MODE_FIRST_CALL))
-                              : (double)axis_length(blocks_of(spec, variant), variant, GX_BLOCK) *
-                                    (double)axis_length(grids_of(spec, variant), variant, GX_GRID) *
-                                    spec->modes->len;
+                              : launch_count(spec, variant) * spec->modes->len;
         }
     double points = spec->sizes->len + spec->size_formulas->len;
     for (size_t i = 0; i < MAX_PARAMS && spec->params[i]; i++)

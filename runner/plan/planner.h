@@ -1,0 +1,43 @@
+// The state of planning, and the steps by which a variant at the current point becomes a case.
+#ifndef PLAN_PLANNER_H
+#define PLAN_PLANNER_H
+
+#include "plan/plan.h"
+
+typedef struct {
+    const Spec *spec;
+    Code *code;
+    Worker *worker;
+    Run *run;
+    GHashTable *ids;
+    GError **error;
+    Problems problems;
+    Survey point;               // the current one, with no variant
+    double values[MAX_NAMES];   // for expressions
+    uint64_t cpu_scratch_bytes; // the most that any of the point's cases takes
+    bool has_valid_point;
+    const char *invalid_point_reason;
+    unsigned modes; // a bit for each Mode to plan
+    uint32_t refinement;
+    Binding binding; // the current point's
+} Planner;
+
+// An axis that a variant does not use does not multiply its cases.
+static inline size_t axis_length(const GArray *axis, const VariantChoice *variant, uint32_t flag)
+{
+    return variant->flags & flag ? axis->len : 1;
+}
+
+// A mistake at a size that refinement chose only leaves that size out. Gives true if there is none.
+bool planner_is_sound(Planner *planner);
+bool planner_passes_where(const Planner *planner);
+
+Survey planner_begin_case(const Planner *planner, uint32_t device, const VariantChoice *variant);
+
+// A point that cannot fit is not offered to the variant, whose arithmetic might overflow on it.
+bool planner_consult_variant(Planner *planner, Survey *survey);
+
+// Gives false after a mistake in the spec.
+bool planner_add_case(Planner *planner, const Survey *survey, Mode mode);
+
+#endif
