@@ -1,6 +1,7 @@
 // gpuexp run --profile. Here alone the parent runs CUDA and a workload's code: Nsight Compute and
 // compute-sanitizer lose track of a program whose child has used the GPU, or that calls exec.
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "base/units.h"
@@ -58,6 +59,19 @@ static json_t *ask_locally(const WorkerSetup *setup, const json_t *request)
                                  worker_loading_word(setup), &local->unwatched);
 }
 
+// As in a worker, what the user's code prints stays out of the answer.
+static bool measure_with_prints_on_stderr(Worker *worker, const Task *task, Round *round,
+                                          GError **error)
+{
+    int answer = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    bool measured = worker_measure(worker, task, (Watch){0}, round, NULL, error);
+    fflush(stdout);
+    dup2(answer, STDOUT_FILENO);
+    close(answer);
+    return measured;
+}
+
 static int call_once(Experiment *experiment, Worker *worker, const Case *item, GError **error)
 {
     const Run *run = experiment->run;
@@ -68,7 +82,7 @@ static int call_once(Experiment *experiment, Worker *worker, const Case *item, G
     task.method.timeout_s = G_MAXDOUBLE; // a profiler takes its time
     if (item->mode == MODE_FIRST_CALL)
         task.item.mode = item->device == GX_GPU ? MODE_PAGEABLE : MODE_CPU;
-    if (!problem && !worker_measure(worker, &task, (Watch){0}, &round, NULL, error))
+    if (!problem && !measure_with_prints_on_stderr(worker, &task, &round, error))
         return EXIT_ENVIRONMENT;
     printf("%s: %s: %s\n", text_one_line(item->id), status_names[round.status],
            round.status == STATUS_OK

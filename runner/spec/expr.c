@@ -44,6 +44,8 @@ static const char *translate_symbol(const char *at, int *depth, size_t *length, 
         return "a lone = is not a comparison; write ==";
     if (*at == ',' && *depth <= 0)
         return "a comma outside brackets; join conditions with &&";
+    if (!g_ascii_isprint(*at) && !g_ascii_isspace(*at))
+        return "it has a character outside ASCII, such as a no-break space; type it again plainly";
     if (*at == '%')
         return "there is no %; write mod(a, b)";
     if (g_str_has_prefix(at, "**"))

@@ -100,7 +100,8 @@ class Threads(OwnTest):
         self.assertEqual(self.teams(False, 3), ({"100 1"}, "1"))
 
     def test_a_variant_may_start_its_own(self):
-        source = f'#include <stdio.h>\nvoid f(long n, float *x, float *y, int t) {{ printf("said %d\\n", t); {LOOP} }}'
+        source = f"""#include <stdio.h>
+            void f(long n, float *x, float *y, int t) {{ printf("said %d\\n", t); {LOOP} }}"""
         own = variant("f", self.write("f.c", source), args=["n", "x", "y", "threads"])
         run = self.measure(spec(variant(), own), "--set", "cpu.threads=[1,3]")
         self.assertEqual(said(run), {"1", "3"})
@@ -197,7 +198,8 @@ class Keeping(OwnTest):
 
     def test_check_and_report_neither_compile_nor_load(self):
         loaded = self.folder / "loaded"
-        marks = f'#include <stdio.h>\n__attribute__((constructor)) static void mark(void) {{ fopen("{loaded}", "w"); }}\n'
+        marks = f"""#include <stdio.h>
+            __attribute__((constructor)) static void mark(void) {{ fopen("{loaded}", "w"); }}"""
         library = self.build_library("libk.so", marks + TWICE)
         variants = [
             variant(source="libk.so.c"),

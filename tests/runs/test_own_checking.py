@@ -109,7 +109,8 @@ class Checking(OwnTest):
             "device.c",
             on_device("twice", LOOP)
             + """#include <stdio.h>
-            void told(long n, float *x, float *y, void *stream, int block, int grid_y, size_t shared, float half) {
+            void told(long n, float *x, float *y, void *stream, int block, int grid_y,
+                      size_t shared, float half) {
                 printf("said %d %d %d %zu %g\\n", stream != 0, block, grid_y, shared, half);
                 twice(n, x, y);
             }""",

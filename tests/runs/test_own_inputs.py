@@ -45,6 +45,7 @@ class Values(Inputs):
             "0xFFFFFFFFFFFFFFFF": "too large",
             "-0x10": "cannot be negative",
             "size % 3": "write mod(a, b)",
+            "2\u00a0* size": "no-break space",
             "size ** 2": "write ^",
             "len(y)": "needs an argument that comes from a file",
             "threads": 'unknown name "threads"',
