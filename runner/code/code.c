@@ -18,6 +18,7 @@ Code *code_new(const Spec *spec)
     code->builds_by_key = g_hash_table_new(NULL, NULL);
     code->files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     code->buffers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    code->unchosen_references = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     if (spec->declared.name && spec->own_variants->len > 0)
         code->reference = spec->own_variants->pdata[0]; // the CPU's are read first
     for (Language language = 0; spec->own_variants->len > 0 && language < LANGUAGE_COUNT;
@@ -36,6 +37,7 @@ void code_free(Code *code)
     g_hash_table_unref(code->builds_by_key);
     g_hash_table_unref(code->files);
     g_hash_table_unref(code->buffers);
+    g_hash_table_unref(code->unchosen_references);
     g_free(code->folder);
     g_free(code);
 }
@@ -243,6 +245,22 @@ const char *code_plan_case(Code *code, const Case *item, Problems *problems)
                : "it needs a build that the spec's own sizes did not";
 }
 
+static const char *point_key(const Point *point)
+{
+    return text_format("%" PRIu64 "\n%s", point->size, params_key(point));
+}
+
+void code_note_unchosen(Code *code, const Case *item, Problems *problems)
+{
+    if (item->device != GX_GPU || item->skip_reason || !code->reference ||
+        own_variant_of(code, item) != code->reference)
+        return;
+    const char *key = point_key(&item->point);
+    if (!g_hash_table_contains(code->unchosen_references, key) &&
+        !code_plan_case(code, item, problems))
+        g_hash_table_insert(code->unchosen_references, (char *)key, g_memdup2(item, sizeof *item));
+}
+
 // A GPU reference needs a launch, so it borrows its first case at the point.
 static const Case *gpu_reference_at(const Code *code, const Run *run, size_t index)
 {
@@ -253,7 +271,7 @@ static const Case *gpu_reference_at(const Code *code, const Run *run, size_t ind
         if (own_variant_of(code, run_case(run, index)) == code->reference &&
             !run_case(run, index)->skip_reason)
             return run_case(run, index);
-    return NULL;
+    return g_hash_table_lookup(code->unchosen_references, point_key(point));
 }
 
 static bool bind_module(Code *code, const Case *item, BoundCall *call, Problems *problems)

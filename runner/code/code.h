@@ -29,6 +29,7 @@ typedef struct {
     const OwnVariant *reference; // of a workload that the spec describes
     GPtrArray *builds;           // of Build
     GHashTable *builds_by_key, *files, *buffers;
+    GHashTable *unchosen_references;              // of Case, by point
     const char *missing_compiler[LANGUAGE_COUNT]; // why that language cannot be built
     const char *versions[LANGUAGE_COUNT];         // of the compilers that were used
     char *folder;                                 // where the modules are
@@ -52,6 +53,9 @@ void code_note_buffers(Code *code, const Point *point, const Binding *shaped);
 
 // Checks the case's values, and notes its build. Gives NULL, or why the case must be skipped.
 const char *code_plan_case(Code *code, const Case *item, Problems *problems);
+
+// A case that `only` leaves out may still lend its launch to a GPU reference.
+void code_note_unchosen(Code *code, const Case *item, Problems *problems);
 
 // For the case at `index`, and its reference. Gives NULL, or why the case must be skipped.
 const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding);

@@ -63,8 +63,12 @@ bool planner_add_case(Planner *planner, const Survey *survey, Mode mode)
     item.id = case_make_id(&item, run->workload, run->param_names);
     if (mode == MODE_CPU && !item.skip_reason)
         planner->cpu_scratch_bytes = MAX(planner->cpu_scratch_bytes, survey->scratch_bytes);
-    if (!(planner->modes & 1U << mode) || !is_chosen(planner->spec, &item))
+    if (!(planner->modes & 1U << mode))
         return true;
+    if (!is_chosen(planner->spec, &item)) {
+        code_note_unchosen(planner->code, &item, &planner->problems);
+        return planner_is_sound(planner) || planner->refinement > 0;
+    }
     // Code that lacks only a GPU is still compiled, so that its mistakes show on any machine.
     if (!planner->point.item.skip_reason &&
         (!item.skip_reason || item.skip_reason == run->machine.no_gpu_reason)) {

@@ -2,6 +2,7 @@
 
 from support.own import (
     LOOP,
+    ON_SCRIPTED_DEVICE,
     TWICE,
     N,
     OwnTest,
@@ -62,6 +63,25 @@ class Checking(OwnTest):
         run = self.measure(spec(gpu=[gpu_variant("twice"), gpu_variant("differs")]), status=1)
         self.assertEqual(self.statuses(run), {"twice": "ok", "differs": "wrong"})
         self.assertIn("compared with those of gpu/twice, since there is no CPU", run.stdout)
+
+    def test_a_gpu_reference_checks_though_only_leaves_it_out(self):
+        both = spec(gpu=[gpu_variant("twice"), gpu_variant("differs")])
+        run = self.measure(both, "--only", "differs", status=1)
+        self.assertEqual(self.statuses(run), {"differs": "wrong"})
+        profiled = self.gpuexp("spec.yaml", "--profile", "--only", "differs", status=1)
+        self.assertIn("wrong: y[7]", profiled.stdout)
+
+    def test_refinement_leaves_out_sizes_that_the_counts_refuse(self):
+        spends = '#include "scripted/scripted.h"\n' + on_host(
+            "slow", f"scripted_spend(n * 1e-6); {LOOP}"
+        )
+        cpu = variant("slow", self.write("slow.c", spends), **ON_SCRIPTED_DEVICE)
+        args = [N, X | {"count": "size + size / 2"}, Y]
+        sweep = spec(cpu, gpu=[gpu_variant("twice")], args=args, sizes=[10, 100_000])
+        run = self.measure(sweep | {"refine": True, "rounds": 2})
+        self.assert_all_ok(run)
+        refined = {int(row["size"]) for row in run.rows() if "refined" in row["flags"]}
+        self.assertEqual({size % 2 for size in refined}, {0})
 
     def test_the_reference_checks_cases_that_it_is_not_timed_at(self):
         run = self.measure(spec(variant(max_size=10), variant("differs")), status=1)
