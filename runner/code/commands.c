@@ -162,7 +162,7 @@ static bool compile_entry(Recipe *recipe)
     const OwnVariant *variant = recipe->build->variant;
     const char *included = variant->library ? NULL : variant->sources->pdata[0];
     Language language = variant->language;
-    if (language == LANGUAGE_FORTRAN) {
+    if (included && language == LANGUAGE_FORTRAN) {
         query_fortran(recipe, included, DUMP_OPTION);
         query_fortran(recipe, included, PROTOTYPES_OPTION);
         included = text_format("%s.prototypes.h", recipe->build->name);

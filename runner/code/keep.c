@@ -22,11 +22,10 @@ static const char *folder_of(const char *path)
 static void add_file(Keeper *keeper, const char *path)
 {
     const char *absolute = spec_absolute_path(keeper->code->spec, path);
-    if (g_ptr_array_find(keeper->files, absolute, NULL) ||
-        !g_file_test(absolute, G_FILE_TEST_IS_REGULAR))
+    if (g_ptr_array_find(keeper->files, absolute, NULL))
         return;
     g_ptr_array_add(keeper->files, (char *)absolute);
-    keeper->root = keeper->root ? keeper->root : folder_of(absolute);
+    keeper->root = keeper->files->len > 1 ? keeper->root : folder_of(absolute);
     while (!g_str_has_prefix(absolute, keeper->root))
         keeper->root = folder_of(text_format("%.*s", (int)strlen(keeper->root) - 1, keeper->root));
 }
@@ -46,7 +45,8 @@ static void add_headers(Keeper *keeper, const char *dependencies_path, const GPt
         bool is_own = !g_path_is_absolute(path->str);
         for (guint i = 0; i < folders->len; i++)
             is_own |= g_str_has_prefix(path->str, folders->pdata[i]);
-        if (is_own && !g_str_has_prefix(path->str, keeper->code->folder))
+        if (is_own && !g_str_has_prefix(path->str, keeper->code->folder) &&
+            g_file_test(spec_absolute_path(keeper->code->spec, path->str), G_FILE_TEST_IS_REGULAR))
             add_file(keeper, path->str);
     }
 }
@@ -178,7 +178,7 @@ bool code_keep(Code *code, const char *run_folder, GError **error)
     const GPtrArray *variants = code->spec->own_variants;
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autofree char *folder = g_build_filename(run_folder, "code", NULL);
-    Keeper keeper = {code, files, NULL};
+    Keeper keeper = {code, files, "/"};
     if (variants->len == 0)
         return true;
     find_files(&keeper);
