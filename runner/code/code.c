@@ -18,6 +18,7 @@ Code *code_new(const Spec *spec)
     code->builds_by_key = g_hash_table_new(NULL, NULL);
     code->files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     code->buffers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    code->unchosen_references = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     if (spec->declared.name && spec->own_variants->len > 0)
         code->reference = spec->own_variants->pdata[0]; // the CPU's are read first
     for (Language language = 0; spec->own_variants->len > 0 && language < LANGUAGE_COUNT;
@@ -36,8 +37,14 @@ void code_free(Code *code)
     g_hash_table_unref(code->builds_by_key);
     g_hash_table_unref(code->files);
     g_hash_table_unref(code->buffers);
+    g_hash_table_unref(code->unchosen_references);
     g_free(code->folder);
     g_free(code);
+}
+
+const char *code_module_path(const Code *code, const Build *build)
+{
+    return text_format("%s/%s.so", code->folder, build->name);
 }
 
 static const char *path_of(const Code *code, const Arg *arg, const Point *point)
@@ -79,7 +86,7 @@ static double limit_of(const Formula *limit, uint32_t type, const double *values
     if (!limit->text)
         return NAN;
     formula_value(limit, type, values, problems);
-    if (!limit->expr && (double)limit->bits > MAX_WHOLE_NUMBER)
+    if (!limit->expr && !type_is_float(type) && limit->bits > (uint64_t)MAX_WHOLE_NUMBER)
         problem_at(problems, limit->origin, "%s cannot be past 2^53; use a file", limit->what);
     return formula_number(limit, values);
 }
@@ -95,6 +102,7 @@ static BoundBuffer bind_buffer(Code *code, const Arg *arg, const Point *point, c
         *count = formula_count(&arg->count, values, problems);
     bool has_unit_range = type_is_float(type) && arg->fill == FILL_UNIFORM;
     if (buffer.min > buffer.max || (has_unit_range && isnan(buffer.min) && buffer.max <= 0) ||
+        (arg->fill == FILL_IOTA && isnan(buffer.min) && buffer.max < 0) ||
         (has_unit_range && isnan(buffer.max) && buffer.min >= 1))
         problem_at(problems, arg->origin, "%s needs a min and a max, with the min no greater",
                    arg->name);
@@ -230,9 +238,27 @@ const char *code_plan_case(Code *code, const Case *item, Problems *problems)
         Case checker = cpu_reference_at(code, &item->point, code->spec->usable_cores);
         bind_call(code, reference, &checker, &unused, problems);
     }
+    if (problems->count > 0) // the variant's own call would only repeat them
+        return NULL;
     return bind_call(code, variant, item, &unused, problems)
                ? NULL
                : "it needs a build that the spec's own sizes did not";
+}
+
+static const char *point_key(const Point *point)
+{
+    return text_format("%" PRIu64 "\n%s", point->size, params_key(point));
+}
+
+void code_note_unchosen(Code *code, const Case *item, Problems *problems)
+{
+    if (item->device != GX_GPU || item->skip_reason || !code->reference ||
+        own_variant_of(code, item) != code->reference)
+        return;
+    const char *key = point_key(&item->point);
+    if (!g_hash_table_contains(code->unchosen_references, key) &&
+        !code_plan_case(code, item, problems))
+        g_hash_table_insert(code->unchosen_references, (char *)key, g_memdup2(item, sizeof *item));
 }
 
 // A GPU reference needs a launch, so it borrows its first case at the point.
@@ -245,13 +271,13 @@ static const Case *gpu_reference_at(const Code *code, const Run *run, size_t ind
         if (own_variant_of(code, run_case(run, index)) == code->reference &&
             !run_case(run, index)->skip_reason)
             return run_case(run, index);
-    return NULL;
+    return g_hash_table_lookup(code->unchosen_references, point_key(point));
 }
 
 static bool bind_module(Code *code, const Case *item, BoundCall *call, Problems *problems)
 {
     const Build *build = bind_call(code, own_variant_of(code, item), item, call, problems);
-    call->module = build ? text_format("%s/%s.so", code->folder, build->name) : NULL;
+    call->module = build ? code_module_path(code, build) : NULL;
     return build != NULL;
 }
 
