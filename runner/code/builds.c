@@ -119,8 +119,9 @@ Build *builds_provide(Code *code, const OwnVariant *variant, const Point *point,
     }
     g_autofree char *plain = g_strdup(variant->name);
     g_strcanon(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
-    build->name =
-        text_format("%s-%s-%u", device_names[variant->device], plain, code->builds->len + 1);
+    // By what it is, and not by its place: a resumed run may plan other builds beside it.
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
+    build->name = text_format("%s-%s-%.12s", device_names[variant->device], plain, hash);
     g_hash_table_insert(code->builds_by_key, (char *)key, build);
     g_ptr_array_add(code->builds, build);
     return g_steal_pointer(&build);

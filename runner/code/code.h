@@ -18,7 +18,7 @@ typedef struct {
 // A variant with one set of defines and types, which becomes one module.
 typedef struct {
     const OwnVariant *variant;
-    const char *name;    // of its files, such as gpu-tiled-2
+    const char *name;    // of its files, such as gpu-tiled-3fa09c41d2e7
     const char *defines; // as lines of C
     GArray *parameters;  // of Parameter
     GPtrArray *commands; // of GStrv, once it is compiled

@@ -2,7 +2,7 @@
 
 import json
 
-from support.program import SOURCE, GpuTest
+from support.program import SOURCE, GpuTest, own_flags
 
 HISTOGRAM = {"workload": "histogram", "rounds": 1, "cpu": {"variants": "tuned", "threads": "all"}}
 
@@ -19,7 +19,7 @@ class Causes(GpuTest):
         for mode in ("pinned", "pageable"):
             row = run.row(mode=mode)
             self.assertGreater(float(row["upload_s"]), 0.8 * float(row["time_s"]))
-            self.assertEqual((row["ceiling"], row["flags"]), ("read", ""))
+            self.assertEqual((row["ceiling"], own_flags(row)), ("read", []))
         first = run.row(device="gpu", mode="first-call")
         self.assertGreater(float(first["context_s"]), 10 * float(first["kernel_s"]))
 
@@ -31,4 +31,4 @@ class Causes(GpuTest):
 
     def test_merged_steps_beat_the_hardware(self):
         run = self.measure(SOURCE / "experiments/lcg-folded.yaml", "--set", "rounds=1")
-        self.assertEqual([row["flags"] for row in run.rows()], ["", "beats-hardware"])
+        self.assertEqual([own_flags(row) for row in run.rows()], [[], ["beats-hardware"]])

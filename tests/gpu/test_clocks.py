@@ -1,6 +1,6 @@
 """Kernels of known length against both clocks."""
 
-from support.program import MODULES, GpuTest
+from support.program import MODULES, GpuTest, own_flags
 
 LENGTHS_NS = [10_000, 1_000_000, 100_000_000]
 SEEN = ["given", "default"]
@@ -50,5 +50,5 @@ class Clocks(GpuTest):
         run = self.measure(spin(["given", "non-blocking"], "waits", 1_000_000, "resident"))
         self.assert_all_ok(run)
         for row in run.rows():
-            self.assertEqual(row["flags"], "synchronises")
+            self.assertEqual(own_flags(row), ["synchronises"])
             self.assertGreaterEqual(float(row["device_time_s"]), 0.99e-3)

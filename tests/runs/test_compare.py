@@ -1,6 +1,8 @@
 """Two runs, and a run against its history, by the scripted device's prices."""
 
 import json
+import os
+import subprocess
 from xml.etree import ElementTree
 
 from support.program import SCRIPTED, TALLY, ProgramTest, read_table
@@ -188,3 +190,18 @@ class History(ProgramTest):
                 {(row["device"], row["flags"]) for row in run.rows()},
                 {("cpu", ""), ("gpu", f"gpu-{kind}")},
             )
+
+
+class BusyHost(ProgramTest):
+    def test_a_program_on_the_same_core_flags_the_rows(self):
+        on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+        spec = {"workload": "histogram", "sizes": 1000, "gpu": "none", "rounds": 1, "warmup": "1s"}
+        loop = [*on_one_core, "sh", "-c", "while :; do :; done"]
+        with subprocess.Popen(loop) as first, subprocess.Popen(loop) as second:
+            try:
+                run = self.measure(spec, prefix=on_one_core)
+            finally:
+                first.kill()
+                second.kill()
+        self.assert_all_ok(run)
+        self.assertIn("cpu-load", run.row(variant="tuned")["flags"])

@@ -49,6 +49,13 @@ def is_running(pid):
         return False
 
 
+def own_flags(row):
+    """Without those that depend on what else a real machine is doing."""
+    return [
+        flag for flag in row["flags"].split(";") if flag and not flag.startswith(("cpu-", "gpu-"))
+    ]
+
+
 class Run:
     def __init__(self, process, folder):
         self.status, self.stdout, self.stderr = process.returncode, process.stdout, process.stderr
