@@ -35,5 +35,6 @@ class Sharing(GpuTest):
             ) as waiting:
                 self.assertIn(b"waiting for another run", waiting.stderr.readline())
                 holder.terminate()
+                waiting.communicate()
         self.assertEqual(waiting.returncode, 0)
         self.assertEqual(read_table(self.folder / "after/results.csv")[0]["status"], "ok")

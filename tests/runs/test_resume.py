@@ -252,4 +252,5 @@ class Resume(ProgramTest):
             with self.start(spec, *OPTIONS, env=turns, stderr=subprocess.PIPE) as waiting:
                 self.assertIn(b"waiting for another run", waiting.stderr.readline())
                 process.kill()
+                waiting.communicate()
             self.assertEqual(waiting.returncode, 0)
