@@ -5,6 +5,8 @@
 #include "analyse/baseline.h"
 #include "base/text.h"
 
+#define SKIPPED_BY_PREDICTION "smaller sizes predict" // how sweep/forecast.c's reason begins
+
 const Field changed_fields[] = {
     FIELD_AS("case", Changed, item.id, FIELD_TEXT),
     {"verdict", FIELD_CHOICE, offsetof(Changed, change), change_names},
@@ -64,16 +66,23 @@ static void add_track(Comparison *comparison, GHashTable *places, Changed change
 {
     size_t runs = comparison->history.runs;
     Track track = {changed.item.id, series, changed.item.device, .past = g_new(double, runs + 1)};
+    changed.past_s = g_new(double, runs + 1);
     for (size_t run = 0; run < runs; run++)
-        track.past[run] = NAN;
+        track.past[run] = changed.past_s[run] = NAN;
     g_array_append_val(comparison->history.tracks, track);
     g_array_append_val(comparison->changes, changed);
     g_hash_table_insert(places, (char *)track.id, GUINT_TO_POINTER(comparison->changes->len));
 }
 
-static void add_past(Comparison *comparison, GHashTable *places, const GArray *times, size_t run)
+static const Archived *archived_at(const Comparison *comparison, size_t run)
 {
-    bool is_latest = run + 1 == comparison->history.runs;
+    return comparison->archive ? comparison->archive->pdata[run] : NULL;
+}
+
+// A time that failed is no part of the usual one, or a short history would soon take it as normal.
+static void add_past(Comparison *comparison, GHashTable *places, const GArray *times, size_t run,
+                     bool is_latest)
+{
     for (guint i = 0; i < times->len; i++) {
         const ArchivedTime *time = &g_array_index(times, ArchivedTime, i);
         if (time->status != STATUS_OK || !(time->time_s > 0) ||
@@ -83,9 +92,45 @@ static void add_past(Comparison *comparison, GHashTable *places, const GArray *t
             add_track(comparison, places,
                       (Changed){.item.id = time->id, .status = "absent", .new_time_s = NAN}, NULL);
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, time->id));
-        if (place > 0)
-            track_at(comparison, place - 1)->past[run] = log(time->time_s);
+        if (place == 0)
+            continue;
+        g_array_index(comparison->changes, Changed, place - 1).past_s[run] = time->time_s;
+        track_at(comparison, place - 1)->past[run] = time->was_slower ? NAN : log(time->time_s);
     }
+}
+
+// A run of some of the cases is the new normal only for those.
+static void accept_run(Comparison *comparison, GHashTable *places, const GArray *times, size_t run)
+{
+    g_autoptr(GPtrArray) tracks = g_ptr_array_new();
+    for (guint i = 0; i < times->len; i++) {
+        guint place =
+            GPOINTER_TO_UINT(g_hash_table_lookup(places, g_array_index(times, ArchivedTime, i).id));
+        if (place > 0)
+            g_ptr_array_add(tracks, track_at(comparison, place - 1));
+    }
+    if (!archived_at(comparison, run)->run->is_selection ||
+        tracks->len == comparison->changes->len) {
+        comparison->history.first_run = run;
+        return;
+    }
+    for (guint i = 0; i < tracks->len; i++)
+        for (size_t earlier = 0; earlier < run; earlier++)
+            ((Track *)tracks->pdata[i])->past[earlier] = NAN;
+}
+
+// A dropped case is looked for back to the latest run that `only` left whole.
+static void add_history(Comparison *comparison, GHashTable *places, const GPtrArray *times)
+{
+    bool is_latest = true;
+    for (size_t run = times->len; run-- > 0;) {
+        add_past(comparison, places, times->pdata[run], run, is_latest);
+        is_latest &= comparison->archive && archived_at(comparison, run)->run->is_selection &&
+                     !comparison->now->run->is_selection;
+    }
+    for (size_t run = 0; comparison->archive && run < times->len; run++)
+        if (archived_at(comparison, run)->is_accepted)
+            accept_run(comparison, places, times->pdata[run], run);
 }
 
 static bool has_moved(const Curve *was, const Curve *now, double threshold)
@@ -110,13 +155,31 @@ static bool is_resolved(const Curve *curve)
     return curve && curve->crossings->len > 0 && curve_crossing(curve, 0)->verdict != UNRESOLVED;
 }
 
+static bool spans(const Curve *curve, const Curve *other)
+{
+    double least = INFINITY;
+    double most = 0;
+    for (guint i = 0; i < curve->points->len; i++)
+        if (curve_point(curve, i)->is_measured && curve_point(curve, i)->baseline) {
+            least = fmin(least, (double)curve_point(curve, i)->size);
+            most = fmax(most, (double)curve_point(curve, i)->size);
+        }
+    for (guint i = 0; i < other->crossings->len; i++)
+        if (curve_crossing(other, i)->size.value < least ||
+            curve_crossing(other, i)->size.value > most)
+            return false;
+    return true;
+}
+
+// Fewer cases, or fewer sizes, give another crossover though no time has changed.
 static void find_moved(Comparison *comparison)
 {
     const Analysis *now = comparison->now;
     const Analysis *before = comparison->before;
     Grouping grouping = analysis_headline(now);
     g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
-    if (baseline_name(&now->run->baseline) != baseline_name(&before->run->baseline))
+    if (baseline_name(&now->run->baseline) != baseline_name(&before->run->baseline) ||
+        now->run->is_selection != before->run->is_selection)
         return;
     for (guint i = 0; i < before->curves[grouping]->len; i++) {
         Curve *curve = before->curves[grouping]->pdata[i];
@@ -127,8 +190,8 @@ static void find_moved(Comparison *comparison)
         const Curve *curve = now->curves[grouping]->pdata[i];
         Moved moved = {g_hash_table_lookup(earlier, curve_key(now->run, curve->example, grouping)),
                        curve};
-        if (is_resolved(moved.was) && is_resolved(curve) &&
-            has_moved(moved.was, curve, comparison->history.threshold))
+        if (is_resolved(moved.was) && is_resolved(curve) && spans(moved.was, curve) &&
+            spans(curve, moved.was) && has_moved(moved.was, curve, comparison->history.threshold))
             g_array_append_val(comparison->moved, moved);
     }
 }
@@ -153,11 +216,7 @@ Comparison *comparison_new(const Analysis *now, const Analysis *before, const GP
         if (result->item.refinement == 0)
             add_track(comparison, places, changed, run_series_key(now->run, &result->item, NULL));
     }
-    for (size_t run = times->len; run-- > 0;)
-        add_past(comparison, places, times->pdata[run], run);
-    for (guint i = 0; archive && i < archive->len; i++)
-        if (((const Archived *)archive->pdata[i])->is_accepted)
-            comparison->history.first_run = i;
+    add_history(comparison, places, times);
     for (guint i = 0; i < comparison->changes->len; i++) {
         Track *track = track_at(comparison, i);
         track->now = reading_of(readings, track->id);
@@ -178,15 +237,17 @@ static const char *note_on(const Track *track)
 }
 
 // A case that the newer run has not reached, or was told to leave out, has not stopped working.
+// Nor has one that its smaller sizes predict to take too long: those are judged themselves.
 static void weigh_missing(const Comparison *comparison, size_t index, const char *reason,
                           Changed *changed)
 {
     const Run *run = comparison->now->run;
     bool is_absent = g_str_equal(changed->status, "absent");
     bool is_pending = g_str_equal(changed->status, status_names[STATUS_PENDING]);
+    bool is_predicted = reason && g_str_has_prefix(reason, SKIPPED_BY_PREDICTION);
     changed->note = reason;
     changed->fails = track_at(comparison, index)->change == CHANGE_MISSING && !is_pending &&
-                     !(is_absent && (run->is_selection || run->shard_count > 0));
+                     !is_predicted && !(is_absent && (run->is_selection || run->shard_count > 0));
 }
 
 void comparison_judge(Comparison *comparison, const Analysis *again)
@@ -224,8 +285,10 @@ void comparison_free(Comparison *comparison)
 {
     if (!comparison)
         return;
-    for (guint i = 0; i < comparison->changes->len; i++)
+    for (guint i = 0; i < comparison->changes->len; i++) {
         g_free(track_at(comparison, i)->past);
+        g_free(g_array_index(comparison->changes, Changed, i).past_s);
+    }
     g_array_unref(comparison->history.tracks);
     g_array_unref(comparison->changes);
     g_array_unref(comparison->moved);

@@ -16,6 +16,7 @@ typedef struct {
     const char *status; // in the newer run: a Status, or "absent"
     const char *note, *flags;
     bool fails, is_suspect;
+    double *past_s; // in each earlier run, or NaN; with those that its track may not learn from
 } Changed;
 
 extern const Field changed_fields[];
@@ -26,7 +27,7 @@ typedef struct {
 
 typedef struct {
     const Analysis *now;
-    const Analysis *before;   // the older run, or the latest of the history
+    const Analysis *before;   // the older run, or the history's latest that has all its cases
     const GPtrArray *archive; // of Archived: the history, oldest first. NULL for two runs
     History history;
     GArray *changes; // of Changed, in the order of the history's tracks

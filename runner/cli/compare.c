@@ -2,12 +2,12 @@
 #include "cli/compare.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "cli/history.h"
 #include "cli/report.h"
 #include "present/changes.h"
 #include "present/gnuplot.h"
@@ -62,7 +62,7 @@ static bool judge(Comparison *comparison, const char *folder, const CompareOptio
     if (options->confirm && comparison->counts[CHANGE_SLOWER] > 0 &&
         !options->confirm(suspects, options->context, error))
         return false;
-    if (open_run(second, &again, NULL))
+    if (open_run(second, &again, NULL) && again.run->state == RUN_FINISHED)
         comparison_judge(comparison, again.analysis);
     return true;
 }
@@ -93,16 +93,30 @@ static bool draw_trends(const Comparison *comparison, const char *run_folder, co
            trends_draw(folder, comparison, crossings, &style, error);
 }
 
+static void mark_slower(const Comparison *comparison, const char *folder)
+{
+    g_autoptr(GString) ids = g_string_new("");
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        const Changed *changed = &g_array_index(comparison->changes, Changed, i);
+        if (changed->change == CHANGE_SLOWER)
+            g_string_append_printf(ids, "%s\n", changed->item.id);
+    }
+    archive_mark_slower(folder, ids->len > 0 ? ids->str : NULL);
+}
+
 static bool conclude(Comparison *comparison, const char *folder, const CompareOptions *options,
                      size_t *regressed, GError **error)
 {
     const char *output = options->output ? options->output : folder;
-    bool draws = comparison->archive && !options->no_plots;
     if (!judge(comparison, folder, options, error))
         return false;
     g_autoptr(GArray) lines = changes_lines(comparison);
     lines_print(stdout, lines);
     *regressed = comparison->failures;
+    bool draws = comparison->archive && !options->no_plots;
+    // With -o the run's folder may be read-only. Without it, the next write fails too, and says so.
+    if (comparison->archive)
+        mark_slower(comparison, folder);
     if (!write_files(comparison, lines, output, error) ||
         (draws && !draw_trends(comparison, folder, output, error)))
         return false;
@@ -111,35 +125,16 @@ static bool conclude(Comparison *comparison, const char *folder, const CompareOp
     return true;
 }
 
-static bool is_same_experiment(const Run *first, const Run *second)
+// The latest that can be read; and of those, one that `only` treated as it did the new run.
+static bool open_latest(const GPtrArray *archive, const Run *run, Opened *before, GError **error)
 {
-    return first->name == second->name && first->workload == second->workload;
-}
-
-// Leaves the runs that came before this one on its hardware, and gives their times.
-static GPtrArray *keep_history(GPtrArray *archive, const Run *run, size_t *elsewhere)
-{
-    GPtrArray *times = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < archive->len;) {
+    for (guint i = archive->len; i-- > 0;) {
         const Archived *earlier = archive->pdata[i];
-        bool is_earlier = is_same_experiment(earlier->run, run) &&
-                          g_strcmp0(earlier->run->started, run->started) < 0;
-        bool is_alike = machine_label(&earlier->run->machine) == machine_label(&run->machine) &&
-                        earlier->run->cache == run->cache;
-        g_autoptr(GError) cause = NULL;
-        GArray *own = is_earlier && is_alike ? archive_times(earlier, &cause) : NULL;
-        *elsewhere += is_earlier && !is_alike;
-        if (cause)
-            warn("%s; that run is left out until gpuexp report has mended it",
-                 text_one_line(cause->message));
-        if (own)
-            g_ptr_array_add(times, own);
-        if (own)
-            i++;
-        else
-            g_ptr_array_remove_index(archive, i);
+        if (earlier->run->is_selection == run->is_selection &&
+            open_run(earlier->folder, before, NULL))
+            return true;
     }
-    return times;
+    return open_run(((const Archived *)archive->pdata[archive->len - 1])->folder, before, error);
 }
 
 static bool compare_within(GPtrArray *archive, const char *folder, const CompareOptions *options,
@@ -152,7 +147,7 @@ static bool compare_within(GPtrArray *archive, const char *folder, const Compare
     if (!compare_read_threshold(options->threshold, &threshold, error) ||
         !open_run(folder, &now, error))
         return false;
-    g_autoptr(GPtrArray) times = keep_history(archive, now.run, &elsewhere);
+    g_autoptr(GPtrArray) times = history_keep(archive, now.run, &elsewhere);
     if (elsewhere > 0)
         warn("%zu earlier run%s had other hardware or another cache policy, and %s left out",
              elsewhere, elsewhere == 1 ? "" : "s", elsewhere == 1 ? "is" : "are");
@@ -165,7 +160,7 @@ static bool compare_within(GPtrArray *archive, const char *folder, const Compare
         printf("%s is accepted as the new normal.\n", text_one_line(folder));
         return true;
     }
-    if (!open_run(((const Archived *)archive->pdata[archive->len - 1])->folder, &before, error))
+    if (!open_latest(archive, now.run, &before, error))
         return false;
     g_autoptr(Comparison) comparison =
         comparison_new(now.analysis, before.analysis, archive, times, threshold);
@@ -175,9 +170,8 @@ static bool compare_within(GPtrArray *archive, const char *folder, const Compare
 bool compare_with_history(const char *folder, const CompareOptions *options, size_t *regressed,
                           GError **error)
 {
-    g_autofree char *real = realpath(folder, NULL); // through `latest`
-    g_autofree char *parent = g_path_get_dirname(real ? real : folder);
-    g_autoptr(GPtrArray) archive = archive_list(parent);
+    g_autofree char *parent = history_folder(folder);
+    g_autoptr(GPtrArray) archive = history_list(parent);
     return compare_within(archive, folder, options, regressed, error);
 }
 
@@ -209,20 +203,32 @@ static bool compare_two(char **folders, const CompareOptions *options, size_t *r
     return conclude(comparison, folders[1], options, regressed, error);
 }
 
+static bool accept_run(const char *folder, GError **error)
+{
+    g_autoptr(Run) run = report_read_run(folder, error);
+    if (run && (run->state != RUN_FINISHED || run->shard_count > 0))
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%s is in no history, so it cannot be the new normal; %s it first",
+                    text_one_line(folder), run->shard_count > 0 ? "merge" : "resume");
+    return run && archive_accept(folder, error);
+}
+
 // One folder is a run, or holds an experiment's runs.
 static bool compare_one(const char *folder, const CompareOptions *options, bool accepts,
                         size_t *regressed, GError **error)
 {
     g_autofree char *manifest = g_build_filename(folder, "run.json", NULL);
     bool is_run = g_file_test(manifest, G_FILE_TEST_EXISTS);
-    g_autoptr(GPtrArray) archive = is_run ? NULL : archive_list(folder);
+    g_autoptr(GPtrArray) archive = is_run ? NULL : history_list(folder);
     if (!is_run && archive->len == 0)
         return FAIL(error, EXIT_BAD_INPUT,
                     "%s is no run, and has no finished run in it; name results/NAME",
                     text_one_line(folder));
     g_autofree char *newest =
         g_strdup(is_run ? folder : ((const Archived *)archive->pdata[archive->len - 1])->folder);
-    if (accepts && !archive_accept(newest, error))
+    if (!is_run)
+        history_warn_of_newer(newest, ((const Archived *)archive->pdata[archive->len - 1])->run);
+    if (accepts && !accept_run(newest, error))
         return false;
     return is_run ? compare_with_history(newest, options, regressed, error)
                   : compare_within(archive, newest, options, regressed, error);
@@ -257,6 +263,9 @@ int command_compare(char **arguments, GError **error)
     if (folders && g_strv_length(folders) > (accepts ? 1 : 2))
         return FAIL(error, EXIT_BAD_INPUT,
                     "compare takes two runs or one folder, and --accept one folder");
+    if (folders && !folders[1] && options.any_machine)
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "a history is of one machine, so --any-machine takes two runs");
     bool compared =
         folders && (folders[1] ? compare_two(folders, &options, &regressed, error)
                                : (options.no_plots || gnuplot_require(error)) &&

@@ -91,7 +91,11 @@ static const char *heading_of(const Comparison *comparison)
     const Run *run = comparison->now->run;
     size_t earlier = comparison->history.runs - comparison->history.first_run;
     const char *against = run_text(comparison->before->run);
-    if (comparison->archive && earlier > 1)
+    if (comparison->archive) {
+        const Archived *latest = comparison->archive->pdata[comparison->archive->len - 1];
+        against = run_text(latest->run);
+    }
+    if (earlier > 1)
         against = text_format("%zu earlier runs, up to %s", earlier, against);
     return text_format(
         "%s, %s against %s: %s", run->name ? run->name : run->workload, run_text(run), against,

@@ -1,11 +1,14 @@
 #include "store/archive.h"
 
+#include <unistd.h>
+
 #include "base/csv.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "store/manifest.h"
 
 #define ACCEPTED_FILE "accepted.txt"
+#define SLOWER_FILE "slower.txt"
 
 static void archived_free(Archived *archived)
 {
@@ -20,7 +23,7 @@ static int compare_starts(const void *a, const void *b)
 }
 
 // Links are passed over, or `latest` would count twice.
-GPtrArray *archive_list(const char *folder)
+static GPtrArray *list_runs(const char *folder, bool finished, GPtrArray *problems)
 {
     GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify)archived_free);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
@@ -28,15 +31,59 @@ GPtrArray *archive_list(const char *folder)
         Archived *archived = g_new(Archived, 1);
         *archived = (Archived){g_build_filename(folder, name, NULL), run_new()};
         archived->is_accepted = archive_is_accepted(archived->folder);
+        g_autofree char *manifest = g_build_filename(archived->folder, "run.json", NULL);
+        g_autoptr(GError) cause = NULL;
         if (!g_file_test(archived->folder, G_FILE_TEST_IS_SYMLINK) &&
-            manifest_read(archived->folder, archived->run, NULL) &&
-            archived->run->state == RUN_FINISHED && archived->run->shard_count == 0)
+            g_file_test(manifest, G_FILE_TEST_EXISTS) &&
+            manifest_read(archived->folder, archived->run, &cause) &&
+            (archived->run->state == RUN_FINISHED) == finished && archived->run->shard_count == 0)
             g_ptr_array_add(runs, archived);
         else
             archived_free(archived);
+        if (cause && problems)
+            g_ptr_array_add(problems, (char *)text_one_line(cause->message));
     }
     g_ptr_array_sort(runs, compare_starts);
     return runs;
+}
+
+GPtrArray *archive_list(const char *folder, GPtrArray *problems)
+{
+    return list_runs(folder, true, problems);
+}
+
+const char *archive_newer_unfinished(const char *folder, const Run *run)
+{
+    g_autoptr(GPtrArray) runs = list_runs(folder, false, NULL);
+    for (guint i = runs->len; i-- > 0;) {
+        const Archived *other = runs->pdata[i];
+        if (other->run->name == run->name && g_strcmp0(other->run->started, run->started) > 0)
+            return text_keep(other->folder);
+    }
+    return NULL;
+}
+
+void archive_mark_slower(const char *run_folder, const char *ids)
+{
+    g_autofree char *mark = g_build_filename(run_folder, SLOWER_FILE, NULL);
+    if (ids)
+        file_replace(run_folder, SLOWER_FILE, ids, NULL);
+    else
+        unlink(mark);
+}
+
+static void recall_slower(const Archived *archived, GArray *times)
+{
+    g_autofree char *text =
+        archived->is_accepted ? NULL : file_read(archived->folder, SLOWER_FILE, NULL);
+    g_auto(GStrv) ids = g_strsplit(text ? text : "", "\n", -1);
+    g_autoptr(GHashTable) slower = g_hash_table_new(NULL, NULL);
+    for (char **id = ids; *id; id++)
+        g_hash_table_add(slower, (char *)text_keep(*id));
+    for (guint i = 0; i < times->len; i++) {
+        ArchivedTime *time = &g_array_index(times, ArchivedTime, i);
+        time->was_slower = g_hash_table_contains(slower, time->id);
+    }
 }
 
 bool archive_is_accepted(const char *run_folder)
@@ -63,7 +110,10 @@ GArray *archive_times(const Archived *archived, GError **error)
         {0},
     };
     g_autofree char *path = g_build_filename(archived->folder, "results.csv", NULL);
-    return csv_read_all(path, fields, sizeof(ArchivedTime), NULL, error);
+    GArray *times = csv_read_all(path, fields, sizeof(ArchivedTime), NULL, error);
+    if (times)
+        recall_slower(archived, times);
+    return times;
 }
 
 GArray *archive_crossings(const Archived *archived)

@@ -13,7 +13,14 @@ typedef struct {
 } Archived;
 
 // A GPtrArray of Archived, oldest first: the finished runs in the folder that are not shards.
-GPtrArray *archive_list(const char *folder);
+// Adds to `problems` a text for each run.json that cannot be read.
+GPtrArray *archive_list(const char *folder, GPtrArray *problems);
+
+// The newest run of that name in the folder that began after it and has not finished; or NULL.
+const char *archive_newer_unfinished(const char *folder, const Run *run);
+
+// Records, if it can, which cases a run's history found slower, one id a line; NULL for none.
+void archive_mark_slower(const char *run_folder, const char *ids);
 
 // Marks the run as the new normal.
 bool archive_accept(const char *run_folder, GError **error);
@@ -23,6 +30,7 @@ typedef struct {
     const char *id, *flags;
     Status status;
     double time_s;
+    bool was_slower; // than its own history, and nobody accepted that
 } ArchivedTime;
 
 typedef struct {

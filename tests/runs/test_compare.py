@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from xml.etree import ElementTree
 
@@ -80,6 +81,16 @@ class TwoRuns(ProgramTest):
         )
         self.assertEqual(len(read_table(new.folder / "compare.csv")), 14)
 
+    def test_a_size_that_is_skipped_by_prediction_has_not_stopped_working(self):
+        old, new = self.measure(SPEC), self.measure(SPEC | {"skip_above": "5ms"})
+        self.assertIn("no regression", self.compare(old, new).stdout)
+        self.assertEqual(verdicts(new.folder, "cpu"), ["same", "same", "missing", "missing"])
+
+    def test_fewer_sizes_do_not_move_a_crossover(self):
+        few, all_sizes = self.measure(CROSSING | {"sizes": [1000, 2000]}), self.measure(CROSSING)
+        self.assertIn("GPU wins from", all_sizes.stdout)
+        self.assertNotIn("moved", self.compare(few, all_sizes).stdout)
+
     def test_other_hardware_is_never_compared_silently(self):
         old, new = self.measure(SPEC), self.measure(SPEC, env={"SCRIPTED_NAME": "Other"})
         self.assertIn("different hardware", self.compare(old, new, status=2).stderr)
@@ -131,6 +142,54 @@ class History(ProgramTest):
         self.assertNotIn("the driver", self.night(env=change).stdout)
         self.night(env=slowed(1.5), status=3)
 
+    def test_a_short_history_does_not_take_a_step_as_normal(self):
+        self.night()
+        self.gpuexp("spec.yaml", "--no-plots", env=slowed(2))
+        self.gpuexp("compare", "results/nightly", "--no-plots", "-o", "out", status=3)
+        for _ in range(3):
+            self.night(env=slowed(2), status=3)
+        self.assert_near(read_table(self.latest / "compare.csv")[-1]["ratio"], 1290 / 650)
+        self.assertIn("8 same", self.night().stdout)
+
+    def test_accepting_some_cases_leaves_the_others_their_history(self):
+        self.night()
+        self.night("--only", "size=64000", env=slowed(2), status=3)
+        self.gpuexp("compare", "results/nightly", "--accept", "--no-plots")
+        self.night(env=slowed(2), status=3)
+        self.assertEqual(verdicts(self.latest), ["slower", "slower", "slower", "same"])
+
+    def test_a_dropped_case_fails_once_though_a_selection_came_between(self):
+        self.night()
+        self.night("--only", "size=1000")
+        self.assertIn("6 cases regressed", self.night(spec=SPEC | {"sizes": 1000}, status=3).stdout)
+        self.night(spec=SPEC | {"sizes": 1000})
+
+    def test_a_copy_of_a_run_counts_once(self):
+        self.night()
+        self.night()
+        shutil.copytree(self.latest, self.latest.with_name("copy"))
+        self.assertIn("against 2 earlier runs", self.night().stdout)
+
+    def test_damaged_runs_are_named_or_passed_over(self):
+        for damaged in ("run.json", None, "cases.csv"):
+            self.night()
+            if damaged:
+                (self.latest / damaged).write_text("damaged\n")
+        self.assertRegex(self.night(env=slowed(2), status=3).stderr, r"run.json.*left out")
+
+    def test_an_unfinished_run_is_named_and_cannot_be_accepted(self):
+        self.night()
+        self.night("--budget", "1us", "-o", "results/nightly/stopped", status=5)
+        for command in (["compare", "results/nightly"], ["--resume", self.latest]):
+            self.assertRegex(
+                self.gpuexp(*command, "--no-plots").stderr, r"newer run has not finished.*stopped"
+            )
+        refusal = self.gpuexp("compare", "results/nightly/stopped", "--accept", status=2)
+        self.assertIn("resume it first", refusal.stderr)
+        self.assertIn(
+            "takes two runs", self.gpuexp("compare", self.latest, "--any-machine", status=2).stderr
+        )
+
     def test_a_slow_drift_is_caught(self):
         for night in range(16):
             self.gpuexp(self.write_spec(SPEC), "--no-plots", env=slowed(1.007**night))
@@ -152,6 +211,9 @@ class History(ProgramTest):
         self.assertEqual(
             (last["verdict"], last["note"]), ("unclear", "a second measurement did not agree")
         )
+        second = self.latest / "confirm/run.json"
+        second.write_text(second.read_text().replace('"finished"', '"interrupted"'))
+        self.gpuexp("compare", "results/nightly", "--no-plots", status=3)
 
     def test_each_machine_has_its_own_history(self):
         self.night()
@@ -173,10 +235,14 @@ class History(ProgramTest):
                 json.dumps(manifest | {"started": f"2020-01-0{day}T00:00:00Z"})
             )
         self.gpuexp("compare", "results/nightly")
-        for name, label in (("time", "gpu/good, resident, at 64k"), ("crossover", "resident")):
+        for name, label in (
+            ("time", "gpu/good, resident, at 64k: 10.6 µs"),
+            ("crossover", "resident"),
+        ):
             texts = ElementTree.parse(self.latest / f"trend-{name}.svg").findall(".//{*}text")
             self.assertLessEqual(
-                {"2020-01-02", label}, {"".join(text.itertext()).strip() for text in texts}
+                {"2020-01-01", "2020-01-04", label},
+                {"".join(text.itertext()).strip() for text in texts},
             )
 
     def test_a_folder_with_no_run(self):

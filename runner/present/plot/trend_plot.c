@@ -3,6 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "analyse/baseline.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -12,6 +13,8 @@
 #include "present/plot/sheet.h"
 
 #define DAY_S 86400.0
+#define MONTH_S (30.4 * DAY_S)
+#define HEADROOM 1.1 // so that a steady line is not drawn as all noise
 
 enum { MOST_LINES = 7, MARKERS_UP_TO_RUNS = 60, TICK_EMS = 8 };
 
@@ -60,16 +63,19 @@ static Interval *add_trend(Figure *figure, const Comparison *comparison, const C
     return trend.values;
 }
 
+// Over its usual time: on an axis of seconds that holds every series, a step of 10% is not seen.
 static void add_time(Figure *figure, const Comparison *comparison, size_t index)
 {
-    const Track *track = &g_array_index(comparison->history.tracks, Track, index);
-    const Case *item = &g_array_index(comparison->changes, Changed, index).item;
+    const Changed *changed = &g_array_index(comparison->changes, Changed, index);
+    const Case *item = &changed->item;
+    double usual_s = isnan(changed->old_time_s) ? changed->new_time_s : changed->old_time_s;
     Interval *values =
         add_trend(figure, comparison, item,
-                  text_format("%s, at %s", label_case(item), label_count(item->point.size).text));
+                  text_format("%s, at %s: %s", label_case(item), label_count(item->point.size).text,
+                              label_seconds(usual_s).text));
     for (size_t run = 0; values && run <= comparison->history.runs; run++)
         values[run].value =
-            exp(run < comparison->history.runs ? track->past[run] : track->now.log_s);
+            (run < comparison->history.runs ? changed->past_s[run] : changed->new_time_s) / usual_s;
 }
 
 // The largest slower case of each series, and then the largest case of each line of the answer.
@@ -95,7 +101,9 @@ static void add_times(Figure *figure, const Comparison *comparison)
 static Interval first_crossing(const GArray *rows, const Run *earlier, const Run *run,
                                const Case *item, bool is_best)
 {
-    for (guint i = 0; i < rows->len; i++) {
+    bool is_alike = earlier->is_selection == run->is_selection &&
+                    baseline_name(&earlier->baseline) == baseline_name(&run->baseline);
+    for (guint i = 0; is_alike && i < rows->len; i++) {
         const ArchivedCrossing *row = &g_array_index(rows, ArchivedCrossing, i);
         bool is_series =
             is_best ? g_strcmp0(row->item.variant, "best") == 0
@@ -145,54 +153,92 @@ static double started_s(const Comparison *comparison, size_t run)
                 : NAN;
 }
 
+static const char *add_date(const char *list, GDateTime *time, const char *format, double first_s)
+{
+    g_autofree char *label = g_date_time_format(time, format);
+    return text_add_word(
+        list, ", ", text_format("'%s' %.3f", label, (double)g_date_time_to_unix(time) - first_s));
+}
+
+static const char *month_ticks(double first_s, double last_s, double most)
+{
+    static const int steps[] = {1, 2, 3, 6, 12, 24, 60};
+    size_t step = 0;
+    while (step + 1 < G_N_ELEMENTS(steps) && (last_s - first_s) / (steps[step] * MONTH_S) > most)
+        step++;
+    g_autoptr(GDateTime) first = g_date_time_new_from_unix_utc((int64_t)first_s);
+    const char *list = NULL;
+    for (int month = 12 * g_date_time_get_year(first);; month += steps[step]) {
+        g_autoptr(GDateTime) time = g_date_time_new_utc(month / 12, month % 12 + 1, 1, 0, 0, 0);
+        if (!time || (double)g_date_time_to_unix(time) > last_s)
+            return list;
+        list = add_date(list, time, "%Y-%m", first_s);
+    }
+}
+
+// Runs on different nights are named by their days, from the midnight before the first.
 static void set_dates(Sheet *sheet, double first_s, double last_s, double width)
 {
-    static const double steps_s[] = {1,         5,          15,         60,         300,
-                                     900,       3600,       6 * 3600,   DAY_S,      2 * DAY_S,
-                                     7 * DAY_S, 28 * DAY_S, 91 * DAY_S, 364 * DAY_S};
-    double margin_s = 0.04 * fmax(last_s - first_s, 1);
+    static const double steps_s[] = {1,    5,        15,    60,        300,       900,
+                                     3600, 6 * 3600, DAY_S, 2 * DAY_S, 7 * DAY_S, 14 * DAY_S};
+    bool by_day = last_s - first_s > 0.75 * DAY_S;
+    double from_s = by_day ? DAY_S * floor(first_s / DAY_S) : first_s;
+    double margin_s = 0.04 * fmax(last_s - from_s, 1);
+    double most = width / (TICK_EMS * sheet->em);
     size_t step = 0;
-    while (step + 1 < G_N_ELEMENTS(steps_s) &&
-           (last_s - first_s) / steps_s[step] > width / (TICK_EMS * sheet->em))
+    while (step < G_N_ELEMENTS(steps_s) &&
+           ((last_s - from_s) / steps_s[step] > most || (by_day && steps_s[step] < DAY_S)))
         step++;
-    const char *format = steps_s[step] >= DAY_S ? "%Y-%m-%d"
-                         : steps_s[step] >= 60  ? "%m-%d %H:%M"
-                                                : "%H:%M:%S";
-    const char *list = NULL;
-    for (int64_t i = (int64_t)ceil(first_s / steps_s[step]); (double)i * steps_s[step] <= last_s;
-         i++) {
-        g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(i * (int64_t)steps_s[step]);
-        g_autofree char *label = g_date_time_format(time, format);
-        list = text_add_word(list, ", ",
-                             text_format("'%s' %.3f", label, (double)i * steps_s[step] - first_s));
+    const char *list = step == G_N_ELEMENTS(steps_s) ? month_ticks(first_s, last_s, most) : NULL;
+    for (int i = 0; step < G_N_ELEMENTS(steps_s); i++) {
+        double step_s = steps_s[step];
+        double at_s = i * step_s + (by_day ? from_s : step_s * ceil(from_s / step_s));
+        if (at_s > last_s)
+            break;
+        g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((int64_t)at_s);
+        list = add_date(list, time,
+                        step_s >= DAY_S ? "%Y-%m-%d"
+                        : step_s >= 60  ? "%m-%d %H:%M"
+                                        : "%H:%M:%S",
+                        first_s);
     }
     sheet_command(
         sheet,
         "unset logscale x; set xrange [%.3f:%.3f]; set format x ''; set xtics (%s) offset 0, 0.3",
-        -margin_s, last_s - first_s + margin_s, list ? list : "'' 0");
+        from_s - first_s - margin_s, last_s - first_s + margin_s, list ? list : "'' 0");
 }
 
 static const char *write_trend(Sheet *sheet, const Comparison *comparison, const Trend *trend,
                                Look look)
 {
     size_t runs = comparison->history.runs;
+    bool has_bars = false;
     const char *block =
         sheet_block(sheet, trend->label, "seconds from the first run, value, its 95% interval");
     for (size_t run = 0; run <= runs; run++) {
         Interval value = trend->values[run];
+        has_bars |= value.hi > 0;
         sheet_row(sheet, "%.3f %.7g %.7g %.7g",
                   started_s(comparison, run) - started_s(comparison, 0), value.value,
                   fmin(value.lo, value.value), fmax(value.hi, value.value));
     }
-    const char *line = text_format("%s using 1:2 with linespoints linecolor rgb '%s' linewidth 1.1 "
+    const char *line = text_format("%s using 1:2 with linespoints linecolor rgb '%s' linewidth %g "
                                    "dashtype %d pointtype %d pointsize marker * %g",
-                                   block, look.colour, look.dash, look.marker,
-                                   runs < MARKERS_UP_TO_RUNS ? 1 : 0.2);
-    if (runs >= MARKERS_UP_TO_RUNS || !(trend->values[runs].hi > 0))
+                                   block, look.colour, runs < MARKERS_UP_TO_RUNS ? 1.1 : 0.15,
+                                   look.dash, look.marker, runs < MARKERS_UP_TO_RUNS ? 1 : 0.3);
+    if (!has_bars || runs >= MARKERS_UP_TO_RUNS)
         return line;
     return text_format(
         "%s using 1:2:3:4 with yerrorbars linecolor rgb '%s' linewidth 0.6 pointtype -1, %s", block,
         look.colour, line);
+}
+
+static void include_value(Scale *scale, Interval value, bool with_bar)
+{
+    if (isnan(value.value))
+        return;
+    scale_include(scale, fmin(value.value / HEADROOM, with_bar ? value.lo : NAN));
+    scale_include(scale, fmax(value.value * HEADROOM, with_bar ? value.hi : NAN));
 }
 
 static void fill_sheet(Sheet *sheet, const Subject *subject, const Comparison *comparison,
@@ -211,8 +257,7 @@ static void fill_sheet(Sheet *sheet, const Subject *subject, const Comparison *c
         g_array_append_val(key, ((KeyEntry){trend->label, look_of_run(i), NULL}));
         g_ptr_array_add(clauses, (char *)write_trend(sheet, comparison, trend, look_of_run(i)));
         for (size_t run = 0; run <= runs; run++)
-            for (int end = -1; end <= 1 && !isnan(trend->values[run].value); end += 2)
-                scale_include(&y, trend->values[run].value * pow(1.2, end));
+            include_value(&y, trend->values[run], runs < MARKERS_UP_TO_RUNS);
     }
     scale_finish(&y, 0.03, &(AxisStyle){NULL, NAN, NAN});
     sheet_key(sheet, key);
@@ -259,9 +304,13 @@ bool trends_draw(const char *folder, const Comparison *comparison, const GPtrArr
     g_auto(Subject) subject = subject_of(&source, 1, style);
     g_autoptr(GArray) times = trends_new();
     g_autoptr(GArray) sizes = trends_new();
-    Figure time = {"trend-time", "time", "Each line is one case.", UNIT_SECONDS, times};
+    Figure time = {"trend-time", "time over the usual time",
+                   "Each line is one case, and the key has its usual time.", UNIT_SPEEDUP, times};
     Figure crossover = {"trend-crossover", "crossover size",
-                        "Each line is a series' first crossover.", UNIT_NUMBER, sizes};
+                        comparison->history.runs < MARKERS_UP_TO_RUNS
+                            ? "Each line is a series' first crossover, with its 95% interval."
+                            : "Each line is a series' first crossover.",
+                        UNIT_NUMBER, sizes};
     add_times(&time, comparison);
     add_crossovers(&crossover, comparison, crossings);
     return draw(folder, &subject, comparison, &time, error) &&
