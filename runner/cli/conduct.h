@@ -41,6 +41,7 @@ bool resume_run(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome 
                 GError **error);
 
 // In run.c.
+int worse_status(int first, int second);
 GStrv run_overrides(const RunOptions *options); // the caller frees them
 void run_options_clear(RunOptions *options);
 bool run_take_turn(const GPtrArray *experiments, RunOptions *options, GError **error);

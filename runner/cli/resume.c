@@ -1,10 +1,12 @@
 // gpuexp run --resume
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "cli/conduct.h"
+#include "cli/history.h"
 #include "store/fingerprint.h"
 #include "store/folder.h"
 #include "store/lock.h"
@@ -27,6 +29,28 @@ static const char *hardware_difference(const Run *stored, const Run *planned)
                      : text_one_line(text_format("the hardware was %s, and is now %s", was, is));
 }
 
+// Nodes of one kind need not have the same driver.
+static const char *node_difference(const Run *stored, const Run *planned)
+{
+    const char *difference = hardware_difference(stored, planned);
+    return difference || stored->machine.gpu.driver == planned->machine.gpu.driver
+               ? difference
+               : "this node has another driver";
+}
+
+static const char *option_difference(const Run *stored, const RunOptions *options)
+{
+    if (options->shard_count > 0 &&
+        (stored->shard != options->shard_index || stored->shard_count != options->shard_count))
+        return text_format("it is not shard %s", options->shard);
+    if (options->samples && !store_has_samples(options->resume))
+        return "it began without --samples";
+    if (options->tag && text_keep(options->tag) != stored->tag)
+        return text_one_line(text_format("the tag was %s, and is now %s",
+                                         stored->tag ? stored->tag : "none", options->tag));
+    return NULL;
+}
+
 static const char *stored_difference(const Run *stored, const char *part, json_t *now)
 {
     const char *difference =
@@ -35,21 +59,22 @@ static const char *stored_difference(const Run *stored, const char *part, json_t
     return difference;
 }
 
+// A finished run is only reported, which any machine can do, unless it has suspects to measure.
 static const char *find_difference(const Run *stored, const Experiment *kept,
                                    const Experiment *given, const RunOptions *options)
 {
-    const char *difference = hardware_difference(stored, kept->run);
+    bool measures = stored->state != RUN_FINISHED || options->compare;
+    const char *difference = measures ? hardware_difference(stored, kept->run) : NULL;
     if (!difference && json_object_size(stored->fingerprints) == 0)
         difference = "it was written by an older gpuexp";
-    if (!difference && options->shard_count > 0 &&
-        (stored->shard != options->shard_index || stored->shard_count != options->shard_count))
-        difference = text_format("it is not shard %s", options->shard);
+    if (!difference)
+        difference = option_difference(stored, options);
     if (!difference && given)
         difference = stored_difference(stored, "given", fingerprint_spec(given->spec));
     if (!difference)
         difference =
             stored_difference(stored, "kept", fingerprint_kept(kept->spec, options->resume));
-    return difference
+    return difference || !measures
                ? difference
                : stored_difference(stored, "outside", fingerprint_outside(kept->code, kept->run));
 }
@@ -91,17 +116,18 @@ static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Out
         return FAIL(error, EXIT_ENVIRONMENT, "a GPU is required: %s",
                     experiment_no_gpu_reason(kept));
     bool is_done = stored->state == RUN_FINISHED;
-    const char *moved = hardware_difference(stored, kept->run);
-    if (moved && given && options->shard_count > 0 && !is_done)
+    const char *moved = node_difference(stored, kept->run);
+    if (moved && given && options->shard_count > 0 && !is_done &&
+        !option_difference(stored, options))
         return start_elsewhere(given, moved, options, cpu, outcome, error);
     if (given && !experiment_plan(given, cpu, false, error))
         return false;
-    const char *difference = is_done && moved && !options->compare
-                                 ? NULL
-                                 : find_difference(stored, kept, given, options);
+    const char *difference = find_difference(stored, kept, given, options);
     if (difference)
         return FAIL(error, EXIT_BAD_INPUT, "cannot resume %s: %s. Start a new run",
                     text_one_line(folder), difference);
+    if (is_done)
+        history_warn_of_newer(folder, stored);
     g_autofree char *modules = g_build_filename(folder, "code", NULL);
     kept->code->folder = g_canonicalize_filename(modules, NULL);
     run_free(kept->run);
@@ -110,9 +136,21 @@ static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Out
            conduct_rest(kept, folder, options, outcome, error);
 }
 
+// Another run may take `latest` while this one writes.
+static void follow_link(char **folder)
+{
+    g_autofree char *path = g_canonicalize_filename(*folder, NULL);
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    if (!real)
+        return;
+    g_free(*folder);
+    *folder = g_steal_pointer(&real);
+}
+
 bool resume_run(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome *outcome,
                 GError **error)
 {
+    follow_link(&options->resume);
     g_autofree char *manifest = g_build_filename(options->resume, "run.json", NULL);
     if (!given && !g_file_test(manifest, G_FILE_TEST_EXISTS))
         return FAIL(

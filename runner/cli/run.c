@@ -189,12 +189,14 @@ static const char *summary_of(const Outcome *outcome, const GError *cause)
         text = text_format("%s, %zu failed", text, outcome->tally.failed);
     if (outcome->regressed > 0)
         text = text_format("%s, %zu regressed", text, outcome->regressed);
-    if (cause || outcome->is_out_of_time)
-        text = text_format("%s, stopped by %s", text, cause ? "an error" : "the budget");
+    if (cause)
+        text = text_format("%s, stopped by %s", text, signal_caught() ? "a signal" : "an error");
+    else if (outcome->is_out_of_time)
+        text = text_format("%s, stopped by the budget", text);
     return outcome->folder ? text_format("%s; %s", text, outcome->folder) : text;
 }
 
-static int worse_status(int first, int second)
+int worse_status(int first, int second)
 {
     static const int worst_first[] = {EXIT_BAD_INPUT, EXIT_ENVIRONMENT, EXIT_REGRESSION,
                                       EXIT_CASE_FAILED, EXIT_OUT_OF_TIME};
@@ -210,8 +212,12 @@ static int conduct_all(const GPtrArray *experiments, const RunOptions *options)
     g_autoptr(GArray) summary = g_array_new(FALSE, FALSE, sizeof(Line));
     int status = EXIT_SUCCESS;
     lines_add(summary, LINE_HEADING, NULL, "Summary");
-    for (guint i = 0; i < experiments->len && !signal_caught(); i++) {
+    for (guint i = 0; i < experiments->len; i++) {
         Experiment *experiment = experiments->pdata[i];
+        if (signal_caught()) {
+            lines_add(summary, LINE_FINDING, experiment->run->name, "not begun");
+            continue;
+        }
         g_autoptr(GError) cause = NULL;
         Outcome outcome = {0};
         if (!conduct_new(experiment, NULL, options, &outcome, &cause)) {

@@ -61,9 +61,21 @@ char *folder_create(const char *named, const char *experiment, GError **error)
     return claim_named(named, error) ? g_strdup(named) : NULL;
 }
 
+static bool has_rounds(const char *folder)
+{
+    g_autofree char *text = file_read(folder, "rounds.csv", NULL);
+    const char *end_of_header = text ? strchr(text, '\n') : NULL;
+    return end_of_header && end_of_header[1];
+}
+
 // A user's own spec.yaml or code/ is safe: a run's folder has its lock before anything else.
 bool folder_clear_debris(const char *folder, bool was_locked_before, GError **error)
 {
+    if (has_rounds(folder))
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "%s has measurements but no run.json, and a run never overwrites; name a new folder",
+            folder);
     for (int removes = 0; removes < 2; removes++) {
         g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
         for (const char *name; listing && (name = g_dir_read_name(listing));) {

@@ -143,7 +143,8 @@ static bool measure_round(Loop *loop, uint32_t round, GError **error)
 static bool measure_pass(Loop *loop, double limit_s, GError **error)
 {
     Run *run = loop->run;
-    g_autofree ptrdiff_t *smaller = loop->smaller = forecast_link_sizes(run);
+    g_autofree ptrdiff_t *smaller = forecast_link_sizes(run);
+    loop->smaller = smaller;
     loop->pace =
         (Pace){.pass = run->refinement.passes, .rounds = run->rounds, .began_s = clock_now_s()};
     for (size_t i = 0; i < run->cases->len; i++)

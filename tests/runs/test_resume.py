@@ -6,10 +6,21 @@ import os
 import random
 import shutil
 import signal
+import struct
 import subprocess
 import time
 
-from support.program import MODULES, SCRIPTED, ProgramTest, Run, is_running, read_table, wait_until
+from support import own
+from support.program import (
+    MODULES,
+    PROGRAM,
+    SCRIPTED,
+    ProgramTest,
+    Run,
+    is_running,
+    read_table,
+    wait_until,
+)
 
 KILLS = int(os.environ.get("KILLS", "8"))
 SPEC = {
@@ -114,11 +125,54 @@ class Resume(ProgramTest):
         self.assertEqual(whole_lines(folder / "rounds.csv")[: len(before)], before)
         self.assert_whole(folder, expected)
 
+    def test_tables_cut_at_seeded_bytes(self):
+        spec = SPEC | {"sizes": [100, 1000], "refine": False}
+        expected = self.measure(spec, "--samples")
+        for seed in range(KILLS):
+            with self.subTest(seed):
+                folder = shutil.copytree(expected.folder, self.folder / f"cut{seed}")
+                (folder / "run.json").write_text(
+                    json.dumps(expected.manifest | {"state": "running"})
+                )
+                rounds = (folder / "rounds.csv").read_bytes()
+                end = random.Random(seed).randrange(rounds.index(b"\n") + 1, len(rounds))
+                (folder / "rounds.csv").write_bytes(rounds[:end])
+                self.gpuexp("--resume", folder, *OPTIONS)
+                self.assert_whole(folder, expected)
+
     def test_a_finished_run_is_only_reported(self):
         run = self.measure(SPEC)
         before = (run.folder / "rounds.csv").read_text()
         self.assertEqual(self.gpuexp("--resume", run.folder, *OPTIONS).stdout, run.stdout)
         self.assertEqual((run.folder / "rounds.csv").read_text(), before)
+        self.gpuexp("--resume", run.folder, *OPTIONS, env={"SCRIPTED_DRIVER": "999"})
+        other = [self.write_spec(SPEC | {"seed": 2}), "--resume", run.folder, *OPTIONS]
+        refusal = self.gpuexp(*other, env={"SCRIPTED_NAME": "Other"}, status=2)
+        self.assertIn("seed was 1", refusal.stderr)
+
+    def test_rounds_that_lost_their_run_json_are_not_cleared_away(self):
+        folder = self.stopped_run()
+        for path in folder.iterdir():
+            if path.name not in ("spec.yaml", "cases.csv", "rounds.csv") and path.name[0] != ".":
+                path.unlink()
+        refusal = self.gpuexp("spec.yaml", "--resume", folder, *OPTIONS, status=2)
+        self.assertIn("has measurements but no run.json", refusal.stderr)
+        self.assertEqual((folder / "rounds.csv").stat().st_size, 20000)
+
+    def test_the_summary_names_the_specs_that_a_signal_kept_from_their_turn(self):
+        names = self.write_spec(HANGING, "a.yaml"), self.write_spec(SPEC, "b.yaml")
+        with subprocess.Popen(
+            [PROGRAM, *names, *OPTIONS],
+            cwd=self.folder,
+            env=self.environment_with(None),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        ) as process:
+            wait_until((self.folder / "hanging").exists)
+            process.terminate()
+            self.assertRegex(process.communicate()[0], r"stopped by a signal; .*\n  b  not begun")
+        self.assertEqual(process.returncode, 128 + signal.SIGTERM)
 
     def test_a_change_is_refused_by_name(self):
         folder = self.stopped_run()
@@ -138,6 +192,8 @@ class Resume(ProgramTest):
             "the driver was none, and is now 999", refusal(env={"SCRIPTED_DRIVER": "999"})
         )
         self.assertIn("GPUEXP_SIMD is new", refusal(env={"GPUEXP_SIMD": "avx2"}))
+        self.assertIn("it began without --samples", refusal("--samples"))
+        self.assertIn("the tag was none, and is now v2", refusal("--tag", "v2"))
         kept = folder / "spec.yaml"
         kept.write_text(kept.read_text().replace("cache: warm", "cache: cold"))
         self.assertIn("the spec's cache was warm, and is now cold", refusal())
@@ -195,7 +251,7 @@ class Resume(ProgramTest):
     def test_a_budget_stops_a_call_that_would_never_end(self):
         run = self.measure(HANGING | {"timeout": "1h"}, "--budget", "4s", status=5)
         self.assertIn(f"gpuexp --resume {run.folder}", run.stderr)
-        self.assertEqual({row["status"] for row in run.rows(size=100)}, {"ok"})
+        self.assertEqual({row["status"] for row in run.rows()} - {"ok"}, {"pending"})
         self.assertEqual(run.manifest["state"], "interrupted")
         self.assertIn(
             "--budget is a time", self.gpuexp("spec.yaml", "--budget", "30", status=2).stderr
@@ -254,3 +310,40 @@ class Resume(ProgramTest):
                 process.kill()
                 waiting.communicate()
             self.assertEqual(waiting.returncode, 0)
+
+
+class OwnCode(own.OwnTest):
+    def setUp(self):
+        super().setUp()
+        self.write("device.c", own.on_device("first", own.LOOP) + own.on_device("second", own.LOOP))
+        for name, count in (("a", 3), ("b", 5)):
+            self.write(f"data/{name}", struct.pack(f"<{count}f", *range(count)))
+        self.spec = own.spec(
+            gpu=[own.gpu_variant("first"), own.gpu_variant("second")],
+            args=[own.N, own.array("x", file="data/{set}"), own.Y],
+            sizes="len(x)",
+            params={"set": ["a", "b"]},
+            name="mine",
+        )
+
+    def test_a_moved_folder_resumes_from_another_directory(self):
+        run = self.measure(self.spec, "--budget", "1us", "--only", "second", status=5)
+        elsewhere = self.folder / "else where"
+        elsewhere.mkdir()
+        run.folder = run.folder.rename(elsewhere / "moved")
+        data = (self.folder / "data/b").read_bytes()
+        self.write("data/b", data[::-1])
+        refusal = self.gpuexp("--resume", "moved", *OPTIONS, cwd=elsewhere, status=2)
+        self.assertIn("the data of x for set = b has changed", refusal.stderr)
+        self.write("data/b", data)
+        self.gpuexp("--resume", "moved", *OPTIONS, cwd=elsewhere)
+        self.assertEqual([row["status"] for row in run.rows()], ["ok", "ok"])
+
+    def test_a_partial_merge_is_finished_and_then_compared(self):
+        self.gpuexp(self.write_spec(self.spec), *OPTIONS)
+        slow = {"SCRIPTED_SLOWDOWN": "3"}
+        shard = self.measure(self.spec, "--shard", "1/2", env=slow)
+        self.gpuexp("merge", shard.folder, "--no-plots", "--compare", status=4)
+        merged = max((self.folder / "results/mine").glob("2*"))
+        verdict = self.gpuexp("--resume", merged, "--compare", *OPTIONS, env=slow, status=3)
+        self.assertEqual(verdict.stdout.count("measured twice"), 4)
