@@ -50,6 +50,8 @@ static int merge(char **folders, const RunOptions *options, GError **error)
         return EXIT_ENVIRONMENT;
     const char *missing = merge_lacking(shards, false);
     const char *unfinished = merge_lacking(shards, true);
+    if (!missing && !unfinished && outcome.tally.ok + outcome.tally.failed == 0)
+        return FAIL(error, EXIT_ENVIRONMENT, "gpuexp: nothing could be measured");
     if (!missing && !unfinished)
         return outcome_status(&outcome);
     return FAIL(error, EXIT_ENVIRONMENT,

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -56,8 +57,19 @@ static void add_resources(const Submission *submission, GStrvBuilder *command)
         if (!user_gives(submission, "^--mem(=|-per-|$)"))
             g_strv_builder_add(command, "--mem=0");
     }
-    if (submission->needs_gpu && !user_gives(submission, "^(--gres(=|$)|--gpus|-G)"))
-        g_strv_builder_add(command, "--gres=gpu:1");
+}
+
+// It follows the user's options, and repeats their --gres, which it would otherwise replace.
+static void add_gpu(const Submission *submission, GStrvBuilder *command)
+{
+    const char *others = NULL;
+    for (char **word = submission->slurm_words; *word; word++)
+        if (g_str_has_prefix(*word, "--gres=") || strcmp(*word, "--gres") == 0)
+            others = strchr(*word, '=') ? strchr(*word, '=') + 1 : word[1];
+    if (!user_gives(submission, "^(--gpus|-G)") &&
+        !(others &&
+          g_regex_match_simple("(^|[,:/])(gpu|mps|shard|none)\\b", others, G_REGEX_RAW, 0)))
+        g_strv_builder_add(command, text_format("--gres=%s", text_add_word(others, ",", "gpu:1")));
 }
 
 // `array_id` is NULL for the array itself. Logs are named from the folder, whose path may have a %.
@@ -79,7 +91,10 @@ static GStrv command_of(const Submission *submission, const char *array_id)
     if (!array_id)
         add_resources(submission, command);
     for (char **word = submission->slurm_words; *word; word++)
-        g_strv_builder_add(command, *word);
+        if (array_id || !g_regex_match_simple("^(--wait|-W)$", *word, G_REGEX_RAW, 0))
+            g_strv_builder_add(command, *word);
+    if (!array_id && submission->needs_gpu)
+        add_gpu(submission, command);
     g_strv_builder_add(command, text_format("--chdir=%s", submission->folder));
     g_strv_builder_add(command, array_id ? text_format("--dependency=afterany:%s", array_id)
                                          : text_format("--array=1-%u", submission->shards));
@@ -99,7 +114,9 @@ void slurm_show(const Submission *submission)
 }
 
 // Gives the job's number. --parsable prints it, and then any cluster's name after a semicolon.
-static const char *send_job(const Submission *submission, const char *array_id, GError **error)
+// With --wait, sbatch's exit status is the job's.
+static const char *send_job(const Submission *submission, const char *array_id, int *exit_status,
+                            GError **error)
 {
     g_auto(GStrv) command = command_of(submission, array_id);
     g_autofree char *output = NULL;
@@ -116,7 +133,8 @@ static const char *send_job(const Submission *submission, const char *array_id, 
     }
     g_auto(GStrv) pieces =
         g_regex_split_simple("^(\\d+)(?:;.*)?$", text_keep(output), G_REGEX_MULTILINE, 0);
-    if (status == 0 && pieces[0] && pieces[1])
+    *exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_ENVIRONMENT;
+    if (pieces[0] && pieces[1])
         return text_keep(pieces[1]);
     (void)FAIL(error, EXIT_ENVIRONMENT, "sbatch did not take the %s",
                array_id ? text_format("merge; the shards are job %s, and merge.sh in %s joins them",
@@ -125,12 +143,19 @@ static const char *send_job(const Submission *submission, const char *array_id, 
     return NULL;
 }
 
-bool slurm_submit(const Submission *submission, GError **error)
+// The folder goes only if it is then empty: sbatch can fail after Slurm has taken the job.
+static void withdraw(const Submission *submission)
 {
-    const char *array_id = send_job(submission, NULL, error);
+    remove(text_format("%s/shard.sh", submission->folder));
+    remove(submission->folder);
+}
+
+bool slurm_submit(const Submission *submission, int *merge_status, GError **error)
+{
+    const char *array_id = send_job(submission, NULL, &(int){0}, error);
     if (!array_id)
-        folder_remove(submission->folder);
-    const char *merge_id = array_id ? send_job(submission, array_id, error) : NULL;
+        withdraw(submission);
+    const char *merge_id = array_id ? send_job(submission, array_id, merge_status, error) : NULL;
     if (merge_id)
         printf("%s: job %s has %u shard%s, and job %s merges them. The logs are in %s\n",
                text_one_line(submission->name), array_id, submission->shards,

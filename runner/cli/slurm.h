@@ -14,6 +14,8 @@ typedef struct {
 } Submission;
 
 void slurm_show(const Submission *submission);
-bool slurm_submit(const Submission *submission, GError **error);
+
+// Sets `merge_status` to the merge's exit status if the user asked sbatch to wait, and else to 0.
+bool slurm_submit(const Submission *submission, int *merge_status, GError **error);
 
 #endif

@@ -61,7 +61,8 @@ static bool needs_gpu(const Experiment *experiment)
            spec->sides[GX_GPU].variants->len == 0 && experiment->run->machine.no_gpu_reason;
 }
 
-static bool submit(const Experiment *experiment, const Options *options, GError **error)
+static bool submit(const Experiment *experiment, const Options *options, int *status,
+                   GError **error)
 {
     unsigned useful = (unsigned)MIN(shard_most_useful(experiment->run), MAX_SHARDS);
     unsigned shards = options->shards > 0 ? (unsigned)options->shards : USUAL_MOST_SHARDS;
@@ -81,10 +82,13 @@ static bool submit(const Experiment *experiment, const Options *options, GError 
                              options->slurm_words};
     if (options->dry_run)
         slurm_show(&submission);
-    return options->dry_run || slurm_submit(&submission, error);
+    int merge_status = EXIT_SUCCESS;
+    bool submitted = options->dry_run || slurm_submit(&submission, &merge_status, error);
+    *status = worse_status(*status, merge_status);
+    return submitted;
 }
 
-static bool submit_all(char **paths, const Options *options, GError **error)
+static bool submit_all(char **paths, const Options *options, int *status, GError **error)
 {
     double threshold = 0;
     Cpu cpu = host_describe("/");
@@ -98,7 +102,7 @@ static bool submit_all(char **paths, const Options *options, GError **error)
     for (guint i = 0; is_sound && i < experiments->len; i++)
         is_sound = experiment_plan(experiments->pdata[i], &cpu, false, error);
     for (guint i = 0; is_sound && i < experiments->len; i++)
-        is_sound = submit(experiments->pdata[i], options, error);
+        is_sound = submit(experiments->pdata[i], options, status, error);
     return is_sound;
 }
 
@@ -132,7 +136,8 @@ int command_submit(char **arguments, GError **error)
     options.slurm_words = *arguments ? arguments + 1 : arguments;
     g_auto(GStrv) own_arguments = g_strv_builder_end(own);
     g_auto(GStrv) paths = parse_arguments(own_arguments, &syntax, error);
-    bool submitted = paths && submit_all(paths, &options, error);
+    int status = EXIT_SUCCESS;
+    bool submitted = paths && submit_all(paths, &options, &status, error);
     run_options_clear(run);
-    return submitted ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+    return submitted ? status : EXIT_BAD_INPUT;
 }

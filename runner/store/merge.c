@@ -11,6 +11,27 @@ static const Shard *shard_at(const GArray *shards, size_t index)
     return &g_array_index(shards, Shard, index);
 }
 
+// With the headers that they include. Modules built from equal sources need not be equal.
+static json_t *sources_of(const Run *run)
+{
+    json_t *sources = json_object();
+    const char *name = NULL;
+    json_t *hash = NULL;
+    json_object_foreach(json_object_get(run->fingerprints, "kept"), name, hash)
+    {
+        if (g_str_has_prefix(name, "code/sources/"))
+            json_object_set(sources, name, hash);
+    }
+    return sources;
+}
+
+static const char *text_difference(const char *name, const char *first, const char *other)
+{
+    return first == other ? NULL
+                          : text_format("one has the %s %s, and the other %s", name,
+                                        first ? first : "none", other ? other : "none");
+}
+
 static const char *disagreement(const Run *first, const Run *other)
 {
     if (first->shard_count != other->shard_count)
@@ -28,7 +49,13 @@ static const char *disagreement(const Run *first, const Run *other)
          part++)
         difference = fingerprint_difference(json_object_get(first->fingerprints, *part),
                                             json_object_get(other->fingerprints, *part));
-    return difference;
+    g_autoptr(json_t) first_sources = sources_of(first);
+    g_autoptr(json_t) other_sources = sources_of(other);
+    if (!difference)
+        difference = fingerprint_difference(first_sources, other_sources);
+    if (!difference)
+        difference = text_difference("libraries and compilers", first->libraries, other->libraries);
+    return difference ? difference : text_difference("tag", first->tag, other->tag);
 }
 
 bool merge_check(const GArray *shards, GError **error)
@@ -112,12 +139,15 @@ Run *merge_write(const GArray *shards, const char *folder, GError **error)
     whole->state = RUN_INTERRUPTED;
     for (guint i = 0; i < shards->len; i++)
         add_shard(whole, places, shard_at(shards, i)->run);
+    bool is_partial = merge_lacking(shards, false) || merge_lacking(shards, true);
+    if (is_partial)
+        whole->refinement.end = REFINEMENT_NONE; // what is still to be measured has had none
     run_sort_cases(whole);
     if (!folder_copy(text_format("%s/code", first), text_format("%s/code", folder), error) ||
         !store_begin(folder, whole, spec_text, store_has_samples(first), error) ||
         !join_tables(shards, folder, error))
         return NULL;
-    if (!merge_lacking(shards, false) && !merge_lacking(shards, true))
+    if (!is_partial)
         whole->state = RUN_FINISHED;
     return manifest_write(folder, whole, error) ? g_steal_pointer(&whole) : NULL;
 }

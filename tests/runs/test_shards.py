@@ -1,5 +1,6 @@
 """Shards, merging them, and what submit would send."""
 
+import json
 import shlex
 import shutil
 
@@ -42,6 +43,22 @@ class Shards(ProgramTest):
         )
         self.gpuexp("compare", whole.folder, "merged")
 
+    def test_refined_sizes_and_first_calls_are_merged(self):
+        spec = TALLY | {
+            "sizes": {"from": 100, "to": "1M", "count": 16},
+            "params": {"item_ns": [1, 2]},
+            "gpu": {"modes": ["resident", "first-call"]},
+            "refine": True,
+        }
+        shards = self.shards(spec, 2)
+        self.merge(*shards)
+        merged = read_table(self.folder / "merged/results.csv")
+        self.assertIn("refined", {row["flags"] for row in merged})
+        self.assertCountEqual(merged, shards[0].rows() + shards[1].rows())
+        self.merge(shards[0], status=4)
+        partial = json.loads((self.folder / "merged/run.json").read_text())
+        self.assertEqual(partial["refinement"]["end"], "none")
+
     def test_a_parameter_baseline_stays_with_its_curves(self):
         for shard in self.shards(SPEC | {"baseline": {"item_ns": 1}}, 2):
             self.assertEqual(len({row["param_slow_factor"] for row in shard.rows()}), 1)
@@ -66,6 +83,8 @@ class Shards(ProgramTest):
         self.assertIn("the other on Other", self.merge(first, second, elsewhere, status=2).stderr)
         reseeded = self.measure(SPEC | {"seed": 2}, "--shard", "3/3")
         self.assertIn("seed was 1", self.merge(first, reseeded, status=2).stderr)
+        tagged = self.measure(SPEC, "--shard", "3/3", "--tag", "v2")
+        self.assertIn("tag none, and the other v2", self.merge(first, tagged, status=2).stderr)
         self.assertIn("no shard", self.merge(self.measure(SPEC), status=2).stderr)
         shutil.rmtree(second.folder)
         self.assertIn("Missing shards: 2.", self.merge(first, second, third, status=4).stderr)
@@ -89,6 +108,31 @@ class Shards(ProgramTest):
         finished = self.gpuexp(*command, env={"SCRIPTED_NAME": "Other"})
         self.assertRegex(finished.stdout, r"(?s)On Other.*shard 1 of 3.*36 cases: 36 ok")
         self.assertNotIn("starts again", finished.stderr)
+
+    def test_a_requeued_shard_starts_again_under_another_driver(self):
+        command = [self.write_spec(SPEC), "--shard", "1/3", "--resume", "shard", "--no-plots"]
+        self.gpuexp(*command, "--budget", "1us", status=5)
+        self.assertIn("starts again", self.gpuexp(*command, env={"SCRIPTED_DRIVER": "9"}).stderr)
+
+    def test_shards_of_own_code_must_have_had_the_same_headers(self):
+        self.gpuexp("new", "mine")
+        source = self.folder / "mine.c"
+        source.write_text('#include "tuning.h"\n' + source.read_text())
+        small = ("--set", "gpu=none", "--set", "sizes=100", "--set", "rounds=1")
+
+        def shard(number, tile):
+            (self.folder / "tuning.h").write_text(f"#define TILE {tile}\n")
+            spec = self.folder / "mine.yaml"
+            return self.measure(spec, *small, "--shard", f"{number}/2", env={"GPUEXP_DEVICE": None})
+
+        first = shard(1, 8)
+        self.merge(first, shard(2, 8))
+        self.assertIn("tuning.h has changed", self.merge(first, shard(2, 16), status=2).stderr)
+
+    def test_a_merge_of_skipped_cases_fails(self):
+        spec = SPEC | {"cpu": "none"}
+        shard = self.measure(spec, "--shard", "1/1", env={"SCRIPTED_FREE_BYTES": "1"}, status=4)
+        self.assertIn("nothing could be measured", self.merge(shard, status=4).stderr)
 
     def test_bad_shards(self):
         for shard in ("0/3", "4/3", "3", "a/b"):
@@ -119,6 +163,9 @@ class Shards(ProgramTest):
     def test_the_users_resources_replace_the_defaults(self):
         array, *_ = self.sbatch_lines(SPEC, "--", "--gpus=h100:1", "--mem-per-cpu=4G")
         self.assertFalse({"--gres=gpu:1", "--mem=0"} & set(array))
+        for given, last in (("gpu:a100:2", "gpu:a100:2"), ("tmp:10G", "tmp:10G,gpu:1")):
+            array, *_ = self.sbatch_lines(SPEC, "--", f"--gres={given}")
+            self.assertEqual([word for word in array if "--gres" in word][-1], f"--gres={last}")
         array, shard, *_ = self.sbatch_lines(SPEC | {"gpu": "none"})
         self.assertFalse({"--gres=gpu:1", "--require-gpu"} & {*array, *shard})
 

@@ -78,6 +78,13 @@ class Slurm(ProgramTest):
         self.assertTrue(rounds.read_text().startswith(before))
         self.assertIn("30 cases: 30 ok", (self.folder / logs / "merge.log").read_text())
 
+    def test_waiting_gives_the_merges_status_and_keeps_a_shard_with_a_failed_case(self):
+        spec = self.write_spec(SPEC | {"cpu": {"variants": ["good", "errs"], "threads": 1}})
+        options = ("--no-plots", "--shards", "1", "--", "-p", "nightly", "--wait")
+        self.gpuexp("submit", spec, *options, status=1)
+        merged = read_table(self.folder / "results" / SPEC["name"] / "latest/results.csv")
+        self.assertEqual(sum(row["status"] == "ok" for row in merged), 24)
+
     def test_options_that_slurm_refuses(self):
         process = self.gpuexp("submit", self.write_spec(SPEC), "--", "-p", "nowhere", status=4)
         self.assertRegex(process.stderr, r"(?s)partition.*did not take the shards")
