@@ -1,5 +1,6 @@
 #include "base/csv.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -8,8 +9,7 @@
 static bool needs_apostrophe(const char *text)
 {
     char *end = NULL;
-    g_ascii_strtod(text, &end);
-    return *text && strchr("=+-@\t\r'", *text) && *end;
+    return *text && strchr("=+-@\t\r'", *text) && (!isfinite(g_ascii_strtod(text, &end)) || *end);
 }
 
 static void append_cell(GString *out, GString *cell, bool is_last)
@@ -76,6 +76,9 @@ static const char *find_columns(const Field *fields, GPtrArray *header, GArray *
         if (!g_ptr_array_find_with_equal_func(header, field->name, g_str_equal, &column) &&
             !field->is_optional)
             return text_format("it has no column \"%s\"", field->name);
+        for (guint later = header->len; later-- > 0 && later > column;)
+            if (g_str_equal(header->pdata[later], field->name))
+                return text_format("it has two columns \"%s\"", field->name);
         g_array_append_val(columns, column);
     }
     return NULL;
@@ -92,14 +95,29 @@ static const char *read_record(const Field *fields, GArray *columns, GPtrArray *
     return NULL;
 }
 
+static bool is_blank(const GPtrArray *cells)
+{
+    for (guint i = 0; i < cells->len; i++)
+        if (*(const char *)cells->pdata[i])
+            return false;
+    return true;
+}
+
 bool csv_read(const char *path, const Field *fields, size_t record_bytes, CsvVisit *visit,
               void *context, bool *cut_short, GError **error)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     g_autofree char *content = NULL;
     g_autoptr(GError) cause = NULL;
-    if (!g_file_get_contents(path, &content, NULL, &cause))
-        return FAIL(error, EXIT_BAD_INPUT, "%s", cause->message);
+    gsize length = 0;
+    if (!g_file_get_contents(path, &content, &length, &cause))
+        return FAIL(error, EXIT_BAD_INPUT, "%s", text_one_line(cause->message));
+    // A power cut can leave zeros in place of a file's end.
+    for (; length > 0 && !content[length - 1]; length--)
+        *cut_short = true;
+    if (strlen(content) < length)
+        return FAIL(error, EXIT_BAD_INPUT, "%s has a NUL at byte %zu: it is damaged, or not UTF-8",
+                    text_one_line(path), strlen(content));
 
     char *cursor = content + (g_str_has_prefix(content, byte_order_mark) ? 3 : 0);
     size_t line = 0;
@@ -110,17 +128,23 @@ bool csv_read(const char *path, const Field *fields, size_t record_bytes, CsvVis
     guint width = cells->len;
     const char *problem = find_columns(fields, cells, columns);
     while (*cursor && !problem) {
+        size_t first_line = line + 1;
         bool closed = split_row(&cursor, cells, &line);
-        if (cells->len == 1 && !*(char *)cells->pdata[0])
+        if (closed && is_blank(cells))
             continue;
-        if (cells->len < width && !closed)
+        if (!closed && line > first_line) {
+            line = first_line;
+            problem = "a quote is not closed";
+        } else if (cells->len < width && !closed) {
             *cut_short = true;
-        else if (cells->len != width)
+        } else if (cells->len != width) {
             problem = text_format("the row has %u cells, and the header %u", cells->len, width);
-        else if (!(problem = read_record(fields, columns, cells, record)))
+        } else if (!(problem = read_record(fields, columns, cells, record))) {
             problem = visit(record, context);
+        }
     }
-    return !problem || FAIL(error, EXIT_BAD_INPUT, "%s:%zu: %s", path, line, problem);
+    return !problem || FAIL(error, EXIT_BAD_INPUT, "%s:%zu: %s", text_one_line(path), line,
+                            text_one_line(problem));
 }
 
 static const char *append_record(const void *record, void *records)
@@ -134,8 +158,9 @@ GArray *csv_read_all(const char *path, const Field *fields, size_t record_bytes,
 {
     g_autoptr(GArray) records = g_array_new(FALSE, FALSE, (guint)record_bytes);
     bool is_cut = false;
-    bool read = csv_read(path, fields, record_bytes, append_record, records,
-                         cut_short ? cut_short : &is_cut, error) &&
-                (!is_cut || FAIL(error, EXIT_BAD_INPUT, "%s ends in half a row", path));
+    bool read =
+        csv_read(path, fields, record_bytes, append_record, records,
+                 cut_short ? cut_short : &is_cut, error) &&
+        (!is_cut || FAIL(error, EXIT_BAD_INPUT, "%s ends in half a row", text_one_line(path)));
     return read ? g_steal_pointer(&records) : NULL;
 }

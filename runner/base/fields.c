@@ -71,7 +71,8 @@ static bool member_from_json(const Field *field, const json_t *value, void *reco
         MEMBER(uint64_t, field, record) = (uint64_t)json_integer_value(value);
     else
         MEMBER(uint32_t, field, record) = (uint32_t)json_integer_value(value);
-    return json_is_integer(value);
+    return json_is_integer(value) &&
+           (field->type == FIELD_U64 || (uint64_t)json_integer_value(value) <= UINT32_MAX);
 }
 
 const char *fields_from_json(const Field *fields, const json_t *object, void *record)

@@ -10,8 +10,8 @@ const char *text_keep(const char *text)
         return NULL;
     if (!kept)
         kept = g_string_chunk_new(1 << 16);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return g_string_chunk_insert_const(kept, valid);
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert_const(kept, mended ? mended : text);
 }
 
 const char *text_format(const char *format, ...)
@@ -77,6 +77,8 @@ const char *name_advice(const char *const *names, const char *text)
         if (!*names[i])
             continue;
         choices = text_add_word(choices, ", ", names[i]);
+        if (strlen(text) >= strlen(names[i]) + nearest_distance)
+            continue;
         size_t distance = edit_distance(text, names[i]);
         if (distance < nearest_distance) {
             nearest = names[i];

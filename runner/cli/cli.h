@@ -9,7 +9,7 @@
 
 typedef int Command(char **arguments, GError **error);
 Command command_run, command_check, command_list, command_report, command_machine, command_new,
-    command_compare, command_merge, command_submit;
+    command_compare, command_merge, command_submit, command_schema;
 
 typedef struct {
     const char *usage, *summary;

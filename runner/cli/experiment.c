@@ -15,6 +15,18 @@ void experiment_free(Experiment *experiment)
     g_free(experiment);
 }
 
+// Adds those that need the workload's description. A faulty spec's plug-in is not run for it.
+static void gather_mistakes(Spec *spec, GError **error)
+{
+    WorkerSetup setup = {spec->module_path, NO_GPU_WANTED, spec->sides[GX_GPU].enabled};
+    bool can_bind = spec->has_sections && spec->module_path && !spec->is_plugin;
+    g_autoptr(Worker) worker = can_bind ? worker_start(&setup, NULL) : NULL;
+    if (worker)
+        spec_bind(spec, &worker->description, error);
+    else
+        problems_none(&spec->problems, error);
+}
+
 GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cpu *cpu,
                             GError **error)
 {
@@ -25,7 +37,9 @@ GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cp
         g_autoptr(GError) cause = NULL;
         Experiment *experiment = g_new0(Experiment, 1);
         g_ptr_array_add(experiments, experiment);
-        experiment->spec = spec_load(*path, overrides, cpu->cores, &cause);
+        experiment->spec = spec_load(*path, overrides, cpu->cores);
+        if (experiment->spec->problems.count > 0)
+            gather_mistakes(experiment->spec, &cause);
         if (cause)
             g_string_append_printf(mistakes, "%s%s", mistakes->len ? "\n" : "", cause->message);
     }

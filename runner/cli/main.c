@@ -20,16 +20,18 @@ static const char usage[] =
     "  gpuexp submit SPEC...    run as shards under Slurm\n"
     "  gpuexp merge SHARD...    join shards into one run\n"
     "  gpuexp machine           the hardware, and its measured ceilings\n"
+    "  gpuexp schema            a JSON Schema of specs, for editors\n"
     "  gpuexp COMMAND --help    a command's options, and the keys of a spec\n"
     "  gpuexp --version\n"
     "\n"
     "Try: gpuexp experiments/histogram.yaml\n";
 
-static const char *const command_names[] = {"run", "check",   "list",  "report", "machine",
-                                            "new", "compare", "merge", "submit", NULL};
-static Command *const commands[] = {command_run,     command_check,   command_list,
-                                    command_report,  command_machine, command_new,
-                                    command_compare, command_merge,   command_submit};
+static const char *const command_names[] = {"run",     "check",  "list",    "report",
+                                            "machine", "new",    "compare", "merge",
+                                            "submit",  "schema", NULL};
+static Command *const commands[] = {command_run,     command_check, command_list,    command_report,
+                                    command_machine, command_new,   command_compare, command_merge,
+                                    command_submit,  command_schema};
 
 // `arguments` starts with the program's name.
 static int dispatch(char **arguments, GError **error)

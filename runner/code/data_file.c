@@ -24,7 +24,7 @@ static const char *check_dtype(const char *descr, uint32_t type)
         return NULL;
     return text_format("its dtype is \"%s\", and %s needs \"%s\"; change the type, or save it with "
                        "astype(\"%s\")",
-                       descr, type_names[type], wanted, wanted);
+                       text_one_line(descr), type_names[type], wanted, wanted);
 }
 
 static DataFile inspect_npy(const unsigned char *bytes, size_t length, uint32_t type)
@@ -49,6 +49,8 @@ static DataFile inspect_npy(const unsigned char *bytes, size_t length, uint32_t 
             file.count = UINT64_MAX;
     }
     file.problem = check_dtype(descr, type);
+    if (!file.problem && !g_regex_match_simple("'shape': *\\([0-9L, ]*\\)", header, 0, 0))
+        file.problem = "its header has no valid shape; save it again with numpy.save";
     if (!file.problem && long_axes > 1 && strcmp(order, "True") == 0)
         file.problem = "it is in Fortran order; save np.ascontiguousarray(a), or a.T for the "
                        "columns one after another";

@@ -178,16 +178,28 @@ static Run *begin_run(const Spec *spec, const Worker *worker, const Cpu *cpu)
     return run;
 }
 
-static const char *why_no_case(const Planner *planner)
+static Origin origin_of_key(const Spec *spec, const char *key)
 {
-    if (!planner->has_valid_point)
-        return planner->invalid_point_reason;
-    if (planner->run->cases->len > 0)
-        return NULL;
-    if (planner->spec->only->len > 0)
-        return "none has all the parts that only asks for; gpuexp check lists their ids";
-    return planner->spec->where ? "none satisfies where"
-                                : "the workload has no variant for that side";
+    const Node *node = node_get(spec->root, key);
+    return (node->origin.line ? node : node_get(spec->root, "sizes"))->origin;
+}
+
+static void report_no_case(Planner *planner)
+{
+    const Spec *spec = planner->spec;
+    const char *key = "workload";
+    const char *reason = "the workload has no variant for that side";
+    if (!planner->has_valid_point) {
+        key = "params";
+        reason = planner->invalid_point_reason;
+    } else if (spec->only->len > 0) {
+        key = "only";
+        reason = "none has all the parts that only asks for; gpuexp check lists their ids";
+    } else if (spec->where) {
+        key = "where";
+        reason = "none satisfies where; loosen it, or widen the axes";
+    }
+    problem_at(&planner->problems, origin_of_key(spec, key), "no case is left: %s", reason);
 }
 
 Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error)
@@ -205,15 +217,16 @@ Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error)
                        .ids = ids,
                        .error = error,
                        .modes = ~0U};
-    Origin file = {text_keep(spec->path), 0, 0};
     bool lacks_only_a_gpu = !spec->sides[GX_CPU].enabled && run->machine.no_gpu_reason;
     if (count_cases(spec) > MAX_CASES)
-        problem_at(&planner.problems, file, "its axes make %.0f cases; the limit is a million",
-                   count_cases(spec));
+        problem_at(
+            &planner.problems, origin_of_key(spec, "sizes"),
+            "the axes make %.0f cases; the limit is a million, so shorten one or split the spec",
+            count_cases(spec));
     else if (!plan_points(&planner, unshaped_point, 0))
         return NULL;
-    else if (why_no_case(&planner) && !(lacks_only_a_gpu && planner.has_valid_point))
-        problem_at(&planner.problems, file, "no case is left: %s", why_no_case(&planner));
+    else if (!planner.has_valid_point || (run->cases->len == 0 && !lacks_only_a_gpu))
+        report_no_case(&planner);
     run->baseline = spec->baseline.kind == BASELINE_AUTO ? automatic_baseline(run) : spec->baseline;
     return problems_none(&planner.problems, error) ? g_steal_pointer(&run) : NULL;
 }

@@ -40,20 +40,26 @@ static const char *describe_flags(uint32_t flags)
     return list ? text_format(" (%s)", list) : "";
 }
 
+static const char *shown(const char *text)
+{
+    return text ? text_one_line(text) : "";
+}
+
 void listing_workload(FILE *out, const Description *workload)
 {
-    fprintf(out, "%s: %s\n", workload->name, workload->help ? workload->help : "");
+    fprintf(out, "%s: %s\n", shown(workload->name), shown(workload->help));
     for (guint i = 0; i < workload->params->len; i++) {
         const ParamInfo *param = &g_array_index(workload->params, ParamInfo, i);
-        fprintf(out, "%s  %-16s %s (%s; default %s)\n", i ? "" : "\nParameters:\n", param->name,
-                param->help ? param->help : "", describe_values(param), param->preset);
+        fprintf(out, "%s  %-16s %s (%s; default %s)\n", i ? "" : "\nParameters:\n",
+                shown(param->name), shown(param->help), shown(describe_values(param)),
+                shown(param->preset));
     }
     fputs("\nVariants:\n", out);
     for (guint i = 0; i < workload->variants->len; i++) {
         const VariantInfo *variant = &g_array_index(workload->variants, VariantInfo, i);
-        fprintf(out, "  %s/%-12s %s%s\n", device_names[variant->device], variant->name,
-                variant->help ? variant->help : "", describe_flags(variant->flags));
+        fprintf(out, "  %s/%-12s %s%s\n", device_names[variant->device], shown(variant->name),
+                shown(variant->help), describe_flags(variant->flags));
     }
     if (workload->no_gpu_module_reason)
-        fprintf(out, "  No GPU variants: %s.\n", workload->no_gpu_module_reason);
+        fprintf(out, "  No GPU variants: %s.\n", shown(workload->no_gpu_module_reason));
 }

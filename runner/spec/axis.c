@@ -4,6 +4,14 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "spec/forms.h"
+
+// 1.000 is a thousand in much of the world.
+static bool could_group_thousands(const char *text)
+{
+    size_t digits = strspn(text, G_CSET_DIGITS);
+    return digits <= 3 && *text != '0' && strcmp(text + digits, ".000") == 0;
+}
 
 bool number_read(const Node *node, const NumberRule *rule, double *value, Problems *problems)
 {
@@ -21,6 +29,10 @@ bool number_read(const Node *node, const NumberRule *rule, double *value, Proble
     else if (rule->whole && *value != round(*value))
         problem_at(problems, node->origin, "%s must be a whole number, not %s", rule->what,
                    node->text);
+    else if (rule->whole && could_group_thousands(node->text))
+        problem_at(problems, node->origin,
+                   "%s %s could be %s or a thousand times that; write it with no point", rule->what,
+                   node->text, label_exact(*value).text);
     else if (*value < rule->min || *value > rule->max)
         problem_at(problems, node->origin, "%s must be from %s to %s, not %s", rule->what,
                    label_exact(rule->min).text, label_exact(rule->max).text, node->text);
@@ -83,8 +95,7 @@ static double tidy(double value, const Range *range, const NumberRule *rule)
 static const char *read_range(const Node *map, const NumberRule *rule, GArray *values,
                               Problems *problems)
 {
-    static const char *const keys[] = {"from", "to", "times", "step", "count", NULL};
-    node_check_keys(map, keys, "range key", problems);
+    members_check(map, range_members, "range key", problems);
     if (!node_get(map, "from") || !node_get(map, "to"))
         return "a range needs from and to, as in {from: 1Ki, to: 1Gi}";
     Range range = {0};
@@ -98,8 +109,9 @@ static const char *read_range(const Node *map, const NumberRule *rule, GArray *v
         return problem;
     double span = range.geometric ? log2(range.to / range.from) : range.to - range.from;
     double steps = ceil(span / range.stride - 1e-9);
-    if (steps + values->len >= MAX_CASES)
-        return "the range has more than a million values";
+    if (!(steps + (double)problems->range_values < MAX_CASES))
+        return "the spec's ranges have more than a million values; take longer steps";
+    problems->range_values += (size_t)fmax(steps, 0);
     for (size_t i = 0; i < (size_t)fmax(steps, 0); i++) {
         double distance = (double)i * range.stride;
         double value = tidy(range.geometric ? range.from * exp2(distance) : range.from + distance,
@@ -108,6 +120,14 @@ static const char *read_range(const Node *map, const NumberRule *rule, GArray *v
     }
     g_array_append_val(values, range.to);
     return NULL;
+}
+
+static bool is_rising(const GArray *values)
+{
+    for (guint i = 1; i < values->len; i++)
+        if (g_array_index(values, double, i - 1) >= g_array_index(values, double, i))
+            return false;
+    return true;
 }
 
 // GLib's own hash of a double keeps only its whole part.
@@ -135,7 +155,7 @@ void axis_read(const Node *node, const NumberRule *rule, GArray *values, Problem
 {
     if (!axis_has_items(node, rule->what, problems))
         return;
-    for (size_t i = 0; i < node_item_count(node); i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         const Node *item = node_item(node, i);
         double value = 0;
         if (item->kind == NODE_MAP) {
@@ -146,5 +166,6 @@ void axis_read(const Node *node, const NumberRule *rule, GArray *values, Problem
             g_array_append_val(values, value);
         }
     }
-    drop_repeats(values);
+    if (!is_rising(values))
+        drop_repeats(values);
 }

@@ -7,6 +7,8 @@
 #include "spec/axis.h"
 #include "spec/keys.h"
 
+enum { MAX_VARIANTS = 256 };
+
 static const ParamInfo *param_at(const Spec *spec, size_t index)
 {
     return &g_array_index(spec->workload->params, ParamInfo, index);
@@ -14,8 +16,9 @@ static const ParamInfo *param_at(const Spec *spec, size_t index)
 
 static void add_once(GPtrArray *values, GHashTable *seen, const char *text)
 {
-    if (g_hash_table_add(seen, (char *)text_keep(text)))
-        g_ptr_array_add(values, (char *)text_keep(text));
+    char *kept = (char *)text_keep(text);
+    if (g_hash_table_add(seen, kept))
+        g_ptr_array_add(values, kept);
 }
 
 static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems *problems)
@@ -26,7 +29,7 @@ static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems 
     NumberRule rule = {
         .what = param->name, .whole = param->kind == GX_INT, .min = param->min, .max = param->max};
     axis_has_items(node, param->name, problems);
-    for (size_t i = 0; i < node_item_count(node) && values->len <= MAX_CASES; i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         const Node *item = node_item(node, i);
         if (node_is(item, "auto") && strcmp(param->preset, "auto") == 0) {
             add_once(values, seen, "auto");
@@ -55,12 +58,13 @@ void bind_workload(Spec *spec, Node *node, Problems *problems)
 
 bool size_is_formula(const Node *item)
 {
-    return g_regex_match_simple("\\blen *\\(", item->text, G_REGEX_CASELESS, 0);
+    return strchr(item->text, '(') &&
+           g_regex_match_simple("\\blen *\\(", item->text, G_REGEX_CASELESS, 0);
 }
 
 void bind_sizes(Spec *spec, Node *node, Problems *problems)
 {
-    for (size_t i = 0; i < node_item_count(node); i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         if (!size_is_formula(node_item(node, i)))
             continue;
         Formula size = formula_read(spec, node_item(node, i), "a size", KNOWS_FILES, problems);
@@ -138,7 +142,7 @@ static GArray *read_extents(const Spec *spec, const Node *node, const char *what
         return NULL;
     extents = extents ? extents : extents_new();
     formula_names(spec, strcmp(what, "block") == 0 ? KNOWS_SIZE : KNOWS_BLOCK, names);
-    extents_read(node, what, names, extents, problems);
+    extents_read(node, what, names, extents, spec->expressions, problems);
     return extents;
 }
 
@@ -216,6 +220,10 @@ static void bind_variants(Spec *spec, uint32_t device, Node *node, Problems *pro
         spell_out_default_variants(spec, device, node);
     if (node_is(node, "auto") || !axis_has_items(node, "variants", problems))
         return;
+    if (node_item_count(node) > MAX_VARIANTS) {
+        problem_at(problems, node->origin, "a side may have at most %d variants", MAX_VARIANTS);
+        return;
+    }
     for (size_t i = 0; i < node_item_count(node); i++)
         read_variant(spec, device, (Node *)node_item(node, i), problems);
 }

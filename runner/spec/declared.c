@@ -88,7 +88,7 @@ static void read_tolerance(const Node *node, gx_buffer *buffer, Problems *proble
         return;
     buffer->tolerance = buffer->abs_tol = buffer->rel_tol = 0;
     if (node->kind == NODE_MAP) {
-        node_check_keys(node, (const char *[]){"abs", "rel", NULL}, "tolerance key", problems);
+        members_check(node, tolerance_members, "tolerance key", problems);
         if (node_get(node, "abs"))
             number_read(node_get(node, "abs"), &rule, &buffer->abs_tol, problems);
         if (node_get(node, "rel"))
@@ -171,14 +171,12 @@ static const char *file_template(const Spec *spec, const Node *file, Problems *p
 // All that needs no expression, so that every file's len() is known before any is read.
 static void begin_arg(Spec *spec, Node *node, const gx_buffer *preset, Problems *problems)
 {
-    static const char *const keys[] = {"name", "type", "value", "count", "role",      "resident",
-                                       "fill", "min",  "max",   "file",  "tolerance", NULL};
     const Node *name = node_get(node, "name");
     const Node *type = node_get(node, "type");
     Node *file = node_get(node, "file");
     Arg arg = {name ? name->text : "", node->origin, *preset};
     if (node->kind == NODE_MAP)
-        node_check_keys(node, keys, "argument key", problems);
+        members_check(node, arg_members, "argument key", problems);
     if (!name || !type)
         problem_at(problems, node->origin,
                    "an argument needs a name and a type, as in {name: n, type: i64, value: size}");
@@ -215,14 +213,12 @@ static void finish_arg(Spec *spec, const Node *node, Arg *arg, Problems *problem
 
 void declared_read(Spec *spec, Node *node, Problems *problems)
 {
-    static const char *const keys[] = {"name",  "args",      "items", "bytes",
-                                       "flops", "tolerance", NULL};
     Declared *declared = &spec->declared;
     const Node *args = node_get(node, "args");
     size_t earlier_problems = problems->count;
     gx_buffer preset = {0};
     bool has_output = false;
-    node_check_keys(node, keys, "workload key", problems);
+    members_check(node, workload_members, "workload key", problems);
     read_tolerance(node_get(node, "tolerance"), &preset, problems);
     if (!args || args->kind != NODE_LIST || node_count(args) > MAX_ARGS) {
         problem_at(problems, (args ? args : node)->origin,

@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 enum { MAX_BYTES = 4 << 20, MAX_DEPTH = 32, MAX_NODES = 300000, MAX_KEYS = 256 };
+enum { MAX_TEXT_BYTES = 16 << 10 };
 
 typedef struct {
     yaml_parser_t parser;
@@ -14,8 +15,8 @@ typedef struct {
     const char *text, *source;
     size_t length;
     Problems *problems;
-    GHashTable *anchors; // name to a copy of its node
-    size_t nodes;
+    GHashTable *anchors;      // name to a copy of its node
+    size_t nodes, text_bytes; // with aliases expanded
 } Reader;
 
 static Origin origin_of(const Reader *reader, yaml_mark_t mark)
@@ -32,19 +33,37 @@ static bool refuse(Reader *reader, const char *message)
 // libyaml's words for these mistakes do not name them.
 static const char *syntax_advice(const Reader *reader)
 {
-    g_autofree char *text = g_strndup(reader->text, reader->length);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    size_t number = reader->parser.problem_mark.line;
-    const char *line = number < g_strv_length(lines) ? lines[number] : "";
-    if (line[strspn(line, " ")] == '\t')
+    static const struct {
+        const char *words, *advice;
+    } advices[] = {
+        {"mapping values are not",
+         "a colon is out of place; check the indentation, or put the text in quotes"},
+        {"expected ',' or ']'", "a [ is not closed, or a comma is missing"},
+        {"expected ',' or '}'", "a { is not closed, or a comma is missing"},
+        {"unexpected end of stream", "a quote is not closed"},
+        {"expected ':'", "a key needs a colon and a space after it"},
+        {"expected key", "the indentation is uneven, or text follows a quote or bracket; line the "
+                         "keys up, or quote the whole value"},
+        {"expected '-'", "the indentation is uneven; line the list's items up"},
+        {"escape character", "a backslash in double quotes starts an escape; use single quotes"},
+        {"hexdecimal", "a backslash in double quotes starts an escape; use single quotes"},
+        {"cannot start any token", "a value cannot start with this character; put it in quotes"},
+    };
+    const yaml_parser_t *parser = &reader->parser;
+    int next = parser->error == YAML_SCANNER_ERROR ? *parser->buffer.pointer : 0; // decoded already
+    if (next == '\t')
         return "a tab is used for indentation; YAML takes only spaces";
-    if (g_str_has_prefix(line, "```"))
+    if (next == '`' && parser->problem_mark.column == 0)
         return "a Markdown code fence; remove the ``` lines";
-    if (strstr(text, "\u00A0"))
+    if (memmem(reader->text, reader->length, "\u00A0", strlen("\u00A0")))
         return "it is not valid YAML, and has no-break spaces; replace them with plain ones";
-    if (strstr(reader->parser.problem, "mapping values are not allowed"))
-        return "a colon is out of place; check the indentation, or put the text in quotes";
-    return reader->parser.problem;
+    const char *advice = parser->problem;
+    for (size_t i = 0; i < G_N_ELEMENTS(advices); i++)
+        if (strstr(parser->problem, advices[i].words))
+            advice = advices[i].advice;
+    if (!parser->context || parser->context_mark.line == parser->problem_mark.line)
+        return advice;
+    return text_format("%s (in what starts on line %zu)", advice, parser->context_mark.line + 1);
 }
 
 static bool advance(Reader *reader)
@@ -69,10 +88,23 @@ static bool admit(Reader *reader, const Node *node, size_t depth)
     if (++reader->nodes > MAX_NODES)
         return refuse(reader,
                       text_format("it has more than %d values, with aliases expanded", MAX_NODES));
+    reader->text_bytes += strlen(node->text) + (node->key ? strlen(node->key) : 0);
+    if (reader->text_bytes > 2 * (size_t)MAX_BYTES) // an anchor's own text counts twice
+        return refuse(reader, text_format("it has more than %d MiB of text, with aliases expanded",
+                                          MAX_BYTES >> 20));
     for (size_t i = 0; i < node_count(node); i++)
         if (!admit(reader, node_child(node, i), depth + 1))
             return false;
     return true;
+}
+
+static bool admit_text(Reader *reader)
+{
+    size_t length = reader->event.data.scalar.length;
+    if (length > MAX_TEXT_BYTES)
+        return refuse(reader, text_format("a value may have at most %d KiB", MAX_TEXT_BYTES >> 10));
+    return strlen((const char *)reader->event.data.scalar.value) == length ||
+           refuse(reader, "\\0 in double quotes is a NUL character; use single quotes");
 }
 
 static Node *read_node(Reader *reader, size_t depth);
@@ -135,8 +167,9 @@ static Node *read_alias(Reader *reader, size_t depth)
     const char *name = (const char *)reader->event.data.alias.anchor;
     const Node *target = g_hash_table_lookup(reader->anchors, name);
     if (!target)
-        refuse(reader,
-               text_format("the alias *%s contains itself, or has no anchor before it", name));
+        refuse(reader, text_format("the alias *%.60s contains itself, or has no anchor before it; "
+                                   "if it is text, put it in quotes",
+                                   name));
     return target && admit(reader, target, depth) ? node_copy(target) : NULL;
 }
 
@@ -148,6 +181,8 @@ static Node *read_node(Reader *reader, size_t depth)
     NodeKind kind = event->type == YAML_SCALAR_EVENT           ? NODE_TEXT
                     : event->type == YAML_SEQUENCE_START_EVENT ? NODE_LIST
                                                                : NODE_MAP;
+    if (kind == NODE_TEXT && !admit_text(reader))
+        return NULL;
     // Every event's data starts with its anchor.
     const char *anchor = text_keep((const char *)event->data.scalar.anchor);
     g_autofree char *text =

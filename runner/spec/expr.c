@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "base/units.h"
 
+enum { MAX_EXPRESSIONS = 2000 };
+
 struct Expr {
     muParserHandle_t parser;
     size_t count;
@@ -67,7 +69,8 @@ static const char *translate(Expr *expr, const char *text, const char *const *na
             double value = 0;
             problem = scan_number(text, &value, &length);
             g_string_append_printf(out, "%s ", label_exact(value).text);
-        } else if (g_regex_match_simple("^len *\\( *\\w+ *\\)", text, G_REGEX_CASELESS, 0)) {
+        } else if (g_ascii_strncasecmp(text, "len", 3) == 0 &&
+                   g_regex_match_simple("^len *\\( *\\w+ *\\)", text, G_REGEX_CASELESS, 0)) {
             length = strcspn(text, ")") + 1;
             g_autoptr(GString) name = g_string_new_len(text, (gssize)length);
             g_string_replace(name, " ", "", 0);
@@ -118,6 +121,18 @@ Expr *expr_new(const char *text, const char *const *names, const char **problem)
         *problem = compile(expr, translated->str);
     if (*problem)
         g_clear_pointer(&expr, expr_free);
+    return expr;
+}
+
+Expr *expr_new_in(GPtrArray *owner, const char *text, const char *const *names,
+                  const char **problem)
+{
+    if (owner->len >= MAX_EXPRESSIONS) {
+        *problem = text_format("a spec may have at most %d expressions", MAX_EXPRESSIONS);
+        return NULL;
+    }
+    Expr *expr = expr_new(text, names, problem);
+    g_ptr_array_add(owner, expr);
     return expr;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SPEC_EXPR_H
 #define SPEC_EXPR_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -10,6 +11,10 @@ typedef struct Expr Expr;
 // `names` ends with NULL. Gives NULL and sets `problem` when the text is not a valid expression.
 Expr *expr_new(const char *text, const char *const *names, const char **problem);
 void expr_free(Expr *expr);
+
+// The same, but `owner` keeps it, and takes only so many: each has a whole parser.
+Expr *expr_new_in(GPtrArray *owner, const char *text, const char *const *names,
+                  const char **problem);
 
 bool expr_uses(const Expr *expr, size_t name);
 

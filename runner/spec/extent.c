@@ -5,18 +5,11 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "spec/axis.h"
-
-static void extent_clear(Extent *extent)
-{
-    for (size_t axis = 0; axis < 3; axis++)
-        g_clear_pointer(&extent->formulas[axis], expr_free);
-}
+#include "spec/forms.h"
 
 GArray *extents_new(void)
 {
-    GArray *extents = g_array_new(FALSE, TRUE, sizeof(Extent));
-    g_array_set_clear_func(extents, (GDestroyNotify)extent_clear);
-    return extents;
+    return g_array_new(FALSE, TRUE, sizeof(Extent));
 }
 
 typedef struct {
@@ -24,6 +17,7 @@ typedef struct {
     const char *const *names;
     GArray *extents;
     GHashTable *seen;
+    GPtrArray *expressions;
     Problems *problems;
 } Reading;
 
@@ -37,7 +31,8 @@ static const char *read_dimension(const Reading *reading, const Node *node, Exte
         return text_keep(label_exact(extent->numbers[axis]).text);
     }
     const char *problem = NULL;
-    extent->formulas[axis] = expr_new(node->text, reading->names, &problem);
+    extent->formulas[axis] =
+        expr_new_in(reading->expressions, node->text, reading->names, &problem);
     if (problem)
         problem_at(reading->problems, node->origin, "%s \"%s\": %s", reading->rule.what, node->text,
                    problem);
@@ -46,12 +41,10 @@ static const char *read_dimension(const Reading *reading, const Node *node, Exte
     return text_keep(text->str);
 }
 
-static void add_extent(const Reading *reading, Extent *extent)
+static void add_extent(const Reading *reading, const Extent *extent)
 {
     if (g_hash_table_add(reading->seen, (char *)extent->text))
         g_array_append_vals(reading->extents, extent, 1);
-    else
-        extent_clear(extent);
 }
 
 // `parts` has a node or NULL for each dimension.
@@ -72,7 +65,8 @@ static void read_parts(const Reading *reading, const Node *const *parts, Origin 
 
 static void read_text(const Reading *reading, const Node *node)
 {
-    if (!g_regex_match_simple("^\\d+( *(x|×) *\\d+){1,2}$", node->text, G_REGEX_CASELESS, 0)) {
+    if (!strpbrk(node->text, "xX×") ||
+        !g_regex_match_simple("^\\d+( *(x|×) *\\d+){1,2}$", node->text, G_REGEX_CASELESS, 0)) {
         read_parts(reading, (const Node *[]){node, NULL, NULL}, node->origin);
         return;
     }
@@ -87,7 +81,7 @@ static void read_range(const Reading *reading, const Node *node)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     axis_read(node, &reading->rule, values, reading->problems);
-    for (guint i = 0; i < values->len && reading->extents->len <= MAX_CASES; i++) {
+    for (guint i = 0; i < values->len; i++) {
         double x = g_array_index(values, double, i);
         add_extent(reading,
                    &(Extent){text_keep(label_exact(x).text), node->origin, {x, 1, 1}, {0}});
@@ -95,23 +89,23 @@ static void read_range(const Reading *reading, const Node *node)
 }
 
 void extents_read(const Node *node, const char *what, const char *const *names, GArray *extents,
-                  Problems *problems)
+                  GPtrArray *expressions, Problems *problems)
 {
-    static const char *const axes[] = {"x", "y", "z", NULL};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Reading reading = {{.what = what, .whole = true, .min = 1, .max = MAX_WHOLE_NUMBER},
                        names,
                        extents,
                        seen,
+                       expressions,
                        problems};
     axis_has_items(node, what, problems);
-    for (size_t i = 0; i < node_item_count(node); i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         const Node *item = node_item(node, i);
         const Node *parts[] = {node_get(item, "x"), node_get(item, "y"), node_get(item, "z")};
         if (node_is(item, "auto")) {
             add_extent(&reading, &(Extent){.origin = item->origin});
         } else if (parts[0] || parts[1] || parts[2]) {
-            node_check_keys(item, axes, "dimension", problems);
+            members_check(item, dimension_members, "dimension", problems);
             read_parts(&reading, parts, item->origin);
         } else if (item->kind == NODE_MAP) {
             read_range(&reading, item);

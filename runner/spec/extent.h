@@ -14,7 +14,7 @@ typedef struct {
 
 GArray *extents_new(void);
 void extents_read(const Node *node, const char *what, const char *const *names, GArray *extents,
-                  Problems *problems);
+                  GPtrArray *expressions, Problems *problems);
 
 // Gives false if a formula needs a value that is NaN in `values`.
 bool extent_evaluate(const Extent *extent, const double *values, double *dimensions);

@@ -52,11 +52,9 @@ Formula formula_read(Spec *spec, const Node *node, const char *what, Knowledge k
     const char *names[MAX_NAMES + 1];
     const char *problem = NULL;
     formula_names(spec, knowledge, names);
-    formula.expr = expr_new(node->text, names, &problem);
+    formula.expr = expr_new_in(spec->expressions, node->text, names, &problem);
     if (problem)
         problem_at(problems, node->origin, "%s \"%s\": %s", what, node->text, problem);
-    else
-        g_ptr_array_add(spec->expressions, formula.expr);
     return formula;
 }
 

@@ -121,7 +121,7 @@ static void read_modes(Spec *spec, Node *node, Problems *problems)
 {
     unsigned seen = 0;
     axis_has_items(node, "modes", problems);
-    for (size_t i = 0; i < node_item_count(node); i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         int index = key_choice(node_item(node, i), "mode", mode_names + MODE_RESIDENT, problems);
         Mode mode = (Mode)(MODE_RESIDENT + index);
         if (index >= 0 && !(seen & 1U << mode))
@@ -168,10 +168,11 @@ static void read_cache(Spec *spec, Node *node, Problems *problems)
     spec->method.cache = index == CACHE_COLD ? CACHE_COLD : CACHE_WARM;
 }
 
+const char *const boolean_words[] = {"false", "true", "no", "yes", "off", "on", NULL};
+
 bool key_boolean(const Node *node, Problems *problems)
 {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
-    int index = name_index(words, node->text);
+    int index = name_index(boolean_words, node->text);
     if (index < 0)
         problem_at(problems, node->origin, "%s must be true or false", node->key);
     return index % 2 == 1;
@@ -208,49 +209,64 @@ static void read_seed(Spec *spec, Node *node, Problems *problems)
 
 // A key may rely on those above it.
 const Key spec_keys[] = {
-    {NULL, "name", "auto", read_name, NULL, "the results folder; auto is the file's stem"},
-    {NULL, "title", "auto", read_title, NULL, "the plot's title; auto is the name"},
+    {NULL, "name", "auto", read_name, NULL, "the results folder; auto is the file's stem",
+     FORM_TEXT},
+    {NULL, "title", "auto", read_title, NULL, "the plot's title; auto is the name", FORM_TEXT},
     {NULL, "workload", NULL, read_workload, bind_workload,
-     "a built-in name, a plug-in's path, or {args} for your own code"},
+     "a built-in name, a plug-in's path, or {args} for your own code", FORM_WORKLOAD},
     {NULL, "sizes", NULL, read_sizes, bind_sizes,
-     "a value, a list, or {from, to} with times, step or count"},
-    {NULL, "params", "{}", NULL, bind_params, "an axis for each of the workload's parameters"},
+     "a value, a list, or {from, to} with times, step or count", FORM_AXIS},
+    {NULL, "params", "{}", NULL, bind_params, "an axis for each of the workload's parameters",
+     FORM_PARAMS},
     {"cpu", "variants", "auto", NULL, bind_cpu_variants,
-     "names, {name, max_size} or {name, source, function}; auto leaves out pitfalls"},
-    {"cpu", "threads", "[1, all]", read_threads, NULL, "an axis; all is every usable core"},
-    {"gpu", "variants", "auto", NULL, bind_gpu_variants, "as cpu.variants"},
-    {"gpu", "block", "auto", NULL, bind_block, "threads in a block: numbers, 32x8 or expressions"},
-    {"gpu", "grid", "auto", NULL, bind_grid, "blocks in the grid, in the same forms"},
+     "names, {name, max_size} or {name, source, function}; auto leaves out pitfalls",
+     FORM_VARIANTS},
+    {"cpu", "threads", "[1, all]", read_threads, NULL, "an axis; all is every usable core",
+     FORM_AXIS},
+    {"gpu", "variants", "auto", NULL, bind_gpu_variants, "as cpu.variants", FORM_VARIANTS},
+    {"gpu", "block", "auto", NULL, bind_block, "threads in a block: numbers, 32x8 or expressions",
+     FORM_EXTENTS},
+    {"gpu", "grid", "auto", NULL, bind_grid, "blocks in the grid, in the same forms", FORM_EXTENTS},
     {"gpu", "shared_bytes", "0", NULL, NULL,
-     "dynamic shared memory for your own kernels: an expression"},
-    {"gpu", "modes", "[resident, pinned, pageable]", read_modes, NULL, "what is on the clock"},
-    {"gpu", "device", "0", read_device, NULL, "the CUDA ordinal"},
+     "dynamic shared memory for your own kernels: an expression", FORM_TEXT},
+    {"gpu", "modes", "[resident, pinned, pageable]", read_modes, NULL, "what is on the clock",
+     FORM_MODES},
+    {"gpu", "device", "0", read_device, NULL, "the CUDA ordinal", FORM_NUMBER},
     {NULL, "baseline", "auto", NULL, bind_baseline,
-     "best, a variant such as cpu/plain, or {param: value}"},
-    {NULL, "repetitions", "auto", read_repetitions, NULL, "timed samples of a case in each round"},
+     "best, a variant such as cpu/plain, or {param: value}", FORM_TEXTS_OR_MAP},
+    {NULL, "repetitions", "auto", read_repetitions, NULL, "timed samples of a case in each round",
+     FORM_NUMBER_OR_AUTO},
     {NULL, "warmup", "auto", read_warmup, NULL,
-     "untimed calls: a count, or a duration such as 50ms"},
-    {NULL, "rounds", "5", read_rounds, NULL, "independent rounds, each in a fresh process"},
-    {NULL, "cache", "warm", read_cache, NULL, "cold evicts the data before each sample"},
-    {NULL, "refine", "true", read_refine, NULL, "measure more sizes round each crossover"},
-    {NULL, "timeout", "60s", read_timeout, NULL, "the limit for one call"},
+     "untimed calls: a count, or a duration such as 50ms", FORM_NUMBER_OR_AUTO},
+    {NULL, "rounds", "5", read_rounds, NULL, "independent rounds, each in a fresh process",
+     FORM_NUMBER},
+    {NULL, "cache", "warm", read_cache, NULL, "cold evicts the data before each sample",
+     FORM_CACHE},
+    {NULL, "refine", "true", read_refine, NULL, "measure more sizes round each crossover",
+     FORM_BOOLEAN},
+    {NULL, "timeout", "60s", read_timeout, NULL, "the limit for one call", FORM_NUMBER},
     {NULL, "skip_above", "auto", read_skip_above, NULL,
-     "skip calls predicted to take longer; auto is the timeout"},
-    {NULL, "seed", "1", read_seed, NULL, "for the inputs and the order of cases"},
-    {NULL, "where", "all", NULL, bind_where, "an expression that a case must satisfy"},
+     "skip calls predicted to take longer; auto is the timeout", FORM_NUMBER_OR_AUTO},
+    {NULL, "seed", "1", read_seed, NULL, "for the inputs and the order of cases", FORM_NUMBER},
+    {NULL, "where", "all", NULL, bind_where, "an expression that a case must satisfy", FORM_TEXT},
     {NULL, "only", "all", read_only, NULL,
-     "keep the cases whose ids have these parts, as in gpu/cub,size=1Mi"},
-    {"plot", "formats", "[svg, png]", read_plot_formats, NULL, "any of svg, png and pdf"},
-    {"plot", "width", "auto", read_plot_width, NULL, "in mm, cm, in, pt or px; 85mm is a column"},
-    {"plot", "height", "auto", read_plot_height, NULL, "as plot.width"},
-    {"plot", "font_size", "9", read_plot_font_size, NULL, "in points"},
-    {"plot", "title", "auto", read_plot_title, NULL, "text, or none; auto is the spec's title"},
-    {"plot", "x_label", "auto", read_plot_x_label, NULL, "for the size or parameter, or none"},
-    {"plot", "x_range", "auto", read_plot_x_range, NULL, "[low, high]; either may be auto"},
+     "keep the cases whose ids have these parts, as in gpu/cub,size=1Mi", FORM_TEXTS},
+    {"plot", "formats", "[svg, png]", read_plot_formats, NULL, "any of svg, png and pdf",
+     FORM_FORMATS},
+    {"plot", "width", "auto", read_plot_width, NULL, "in mm, cm, in, pt or px; 85mm is a column",
+     FORM_NUMBER_OR_AUTO},
+    {"plot", "height", "auto", read_plot_height, NULL, "as plot.width", FORM_NUMBER_OR_AUTO},
+    {"plot", "font_size", "9", read_plot_font_size, NULL, "in points", FORM_NUMBER},
+    {"plot", "title", "auto", read_plot_title, NULL, "text, or none; auto is the spec's title",
+     FORM_TEXT},
+    {"plot", "x_label", "auto", read_plot_x_label, NULL, "for the size or parameter, or none",
+     FORM_TEXT},
+    {"plot", "x_range", "auto", read_plot_x_range, NULL, "[low, high]; either may be auto",
+     FORM_ENDS},
     {"plot", "y_label", "auto", read_plot_y_label, NULL,
-     "for the speedup, or {speedup, time, throughput}"},
-    {"plot", "y_range", "auto", read_plot_y_range, NULL, "[low, high], for the same"},
-    {"plot", "series", "auto", read_plot_series, NULL,
-     "names such as gpu/cub, pinned, best or all"},
+     "for the speedup, or {speedup, time, throughput}", FORM_Y_LABEL},
+    {"plot", "y_range", "auto", read_plot_y_range, NULL, "[low, high], for the same", FORM_Y_RANGE},
+    {"plot", "series", "auto", read_plot_series, NULL, "names such as gpu/cub, pinned, best or all",
+     FORM_TEXTS},
     {0},
 };

@@ -1,7 +1,8 @@
-// The table of keys, which drives reading, defaults, help and "did you mean".
+// The table of keys, which drives reading, defaults, help, the schema and "did you mean".
 #ifndef SPEC_KEYS_H
 #define SPEC_KEYS_H
 
+#include "spec/forms.h"
 #include "spec/spec.h"
 
 // It may rewrite `node`, to spell out what it means.
@@ -14,9 +15,11 @@ typedef struct {
     ReadKey *read;       // when the file is loaded
     ReadKey *bind;       // once the workload is known
     const char *help;
+    Form form;
 } Key;
 
 extern const Key spec_keys[];
+extern const char *const boolean_words[];
 
 // In bind.c.
 bool size_is_formula(const Node *item);

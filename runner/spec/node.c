@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-enum { MAX_REPORTED = 20 };
+enum { MAX_REPORTED = 20, MAX_SOUGHT = 100 };
 
 Node *node_new(NodeKind kind, const char *text, Origin origin)
 {
@@ -15,7 +15,8 @@ Node *node_new(NodeKind kind, const char *text, Origin origin)
 
 Node *node_copy(const Node *node)
 {
-    Node *copy = node_new(node->kind, node->text, node->origin);
+    Node *copy = node_new(node->kind, NULL, node->origin);
+    copy->text = node->text;
     copy->key = node->key;
     copy->key_origin = node->key_origin;
     for (size_t i = 0; i < node_count(node); i++)
@@ -50,6 +51,11 @@ bool node_is(const Node *node, const char *word)
     return node && node->kind == NODE_TEXT && g_ascii_strcasecmp(node->text, word) == 0;
 }
 
+typedef struct {
+    Origin origin;
+    const char *message;
+} Problem;
+
 void problem_at(Problems *problems, Origin origin, const char *format, ...)
 {
     if (++problems->count > MAX_REPORTED)
@@ -58,29 +64,52 @@ void problem_at(Problems *problems, Origin origin, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (problems->lines)
-        g_string_append_c(problems->lines, '\n');
-    else
-        problems->lines = g_string_new("");
-    g_string_append(problems->lines, text_one_line(origin.source));
-    if (origin.line)
-        g_string_append_printf(problems->lines, ":%zu:%zu", origin.line, origin.column);
-    g_string_append_printf(problems->lines, ": %s", text_one_line(message));
+    if (!problems->reported)
+        problems->reported = g_array_new(FALSE, FALSE, sizeof(Problem));
+    Problem problem = {origin, text_one_line(message)};
+    g_array_append_val(problems->reported, problem);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    Origin first = ((const Problem *)a)->origin;
+    Origin second = ((const Problem *)b)->origin;
+    if (first.line != second.line)
+        return first.line < second.line ? -1 : 1;
+    return (first.column > second.column) - (first.column < second.column);
 }
 
 bool problems_none(Problems *problems, GError **error)
 {
-    g_autoptr(GString) lines = g_steal_pointer(&problems->lines);
+    g_autoptr(GArray) reported = g_steal_pointer(&problems->reported);
+    if (!reported)
+        return true;
+    g_autoptr(GString) lines = g_string_new("");
+    g_array_sort(reported, compare_places);
+    for (guint i = 0; i < reported->len; i++) {
+        const Problem *problem = &g_array_index(reported, Problem, i);
+        g_string_append_printf(lines, "%s%s", i ? "\n" : "", text_one_line(problem->origin.source));
+        if (problem->origin.line)
+            g_string_append_printf(lines, ":%zu:%zu", problem->origin.line, problem->origin.column);
+        g_string_append_printf(lines, ": %s", problem->message);
+    }
     if (problems->count > MAX_REPORTED)
-        g_string_append_printf(lines, "\nand %zu more", problems->count - MAX_REPORTED);
+        g_string_append_printf(lines, "\nand %s%zu more",
+                               problems_overflow(problems) ? "at least " : "",
+                               problems->count - MAX_REPORTED);
     problems->count = 0;
-    return !lines || FAIL(error, EXIT_BAD_INPUT, "%s", lines->str);
+    return FAIL(error, EXIT_BAD_INPUT, "%s", lines->str);
+}
+
+bool problems_overflow(const Problems *problems)
+{
+    return problems->count >= MAX_SOUGHT;
 }
 
 void node_check_keys(const Node *map, const char *const *names, const char *what,
                      Problems *problems)
 {
-    for (size_t i = 0; i < node_count(map); i++) {
+    for (size_t i = 0; i < node_count(map) && !problems_overflow(problems); i++) {
         const Node *child = node_child(map, i);
         if (name_index(names, child->key) < 0)
             problem_at(problems, child->key_origin, "unknown %s \"%s\"; %s", what, child->key,

@@ -54,13 +54,16 @@ bool node_is(const Node *node, const char *word);
 
 // A spec's mistakes, a line each, gathered so that all are reported at once.
 typedef struct {
-    GString *lines;
+    GArray *reported; // the first few
     size_t count;
+    size_t range_values; // of all the ranges read so far, which share one limit
 } Problems;
 
 void problem_at(Problems *problems, Origin origin, const char *format, ...) G_GNUC_PRINTF(3, 4);
-// Gives true if there are none. Otherwise moves them into `error`.
+// Gives true if there are none. Otherwise moves them into `error`, in the file's order.
 bool problems_none(Problems *problems, GError **error);
+// There are so many that a long list need not be read to its end.
+bool problems_overflow(const Problems *problems);
 
 // Reports each key of `map` that is not among `names`.
 void node_check_keys(const Node *map, const char *const *names, const char *what,

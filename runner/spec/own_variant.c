@@ -7,11 +7,6 @@
 #include "spec/axis.h"
 #include "spec/keys.h"
 
-static const char *const keys[] = {"name",      "source",   "library",  "function", "kernel",
-                                   "args",      "setup",    "teardown", "flags",    "libs",
-                                   "defines",   "threaded", "block",    "grid",     "shared_bytes",
-                                   "tolerance", "max_size", NULL};
-
 bool own_variant_is(const Node *item)
 {
     return node_get(item, "source") || node_get(item, "library") || node_get(item, "function") ||
@@ -57,7 +52,7 @@ static void read_sources(const Spec *spec, const Node *node, OwnVariant *variant
                          Problems *problems)
 {
     axis_has_items(node, "source", problems);
-    for (size_t i = 0; i < node_item_count(node); i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         const Node *item = node_item(node, i);
         int language = language_of(item->text);
         if (!check_file(spec, item, "source", problems))
@@ -149,7 +144,7 @@ static void read_defines(Spec *spec, const Node *node, OwnVariant *variant, Prob
     size_t count = node && node->kind == NODE_MAP ? node_count(node)
                    : node                         ? node_item_count(node)
                                                   : 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && !problems_overflow(problems); i++) {
         const Node *item = node->kind == NODE_TEXT ? node : node_child(node, i);
         Define define = {node->kind == NODE_MAP ? item->key : item->text};
         if (!is_identifier(define.name))
@@ -281,7 +276,7 @@ OwnVariant *own_variant_read(Spec *spec, uint32_t device, Node *item, Problems *
                             .defines = g_array_new(FALSE, TRUE, sizeof(Define)),
                             .passed = g_array_new(FALSE, TRUE, sizeof(Passed))};
     g_ptr_array_add(spec->own_variants, variant);
-    node_check_keys(item, keys, "variant key", problems);
+    members_check(item, variant_members, "variant key", problems);
     read_code(spec, item, variant, problems);
     read_name(item, variant, problems);
     read_words(node_get(item, "flags"), variant->options, problems);

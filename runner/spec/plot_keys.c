@@ -14,7 +14,7 @@ enum { LEAST_FONT_PT = 4, LARGEST_FONT_PT = 36, LEAST_WIDTH_IN_FONTS = 15 };
 void read_plot_formats(Spec *spec, Node *node, Problems *problems)
 {
     axis_has_items(node, "formats", problems);
-    for (size_t i = 0; i < node_item_count(node); i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         int format = key_choice(node_item(node, i), "format", format_names, problems);
         spec->plot.formats |= format < 0 ? 0 : 1U << format;
     }

@@ -54,6 +54,7 @@ void spec_free(Spec *spec)
     g_ptr_array_unref(spec->only);
     g_ptr_array_unref(spec->own_variants);
     g_ptr_array_unref(spec->expressions);
+    problems_none(&spec->problems, NULL);
     node_free(spec->root);
     expr_free(spec->where);
     g_free(spec->path);
@@ -91,7 +92,7 @@ static void check_keys(const Node *map, const char *section, Problems *problems)
         if (!section || g_strcmp0(key->section, section) == 0)
             g_ptr_array_add(names, (char *)(key->section && !section ? key->section : key->name));
     g_ptr_array_add(names, NULL);
-    for (size_t i = 0; i < node_count(map); i++) {
+    for (size_t i = 0; i < node_count(map) && !problems_overflow(problems); i++) {
         const Node *child = node_child(map, i);
         const char *advice = name_advice((const char *const *)names->pdata, child->key);
         for (const Key *key = spec_keys; key->name; key++)
@@ -143,10 +144,11 @@ static void read_keys(Spec *spec, Problems *problems)
 {
     Node *root = spec->root;
     check_keys(root, NULL, problems);
-    open_section(root, "params", false, problems);
+    spec->has_sections = open_section(root, "params", false, problems) != NULL;
     for (size_t device = GX_CPU; device <= GX_GPU; device++) {
         const Node *section = open_section(root, device_names[device], true, problems);
         spec->sides[device].enabled = section != NULL;
+        spec->has_sections &= section || node_is(node_get(root, device_names[device]), "none");
         check_keys(section, device_names[device], problems);
     }
     if (node_is(node_get(root, "cpu"), "none") && node_is(node_get(root, "gpu"), "none"))
@@ -157,21 +159,20 @@ static void read_keys(Spec *spec, Problems *problems)
         read_key(spec, key, problems);
 }
 
-Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores,
-                GError **error)
+Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores)
 {
-    Problems problems = {0};
-    g_autoptr(Spec) spec = spec_new(path, usable_cores);
-    spec->root = document_load(path, &problems);
+    Spec *spec = spec_new(path, usable_cores);
+    Problems *problems = &spec->problems;
+    spec->root = document_load(path, problems);
     if (spec->root && spec->root->kind != NODE_MAP) {
-        problem_at(&problems, spec->root->origin,
+        problem_at(problems, spec->root->origin,
                    "a spec is lines of \"key: value\", with at least workload and sizes");
     } else if (spec->root) {
         for (; overrides && *overrides; overrides++)
-            apply_override(spec->root, *overrides, &problems);
-        read_keys(spec, &problems);
+            apply_override(spec->root, *overrides, problems);
+        read_keys(spec, problems);
     }
-    return problems_none(&problems, error) ? g_steal_pointer(&spec) : NULL;
+    return spec;
 }
 
 bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *style,
@@ -199,16 +200,17 @@ bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *s
 
 bool spec_bind(Spec *spec, Description *workload, GError **error)
 {
-    Problems problems = {0};
     if (spec->declared.name)
-        declared_describe(spec, workload, &problems);
+        declared_describe(spec, workload, &spec->problems);
     description_param_names(workload, spec->param_names);
     spec->workload = workload;
-    for (const Key *key = spec_keys; key->name; key++)
-        if (key->bind && map_of(spec->root, key))
-            key->bind(spec, node_get(map_of(spec->root, key), key->name), &problems);
+    for (const Key *key = spec_keys; key->name; key++) {
+        Node *node = node_get(map_of(spec->root, key), key->name);
+        if (key->bind && node)
+            key->bind(spec, node, &spec->problems);
+    }
     spec->workload = NULL;
-    return problems_none(&problems, error);
+    return problems_none(&spec->problems, error);
 }
 
 const char *spec_absolute_path(const Spec *spec, const char *path)

@@ -27,6 +27,8 @@ typedef struct {
 struct Spec {
     char *path;
     Node *root; // with its defaults written out
+    Problems problems;
+    bool has_sections; // the root, params, cpu and gpu are each what they should be
     uint32_t usable_cores;
     const char *name, *title;
     char *module_path; // empty if the spec describes the workload
@@ -54,9 +56,9 @@ struct Spec {
 };
 
 // `overrides` are KEY=VALUE texts, ended by NULL.
-Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores,
-                GError **error);
-// Fills in `workload`, if it is the spec that describes it.
+// Its mistakes stay in `problems`, so that spec_bind can add the rest to them.
+Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores);
+// Fills in `workload`, if it is the spec that describes it. It needs `has_sections`.
 bool spec_bind(Spec *spec, Description *workload, GError **error);
 void spec_free(Spec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_free)

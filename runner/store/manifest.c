@@ -51,6 +51,12 @@ static const Field refinement_fields[] = {
     {0},
 };
 
+static const Field row_fields[] = {
+    FIELD(RowCounts, cases, FIELD_U64),
+    FIELD(RowCounts, rounds, FIELD_U64),
+    {0},
+};
+
 static const struct {
     const char *name;
     const Field *fields;
@@ -121,6 +127,14 @@ char *manifest_machine_text(const Machine *machine)
     return dump(root);
 }
 
+RowCounts manifest_count_rows(const Run *run)
+{
+    RowCounts rows = {run->cases->len, 0};
+    for (size_t i = 0; i < run->cases->len; i++)
+        rows.rounds += run_rounds(run, i)->len;
+    return rows;
+}
+
 bool manifest_write(const char *folder, const Run *run, GError **error)
 {
     g_autoptr(json_t) root = json_pack("{si ss}", "format", RUN_FORMAT, "version", BUILD_VERSION);
@@ -129,6 +143,8 @@ bool manifest_write(const char *folder, const Run *run, GError **error)
         json_object_set_new(
             root, sections[i].name,
             fields_to_json(sections[i].fields, (const char *)run + sections[i].offset));
+    RowCounts rows = manifest_count_rows(run);
+    json_object_set_new(root, "rows", fields_to_json(row_fields, &rows));
     json_object_update_new(root, machine_to_json(&run->machine));
     json_object_set_new(root, "build",
                         json_pack("{ss ss ss ss ss}", "c_compiler", BUILD_C_COMPILER, "c_flags",
@@ -155,6 +171,9 @@ static const char *missing_member(const Run *run)
         return "rounds";
     if (run->shard > run->shard_count || run->shard_count > MAX_SHARDS)
         return "shard";
+    for (const char *const *name = run->swept_names; *name; name++)
+        if (name_index(run->param_names, *name) < 0)
+            return "swept_params";
     bool is_whole = baseline->kind == BASELINE_BEST ||
                     (baseline->kind == BASELINE_VARIANT && baseline->variant) ||
                     (baseline->kind == BASELINE_PARAM && baseline->param && baseline->value &&
@@ -174,15 +193,18 @@ static void read_origin(json_t *root, Run *run)
     json_object_update(run->fingerprints, json_object_get(root, "fingerprints"));
 }
 
-bool manifest_read(const char *folder, Run *run, GError **error)
+bool manifest_read_with_rows(const char *folder, Run *run, RowCounts *rows, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, "run.json", NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return FAIL(error, EXIT_BAD_INPUT, "%s is not a run folder: it has no run.json", folder);
+    g_autofree char *file = g_build_filename(folder, "run.json", NULL);
+    const char *path = text_one_line(file);
+    if (!g_file_test(file, G_FILE_TEST_EXISTS))
+        return FAIL(error, EXIT_BAD_INPUT, "%s is not a run folder: it has no run.json",
+                    text_one_line(folder));
     json_error_t syntax;
-    g_autoptr(json_t) root = json_load_file(path, 0, &syntax);
+    g_autoptr(json_t) root = json_load_file(file, JSON_REJECT_DUPLICATES, &syntax);
     if (!root)
-        return FAIL(error, EXIT_BAD_INPUT, "%s:%d: %s", path, syntax.line, syntax.text);
+        return FAIL(error, EXIT_BAD_INPUT, "%s:%d: %s", path, syntax.line,
+                    text_one_line(syntax.text));
     json_int_t format = json_integer_value(json_object_get(root, "format"));
     if (format > RUN_FORMAT)
         return FAIL(error, EXIT_BAD_INPUT,
@@ -195,7 +217,13 @@ bool manifest_read(const char *folder, Run *run, GError **error)
     for (size_t i = 0; !bad && i < G_N_ELEMENTS(sections); i++)
         bad = fields_from_json(sections[i].fields, json_object_get(root, sections[i].name),
                                (char *)run + sections[i].offset);
+    bad = bad ? bad : fields_from_json(row_fields, json_object_get(root, "rows"), rows);
     bad = bad ? bad : missing_member(run);
     read_origin(root, run);
     return !bad || FAIL(error, EXIT_BAD_INPUT, "%s: \"%s\" is missing or not valid", path, bad);
+}
+
+bool manifest_read(const char *folder, Run *run, GError **error)
+{
+    return manifest_read_with_rows(folder, run, &(RowCounts){0}, error);
 }

@@ -10,6 +10,15 @@ enum { RUN_FORMAT = 2 };
 bool manifest_write(const char *folder, const Run *run, GError **error);
 bool manifest_read(const char *folder, Run *run, GError **error);
 
+// How many rows cases.csv and rounds.csv have.
+typedef struct {
+    uint64_t cases, rounds;
+} RowCounts;
+
+RowCounts manifest_count_rows(const Run *run);
+// Also gives the counts of when it was written; they are zero in older folders.
+bool manifest_read_with_rows(const char *folder, Run *run, RowCounts *rows, GError **error);
+
 json_t *manifest_timing_environment(void); // the variables that affect timing, as workers get them
 
 // The part of it that describes a machine. The caller frees it.

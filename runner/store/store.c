@@ -130,6 +130,8 @@ static const char *take_case(const void *record, void *context)
     if (!item->id || !item->variant || !item->point.size || !has_params ||
         (item->mode != MODE_FIRST_CALL && (item->device == GX_CPU) != (item->mode == MODE_CPU)))
         return "the case lacks its id, size, variant, mode or a parameter";
+    if (item->id != case_make_id(item, reading->run->workload, reading->run->param_names))
+        return "the case's id does not agree with its other columns, or with run.json";
     run_add_case(reading->run, item);
     GArray *rounds = run_rounds(reading->run, reading->run->cases->len - 1);
     return g_hash_table_insert(reading->rounds_by_id, (char *)item->id, rounds)
@@ -160,16 +162,22 @@ static const char *take_round(const void *record, void *context)
 Run *store_read(const char *folder, bool *cut_short, GError **error)
 {
     g_autoptr(Run) run = run_new();
-    if (!manifest_read(folder, run, error))
+    RowCounts written = {0};
+    if (!manifest_read_with_rows(folder, run, &written, error))
         return NULL;
     g_autoptr(GHashTable) rounds_by_id = g_hash_table_new(NULL, NULL);
     g_autofree Field *case_columns = fields_expand(case_fields, run->param_names);
     g_autofree char *cases = g_build_filename(folder, "cases.csv", NULL);
     g_autofree char *rounds = g_build_filename(folder, "rounds.csv", NULL);
     Reading reading = {run, rounds_by_id};
+    bool cases_are_cut = false;
     bool read =
-        csv_read(cases, case_columns, sizeof(Case), take_case, &reading, cut_short, error) &&
+        csv_read(cases, case_columns, sizeof(Case), take_case, &reading, &cases_are_cut, error) &&
+        ((!cases_are_cut && (run->state != RUN_FINISHED || run->cases->len >= written.cases)) ||
+         FAIL(error, EXIT_BAD_INPUT, "%s is cut short, or has lost rows", text_one_line(cases))) &&
         csv_read(rounds, round_fields, sizeof(Round), take_round, &reading, cut_short, error);
+    if (run->state == RUN_FINISHED && manifest_count_rows(run).rounds < written.rounds)
+        run->state = RUN_INTERRUPTED;
     run_find_swept_launches(run);
     return read ? g_steal_pointer(&run) : NULL;
 }

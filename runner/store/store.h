@@ -22,7 +22,8 @@ bool store_cases(const char *folder, const Run *run, GError **error); // again, 
 // One point's rounds go in one write. `samples` is a GArray of Sample, or NULL.
 bool store_append(const char *folder, const GArray *rounds, const GArray *samples, GError **error);
 
-// Sets `cut_short` if the last row of rounds.csv was cut off, and has been left out.
+// Sets `cut_short` if the last row of rounds.csv was cut off, and has been left out. A finished
+// run that has lost rounds reads as an interrupted one.
 Run *store_read(const char *folder, bool *cut_short, GError **error);
 
 bool store_has_samples(const char *folder);

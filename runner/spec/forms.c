@@ -1,0 +1,85 @@
+#include "spec/forms.h"
+
+const Member range_members[] = {
+    {"from", FORM_NUMBER, "the first value"},
+    {"to", FORM_NUMBER, "the last value, which is always included"},
+    {"times", FORM_NUMBER, "each value over the one before; the default is 2"},
+    {"step", FORM_NUMBER, "each value less the one before"},
+    {"count", FORM_NUMBER, "how many values, spaced evenly in log"},
+    {0},
+};
+
+const Member dimension_members[] = {
+    {"x", FORM_TEXT, "a number or an expression; the default is 1"},
+    {"y", FORM_TEXT, "as x"},
+    {"z", FORM_TEXT, "as x"},
+    {0},
+};
+
+const Member workload_members[] = {
+    {"name", FORM_TEXT, "for ids and tables; the default is the spec's name"},
+    {"args", FORM_ARGS, "the function's parameters, in order"},
+    {"items", FORM_TEXT, "the items of one call; the default is size"},
+    {"bytes", FORM_TEXT, "moved by one call"},
+    {"flops", FORM_TEXT, "computed by one call"},
+    {"tolerance", FORM_TOLERANCE, "for every float output"},
+    {0},
+};
+
+const Member arg_members[] = {
+    {"name", FORM_TEXT, "a name as C has them"},
+    {"type", FORM_TYPE, "of the scalar, or of each element"},
+    {"value", FORM_TEXT, "makes it a scalar"},
+    {"count", FORM_TEXT, "makes it an array of that many elements"},
+    {"role", FORM_ROLE, "what the function does with the array"},
+    {"resident", FORM_BOOLEAN, "keeps it on the GPU, off the clock"},
+    {"fill", FORM_FILL, "uniform, normal, iota or a constant"},
+    {"min", FORM_TEXT, "the least value of the fill"},
+    {"max", FORM_TEXT, "the greatest value of the fill"},
+    {"file", FORM_TEXT, "raw elements or a .npy file; the path may hold {PARAM}"},
+    {"tolerance", FORM_TOLERANCE, "for this output"},
+    {0},
+};
+
+const Member tolerance_members[] = {
+    {"abs", FORM_NUMBER, "the absolute error allowed"},
+    {"rel", FORM_NUMBER, "the error allowed, over the reference's value"},
+    {0},
+};
+
+const Member variant_members[] = {
+    {"name", FORM_TEXT, "a built-in variant, or a name for your own"},
+    {"source", FORM_TEXTS, ".c, .cpp, .cu or .f90 files; the first has the function"},
+    {"library", FORM_TEXT, "in place of source, a shared object"},
+    {"function", FORM_TEXT, "a void function on the host"},
+    {"kernel", FORM_TEXT, "in place of function, a __global__ function"},
+    {"args", FORM_PASSED, "what it is passed, if not the workload's args"},
+    {"setup", FORM_TEXT, "a function that runs first, off the clock"},
+    {"teardown", FORM_TEXT, "a function that runs last, off the clock"},
+    {"flags", FORM_TEXTS, "compiler options"},
+    {"libs", FORM_TEXTS, "libraries, by name or path"},
+    {"defines", FORM_TEXTS_OR_MAP, "macros, as in {TILE: tile}"},
+    {"threaded", FORM_BOOLEAN, "sweeps it over cpu.threads"},
+    {"block", FORM_EXTENTS, "in place of gpu.block"},
+    {"grid", FORM_EXTENTS, "in place of gpu.grid"},
+    {"shared_bytes", FORM_TEXT, "in place of gpu.shared_bytes"},
+    {"tolerance", FORM_NUMBER, "a looser one for this variant"},
+    {"max_size", FORM_NUMBER, "it is skipped above this size"},
+    {0},
+};
+
+const Member scalar_members[] = {
+    {"type", FORM_TYPE, "of the scalar"},
+    {"value", FORM_TEXT, "an expression"},
+    {"name", FORM_TEXT, "for messages"},
+    {0},
+};
+
+void members_check(const Node *map, const Member *members, const char *what, Problems *problems)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (; members->name; members++)
+        g_ptr_array_add(names, (char *)members->name);
+    g_ptr_array_add(names, NULL);
+    node_check_keys(map, (const char *const *)names->pdata, what, problems);
+}

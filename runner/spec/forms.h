@@ -1,0 +1,45 @@
+// The forms that a key's value can take, and the keys of the mappings inside values.
+#ifndef SPEC_FORMS_H
+#define SPEC_FORMS_H
+
+#include "spec/node.h"
+
+typedef enum {
+    FORM_TEXT, // or an expression
+    FORM_TEXTS,
+    FORM_TEXTS_OR_MAP,
+    FORM_NUMBER,
+    FORM_NUMBER_OR_AUTO, // or a duration, or a length
+    FORM_BOOLEAN,
+    FORM_AXIS,
+    FORM_PARAMS,
+    FORM_EXTENTS,
+    FORM_WORKLOAD,
+    FORM_ARGS,
+    FORM_TYPE,
+    FORM_ROLE,
+    FORM_FILL,
+    FORM_TOLERANCE,
+    FORM_VARIANTS,
+    FORM_PASSED,
+    FORM_MODES,
+    FORM_CACHE,
+    FORM_FORMATS,
+    FORM_ENDS,
+    FORM_Y_LABEL,
+    FORM_Y_RANGE,
+} Form;
+
+typedef struct {
+    const char *name; // NULL ends a table
+    Form form;
+    const char *help;
+} Member;
+
+extern const Member range_members[], dimension_members[], workload_members[], arg_members[],
+    tolerance_members[], variant_members[], scalar_members[];
+
+// Reports each key of `map` that is not among `members`.
+void members_check(const Node *map, const Member *members, const char *what, Problems *problems);
+
+#endif

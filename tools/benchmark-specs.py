@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+"""Times `gpuexp check` on specs past each limit, and on plans of up to a million cases.
+
+Usage: tools/benchmark-specs.py [PROGRAM]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+HEAD = "workload: histogram\nsizes: 1k\n"
+ONE_VARIANT = "workload: histogram\ngpu: none\ncpu: {variants: plain}\n"
+OWN = "workload: {args: [{name: y, type: f32, count: size, role: out}]}\nsizes: [1, 2]\n"
+
+
+def up_to(last: int) -> str:
+    return f"{{from: 1, to: {last}, step: 1}}"
+
+
+def listed(item: str, count: int) -> str:
+    return "[" + ",".join([item] * count) + "]"
+
+
+def refused() -> Iterator[tuple[str, str]]:
+    yield "5 MiB", HEAD + "#" * (5 << 20)
+    yield "4M lines, then a tab", HEAD + "\n" * 4_000_000 + "\tx: 1"
+    yield "nested a million deep", HEAD + "title: " + "[" * 1_000_000
+    yield "a value of 4 MB", HEAD + "title: " + "x" * 4_000_000
+    yield "a million values", HEAD + "only: " + listed("x", 1_000_000)
+    levels = (f"k{i}: &a{i} {listed(f'*a{i - 1}', 10)}\n" for i in range(1, 12))
+    yield "aliases of aliases", "k0: &a0 x\n" + "".join(levels)
+    yield "aliases of a long text", f"title: &a {'x' * 16_000}\nonly: {listed('*a', 250_000)}"
+    yield "290,000 bad sizes", ONE_VARIANT + "sizes: " + listed("x", 290_000)
+    yield "290,000 expressions", HEAD + f"gpu: {{grid: {listed('size', 290_000)}}}"
+    yield "long expressions", HEAD + f"gpu: {{grid: {listed('1+' * 999 + 'x', 2000)}}}"
+    yield "a range of 1e15", ONE_VARIANT + f"sizes: {up_to(10**15)}"
+    yield "many long ranges", HEAD + f"params: {{bins: {listed(up_to(999_000), 30_000)}}}"
+    yield "a million sizes, each case", f"workload: histogram\nsizes: {up_to(999_000)}"
+    yield "a million values, each case", HEAD + f"params: {{bins: {up_to(999_000)}}}"
+    yield "a million real values", OWN + "params: {a: {from: 1, to: 2, count: 999000}}"
+    yield (
+        "a million grids",
+        OWN.replace("[1, 2]", up_to(9))
+        + f"params: {{a: {up_to(200_000)}}}\ngpu: {{grid: {up_to(790_000)}}}",
+    )
+
+
+def planned() -> Iterator[tuple[str, str]]:
+    for count in (10_000, 100_000, 1_000_000):
+        yield f"{count:,} sizes", ONE_VARIANT + f"sizes: {up_to(count)}"
+        yield f"{count:,} values", ONE_VARIANT + f"sizes: 1\nparams: {{bins: {up_to(count)}}}"
+        gpu = f"gpu: {{variants: tuned, modes: resident, grid: {up_to(count)}}}"
+        yield f"{count:,} grids", HEAD + "cpu: none\n" + gpu
+
+
+def measure(program: str, spec: Path) -> str:
+    """GNU time gives the peak, since a child of this process would start at this one's."""
+    peak = spec.with_suffix(".kib")
+    started = time.monotonic()
+    process = subprocess.run(
+        ["time", "-qf%M", "-o", peak, program, "check", spec],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        check=False,
+    )
+    seconds = time.monotonic() - started
+    cause = process.stderr.partition(": ")[2].partition("\n")[0] if process.returncode else ""
+    megabytes = int(peak.read_text()) * 1024 / 1e6
+    return f"exit {process.returncode} {seconds:6.2f} s {megabytes:5.0f} MB  {cause[:60]}"
+
+
+def main() -> None:
+    program = sys.argv[1] if len(sys.argv) > 1 else "build/gpuexp"
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    with tempfile.TemporaryDirectory() as folder:
+        spec = Path(folder) / "spec.yaml"
+        for specs in (refused(), planned()):
+            for name, text in specs:
+                spec.write_text(text)
+                print(f"{name:28} {measure(program, spec)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
