@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `gpuexp check` on specs past each limit, and on plans of up to a million cases.
 
-Usage: tools/benchmark-specs.py [PROGRAM]
+Usage: tools/benchmark-specs.py [PROGRAM [MOST_CASES]]
 """
 
 import os
@@ -42,19 +42,16 @@ def refused() -> Iterator[tuple[str, str]]:
     yield "a million sizes, each case", f"workload: histogram\nsizes: {up_to(999_000)}"
     yield "a million values, each case", HEAD + f"params: {{bins: {up_to(999_000)}}}"
     yield "a million real values", OWN + "params: {a: {from: 1, to: 2, count: 999000}}"
-    yield (
-        "a million grids",
-        OWN.replace("[1, 2]", up_to(9))
-        + f"params: {{a: {up_to(200_000)}}}\ngpu: {{grid: {up_to(790_000)}}}",
-    )
+    yield "a million grids", HEAD + f"gpu: {{grid: {up_to(999_000)}}}"
 
 
-def planned() -> Iterator[tuple[str, str]]:
-    for count in (10_000, 100_000, 1_000_000):
+def planned(most_cases: int) -> Iterator[tuple[str, str]]:
+    for count in (most_cases // 100, most_cases // 10, most_cases):
         yield f"{count:,} sizes", ONE_VARIANT + f"sizes: {up_to(count)}"
         yield f"{count:,} values", ONE_VARIANT + f"sizes: 1\nparams: {{bins: {up_to(count)}}}"
-        gpu = f"gpu: {{variants: tuned, modes: resident, grid: {up_to(count)}}}"
-        yield f"{count:,} grids", HEAD + "cpu: none\n" + gpu
+        axes = f"block: {up_to(100)}, grid: {up_to(count // 100)}"
+        gpu = f"gpu: {{variants: tuned, modes: resident, {axes}}}"
+        yield f"{count:,} launches", HEAD + "cpu: none\n" + gpu
 
 
 def measure(program: str, spec: Path) -> str:
@@ -76,10 +73,11 @@ def measure(program: str, spec: Path) -> str:
 
 def main() -> None:
     program = sys.argv[1] if len(sys.argv) > 1 else "build/gpuexp"
+    most_cases = int(sys.argv[2]) if len(sys.argv) > 2 else 1_000_000
     os.environ["CUDA_VISIBLE_DEVICES"] = ""
     with tempfile.TemporaryDirectory() as folder:
         spec = Path(folder) / "spec.yaml"
-        for specs in (refused(), planned()):
+        for specs in (refused(), planned(most_cases)):
             for name, text in specs:
                 spec.write_text(text)
                 print(f"{name:28} {measure(program, spec)}", flush=True)

@@ -52,6 +52,7 @@ typedef struct {
     double from, to;
     double stride; // added to each value or, if `geometric`, to its logarithm
     bool geometric;
+    double whole_factor; // zero unless it multiplies by a whole number, which can be done exactly
 } Range;
 
 static const char *read_spacing(const Node *map, Range *range, Problems *problems)
@@ -73,12 +74,21 @@ static const char *read_spacing(const Node *map, Range *range, Problems *problem
     range->geometric = !step;
     if (range->geometric && range->from <= 0)
         return "a range that multiplies must start above 0; give it a step";
+    range->whole_factor = !step && !count && amount == round(amount) ? amount : 0;
     if (count)
         range->stride = range->to > range->from ? log2(range->to / range->from) / (amount - 1) : 1;
     else
         range->stride = step ? amount : log2(amount);
     return range->stride > 0 ? NULL
                              : "the range never ends; times must be above 1, and step above 0";
+}
+
+static double value_at(const Range *range, double index)
+{
+    if (!range->geometric)
+        return range->from + index * range->stride;
+    return range->from *
+           (range->whole_factor ? pow(range->whole_factor, index) : exp2(index * range->stride));
 }
 
 // Twelve figures hide the error of binary fractions, as in 3 * 0.1.
@@ -113,9 +123,7 @@ static const char *read_range(const Node *map, const NumberRule *rule, GArray *v
         return "the spec's ranges have more than a million values; take longer steps";
     problems->range_values += (size_t)fmax(steps, 0);
     for (size_t i = 0; i < (size_t)fmax(steps, 0); i++) {
-        double distance = (double)i * range.stride;
-        double value = tidy(range.geometric ? range.from * exp2(distance) : range.from + distance,
-                            &range, rule);
+        double value = tidy(value_at(&range, (double)i), &range, rule);
         g_array_append_val(values, value);
     }
     g_array_append_val(values, range.to);

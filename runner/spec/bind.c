@@ -21,32 +21,50 @@ static void add_once(GPtrArray *values, GHashTable *seen, const char *text)
         g_ptr_array_add(values, kept);
 }
 
-static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems *problems)
+static void read_numbers(const ParamInfo *param, const Node *node, GPtrArray *values,
+                         Problems *problems)
 {
-    GPtrArray *values = g_ptr_array_new();
+    NumberRule rule = {param->name,
+                       param->kind == GX_INT,
+                       param->min,
+                       param->max,
+                       strcmp(param->preset, "auto") == 0 ? "auto" : NULL,
+                       INFINITY};
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
+    size_t earlier_problems = problems->count;
+    axis_read(node, &rule, numbers, problems);
+    for (guint i = 0; i < numbers->len && problems->count == earlier_problems; i++) {
+        double number = g_array_index(numbers, double, i);
+        g_ptr_array_add(values,
+                        (char *)text_keep(isinf(number) ? "auto" : label_exact(number).text));
+    }
+}
+
+static void read_choices(const ParamInfo *param, const Node *node, GPtrArray *values,
+                         Problems *problems)
+{
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_auto(GStrv) choices = g_strsplit(param->choices ? param->choices : "", CHOICE_SEPARATOR, -1);
-    NumberRule rule = {
-        .what = param->name, .whole = param->kind == GX_INT, .min = param->min, .max = param->max};
     axis_has_items(node, param->name, problems);
     for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         const Node *item = node_item(node, i);
         if (node_is(item, "auto") && strcmp(param->preset, "auto") == 0) {
             add_once(values, seen, "auto");
-        } else if (param->kind == GX_CHOICE && !param->choices) { // the spec's own: any text
+        } else if (!param->choices) { // the spec's own: any text
             if (key_text(item, param->name, problems))
                 add_once(values, seen, text_one_line(item->text));
-        } else if (param->kind == GX_CHOICE) {
+        } else {
             int index = key_choice(item, param->name, (const char *const *)choices, problems);
             if (index >= 0)
                 add_once(values, seen, choices[index]);
-        } else {
-            g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
-            axis_read(item, &rule, numbers, problems);
-            for (guint j = 0; j < numbers->len; j++)
-                add_once(values, seen, label_exact(g_array_index(numbers, double, j)).text);
         }
     }
+}
+
+static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems *problems)
+{
+    GPtrArray *values = g_ptr_array_new();
+    (param->kind == GX_CHOICE ? read_choices : read_numbers)(param, node, values, problems);
     return values;
 }
 
@@ -273,7 +291,7 @@ static void bind_param_baseline(Spec *spec, const Node *node, Problems *problems
     if (index < 0)
         return;
     g_autoptr(GPtrArray) values = read_param(param_at(spec, (size_t)index), value, problems);
-    if (values->len == 0)
+    if (values->len == 0 || spec->params[index]->len == 0)
         return;
     spec->baseline =
         (Baseline){.kind = BASELINE_PARAM, .param = names[index], .value = values->pdata[0]};

@@ -64,7 +64,7 @@ static const char *translate(Expr *expr, const char *text, const char *const *na
 {
     const char *problem = NULL;
     int depth = 0;
-    for (size_t length = 0; *text && !problem; text += length) {
+    for (size_t length = 0; !problem && *text; text += problem ? 0 : length) {
         if (g_ascii_isdigit(*text) || *text == '.') {
             double value = 0;
             problem = scan_number(text, &value, &length);

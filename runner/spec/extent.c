@@ -7,6 +7,8 @@
 #include "spec/axis.h"
 #include "spec/forms.h"
 
+enum { MAX_EXTENTS = 10000 };
+
 GArray *extents_new(void)
 {
     return g_array_new(FALSE, TRUE, sizeof(Extent));
@@ -81,7 +83,7 @@ static void read_range(const Reading *reading, const Node *node)
 {
     g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(double));
     axis_read(node, &reading->rule, values, reading->problems);
-    for (guint i = 0; i < values->len; i++) {
+    for (guint i = 0; i < values->len && reading->extents->len <= MAX_EXTENTS; i++) {
         double x = g_array_index(values, double, i);
         add_extent(reading,
                    &(Extent){text_keep(label_exact(x).text), node->origin, {x, 1, 1}, {0}});
@@ -99,7 +101,9 @@ void extents_read(const Node *node, const char *what, const char *const *names, 
                        expressions,
                        problems};
     axis_has_items(node, what, problems);
-    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
+    for (size_t i = 0;
+         i < node_item_count(node) && extents->len <= MAX_EXTENTS && !problems_overflow(problems);
+         i++) {
         const Node *item = node_item(node, i);
         const Node *parts[] = {node_get(item, "x"), node_get(item, "y"), node_get(item, "z")};
         if (node_is(item, "auto")) {
@@ -113,6 +117,8 @@ void extents_read(const Node *node, const char *what, const char *const *names, 
             read_text(&reading, item);
         }
     }
+    if (extents->len > MAX_EXTENTS)
+        problem_at(problems, node->origin, "%s may have at most %d values", what, MAX_EXTENTS);
 }
 
 bool extent_evaluate(const Extent *extent, const double *values, double *dimensions)
