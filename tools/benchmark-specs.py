@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -56,19 +55,18 @@ def planned(most_cases: int) -> Iterator[tuple[str, str]]:
 
 def measure(program: str, spec: Path) -> str:
     """GNU time gives the peak, since a child of this process would start at this one's."""
-    peak = spec.with_suffix(".kib")
-    started = time.monotonic()
+    usage = spec.with_suffix(".usage")
     process = subprocess.run(
-        ["time", "-qf%M", "-o", peak, program, "check", spec],
+        ["time", "-qf%e %U %S %M", "-o", usage, program, "check", spec],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
         check=False,
     )
-    seconds = time.monotonic() - started
     cause = process.stderr.partition(": ")[2].partition("\n")[0] if process.returncode else ""
-    megabytes = int(peak.read_text()) * 1024 / 1e6
-    return f"exit {process.returncode} {seconds:6.2f} s {megabytes:5.0f} MB  {cause[:60]}"
+    wall_s, user_s, system_s, peak_kib = map(float, usage.read_text().split())
+    cost = f"{wall_s:6.2f} s, {user_s + system_s:6.2f} s of CPU, {peak_kib * 1024 / 1e6:4.0f} MB"
+    return f"exit {process.returncode} {cost}  {cause[:50]}"
 
 
 def main() -> None:

@@ -123,7 +123,7 @@ const char *parse_duration(const char *text, double *seconds)
     if (unit < 0)
         return "a duration is a number with a unit, such as 50ms, 60s or 2m";
     *seconds *= unit_s[unit];
-    return NULL;
+    return isfinite(*seconds) ? NULL : "it is too large";
 }
 
 Label label_exact(double value)

@@ -7,7 +7,7 @@
 #include "base/text.h"
 
 enum { MAX_BYTES = 4 << 20, MAX_DEPTH = 32, MAX_NODES = 300000, MAX_KEYS = 256 };
-enum { MAX_TEXT_BYTES = 16 << 10 };
+enum { MAX_TEXT_BYTES = 16 << 10, MAX_EXPANDED_BYTES = 8 << 20 };
 
 typedef struct {
     yaml_parser_t parser;
@@ -89,9 +89,9 @@ static bool admit(Reader *reader, const Node *node, size_t depth)
         return refuse(reader,
                       text_format("it has more than %d values, with aliases expanded", MAX_NODES));
     reader->text_bytes += strlen(node->text) + (node->key ? strlen(node->key) : 0);
-    if (reader->text_bytes > 2 * (size_t)MAX_BYTES) // an anchor's own text counts twice
+    if (reader->text_bytes > MAX_EXPANDED_BYTES)
         return refuse(reader, text_format("it has more than %d MiB of text, with aliases expanded",
-                                          MAX_BYTES >> 20));
+                                          MAX_EXPANDED_BYTES >> 20));
     for (size_t i = 0; i < node_count(node); i++)
         if (!admit(reader, node_child(node, i), depth + 1))
             return false;

@@ -119,6 +119,7 @@ bool store_append_run(const char *folder, const char *from, GError **error)
 typedef struct {
     Run *run;
     GHashTable *rounds_by_id;
+    bool checks_ids; // only in folders new enough to have counted their rows
 } Reading;
 
 static const char *take_case(const void *record, void *context)
@@ -130,8 +131,9 @@ static const char *take_case(const void *record, void *context)
     if (!item->id || !item->variant || !item->point.size || !has_params ||
         (item->mode != MODE_FIRST_CALL && (item->device == GX_CPU) != (item->mode == MODE_CPU)))
         return "the case lacks its id, size, variant, mode or a parameter";
-    if (item->id != case_make_id(item, reading->run->workload, reading->run->param_names))
-        return "the case's id does not agree with its other columns, or with run.json";
+    if (reading->checks_ids &&
+        !g_str_has_suffix(item->id, case_make_id(item, "", reading->run->param_names)))
+        return "the case's id does not agree with its other columns";
     run_add_case(reading->run, item);
     GArray *rounds = run_rounds(reading->run, reading->run->cases->len - 1);
     return g_hash_table_insert(reading->rounds_by_id, (char *)item->id, rounds)
@@ -169,7 +171,7 @@ Run *store_read(const char *folder, bool *cut_short, GError **error)
     g_autofree Field *case_columns = fields_expand(case_fields, run->param_names);
     g_autofree char *cases = g_build_filename(folder, "cases.csv", NULL);
     g_autofree char *rounds = g_build_filename(folder, "rounds.csv", NULL);
-    Reading reading = {run, rounds_by_id};
+    Reading reading = {run, rounds_by_id, written.cases > 0};
     bool cases_are_cut = false;
     bool read =
         csv_read(cases, case_columns, sizeof(Case), take_case, &reading, &cases_are_cut, error) &&

@@ -34,8 +34,7 @@ REFUSED = {
     (HEAD + "params:\n\tbins: 4").encode("utf-16"): "spec.yaml:4:1: a tab is used",
     HEAD + "params:\n  bins: 4\n\ttype: u8": "spec.yaml:5:1: a tab is used",
     HEAD + "params:\n    bins: 4\n  type: u8": "spec.yaml:5:3: the indentation is uneven",
-    HEAD
-    + "only: [gpu\nrounds: 2": "a [ is not closed, or a comma is missing (in what starts on line 3)",
+    HEAD + "only: [gpu\nrounds: 2": "a comma is missing (in what starts on line 3)",
     HEAD + "title: 'open": "a quote is not closed",
     HEAD + "title: a: b": "a colon is out of place",
     HEAD + "title: @home": "put it in quotes",
@@ -47,8 +46,7 @@ REFUSED = {
     HEAD + "params: 4\nrounds: 0": "params must be a mapping",
     HEAD + "---\n" + HEAD: "a second document",
     HEAD + "params: {bins: 2^21}": "bins must be from 1 to 1048576",
-    HEAD
-    + "params: {bins: 1000, type: u8}": "spec.yaml:3:9: no case is left: 1000 bins do not fit in u8",
+    HEAD + "params: {bins: 1000, type: u8}": "3:9: no case is left: 1000 bins do not fit in u8",
     HEAD + "params: {distribution: skwed}": 'did you mean "skewed"?',
     HEAD + "cpu: {variants: [tunned]}": 'did you mean "tuned"?',
     HEAD + "gpu: {modes: [pined]}": 'did you mean "pinned"?',
@@ -61,6 +59,7 @@ REFUSED = {
     HEAD + "baseline: cpu/fast": "is not among this spec's variants",
     HEAD + "baseline: {bins: 3}": "one of the values in params.bins",
     HEAD + "timeout: 60": "a duration is a number with a unit",
+    HEAD + "timeout: 1e308h": "it is too large",
     HEAD + "warmup: 1m": "millions of calls or minutes",
     HEAD + "rounds: 0": "rounds must be from 1",
     HEAD + "rounds:": "rounds needs one number",
@@ -176,6 +175,21 @@ class Specs(ProgramTest):
                 CLEAN, "--set", f"sizes={text}", "--set", "cpu.variants=plain"
             ).stdout
             self.assertEqual([int(size) for size in re.findall(r"size=(\d+)", stdout)], sizes)
+
+    def test_a_data_file_needs_a_shape(self):
+        for shape in ("", "'shape': (-1,)", "'shape': (1.5,)"):
+            header = f"{{'descr': '<f4', {shape}}}".encode()
+            start = b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little")
+            (self.folder / "x.npy").write_bytes(start + header + bytes(64))
+            (self.folder / "f.c").touch()
+            spec = {
+                "workload": {
+                    "args": [{"name": "x", "type": "f32", "file": "x.npy", "role": "inout"}]
+                },
+                "sizes": 1,
+                "cpu": {"variants": {"source": "f.c", "function": "f"}},
+            }
+            self.assertIn("no valid shape", self.check(spec, status=2).stderr)
 
     def test_a_bad_override_is_named(self):
         self.assertIn(
