@@ -4,6 +4,14 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "spec/forms.h"
+
+// 1.000 is a thousand in much of the world.
+static bool could_group_thousands(const char *text)
+{
+    size_t digits = strspn(text, G_CSET_DIGITS);
+    return digits <= 3 && *text != '0' && strcmp(text + digits, ".000") == 0;
+}
 
 bool number_read(const Node *node, const NumberRule *rule, double *value, Problems *problems)
 {
@@ -21,6 +29,10 @@ bool number_read(const Node *node, const NumberRule *rule, double *value, Proble
     else if (rule->whole && *value != round(*value))
         problem_at(problems, node->origin, "%s must be a whole number, not %s", rule->what,
                    node->text);
+    else if (rule->whole && could_group_thousands(node->text))
+        problem_at(problems, node->origin,
+                   "%s %s could be %s or a thousand times that; write it with no point", rule->what,
+                   node->text, label_exact(*value).text);
     else if (*value < rule->min || *value > rule->max)
         problem_at(problems, node->origin, "%s must be from %s to %s, not %s", rule->what,
                    label_exact(rule->min).text, label_exact(rule->max).text, node->text);
@@ -40,6 +52,7 @@ typedef struct {
     double from, to;
     double stride; // added to each value or, if `geometric`, to its logarithm
     bool geometric;
+    double whole_factor; // zero unless it multiplies by a whole number, which can be done exactly
 } Range;
 
 static const char *read_spacing(const Node *map, Range *range, Problems *problems)
@@ -61,12 +74,21 @@ static const char *read_spacing(const Node *map, Range *range, Problems *problem
     range->geometric = !step;
     if (range->geometric && range->from <= 0)
         return "a range that multiplies must start above 0; give it a step";
+    range->whole_factor = !step && !count && amount == round(amount) ? amount : 0;
     if (count)
         range->stride = range->to > range->from ? log2(range->to / range->from) / (amount - 1) : 1;
     else
         range->stride = step ? amount : log2(amount);
     return range->stride > 0 ? NULL
                              : "the range never ends; times must be above 1, and step above 0";
+}
+
+static double value_at(const Range *range, double index)
+{
+    if (!range->geometric)
+        return range->from + index * range->stride;
+    return range->from *
+           (range->whole_factor ? pow(range->whole_factor, index) : exp2(index * range->stride));
 }
 
 // Twelve figures hide the error of binary fractions, as in 3 * 0.1.
@@ -83,8 +105,7 @@ static double tidy(double value, const Range *range, const NumberRule *rule)
 static const char *read_range(const Node *map, const NumberRule *rule, GArray *values,
                               Problems *problems)
 {
-    static const char *const keys[] = {"from", "to", "times", "step", "count", NULL};
-    node_check_keys(map, keys, "range key", problems);
+    members_check(map, range_members, "range key", problems);
     if (!node_get(map, "from") || !node_get(map, "to"))
         return "a range needs from and to, as in {from: 1Ki, to: 1Gi}";
     Range range = {0};
@@ -98,16 +119,23 @@ static const char *read_range(const Node *map, const NumberRule *rule, GArray *v
         return problem;
     double span = range.geometric ? log2(range.to / range.from) : range.to - range.from;
     double steps = ceil(span / range.stride - 1e-9);
-    if (steps + values->len >= MAX_CASES)
-        return "the range has more than a million values";
+    if (!(steps + (double)problems->range_values < MAX_CASES))
+        return "the spec's ranges have more than a million values; take longer steps";
+    problems->range_values += (size_t)fmax(steps, 0);
     for (size_t i = 0; i < (size_t)fmax(steps, 0); i++) {
-        double distance = (double)i * range.stride;
-        double value = tidy(range.geometric ? range.from * exp2(distance) : range.from + distance,
-                            &range, rule);
+        double value = tidy(value_at(&range, (double)i), &range, rule);
         g_array_append_val(values, value);
     }
     g_array_append_val(values, range.to);
     return NULL;
+}
+
+static bool is_rising(const GArray *values)
+{
+    for (guint i = 1; i < values->len; i++)
+        if (g_array_index(values, double, i - 1) >= g_array_index(values, double, i))
+            return false;
+    return true;
 }
 
 // GLib's own hash of a double keeps only its whole part.
@@ -135,7 +163,7 @@ void axis_read(const Node *node, const NumberRule *rule, GArray *values, Problem
 {
     if (!axis_has_items(node, rule->what, problems))
         return;
-    for (size_t i = 0; i < node_item_count(node); i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         const Node *item = node_item(node, i);
         double value = 0;
         if (item->kind == NODE_MAP) {
@@ -146,5 +174,6 @@ void axis_read(const Node *node, const NumberRule *rule, GArray *values, Problem
             g_array_append_val(values, value);
         }
     }
-    drop_repeats(values);
+    if (!is_rising(values))
+        drop_repeats(values);
 }

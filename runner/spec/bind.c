@@ -7,6 +7,8 @@
 #include "spec/axis.h"
 #include "spec/keys.h"
 
+enum { MAX_VARIANTS = 256 };
+
 static const ParamInfo *param_at(const Spec *spec, size_t index)
 {
     return &g_array_index(spec->workload->params, ParamInfo, index);
@@ -14,36 +16,55 @@ static const ParamInfo *param_at(const Spec *spec, size_t index)
 
 static void add_once(GPtrArray *values, GHashTable *seen, const char *text)
 {
-    if (g_hash_table_add(seen, (char *)text_keep(text)))
-        g_ptr_array_add(values, (char *)text_keep(text));
+    char *kept = (char *)text_keep(text);
+    if (g_hash_table_add(seen, kept))
+        g_ptr_array_add(values, kept);
+}
+
+static void read_numbers(const ParamInfo *param, const Node *node, GPtrArray *values,
+                         Problems *problems)
+{
+    NumberRule rule = {param->name,
+                       param->kind == GX_INT,
+                       param->min,
+                       param->max,
+                       strcmp(param->preset, "auto") == 0 ? "auto" : NULL,
+                       INFINITY};
+    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
+    size_t earlier_problems = problems->count;
+    axis_read(node, &rule, numbers, problems);
+    for (guint i = 0; i < numbers->len && problems->count == earlier_problems; i++) {
+        double number = g_array_index(numbers, double, i);
+        g_ptr_array_add(values,
+                        (char *)text_keep(isinf(number) ? "auto" : label_exact(number).text));
+    }
+}
+
+static void read_choices(const ParamInfo *param, const Node *node, GPtrArray *values,
+                         Problems *problems)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_auto(GStrv) choices = g_strsplit(param->choices ? param->choices : "", CHOICE_SEPARATOR, -1);
+    axis_has_items(node, param->name, problems);
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
+        const Node *item = node_item(node, i);
+        if (node_is(item, "auto") && strcmp(param->preset, "auto") == 0) {
+            add_once(values, seen, "auto");
+        } else if (!param->choices) { // the spec's own: any text
+            if (key_text(item, param->name, problems))
+                add_once(values, seen, text_one_line(item->text));
+        } else {
+            int index = key_choice(item, param->name, (const char *const *)choices, problems);
+            if (index >= 0)
+                add_once(values, seen, choices[index]);
+        }
+    }
 }
 
 static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems *problems)
 {
     GPtrArray *values = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_auto(GStrv) choices = g_strsplit(param->choices ? param->choices : "", CHOICE_SEPARATOR, -1);
-    NumberRule rule = {
-        .what = param->name, .whole = param->kind == GX_INT, .min = param->min, .max = param->max};
-    axis_has_items(node, param->name, problems);
-    for (size_t i = 0; i < node_item_count(node) && values->len <= MAX_CASES; i++) {
-        const Node *item = node_item(node, i);
-        if (node_is(item, "auto") && strcmp(param->preset, "auto") == 0) {
-            add_once(values, seen, "auto");
-        } else if (param->kind == GX_CHOICE && !param->choices) { // the spec's own: any text
-            if (key_text(item, param->name, problems))
-                add_once(values, seen, text_one_line(item->text));
-        } else if (param->kind == GX_CHOICE) {
-            int index = key_choice(item, param->name, (const char *const *)choices, problems);
-            if (index >= 0)
-                add_once(values, seen, choices[index]);
-        } else {
-            g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
-            axis_read(item, &rule, numbers, problems);
-            for (guint j = 0; j < numbers->len; j++)
-                add_once(values, seen, label_exact(g_array_index(numbers, double, j)).text);
-        }
-    }
+    (param->kind == GX_CHOICE ? read_choices : read_numbers)(param, node, values, problems);
     return values;
 }
 
@@ -55,12 +76,13 @@ void bind_workload(Spec *spec, Node *node, Problems *problems)
 
 bool size_is_formula(const Node *item)
 {
-    return g_regex_match_simple("\\blen *\\(", item->text, G_REGEX_CASELESS, 0);
+    return strchr(item->text, '(') &&
+           g_regex_match_simple("\\blen *\\(", item->text, G_REGEX_CASELESS, 0);
 }
 
 void bind_sizes(Spec *spec, Node *node, Problems *problems)
 {
-    for (size_t i = 0; i < node_item_count(node); i++) {
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         if (!size_is_formula(node_item(node, i)))
             continue;
         Formula size = formula_read(spec, node_item(node, i), "a size", KNOWS_FILES, problems);
@@ -138,7 +160,7 @@ static GArray *read_extents(const Spec *spec, const Node *node, const char *what
         return NULL;
     extents = extents ? extents : extents_new();
     formula_names(spec, strcmp(what, "block") == 0 ? KNOWS_SIZE : KNOWS_BLOCK, names);
-    extents_read(node, what, names, extents, problems);
+    extents_read(node, what, names, extents, spec->expressions, problems);
     return extents;
 }
 
@@ -216,6 +238,10 @@ static void bind_variants(Spec *spec, uint32_t device, Node *node, Problems *pro
         spell_out_default_variants(spec, device, node);
     if (node_is(node, "auto") || !axis_has_items(node, "variants", problems))
         return;
+    if (node_item_count(node) > MAX_VARIANTS) {
+        problem_at(problems, node->origin, "a side may have at most %d variants", MAX_VARIANTS);
+        return;
+    }
     for (size_t i = 0; i < node_item_count(node); i++)
         read_variant(spec, device, (Node *)node_item(node, i), problems);
 }
@@ -265,7 +291,7 @@ static void bind_param_baseline(Spec *spec, const Node *node, Problems *problems
     if (index < 0)
         return;
     g_autoptr(GPtrArray) values = read_param(param_at(spec, (size_t)index), value, problems);
-    if (values->len == 0)
+    if (values->len == 0 || spec->params[index]->len == 0)
         return;
     spec->baseline =
         (Baseline){.kind = BASELINE_PARAM, .param = names[index], .value = values->pdata[0]};
