@@ -35,7 +35,7 @@ def refused() -> Iterator[tuple[str, str]]:
     yield "aliases of a long text", f"title: &a {'x' * 16_000}\nonly: {listed('*a', 250_000)}"
     yield "290,000 bad sizes", ONE_VARIANT + "sizes: " + listed("x", 290_000)
     yield "290,000 expressions", HEAD + f"gpu: {{grid: {listed('size', 290_000)}}}"
-    yield "long expressions", HEAD + f"gpu: {{grid: {listed('1+' * 999 + 'x', 2000)}}}"
+    yield "long expressions", HEAD + f"gpu: {{grid: {listed('1+' * 990 + 'size', 2001)}}}"
     yield "a range of 1e15", ONE_VARIANT + f"sizes: {up_to(10**15)}"
     yield "many long ranges", HEAD + f"params: {{bins: {listed(up_to(999_000), 30_000)}}}"
     yield "a million sizes, each case", f"workload: histogram\nsizes: {up_to(999_000)}"

@@ -7,13 +7,14 @@
 #include "base/text.h"
 #include "base/units.h"
 
-enum { MAX_EXPRESSIONS = 2000 };
+enum { MAX_EXPRESSIONS = 2000, MAX_TEXT_BYTES = 128 << 10 };
 
 struct Expr {
     muParserHandle_t parser;
     size_t count;
     double *values;
     bool *used;
+    size_t text_bytes_so_far; // its own, and those of its owner's earlier ones
 };
 
 static const char *const functions[] = {"ceil", "floor", "mod", "min", "max", "log2", "sqrt", NULL};
@@ -108,7 +109,8 @@ static const char *compile(Expr *expr, const char *translated)
                                   : NULL;
 }
 
-Expr *expr_new(const char *text, const char *const *names, const char **problem)
+// It is there to be freed even after a problem.
+static Expr *parse(const char *text, const char *const *names, const char **problem)
 {
     Expr *expr = g_new0(Expr, 1);
     expr->count = g_strv_length((char **)names);
@@ -119,6 +121,12 @@ Expr *expr_new(const char *text, const char *const *names, const char **problem)
     *problem = translate(expr, text, names, translated);
     if (!*problem)
         *problem = compile(expr, translated->str);
+    return expr;
+}
+
+Expr *expr_new(const char *text, const char *const *names, const char **problem)
+{
+    Expr *expr = parse(text, names, problem);
     if (*problem)
         g_clear_pointer(&expr, expr_free);
     return expr;
@@ -127,13 +135,17 @@ Expr *expr_new(const char *text, const char *const *names, const char **problem)
 Expr *expr_new_in(GPtrArray *owner, const char *text, const char *const *names,
                   const char **problem)
 {
-    if (owner->len >= MAX_EXPRESSIONS) {
-        *problem = text_format("a spec may have at most %d expressions", MAX_EXPRESSIONS);
+    const Expr *last = owner->len > 0 ? owner->pdata[owner->len - 1] : NULL;
+    size_t text_bytes = strlen(text) + (last ? last->text_bytes_so_far : 0);
+    if (owner->len >= MAX_EXPRESSIONS || text_bytes > MAX_TEXT_BYTES) {
+        *problem = text_format("a spec may have at most %d expressions, of %d KiB in all",
+                               MAX_EXPRESSIONS, MAX_TEXT_BYTES >> 10);
         return NULL;
     }
-    Expr *expr = expr_new(text, names, problem);
+    Expr *expr = parse(text, names, problem);
+    expr->text_bytes_so_far = text_bytes;
     g_ptr_array_add(owner, expr);
-    return expr;
+    return *problem ? NULL : expr;
 }
 
 void expr_free(Expr *expr)

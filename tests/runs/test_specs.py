@@ -98,6 +98,7 @@ PAST_LIMITS = {
     "at most 16 KiB": "title: " + "x" * 20_000,
     "MiB of text, with aliases": f"title: &a {'x' * 16_000}\nonly: [{'*a,' * 600}]",
     "at most 2000 expressions": f"gpu: {{grid: [{'size,' * 2001}]}}",
+    "of 128 KiB in all": f"gpu: {{grid: [&a {'1+' * 500}size, {'*a,' * 200}]}}",
     "grid may have at most 10000": f"gpu: {{grid: {LONG_RANGE}}}",
     "at most 256 variants": f"cpu: {{variants: [{'plain,' * 257}]}}",
     "ranges have more than a million": f"params: {{bins: [{LONG_RANGE}, {LONG_RANGE}]}}",
