@@ -86,6 +86,7 @@ def columns_of(name: str, more: list[str]) -> list[str]:
 def make_run(folder: Path, shape: Shape) -> None:
     folder.mkdir()
     manifest = json.loads((HISTOGRAM / "run.json").read_text())
+    del manifest["rows"], manifest["refinement"]  # those of the real run
     manifest |= {"workload": "made-up", "title": "Made-up times", "rounds": ROUNDS}
     manifest |= {"params": ["bins"], "swept_params": ["bins"] if shape.values > 1 else []}
     (folder / "run.json").write_text(json.dumps(manifest))
