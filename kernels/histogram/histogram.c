@@ -57,7 +57,19 @@ static inline void store_key(void *keys, int type, uint64_t index, uint32_t key)
         ((uint32_t *)keys)[index] = key;
 }
 
-// Sixteen bits are enough for a uniform byte, and filling is much of a large run's time.
+// Filling is much of a large run's time. For a power of two, each random byte gives a key.
+static void fill_masked_bytes(uint8_t *keys, uint64_t size, uint32_t bins, uint64_t seed)
+{
+    uint64_t mask = (bins - 1) * 0x0101010101010101U;
+    uint64_t words = size / sizeof mask;
+#pragma omp parallel for if (size >= PARALLEL_FROM_KEYS)
+    for (uint64_t word = 0; word < words; word++)
+        memcpy(keys + word * sizeof mask, &(uint64_t){seeded_bits(seed, word) & mask}, sizeof mask);
+    memcpy(keys + words * sizeof mask, &(uint64_t){seeded_bits(seed, words) & mask},
+           size % sizeof mask);
+}
+
+// For other counts of bins, sixteen bits are enough.
 static void fill_uniform_bytes(uint8_t *keys, uint64_t size, uint32_t bins, uint64_t seed)
 {
     enum { DRAWS = 64, KEYS = 4 * DRAWS };
@@ -84,7 +96,7 @@ static void fill(const gx_call *call)
     int type = histogram_key_type(call);
     int64_t distribution = call->point->param[PARAM_DISTRIBUTION].i;
     if (type == KEY_U8 && distribution == UNIFORM) {
-        fill_uniform_bytes(keys, size, bins, seed);
+        (bins & (bins - 1) ? fill_uniform_bytes : fill_masked_bytes)(keys, size, bins, seed);
         return;
     }
 #pragma omp parallel for if (size >= PARALLEL_FROM_KEYS)

@@ -5,8 +5,6 @@
 #include "analyse/baseline.h"
 #include "base/text.h"
 
-#define SKIPPED_BY_PREDICTION "smaller sizes predict" // how sweep/forecast.c's reason begins
-
 const Field changed_fields[] = {
     FIELD_AS("case", Changed, item.id, FIELD_TEXT),
     {"verdict", FIELD_CHOICE, offsetof(Changed, change), change_names},

@@ -23,7 +23,7 @@ Status case_status(const Run *run, size_t index, const char **reason)
 void case_log_times(const Run *run, size_t index, double *logs)
 {
     const GArray *rounds = run_rounds(run, index);
-    for (uint32_t round = 0; round < run->rounds; round++)
+    for (uint32_t round = 0; round < run_most_rounds(run); round++)
         logs[round] = NAN;
     for (guint i = 0; i < rounds->len; i++)
         logs[g_array_index(rounds, Round, i).round - 1] =
@@ -58,23 +58,23 @@ void contest_enter(Contest *contest, const Run *run, size_t index)
 
 void contest_decide(Contest *contest, const Run *run)
 {
-    g_autofree double *logs = g_new(double, run->rounds);
-    g_autofree double *best_elsewhere = g_new(double, run->rounds);
+    g_autofree double *logs = g_new(double, run_most_rounds(run));
+    g_autofree double *best_elsewhere = g_new(double, run_most_rounds(run));
     double best_overall = INFINITY;
-    contest->logs = g_new(double, run->rounds);
-    for (uint32_t round = 0; round < run->rounds; round++) {
+    contest->logs = g_new(double, run_most_rounds(run));
+    for (uint32_t round = 0; round < run_most_rounds(run); round++) {
         best_elsewhere[round] = INFINITY;
         contest->logs[round] = NAN;
     }
     for (guint i = 0; i < contest->entrants->len; i++) {
         size_t index = g_array_index(contest->entrants, size_t, i);
         case_log_times(run, index, logs);
-        Estimate all = estimate_of(logs, run->rounds);
+        Estimate all = estimate_of(logs, run_most_rounds(run));
         if (all.mean < best_overall) {
             best_overall = all.mean;
             contest->winner = index;
         }
-        for (uint32_t round = 0; round < run->rounds; round++) {
+        for (uint32_t round = 0; round < run_most_rounds(run); round++) {
             bool has_other_rounds = all.count > 1 && !isnan(logs[round]);
             double elsewhere = has_other_rounds
                                    ? (all.mean * all.count - logs[round]) / (all.count - 1)

@@ -42,9 +42,9 @@ static void compare_with_baseline(const Run *run, const Contest *own, const Cont
 {
     point->baseline = run_case(run, baseline->winner);
     point->is_baseline = baseline->winner == own->winner;
-    for (uint32_t round = 0; round < run->rounds; round++)
+    for (uint32_t round = 0; round < run_most_rounds(run); round++)
         ratios[round] = (point->is_baseline ? own : baseline)->logs[round] - own->logs[round];
-    point->speedup = estimate_of(ratios, run->rounds);
+    point->speedup = estimate_of(ratios, run_most_rounds(run));
     if (point->speedup.count == 0)
         point->baseline = NULL;
 }
@@ -61,7 +61,7 @@ static CurvePoint measure_point(const Run *run, const size_t *cases, size_t coun
     contest_decide(own, run);
     point.is_measured = own->entrants->len > 0;
     point.winner = own->winner;
-    point.time = estimate_of(own->logs, run->rounds);
+    point.time = estimate_of(own->logs, run_most_rounds(run));
     const Contest *baseline =
         point.is_measured ? baseline_of_best(baselines, run, run_case(run, own->winner), grouping)
                           : NULL;
@@ -94,18 +94,18 @@ static GArray *find_crossings(const Run *run, const Curve *curve, const double *
     g_autoptr(GArray) knots = g_array_new(FALSE, FALSE, sizeof(Knot));
     for (size_t i = 0; i < curve->points->len; i++) {
         const CurvePoint *point = curve_point(curve, i);
-        Knot knot = {(double)point->size, point->speedup, ratios + i * run->rounds,
+        Knot knot = {(double)point->size, point->speedup, ratios + i * run_most_rounds(run),
                      point->is_baseline};
         if (point->baseline)
             g_array_append_val(knots, knot);
     }
-    return crossings_find((const Knot *)knots->data, knots->len, run->rounds);
+    return crossings_find((const Knot *)knots->data, knots->len, run_most_rounds(run));
 }
 
 static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines, Grouping grouping)
 {
     const size_t *cases = (const size_t *)members->data;
-    g_autofree double *ratios = g_new(double, (size_t)members->len * run->rounds);
+    g_autofree double *ratios = g_new(double, (size_t)members->len *run_most_rounds(run));
     Curve *curve = g_new0(Curve, 1);
     curve->example = run_case(run, cases[0]);
     curve->points = g_array_new(FALSE, FALSE, sizeof(CurvePoint));
@@ -113,8 +113,9 @@ static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines, G
     for (size_t begin = 0, end = 0; begin < members->len; begin = end) {
         while (end < members->len && compare_sizes(&cases[begin], &cases[end], (Run *)run) == 0)
             end++;
-        CurvePoint point = measure_point(run, cases + begin, end - begin, baselines, grouping,
-                                         ratios + (size_t)curve->points->len * run->rounds);
+        CurvePoint point =
+            measure_point(run, cases + begin, end - begin, baselines, grouping,
+                          ratios + (size_t)curve->points->len * run_most_rounds(run));
         g_array_append_val(curve->points, point);
     }
     floor_variances(curve, false);

@@ -16,17 +16,17 @@ static void rank(const Run *run, Contest *contest, GArray *results)
 {
     const size_t *entrants = (const size_t *)contest->entrants->data;
     guint count = contest->entrants->len;
-    g_autofree double *best = g_new(double, run->rounds);
-    g_autofree double *logs = g_new(double, run->rounds);
+    g_autofree double *best = g_new(double, run_most_rounds(run));
+    g_autofree double *logs = g_new(double, run_most_rounds(run));
     g_autofree Estimate *ratios = g_new(Estimate, count);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     contest_decide(contest, run);
     case_log_times(run, contest->winner, best);
     for (guint i = 0; i < count; i++) {
         case_log_times(run, entrants[i], logs);
-        for (uint32_t round = 0; round < run->rounds; round++)
+        for (uint32_t round = 0; round < run_most_rounds(run); round++)
             logs[round] -= best[round];
-        ratios[i] = estimate_of(logs, run->rounds);
+        ratios[i] = estimate_of(logs, run_most_rounds(run));
         if (entrants[i] != contest->winner)
             g_ptr_array_add(others, &ratios[i]);
     }

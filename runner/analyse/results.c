@@ -6,6 +6,7 @@
 #include "analyse/contest.h"
 #include "analyse/curves.h"
 #include "analyse/launches.h"
+#include "analyse/precision.h"
 
 static const char *const rank_names[] = {"", "best", "tied", "slower", NULL};
 
@@ -99,8 +100,11 @@ static void add_times(Result *result, const Run *run, const CurvePoint *point)
     }
     if (point->baseline_incomplete)
         result->flags = flags_add(result->flags, FLAG_BASELINE_INCOMPLETE);
-    if (result->rounds < run->rounds)
+    if (result->rounds < run_rounds_wanted(run, &result->item))
         result->flags = flags_add(result->flags, FLAG_PARTIAL);
+    if (precision_is_missed(result->time_s, run->precision) ||
+        precision_is_missed(result->speedup, run->precision))
+        result->flags = flags_add(result->flags, FLAG_IMPRECISE);
 }
 
 GArray *results_compute(const Run *run, const GPtrArray *series)

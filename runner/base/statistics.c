@@ -18,6 +18,17 @@ double median_of(const double *values, size_t count)
     return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
 }
 
+double midmean_of(const double *values, size_t count)
+{
+    g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    size_t dropped = (count + 1) / 4;
+    double sum = 0;
+    for (size_t i = dropped; i < count - dropped; i++)
+        sum += sorted[i];
+    return sum / (double)(count - 2 * dropped);
+}
+
 // For whole degrees of freedom this is a finite series in the angle atan(t / sqrt(degrees)).
 static double central_probability(double angle, unsigned degrees)
 {

@@ -126,6 +126,17 @@ const char *parse_duration(const char *text, double *seconds)
     return isfinite(*seconds) ? NULL : "it is too large";
 }
 
+bool parse_percentage(const char *text, double *fraction)
+{
+    g_autofree char *number = g_strstrip(g_strdup(text));
+    bool has_sign = g_str_has_suffix(number, "%");
+    number[strlen(number) - has_sign] = '\0';
+    if (!has_sign || parse_number(g_strstrip(number), fraction))
+        return false;
+    *fraction /= 100;
+    return true;
+}
+
 Label label_exact(double value)
 {
     Label label;

@@ -2,6 +2,7 @@
 #ifndef BASE_UNITS_H
 #define BASE_UNITS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,6 +11,8 @@
 // These give NULL, or what is wrong with the text.
 const char *parse_number(const char *text, double *value); // 4096, 1e9, 1_000, 64Ki, 2^20, 1<<20
 const char *parse_duration(const char *text, double *seconds);
+
+bool parse_percentage(const char *text, double *fraction); // which needs its sign
 
 // Reads an unsigned number, with no `^`, from the start of `text`, and sets the bytes it took.
 const char *scan_number(const char *text, double *value, size_t *length);

@@ -31,6 +31,7 @@ typedef struct {
     Code *code; // NULL until it is planned
     Run *run;   // the same
     WorkerSetup worker;
+    Worker *planner; // after it has measured the ceilings, left for the first round; or NULL
 } Experiment;
 
 void experiment_free(Experiment *experiment);

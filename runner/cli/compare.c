@@ -38,13 +38,9 @@ static bool open_run(const char *folder, Opened *opened, GError **error)
 // A bare number could be a percentage or a fraction.
 bool compare_read_threshold(const char *text, double *threshold, GError **error)
 {
-    g_autofree char *number = g_strstrip(g_strdup(text ? text : "5%"));
-    bool has_sign = g_str_has_suffix(number, "%");
-    number[strlen(number) - has_sign] = '\0';
-    if (!has_sign || parse_number(g_strstrip(number), threshold) || *threshold < 0)
+    if (!parse_percentage(text ? text : "5%", threshold) || *threshold < 0)
         return FAIL(error, EXIT_BAD_INPUT,
                     "--threshold is a percentage with its sign, such as 5%%");
-    *threshold /= 100;
     return true;
 }
 

@@ -26,11 +26,13 @@ static bool sweep_into(Experiment *experiment, Run *run, const char *folder,
                    experiment->spec,
                    experiment->code,
                    experiment->worker,
+                   g_steal_pointer(&experiment->planner),
                    store_has_samples(folder),
                    progress_show,
                    &progress,
                    refines,
-                   options->stop_at_s};
+                   options->stop_at_s,
+                   1.0 / (1 + options->specs_to_come)};
     g_autoptr(GError) cause = NULL;
     bool finished = sweep_run(&sweep, &cause);
     progress_end(&progress);
@@ -93,6 +95,7 @@ static bool confirm(GHashTable *suspects, void *context, GError **error)
     run->state = RUN_RUNNING;
     run->started = time_now_utc();
     run->refinement = (Refinement){0};
+    run->precision = 0; // the cases bring their rounds with them
     g_autofree char *spec_text = spec_write(experiment->spec);
     folder_remove(folder);
     g_mkdir_with_parents(folder, 0777);

@@ -11,6 +11,7 @@ typedef struct {
 
     double stop_at_s; // on clock_now_s; infinity without a budget
     uint32_t shard_index, shard_count;
+    uint32_t specs_to_come; // after the one in hand
     bool has_turn;
 } RunOptions;
 

@@ -9,6 +9,7 @@
 
 void experiment_free(Experiment *experiment)
 {
+    worker_free(experiment->planner);
     code_free(experiment->code);
     spec_free(experiment->spec);
     run_free(experiment->run);
@@ -86,8 +87,10 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceili
     Machine *machine = &experiment->run->machine;
     if (machine->no_gpu_reason)
         experiment->worker = (WorkerSetup){experiment->spec->module_path, NO_GPU_WANTED, false};
-    return !measures_ceilings ||
-           worker_measure_ceilings(worker, cpu, needs_cpu_bandwidth(experiment->run),
+    if (!measures_ceilings)
+        return true;
+    experiment->planner = g_steal_pointer(&worker);
+    return worker_measure_ceilings(experiment->planner, cpu, needs_cpu_bandwidth(experiment->run),
                                    &machine->ceilings, error);
 }
 

@@ -118,6 +118,7 @@ GStrv run_overrides(const RunOptions *options)
         g_strv_builder_add(builder, "rounds=3");
         g_strv_builder_add(builder, "skip_above=20ms");
         g_strv_builder_add(builder, "refine=false");
+        g_strv_builder_add(builder, "precision=none");
     }
     for (char **setting = options->settings; setting && *setting; setting++)
         g_strv_builder_add(builder, *setting);
@@ -162,6 +163,8 @@ bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GE
         Experiment *experiment = experiments->pdata[i];
         if (!experiment_plan(experiment, cpu, true, error))
             return false;
+        if (experiments->len > 1) // one process at a time holds the GPU
+            g_clear_pointer(&experiment->planner, worker_free);
         json_object_set_new(experiment->run->fingerprints, "outside",
                             fingerprint_outside(experiment->code, experiment->run));
         if (!experiment_compile(experiment, error))
@@ -207,7 +210,7 @@ int worse_status(int first, int second)
 }
 
 // Only a signal keeps the later experiments from their turn.
-static int conduct_all(const GPtrArray *experiments, const RunOptions *options)
+static int conduct_all(const GPtrArray *experiments, RunOptions *options)
 {
     g_autoptr(GArray) summary = g_array_new(FALSE, FALSE, sizeof(Line));
     int status = EXIT_SUCCESS;
@@ -220,6 +223,7 @@ static int conduct_all(const GPtrArray *experiments, const RunOptions *options)
         }
         g_autoptr(GError) cause = NULL;
         Outcome outcome = {0};
+        options->specs_to_come = experiments->len - 1 - i;
         if (!conduct_new(experiment, NULL, options, &outcome, &cause)) {
             fflush(stdout);
             fprintf(stderr, "%s\n", cause->message);

@@ -4,9 +4,11 @@
 #include "device/backend.h"
 #include "device/host.h"
 #include "store/lock.h"
+#include "workload/standby.h"
 
-static void say_waiting(void)
+static void begin_waiting(void)
 {
+    standby_end_all();
     warn("waiting for another run on the same cores or GPU to end");
 }
 
@@ -22,13 +24,11 @@ bool take_turn(const GArray *gpu_ordinals, double stop_at_s, GError **error)
         int ordinal = g_array_index(gpu_ordinals, int, i);
         if (ordinal == NO_GPU_WANTED || !g_hash_table_add(asked, GINT_TO_POINTER(ordinal + 1)))
             continue;
-        g_autoptr(Worker) worker =
-            worker_start(&(WorkerSetup){"", ordinal, .is_for_first_call = true}, error);
         const char *uuid = NULL;
-        if (!worker || !worker_identify_gpu(worker, &uuid, error))
+        if (!standby_begin(ordinal, &uuid, error))
             return false;
         if (uuid)
             g_ptr_array_add(gpus, (char *)uuid);
     }
-    return lock_take_turn(&(Turn){cpus, gpus, stop_at_s, say_waiting}, error);
+    return lock_take_turn(&(Turn){cpus, gpus, stop_at_s, begin_waiting}, error);
 }

@@ -109,6 +109,14 @@ bool host_has_several_memory_nodes(const char *root)
     return strpbrk(nodes, ",-") != NULL;
 }
 
+// Without frequency control there is no core that idles at a low clock, and none of a slower kind.
+bool host_cores_are_alike(const char *root)
+{
+    g_autofree char *governor =
+        read_text(root, "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor");
+    return !*governor && !host_has_several_memory_nodes(root);
+}
+
 // A virtual machine often hides the model's name, so its number goes with it.
 static const char *cpu_name(const char *root)
 {

@@ -13,5 +13,6 @@ Cpu host_describe(const char *root);
 GArray *host_cpu_order(const char *root);
 
 bool host_has_several_memory_nodes(const char *root);
+bool host_cores_are_alike(const char *root); // as a virtual machine's usually are
 
 #endif

@@ -7,6 +7,8 @@
 #include "measure/fill.h"
 #include "measure/team.h"
 
+enum { STAGE_BYTES = 32 << 20 };
+
 char *pages_map(uint64_t bytes)
 {
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -148,15 +150,42 @@ const char *bench_allocate(Bench *bench, Place place)
     return place == PLACE_PINNED ? allocate_pinned(bench) : allocate_on_device(bench);
 }
 
+// The driver stages pageable memory on one thread, which takes three times as long as the team.
+static const char *upload_in_stages(const Device *device, char *to, const char *from,
+                                    uint64_t bytes)
+{
+    char *stage = pages_map(STAGE_BYTES);
+    if (!stage)
+        return out_of_memory(STAGE_BYTES);
+    team_fill(stage, 0, STAGE_BYTES);
+    bool is_pinned = !device->pin(stage, STAGE_BYTES); // if not, it is only slower
+    const char *problem = NULL;
+    for (uint64_t at = 0; at < bytes && !problem; at += STAGE_BYTES / 2) {
+        char *half = stage + at % STAGE_BYTES; // filled while the other is on its way
+        uint64_t length = MIN(bytes - at, STAGE_BYTES / 2);
+        team_copy(half, from + at, length);
+        problem = device->synchronise();
+        problem = problem ? problem : device->copy(to + at, half, length, COPY_UPLOAD);
+    }
+    problem = problem ? problem : device->synchronise();
+    if (is_pinned)
+        device->unpin(stage);
+    pages_unmap(stage, STAGE_BYTES);
+    return problem;
+}
+
 const char *bench_upload(Bench *bench)
 {
     const Device *device = bench->device;
     const Block *pinned = &bench->blocks[PLACE_PINNED];
     const char *source = pinned->memory ? pinned->memory : bench->blocks[PLACE_HOST].memory;
+    uint64_t bytes = bench->shape.source_bytes;
     char *memory = bench->blocks[PLACE_DEVICE].memory;
     const char *problem = device->fill(memory, GUARD_BYTE, bench->shape.block_bytes);
     if (!problem)
-        problem = device->copy(memory, source, bench->shape.source_bytes, COPY_UPLOAD);
+        problem = !pinned->memory && bytes > STAGE_BYTES
+                      ? upload_in_stages(device, memory, source, bytes)
+                      : device->copy(memory, source, bytes, COPY_UPLOAD);
     return problem ? problem : device->synchronise();
 }
 

@@ -8,7 +8,7 @@
 #define PLACEMENT_MATTERS_BELOW_S 200e-6
 #define PROBE_IS_SAMPLE_FROM_S 10e-3
 
-enum { MIN_SAMPLES = 3, MAX_SAMPLES = 51, GATE_TRIES = 2, ESCAPE_TRIES = 3 };
+enum { MIN_PAIRS = 2, MAX_PAIRS = 24, GATE_TRIES = 2, ESCAPE_TRIES = 3 };
 
 // Being descheduled can look like either finding, so each must show on every try.
 bool device_time_probe(Trial *trial, Probe *probe)
@@ -28,11 +28,12 @@ bool device_time_probe(Trial *trial, Probe *probe)
     return true;
 }
 
-static bool median_between_events(Trial *trial, BracketKind kind, bool gated, double *median_s)
+// Short calls read high and low by turns, so the samples come in pairs.
+static bool time_between_events(Trial *trial, BracketKind kind, bool gated, double *time_s)
 {
-    double samples_s[MAX_SAMPLES];
+    double samples_s[2 * MAX_PAIRS];
     size_t count = 0;
-    size_t wanted = MIN_SAMPLES;
+    size_t wanted = 1;
     while (count < wanted) {
         BracketReading reading;
         double began_s = trial->device->now_s();
@@ -40,10 +41,10 @@ static bool median_between_events(Trial *trial, BracketKind kind, bool gated, do
             return false;
         samples_s[count++] = reading.elapsed_s;
         if (count == 1)
-            wanted = (size_t)CLAMP(SAMPLING_S / (trial->device->now_s() - began_s), MIN_SAMPLES,
-                                   MAX_SAMPLES);
+            wanted = 2 * (size_t)CLAMP(SAMPLING_S / 2 / (trial->device->now_s() - began_s),
+                                       MIN_PAIRS, MAX_PAIRS);
     }
-    *median_s = median_of(samples_s, count);
+    *time_s = midmean_of(samples_s, count);
     return true;
 }
 
@@ -56,9 +57,9 @@ bool device_time_measure(Trial *trial, const Probe *probe, double *device_time_s
     *device_time_s = probe->escapes ? NAN : probe->elapsed_s;
     if (probe->escapes || probe->elapsed_s >= PROBE_IS_SAMPLE_FROM_S)
         return true;
-    if (!median_between_events(trial, BRACKET_STREAM, gated, device_time_s) ||
+    if (!time_between_events(trial, BRACKET_STREAM, gated, device_time_s) ||
         (*device_time_s < PLACEMENT_MATTERS_BELOW_S &&
-         !median_between_events(trial, BRACKET_DEFAULT_STREAM, gated, &on_default_s)))
+         !time_between_events(trial, BRACKET_DEFAULT_STREAM, gated, &on_default_s)))
         return false;
     *device_time_s = fmin(*device_time_s, on_default_s);
     return true;

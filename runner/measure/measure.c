@@ -14,7 +14,7 @@
 
 #define STARTUP_LOST_FROM_S 40e-3
 
-enum { MAX_RETAKES = 2, CHECK_IN_PARALLEL_FROM_BYTES = 4 << 20 };
+enum { MAX_RETAKES = 2, CHECK_IN_PARALLEL_FROM_BYTES = 8 << 20 };
 
 typedef struct {
     Measurer *measurer;
@@ -24,6 +24,7 @@ typedef struct {
     GArray *samples_s;
     Round round;
     double step_began_s;
+    double check_s; // of the first call, without the call
 } Measurement;
 
 void measurer_init(Measurer *measurer, Module *module, Backend *backend, Pulse *pulse)
@@ -52,11 +53,17 @@ static void book(Measurement *m, double *phase_s)
     m->step_began_s = now_s;
 }
 
+static void use_team_for(Measurement *m, uint64_t bytes)
+{
+    if (bytes >= CHECK_IN_PARALLEL_FROM_BYTES)
+        team_use(&m->measurer->team, m->trial.task->cores, true);
+}
+
 static void use_checking_team(Measurement *m)
 {
     const Shape *shape = &m->trial.bench->shape;
-    if (shape->block_bytes >= CHECK_IN_PARALLEL_FROM_BYTES)
-        team_use(&m->measurer->team, m->trial.task->cores, true);
+    // The GPU checks its own inputs.
+    use_team_for(m, trial_is_on_gpu(&m->trial) ? shape_work_bytes(shape) : shape->block_bytes);
 }
 
 // With several memory nodes a page belongs near the thread that uses it, so another thread count
@@ -92,8 +99,10 @@ static bool checked_call(Measurement *m, Mode mode, Check check, double *call_s)
     trial_use_team(&m->trial, &m->measurer->team);
     if (!trial_time(&m->trial, mode, 1, call_s))
         return false;
+    double began_s = m->trial.device->now_s();
     use_checking_team(m);
     bool right = verify_call(&m->trial, mode, check);
+    m->check_s = check == CHECK_FIRST ? m->trial.device->now_s() - began_s : m->check_s;
     if (check == CHECK_FIRST)
         trial_use_team(&m->trial, &m->measurer->team);
     book(m, &m->round.verify_s);
@@ -105,8 +114,8 @@ static bool first_call_is_sample(const Measurement *m)
     const Task *task = m->trial.task;
     if (task->method.warmup != WARMUP_AUTO)
         return task->method.warmup_amount == 0;
-    return task->round > 1 && m->round.first_call_s >= STARTUP_LOST_FROM_S &&
-           task->slow_laps == 0 && m->warmup.process_is_warm && warmup_is_familiar(&m->warmup);
+    return m->round.first_call_s >= STARTUP_LOST_FROM_S && task->slow_laps == 0 &&
+           m->warmup.process_is_warm && warmup_is_familiar(&m->warmup);
 }
 
 static bool first_call(Measurement *m)
@@ -134,14 +143,18 @@ static bool probe_streams(Measurement *m)
 }
 
 // A slow first call can mislead a probe, so this one serves only the warm-up's own transfers.
+static bool probe_for_warm_up(Measurement *m)
+{
+    return m->trial.task->item.mode <= MODE_RESIDENT || warmup_is_over(&m->warmup) ||
+           probe_streams(m);
+}
+
 static bool warm_up(Measurement *m)
 {
     Trial *trial = &m->trial;
-    if (trial->task->item.mode > MODE_RESIDENT && !warmup_is_over(&m->warmup) && !probe_streams(m))
-        return false;
     uint32_t max_batch = m->warmup.kind == WARMUP_CALLS ? 1 : trial_max_batch(trial);
     while (m->samples_s->len == 0 && !warmup_is_over(&m->warmup)) {
-        uint32_t batch = batch_for(m->warmup.call_s, max_batch);
+        uint32_t batch = m->warmup.laps ? batch_for(m->warmup.call_s, max_batch) : 1;
         double began_s = trial->device->now_s();
         double call_s = 0;
         if (!trial_time(trial, trial->task->item.mode, batch, &call_s))
@@ -154,14 +167,26 @@ static bool warm_up(Measurement *m)
 }
 
 // The count is fixed before sampling: stopping once the times look steady would bias them.
+static uint32_t plan_samples(Measurement *m, double call_s, double lap_s)
+{
+    const Task *task = m->trial.task;
+    Round *round = &m->round;
+    bool is_revisit = task_is_revisit(task);
+    round->batch = is_revisit ? task->revisit.batch : batch_for(call_s, trial_max_batch(&m->trial));
+    if (is_revisit || task->method.repetitions)
+        return is_revisit ? task->revisit.samples : task->method.repetitions;
+    lap_s = fmax(lap_s, round->batch * call_s);
+    if (task->method.warmup == WARMUP_AUTO)
+        round->visits = visit_count_for(&task->item, lap_s, round->setup_s + m->check_s);
+    return sample_count_for(lap_s, round->visits);
+}
+
 // A long CPU call's last sample is also its last check, which saves a call.
 static bool take_samples(Measurement *m, double call_s, double lap_s, bool *ended_checked)
 {
     Trial *trial = &m->trial;
     const Task *task = trial->task;
-    uint32_t batch = m->round.batch = batch_for(call_s, trial_max_batch(trial));
-    uint32_t wanted = task->method.repetitions ? task->method.repetitions
-                                               : sample_count_for(fmax(lap_s, batch * call_s));
+    uint32_t wanted = plan_samples(m, call_s, lap_s);
     bool checks_last = !trial_is_on_gpu(&m->trial) && call_s >= LONG_CALL_S;
     *ended_checked = !trial_is_on_gpu(&m->trial) && m->samples_s->len >= wanted;
     while (m->samples_s->len < wanted) {
@@ -169,7 +194,7 @@ static bool take_samples(Measurement *m, double call_s, double lap_s, bool *ende
         book(m, &m->round.sampling_s);
         *ended_checked = checks_last && m->samples_s->len + 1 == wanted;
         if (*ended_checked ? !checked_call(m, MODE_CPU, CHECK_LAST, &sample_s)
-                           : !trial_time(trial, task->item.mode, batch, &sample_s))
+                           : !trial_time(trial, task->item.mode, m->round.batch, &sample_s))
             return false;
         g_array_append_val(m->samples_s, sample_s);
     }
@@ -179,7 +204,6 @@ static bool take_samples(Measurement *m, double call_s, double lap_s, bool *ende
 // Samples that were still falling become warm-up, and are taken again.
 static bool sample(Measurement *m, bool *ended_checked)
 {
-    Trial *trial = &m->trial;
     double low_s = m->warmup.low_s;
     double lap_s = m->warmup.lap_s;
     bool is_auto = m->warmup.kind == WARMUP_AUTO;
@@ -201,10 +225,18 @@ static bool sample(Measurement *m, bool *ended_checked)
         m->round.flags = flags_add(m->round.flags, FLAG_UNSETTLED);
     else if (warmup_was_cut_short(&m->warmup))
         m->round.flags = flags_add(m->round.flags, FLAG_SHORT_WARMUP);
+    book(m, &m->round.sampling_s);
+    return true;
+}
+
+static bool time_parts(Measurement *m)
+{
+    Trial *trial = &m->trial;
     bool timed =
         !trial_is_on_gpu(trial) || device_time_measure(trial, &m->probe, &m->round.device_time_s);
+    double median_s = median_of((const double *)m->samples_s->data, m->samples_s->len);
     if (timed && trial->task->item.mode > MODE_RESIDENT)
-        timed = laps_measure(trial, low_s, &m->round.laps);
+        timed = laps_measure(trial, median_s, &m->round.laps);
     book(m, &m->round.sampling_s);
     return timed;
 }
@@ -225,20 +257,32 @@ static bool set_up(Measurement *m)
         return false;
     m->warmup =
         warmup_begin(m->trial.task, g_hash_table_contains(m->measurer->called, m->trial.variant));
-    use_checking_team(m);
+    if (trial_lacks_memory(&m->trial))
+        use_team_for(m, m->trial.bench->shape.block_bytes);
     if (!trial_provide_memory(&m->trial))
         return false;
     trial_use_team(&m->trial, &m->measurer->team);
+    double began_s = m->trial.device->now_s();
     bool is_set_up = trial_set_up(&m->trial);
     book(m, &m->round.prepare_s);
+    m->round.setup_s = m->step_began_s - began_s;
     return is_set_up;
 }
 
 static bool run_steps(Measurement *m)
 {
     bool ended_checked = false;
-    return prepare_bench(m) && set_up(m) && first_call(m) && warm_up(m) && probe_streams(m) &&
-           sample(m, &ended_checked) && (ended_checked || last_call(m));
+    return prepare_bench(m) && set_up(m) && first_call(m) && probe_for_warm_up(m) && warm_up(m) &&
+           probe_streams(m) && sample(m, &ended_checked) && time_parts(m) &&
+           (ended_checked || last_call(m));
+}
+
+static bool run_revisit_steps(Measurement *m)
+{
+    bool ended_checked = false;
+    m->trial.leaves_its_stream = m->trial.task->revisit.leaves_its_stream;
+    return prepare_bench(m) && set_up(m) && warm_up(m) && sample(m, &ended_checked) &&
+           (ended_checked || last_call(m));
 }
 
 // A GPU's first call has no guards round its buffers, so an ordinary checked call follows. The
@@ -280,7 +324,8 @@ static void flag_disturbances(Measurement *m)
 
 static void summarise(Measurement *m)
 {
-    flag_disturbances(m);
+    if (!task_is_revisit(m->trial.task))
+        flag_disturbances(m);
     const double *samples_s = (const double *)m->samples_s->data;
     Round *round = &m->round;
     round->samples = m->samples_s->len;
@@ -325,6 +370,8 @@ static Round take_steps(Measurer *measurer, const Task *task, bool (*steps)(Meas
                      .round = round_without_times(STATUS_OK, NULL),
                      .step_began_s = device->now_s()};
     m.round.prepare_s = m.round.verify_s = m.round.warmup_s = m.round.sampling_s = 0;
+    m.round.visits = 1;
+    team_move_on(&measurer->team);
     bool measured = steps(&m);
     if (measured)
         summarise(&m);
@@ -340,8 +387,9 @@ static Round take_steps(Measurer *measurer, const Task *task, bool (*steps)(Meas
 
 Round measure_case(Measurer *measurer, const Task *task, GArray *samples_s)
 {
-    return take_steps(measurer, task,
-                      task->item.mode == MODE_FIRST_CALL ? run_first_call_steps : run_steps,
+    if (task->item.mode == MODE_FIRST_CALL)
+        return take_steps(measurer, task, run_first_call_steps, samples_s);
+    return take_steps(measurer, task, task_is_revisit(task) ? run_revisit_steps : run_steps,
                       samples_s);
 }
 

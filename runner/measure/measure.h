@@ -1,4 +1,4 @@
-// One round of one case, in a worker: set up, check, warm up, sample, check again.
+// One visit to one case, in a worker: set up, check, warm up, sample, check again.
 #ifndef MEASURE_MEASURE_H
 #define MEASURE_MEASURE_H
 

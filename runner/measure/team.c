@@ -16,7 +16,7 @@ enum { CHUNK_BYTES = 1 << 16, PARALLEL_FROM_BYTES = 1 << 18, LINE_BYTES = 64 };
 
 void team_init(Team *team)
 {
-    *team = (Team){.cpus = host_cpu_order("/")};
+    *team = (Team){.cpus = host_cpu_order("/"), .wanders = host_cores_are_alike("/")};
 }
 
 void team_clear(Team *team)
@@ -39,13 +39,23 @@ void team_use(Team *team, uint32_t threads, bool bound)
     if (threads == team->threads && bound == team->bound)
         return;
     omp_pause_resource_all(omp_pause_soft);
-    run_on(team, 0, team->cpus->len); // new threads inherit this mask
+    if (threads == 1)
+        run_on(team, team->lone_place, 1);
+    if (threads > 1 || !bound)
+        run_on(team, 0, team->cpus->len); // new threads inherit this mask
     omp_set_num_threads((int)threads);
     team->threads = threads;
     team->bound = bound;
 #pragma omp parallel
-    if (bound)
+    if (bound && threads > 1)
         run_on(team, (guint)omp_get_thread_num(), 1);
+}
+
+void team_move_on(Team *team)
+{
+    if (team->wanders)
+        team->lone_place = (guint)g_random_int_range(0, (gint32)team->cpus->len);
+    team->threads = 0;
 }
 
 void team_release(Team *team)

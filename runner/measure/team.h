@@ -10,6 +10,8 @@ typedef struct {
     GArray *cpus; // one of each core first
     uint32_t threads;
     bool bound;
+    bool wanders;     // a lone thread may change its core
+    guint lone_place; // in `cpus`
 } Team;
 
 void team_init(Team *team);
@@ -17,6 +19,10 @@ void team_clear(Team *team);
 
 // Ends the old threads, which would spin into whatever came next, and starts the new ones.
 void team_use(Team *team, uint32_t threads, bool bound);
+
+// A virtual core can share a real one with a busy neighbour for seconds. Where the cores are alike,
+// this gives a lone thread another one from its next team_use on, so that no core decides a time.
+void team_move_on(Team *team);
 
 // Also ends any pool that a variant has started for itself.
 void team_release(Team *team);

@@ -44,6 +44,13 @@ static Place home_of(const Buffer *buffer, Mode mode)
     return mode != MODE_CPU && buffer->declared.resident ? PLACE_DEVICE : trial_home(mode);
 }
 
+bool trial_lacks_memory(const Trial *trial)
+{
+    const Block *blocks = trial->bench->blocks;
+    return !blocks[trial_home(trial->task->item.mode)].memory ||
+           (trial_is_on_gpu(trial) && !blocks[PLACE_DEVICE].memory);
+}
+
 // Memory that has gone since planning is no fault of the variant's, so its case is skipped.
 bool trial_provide_memory(Trial *trial)
 {

@@ -39,6 +39,7 @@ static inline bool trial_is_on_gpu(const Trial *trial)
 
 const char *trial_find_variant(Trial *trial, Module *module); // which may load it
 void trial_use_team(const Trial *trial, Team *team);
+bool trial_lacks_memory(const Trial *trial);
 bool trial_provide_memory(Trial *trial);
 bool trial_set_up(Trial *trial);
 void trial_end(Trial *trial);

@@ -4,10 +4,12 @@
 
 #include "base/statistics.h"
 
-#define QUIET_S 2e-3        // the times must hold for this long,
-#define QUIET_LAPS 9        // and for more laps than a handful of equally slow first calls
-#define CLEAR_FALL 0.95     // less than this is noise
-#define CLEAR_LONG_FALL 0.9 // long calls meet more of the machine's slow moments
+#define QUIET_S 2e-3 // the times must hold for this long,
+#define QUIET_LAPS 9 // and for more laps than a handful of equally slow first calls
+#define REVISIT_QUIET_S 0.5e-3
+#define TEAM_REVISIT_QUIET_S 1e-3 // new threads take longer to settle
+#define CLEAR_FALL 0.95           // less than this is noise
+#define CLEAR_LONG_FALL 0.9       // long calls meet more of the machine's slow moments
 #define SLOWER 1.03
 #define STEEP_FALL 0.8
 #define FAMILIAR 1.15
@@ -18,15 +20,19 @@
 #define MIN_BATCH_S 20e-6 // reading the clock is then about a thousandth of a sample
 #define SAMPLING_S 4e-3
 #define MAX_SAMPLES 200
+#define MIN_SAMPLES 3
+#define ALL_FIXED_S 20e-3 // for the setups and checks of all the visits
 
 Warmup warmup_begin(const Task *task, bool process_is_warm)
 {
+    double revisit_s = task->item.threads > 1 ? TEAM_REVISIT_QUIET_S : REVISIT_QUIET_S;
     return (Warmup){.kind = task->method.warmup,
                     .amount = task->method.warmup_amount,
                     .expected_s = task->expected_s,
-                    .is_predicted = task->round == 1,
+                    .is_predicted = task->round == 1 && !task_is_revisit(task),
                     .slow_laps = task->slow_laps,
                     .process_is_warm = process_is_warm,
+                    .quiet_s = task_is_revisit(task) ? revisit_s : QUIET_S,
                     .low_s = INFINITY};
 }
 
@@ -83,9 +89,9 @@ uint32_t warmup_slow_laps(const Warmup *warmup, double median_s)
 static bool has_settled(const Warmup *warmup)
 {
     if (warmup_is_familiar(warmup))
-        return warmup->elapsed_s >= QUIET_S;
+        return warmup->elapsed_s >= warmup->quiet_s;
     return warmup->laps - warmup->low_lap >= QUIET_LAPS &&
-           warmup->elapsed_s - warmup->low_at_s >= QUIET_S;
+           warmup->elapsed_s - warmup->low_at_s >= warmup->quiet_s;
 }
 
 bool warmup_is_over(const Warmup *warmup)
@@ -113,9 +119,19 @@ uint32_t batch_for(double call_s, uint32_t max_batch)
     return (uint32_t)fmax(1, fmin(ceil(MIN_BATCH_S / call_s), max_batch));
 }
 
-uint32_t sample_count_for(double lap_s)
+uint32_t visit_count_for(const Case *item, double lap_s, double fixed_s)
 {
-    return lap_s >= LONG_CALL_S ? 1 : (uint32_t)fmax(3, fmin(SAMPLING_S / lap_s, MAX_SAMPLES));
+    double affordable = fmin(SAMPLING_S / lap_s, ALL_FIXED_S / fixed_s);
+    if (affordable < VISITS)
+        return 1;
+    return item->threads == 1 ? (uint32_t)fmin(affordable, MOST_LONE_VISITS) : VISITS;
+}
+
+uint32_t sample_count_for(double lap_s, uint32_t visits)
+{
+    if (lap_s >= LONG_CALL_S)
+        return 1;
+    return (uint32_t)fmax(CLAMP(SAMPLING_S / lap_s, MIN_SAMPLES, MAX_SAMPLES) / visits, 1);
 }
 
 bool samples_fell(const double *samples_s, size_t count, double warmup_low_s)

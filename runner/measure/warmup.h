@@ -15,6 +15,7 @@ typedef struct {
     bool is_predicted;    // the expected time comes from smaller sizes
     uint32_t slow_laps;   // as the task says
     bool process_is_warm; // the variant has run in this process before
+    double quiet_s;       // how long the times must hold
     uint64_t laps;
     double elapsed_s;
     double call_s, lap_s; // the latest
@@ -40,7 +41,11 @@ bool warmup_is_familiar(const Warmup *warmup);
 uint32_t warmup_slow_laps(const Warmup *warmup, double median_s);
 
 uint32_t batch_for(double call_s, uint32_t max_batch);
-uint32_t sample_count_for(double lap_s);
+
+// A core's speed changes every few milliseconds, so short calls are sampled in several visits with
+// other cases in between. `fixed_s` is what a visit's setup and check take.
+uint32_t visit_count_for(const Case *item, double lap_s, double fixed_s);
+uint32_t sample_count_for(double lap_s, uint32_t visits); // in each visit
 
 // Whether the samples show that warm-up ended too soon.
 bool samples_fell(const double *samples_s, size_t count, double warmup_low_s);

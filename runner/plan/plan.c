@@ -164,6 +164,7 @@ static Run *begin_run(const Spec *spec, const Worker *worker, const Cpu *cpu)
     run->workload = workload->name;
     run->libraries = workload->libraries;
     run->rounds = spec->method.rounds;
+    run->precision = spec->precision;
     run->cache = cache_names[spec->method.cache];
     run->machine = worker->machine;
     run->machine.cpu = *cpu;

@@ -105,7 +105,7 @@ const char *label_rate(const Point *point, double time_s)
 
 const char *label_method(const Run *run)
 {
-    guint fewest = run->rounds;
+    guint fewest = run_most_rounds(run);
     guint most = 0;
     for (size_t i = 0; i < run->cases->len; i++) {
         const char *reason = NULL;

@@ -28,6 +28,8 @@ static const char *explain_flag(const char *flag)
         {FLAG_GPU_SHARED, "another process was computing on the GPU"},
         {FLAG_GPU_THROTTLED, "the GPU's clocks were held down by power or heat"},
         {FLAG_PARTIAL, "fewer rounds than the spec asks for"},
+        {FLAG_IMPRECISE,
+         "an interval is wider than the spec's precision; more rounds would narrow it"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(explanations); i++)
         if (g_str_equal(explanations[i][0], flag))

@@ -62,7 +62,7 @@ void progress_show(const Pace *pace, void *context)
     double left_s = pace_time_left_s(pace, now_s);
     double taken_s = now_s - pace->began_s;
     g_autoptr(GString) line = g_string_new("");
-    g_string_printf(line, "%sround %u of %u, ", pace->pass ? "refining, " : "", pace->round,
+    g_string_printf(line, "%sround %u of %u, ", pace->is_refining ? "refining, " : "", pace->round,
                     pace->rounds);
     append_time_left(line, left_s);
     if (progress->on_terminal)

@@ -19,6 +19,7 @@ const Field case_fields[] = {
     FIELD_ADDED("output_bytes", Case, point.output_bytes, FIELD_REAL),
     {"arithmetic", FIELD_CHOICE, offsetof(Case, point.arithmetic), arithmetic_names, true},
     FIELD_ADDED("refinement", Case, refinement, FIELD_POSITIVE),
+    FIELD_ADDED("rounds", Case, rounds, FIELD_POSITIVE),
     FIELD(Case, skip_reason, FIELD_TEXT),
     FIELD(Case, host_bytes, FIELD_U64),
     FIELD(Case, device_bytes, FIELD_U64),

@@ -38,6 +38,7 @@ typedef struct {
     uint64_t host_bytes, device_bytes;
     const char *skip_reason;
     uint32_t refinement; // the pass that added its size; zero for the spec's own
+    uint32_t rounds;     // as chosen for the run's precision; zero until then
 } Case;
 
 // The columns that say which case a row is about. `of` is the Case member, with its dot.

@@ -17,6 +17,7 @@ const Field round_fields[] = {
     FIELD(Round, flags, FIELD_TEXT),
     FIELD(Round, samples, FIELD_U32),
     FIELD(Round, batch, FIELD_POSITIVE),
+    FIELD_ADDED("visits", Round, visits, FIELD_POSITIVE),
     FIELD(Round, median_s, FIELD_MEASURED),
     FIELD(Round, min_s, FIELD_MEASURED),
     FIELD(Round, max_s, FIELD_MEASURED),
@@ -33,6 +34,7 @@ const Field round_fields[] = {
     FIELD_ADDED("download_bytes", Round, laps.download_bytes, FIELD_REAL),
     FIELD(Round, warmup_calls, FIELD_U64),
     FIELD_ADDED("slow_laps", Round, slow_laps, FIELD_POSITIVE),
+    FIELD_ADDED("setup_s", Round, setup_s, FIELD_MEASURED),
     FIELD(Round, prepare_s, FIELD_MEASURED),
     FIELD(Round, verify_s, FIELD_MEASURED),
     FIELD(Round, warmup_s, FIELD_MEASURED),
@@ -44,7 +46,7 @@ Round round_without_times(Status status, const char *reason)
 {
     Round round = {.status = status, .reason = text_keep(reason)};
     round.median_s = round.min_s = round.max_s = round.device_time_s = round.first_call_s = NAN;
-    round.prepare_s = round.verify_s = round.warmup_s = round.sampling_s = NAN;
+    round.prepare_s = round.verify_s = round.warmup_s = round.sampling_s = round.setup_s = NAN;
     round.laps = (Laps){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     return round;
 }

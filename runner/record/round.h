@@ -30,6 +30,7 @@ static inline bool status_is_failure(Status status)
 #define FLAG_OVERSUBSCRIBED "oversubscribed"
 #define FLAG_BASELINE_INCOMPLETE "baseline-incomplete"
 #define FLAG_PARTIAL "partial"
+#define FLAG_IMPRECISE "imprecise"
 #define FLAG_CPU_LOAD "cpu-load"
 #define FLAG_CPU_STEAL "cpu-steal"
 #define FLAG_GPU_SHARED "gpu-shared"
@@ -37,6 +38,8 @@ static inline bool status_is_failure(Status status)
 #define FLAG_REFINED "refined"
 #define FLAG_BEATS_HARDWARE "beats-hardware"
 #define FLAG_TENSOR_CORES "tensor-cores" // a variant's own word
+
+#define SKIPPED_BY_PREDICTION "smaller sizes predict" // how such a reason begins
 
 // The steps of a call, each timed by itself. NaN where it has no such step, or was not split.
 typedef struct {
@@ -52,11 +55,13 @@ typedef struct {
     Status status;
     const char *reason, *flags;
     uint32_t samples, batch; // a sample is the mean of `batch` calls
+    uint32_t visits;         // among which the samples are shared
     double median_s, min_s, max_s, device_time_s, first_call_s;
     Laps laps;
     uint64_t warmup_calls;
     double prepare_s, verify_s, warmup_s, sampling_s; // where the round's own time went
-    uint32_t slow_laps;                               // of the warm-up, for planning later rounds
+    double setup_s;     // the first visit's, which is a part of prepare_s
+    uint32_t slow_laps; // of the warm-up, for planning later rounds
 } Round;
 
 extern const Field round_fields[];

@@ -27,6 +27,7 @@ void run_free(Run *run)
 void run_add_case(Run *run, const Case *item)
 {
     g_array_append_vals(run->cases, item, 1);
+    run->most_chosen_rounds = MAX(run->most_chosen_rounds, item->rounds);
     g_ptr_array_add(run->measured, g_array_new(FALSE, FALSE, sizeof(Round)));
 }
 

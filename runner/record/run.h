@@ -38,6 +38,8 @@ typedef struct {
     const char *param_names[MAX_FIELD_TEXTS];
     const char *swept_names[MAX_FIELD_TEXTS]; // the parameters with more than one value
     uint32_t rounds;
+    double precision;            // the half-width that the spec asks for, as a fraction; or zero
+    uint32_t most_chosen_rounds; // the largest of the cases' own `rounds`
     const char *cache;
     const char *reference; // the variant that the others were compared with, if it is one
     Baseline baseline;
@@ -80,6 +82,16 @@ static inline size_t run_index_of(const Run *run, const Case *item)
 static inline GArray *run_rounds(const Run *run, size_t index)
 {
     return g_ptr_array_index(run->measured, index);
+}
+
+static inline uint32_t run_rounds_wanted(const Run *run, const Case *item)
+{
+    return MAX(run->rounds, item->rounds);
+}
+
+static inline uint32_t run_most_rounds(const Run *run)
+{
+    return MAX(run->rounds, run->most_chosen_rounds);
 }
 
 // "bins = 4, type = u8": the swept parameters' values, but for `omitted`. Empty if there are none.

@@ -20,6 +20,14 @@ typedef struct {
     uint64_t seed;
 } Method;
 
+// In a round, to a case that gets more than one. One CPU thread is the noisiest, and the cheapest.
+enum { VISITS = 4, MOST_LONE_VISITS = 10 };
+
+// What a later visit in a round takes from the first. All zero in the first.
+typedef struct {
+    uint32_t samples, batch, leaves_its_stream;
+} Revisit;
+
 typedef struct {
     Case item;
     Method method;
@@ -29,7 +37,13 @@ typedef struct {
     uint32_t slow_laps;     // in those, how long the slow start was
     const Binding *binding; // in the parent; a worker keeps it in its Module
     bool is_for_profiler;
+    Revisit revisit;
 } Task;
+
+static inline bool task_is_revisit(const Task *task)
+{
+    return task->revisit.samples > 0;
+}
 
 // What a worker is doing, as its pulse shows it.
 typedef enum {

@@ -162,6 +162,17 @@ static void read_rounds(Spec *spec, Node *node, Problems *problems)
     spec->method.rounds = (uint32_t)whole_number(node, 1, MAX_ROUNDS, problems);
 }
 
+static void read_precision(Spec *spec, Node *node, Problems *problems)
+{
+    if (node_is(node, "none"))
+        return;
+    if (!parse_percentage(node->text, &spec->precision) || spec->precision <= 0)
+        problem_at(problems, node->origin,
+                   "precision is a percentage above zero, with its sign, such as 2%%; or none");
+    else if (spec->method.rounds < 2)
+        problem_at(problems, node->origin, "precision needs at least 2 rounds, as its pilot");
+}
+
 static void read_cache(Spec *spec, Node *node, Problems *problems)
 {
     int index = key_choice(node, "cache policy", cache_names, problems);
@@ -240,6 +251,8 @@ const Key spec_keys[] = {
      "untimed calls: a count, or a duration such as 50ms", FORM_NUMBER_OR_AUTO},
     {NULL, "rounds", "5", read_rounds, NULL, "independent rounds, each in a fresh process",
      FORM_NUMBER},
+    {NULL, "precision", "none", read_precision, NULL,
+     "add rounds until the intervals are this narrow, as in 2%", FORM_TEXT},
     {NULL, "cache", "warm", read_cache, NULL, "cold evicts the data before each sample",
      FORM_CACHE},
     {NULL, "refine", "true", read_refine, NULL, "measure more sizes round each crossover",

@@ -38,6 +38,7 @@ struct Spec {
     GArray *modes;           // of Mode
     int gpu_ordinal;
     Method method;
+    double precision; // as a fraction; or zero
     bool refines;
     GPtrArray *only; // patterns; empty takes every case
     PlotStyle plot;

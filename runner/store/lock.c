@@ -84,7 +84,7 @@ bool lock_take_turn(const Turn *turn, GError **error)
                 error, EXIT_ENVIRONMENT,
                 "the budget ran out while another run had the machine, so nothing was measured");
         if (!has_waited)
-            turn->say_waiting();
+            turn->begin_waiting();
         g_usleep(RETRY_MICROSECONDS);
     }
     return true;

@@ -13,7 +13,7 @@ typedef struct {
     GArray *cpus;     // of int
     GPtrArray *gpus;  // their UUIDs
     double stop_at_s; // on clock_now_s, or infinity
-    void (*say_waiting)(void);
+    void (*begin_waiting)(void);
 } Turn;
 
 // Waits until no other gpuexp on this host holds any of these CPUs or GPUs, and holds them until

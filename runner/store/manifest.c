@@ -25,6 +25,7 @@ static const Field run_fields[] = {
     FIELD_AS("params", Run, param_names, FIELD_TEXTS),
     FIELD_AS("swept_params", Run, swept_names, FIELD_TEXTS),
     FIELD(Run, rounds, FIELD_U32),
+    FIELD(Run, precision, FIELD_REAL),
     FIELD(Run, cache, FIELD_TEXT),
     FIELD(Run, libraries, FIELD_TEXT),
     FIELD(Run, reference, FIELD_TEXT),

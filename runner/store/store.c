@@ -131,6 +131,8 @@ static const char *take_case(const void *record, void *context)
     if (!item->id || !item->variant || !item->point.size || !has_params ||
         (item->mode != MODE_FIRST_CALL && (item->device == GX_CPU) != (item->mode == MODE_CPU)))
         return "the case lacks its id, size, variant, mode or a parameter";
+    if (item->rounds > MAX_ROUNDS)
+        return "the case has more rounds than a run can";
     if (reading->checks_ids &&
         !g_str_has_suffix(item->id, case_make_id(item, "", reading->run->param_names)))
         return "the case's id does not agree with its other columns";
@@ -148,7 +150,7 @@ static const char *take_round(const void *record, void *context)
     GArray *rounds = g_hash_table_lookup(reading->rounds_by_id, round->case_id);
     if (!rounds)
         return "its case is not in cases.csv";
-    if (round->round < 1 || round->round > reading->run->rounds)
+    if (round->round < 1 || round->round > run_most_rounds(reading->run))
         return text_format("the run has no round %u", round->round);
     if (round->status == STATUS_OK && (!(round->median_s > 0) || round->device_time_s < 0))
         return "an ok row needs times above zero";

@@ -49,7 +49,7 @@ static Forecast extrapolate(Timing far, Timing near, double size, uint32_t slow_
     if (forecast.expected_s > method->skip_above_s &&
         prediction_is_firm(far, near, method->skip_above_s))
         forecast.skip_reason =
-            text_format("smaller sizes predict %s a call, past the %s of %s",
+            text_format(SKIPPED_BY_PREDICTION " %s a call, past the %s of %s",
                         label_seconds(forecast.expected_s).text,
                         method->skip_above_s < method->timeout_s ? "skip_above" : "timeout",
                         label_seconds(method->skip_above_s).text);

@@ -16,7 +16,9 @@ bool order_wants(const Run *run, size_t index, uint32_t round)
 {
     const char *reason = NULL;
     Status status = case_status(run, index, &reason);
-    return (status == STATUS_OK || status == STATUS_PENDING) && run_rounds(run, index)->len < round;
+    return (status == STATUS_OK || status == STATUS_PENDING) &&
+           run_rounds(run, index)->len < round &&
+           round <= run_rounds_wanted(run, run_case(run, index));
 }
 
 static int compare_sizes(const void *a, const void *b)

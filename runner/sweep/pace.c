@@ -17,14 +17,14 @@ static void add_steps(Pace *pace, const Case *item, double steps)
     pace->work_left += steps * point_work(&item->point);
 }
 
-void pace_expect(Pace *pace, const Case *item, uint32_t first_round)
+void pace_expect(Pace *pace, const Case *item, uint32_t first, uint32_t last)
 {
-    add_steps(pace, item, steps_between(first_round, pace->rounds));
+    add_steps(pace, item, steps_between(first, last));
 }
 
-void pace_give_up(Pace *pace, const Case *item, uint32_t first_round)
+void pace_give_up(Pace *pace, const Case *item, uint32_t first, uint32_t last)
 {
-    add_steps(pace, item, -steps_between(first_round, pace->rounds));
+    add_steps(pace, item, -steps_between(first, last));
 }
 
 void pace_complete(Pace *pace, const Case *item, double call_s)

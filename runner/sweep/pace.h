@@ -5,7 +5,7 @@
 #include "record/case.h"
 
 typedef struct {
-    uint32_t pass; // of refinement; zero for the spec's own sizes
+    bool is_refining;
     uint32_t round, rounds;
     const Case *current;
     double steps_done, steps_left; // a step is one round of one case
@@ -14,9 +14,9 @@ typedef struct {
     double began_s;
 } Pace;
 
-// Adds the case's rounds from `first_round` on to what is left, or takes them off it.
-void pace_expect(Pace *pace, const Case *item, uint32_t first_round);
-void pace_give_up(Pace *pace, const Case *item, uint32_t first_round);
+// Adds the case's rounds from `first` to `last` to what is left, or takes them off it.
+void pace_expect(Pace *pace, const Case *item, uint32_t first, uint32_t last);
+void pace_give_up(Pace *pace, const Case *item, uint32_t first, uint32_t last);
 void pace_complete(Pace *pace, const Case *item, double call_s);
 
 // NaN until enough has been measured to say.

@@ -34,6 +34,8 @@ TEST(distributions_are_as_described)
 {
     assert_near(share_in("256", "uniform", 0, 64), 0.25, 0.003);
     assert_near(share_in("256", "uniform", 255, 256), 1.0 / 256, 0.0005);
+    assert_near(share_in("4", "uniform", 3, 4), 0.25, 0.003);
+    assert_near(share_in("1", "uniform", 0, 1), 1, 0);
     assert_near(share_in("3", "uniform", 2, 3), 1.0 / 3, 0.003);
     assert_near(share_in("1048576", "uniform", 1 << 19, 1 << 20), 0.5, 0.003);
     assert_near(share_in("65536", "skewed", 0, 256), 0.5, 0.003);

@@ -10,15 +10,21 @@ static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *statu
 }
 
 // `files` is pairs of a path and its content, ended by NULL.
-static Cpu describe(const char *const *files)
+static char *make_root(const char *const *files)
 {
-    g_autofree char *root = g_dir_make_tmp(NULL, NULL);
+    char *root = g_dir_make_tmp(NULL, NULL);
     for (; *files; files += 2) {
         g_autofree char *path = g_build_filename(root, files[0], NULL);
         g_autofree char *folder = g_path_get_dirname(path);
         g_mkdir_with_parents(folder, 0700);
         assert_true(g_file_set_contents(path, files[1], -1, NULL));
     }
+    return root;
+}
+
+static Cpu describe(const char *const *files)
+{
+    g_autofree char *root = make_root(files);
     Cpu cpu = host_describe(root);
     nftw(root, remove_entry, 16, FTW_DEPTH);
     return cpu;
@@ -62,12 +68,29 @@ TEST(a_containers_limits_in_cgroup_version_1)
     assert_int_equal(cpu.available_bytes, 4000);
 }
 
+static bool cores_are_alike(const char *path, const char *content)
+{
+    g_autofree char *root = make_root((const char *[]){path, content, NULL});
+    bool are_alike = host_cores_are_alike(root);
+    nftw(root, remove_entry, 16, FTW_DEPTH);
+    return are_alike;
+}
+
+TEST(cores_differ_if_they_have_clocks_or_memory_of_their_own)
+{
+    assert_true(cores_are_alike("sys/devices/system/node/has_cpu", "0\n"));
+    assert_false(cores_are_alike("sys/devices/system/node/has_cpu", "0-1\n"));
+    assert_false(
+        cores_are_alike("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "ondemand\n"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_limits),
         cmocka_unit_test(an_ancestors_limits_in_cgroup_version_2),
         cmocka_unit_test(a_containers_limits_in_cgroup_version_1),
+        cmocka_unit_test(cores_differ_if_they_have_clocks_or_memory_of_their_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,6 +47,13 @@ static Result result_of(const Run *run, size_t index)
     return g_array_index(results, Result, index);
 }
 
+TEST(the_midmean_weighs_two_states_and_ignores_a_stray)
+{
+    assert_near(midmean_of((double[]){8, 9, 8, 9, 8, 9, 8, 90}, 8), 8.5, 1e-12);
+    assert_near(midmean_of((double[]){8, 9, 8, 9, 8, 9, 9, 90}, 8), 8.75, 1e-12);
+    assert_near(midmean_of((double[]){1, 90, 8}, 3), 8, 1e-12);
+}
+
 TEST(a_time_is_the_geometric_mean_with_a_t_interval)
 {
     g_autoptr(Run) run = empty_run();
@@ -141,6 +148,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(students_t_matches_the_tables),
+        cmocka_unit_test(the_midmean_weighs_two_states_and_ignores_a_stray),
         cmocka_unit_test(a_time_is_the_geometric_mean_with_a_t_interval),
         cmocka_unit_test(drift_that_both_sides_share_cancels_in_the_speedup),
         cmocka_unit_test(rounds_that_agree_by_luck_get_the_series_variance),

@@ -20,7 +20,7 @@ enum { PARAM_ITEM_NS, PARAM_SLOW_FACTOR };
     X(fails_setup) X(crashes_in_accepts) X(wrong_later) X(slow_flat) X(slow_falling) \
     X(slow_in_process) X(ever_falling) X(prints) X(other_stream) X(waits) X(spoils) \
     X(reports_team) \
-    X(slow_when_large) X(hangs_once)
+    X(slow_when_large) X(hangs_once) X(unlucky_at_first) X(wrong_when_revisited)
 // clang-format on
 
 #define AS_ENUM(name) name,
@@ -29,6 +29,7 @@ typedef enum { BEHAVIOURS(AS_ENUM) } Behaviour;
 typedef struct {
     Behaviour behaviour;
     bool on_gpu;
+    uint64_t earlier_setups; // of this variant, in this process
     uint64_t calls;
     uint64_t remembered[BINS];
 } State;
@@ -98,6 +99,8 @@ static void work(void *arguments)
         memcpy(job->counts, job->state->remembered, sizeof job->state->remembered);
     if (behaviour == wrong_bin || (behaviour == wrong_later && is_later_process()))
         job->counts[3]++;
+    if (behaviour == wrong_when_revisited && job->state->earlier_setups == 1)
+        job->counts[3]++;
     if (behaviour == overruns)
         job->counts[BINS] = 0;
     if (behaviour == overruns_scratch)
@@ -122,6 +125,8 @@ static double cost_factor(const gx_call *call, const State *state)
                                       : 1;
     case slow_in_process:
         return calls_in_process++ < HANDFUL ? slow : 1;
+    case unlucky_at_first:
+        return state->earlier_setups == 0 ? slow : 1;
     case ever_falling:
         return 1 / (1 + (double)state->calls);
     default:
@@ -199,9 +204,12 @@ static const char *set_up(gx_call *call, Behaviour behaviour)
 {
     if (behaviour == fails_setup)
         return "no handle";
-    scripted_spend(1); // must stay off the clock
+    static uint64_t setups[wrong_when_revisited + 1][2];
+    bool on_gpu = call->stream != NULL;
+    // It must stay off the clock. Only a quick one lets a case have several visits.
+    scripted_spend(g_getenv("TALLY_QUICK_SETUP") ? 1e-3 : 1);
     State *state = call->state = g_new0(State, 1);
-    *state = (State){.behaviour = behaviour, .on_gpu = call->stream != NULL};
+    *state = (State){behaviour, on_gpu, setups[behaviour][on_gpu]++};
     return NULL;
 }
 

@@ -1,0 +1,76 @@
+#include "sweep/visits.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+#include "record/run.h"
+
+Visits visits_begin(const Task *task)
+{
+    return (Visits){.task = *task,
+                    .started = time_now_utc(),
+                    .samples_s = g_array_new(FALSE, FALSE, sizeof(double))};
+}
+
+void visits_clear(Visits *visits)
+{
+    g_array_unref(visits->samples_s);
+}
+
+bool visits_are_over(const Visits *visits)
+{
+    return visits->done > 0 && visits->done >= visits->round.visits;
+}
+
+void visits_extend(Visits *visits, double limit_s)
+{
+    const Method *method = &visits->task.method;
+    Round *first = &visits->round;
+    double visit_s = (first->samples + MAX(first->slow_laps, 1)) * first->median_s +
+                     first->setup_s + first->verify_s / 2;
+    if (method->warmup == WARMUP_AUTO && !method->repetitions &&
+        visits->task.item.mode != MODE_FIRST_CALL && (VISITS - 1) * visit_s < limit_s)
+        first->visits = MAX(first->visits, VISITS);
+}
+
+// Each visit takes as many samples as the first, or the fast ones would count for more.
+static void plan_revisits(Task *task, const Round *first)
+{
+    task->revisit = (Revisit){first->samples, first->batch,
+                              flags_have(first->flags, FLAG_SYNCHRONISES) ||
+                                  flags_have(first->flags, FLAG_OTHER_STREAM)};
+    task->slow_laps = task->round > 1 ? MIN(task->slow_laps, first->slow_laps) : first->slow_laps;
+    task->slow_laps += task->slow_laps / 2; // its few samples would all lie in a slow start's tail
+    task->expected_s = first->median_s;
+}
+
+static void pool(Round *round, const Round *visit, const GArray *samples_s)
+{
+    round->flags = flags_add(round->flags, visit->flags);
+    round->samples = samples_s->len;
+    round->median_s = median_of((const double *)samples_s->data, samples_s->len);
+    round->min_s = fmin(round->min_s, visit->min_s);
+    round->max_s = fmax(round->max_s, visit->max_s);
+    round->warmup_calls += visit->warmup_calls;
+    round->prepare_s += visit->prepare_s;
+    round->verify_s += visit->verify_s;
+    round->warmup_s += visit->warmup_s;
+    round->sampling_s += visit->sampling_s;
+}
+
+void visits_add(Visits *visits, const Round *visit)
+{
+    if (visit->status != STATUS_OK) {
+        visits->round = *visit;
+        g_array_set_size(visits->samples_s, 0);
+    } else if (visits->done == 0) {
+        visits->round = *visit;
+        plan_revisits(&visits->task, visit);
+    } else {
+        pool(&visits->round, visit, visits->samples_s);
+    }
+    visits->round.case_id = visits->task.item.id;
+    visits->round.round = visits->task.round;
+    visits->round.started = visits->started;
+    visits->done++;
+}

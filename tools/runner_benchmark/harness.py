@@ -1,0 +1,68 @@
+"""Runs gpuexp as a user does, and holds a figure against its target."""
+
+import csv
+import json
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).resolve().parent
+SOURCE = HERE.parents[1]
+Row = dict[str, str]
+
+
+@dataclass
+class Figure:
+    what: str
+    measured: str
+    target: str = ""
+    is_met: bool = True
+
+
+def at_most(what: str, value: float, limit: float, form: str) -> Figure:
+    return Figure(what, form.format(value), f"{form.format(limit)} at most", value <= limit)
+
+
+@dataclass
+class Run:
+    folder: Path
+    wall_s: float
+    stderr: str
+
+    def table(self, name: str = "results") -> list[Row]:
+        with open(self.folder / f"{name}.csv", newline="") as table:
+            return list(csv.DictReader(table))
+
+    def by_size(self, column: str) -> dict[int, float]:
+        return {int(row["size"]): float(row[column]) for row in self.table()}
+
+
+def timed(command: list[Any]) -> tuple[float, subprocess.CompletedProcess[str]]:
+    began_s = time.perf_counter()
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    if done.returncode != 0:
+        raise SystemExit(f"{command[0]} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return time.perf_counter() - began_s, done
+
+
+@dataclass
+class Gpuexp:
+    program: Path
+    folder: Path
+    machine: str = ""
+
+    def write_spec(self, name: str, spec: dict[str, Any]) -> Path:
+        path = self.folder / f"{name}.json"
+        path.write_text(json.dumps(spec))
+        return path
+
+    def run(self, name: str, spec: dict[str, Any] | Path, plots: bool = False) -> Run:
+        path = spec if isinstance(spec, Path) else self.write_spec(name, spec)
+        output = self.folder / name
+        options = ["--quiet", "--require-gpu"] + ([] if plots else ["--no-plots"])
+        wall_s, done = timed([self.program, path, "-o", output, *options])
+        machine = json.loads((output / "run.json").read_text())["machine"]
+        self.machine = max(self.machine, machine, key=len)
+        return Run(output, wall_s, done.stderr)

@@ -1,0 +1,6 @@
+#include <stdint.h>
+
+void nothing(int32_t *out)
+{
+    *out = 1;
+}
