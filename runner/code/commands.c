@@ -203,6 +203,54 @@ static void drop_fast_math(GPtrArray *command)
             g_ptr_array_remove_index(command, i);
 }
 
+static const char *add_folder_of(const char *list, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return text_add_word(list, ":", folder);
+}
+
+// Where the module is to look for its libraries.
+static const char *run_path(const Code *code, const Build *build)
+{
+    const OwnVariant *variant = build->variant;
+    const char *list = variant->library ? add_folder_of(NULL, variant->library) : NULL;
+    const GPtrArray *lists[] = {variant->options, variant->libs};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (guint j = 0; j < lists[i]->len; j++) {
+            const char *previous = j > 0 ? lists[i]->pdata[j - 1] : NULL;
+            const char *word = commands_absolute_option(code->spec, previous, lists[i]->pdata[j]);
+            if (g_strcmp0(previous, "-L") == 0 || (g_str_has_prefix(word, "-L") && word[2]))
+                list = text_add_word(list, ":", word + (*word == '-' ? 2 : 0));
+            else if (*word == '/' && strstr(word, ".so"))
+                list = add_folder_of(list, word);
+        }
+    g_autoptr(GPtrArray) nvcc = toolchain_command(LANGUAGE_CUDA);
+    g_autofree char *program =
+        nvcc && variant->device == GX_GPU ? realpath(nvcc->pdata[0], NULL) : NULL;
+    g_autofree char *bin = program ? g_path_get_dirname(program) : NULL;
+    if (bin)
+        list = text_add_word(list, ":", text_format("%s/../lib64:%s/../lib", bin, bin));
+    return text_add_word(list, ":", g_getenv("LD_RUN_PATH"));
+}
+
+// LD_RUN_PATH would be ignored beside another -rpath, which conda's compilers always add. A file of
+// options keeps the folders' names from nvcc's shell.
+static bool add_run_path(Recipe *recipe, GPtrArray *command)
+{
+    const char *folders = run_path(recipe->code, recipe->build);
+    if (!folders)
+        return true;
+    g_autoptr(GString) option = g_string_new("-rpath=");
+    for (const char *letter = folders; *letter; letter++) {
+        if (g_ascii_isspace(*letter) || strchr("\\'\"", *letter))
+            g_string_append_c(option, '\\');
+        g_string_append_c(option, *letter);
+    }
+    ADD(command, "-Xlinker", text_format("@%s", file_path(recipe, "rpath")));
+    return file_replace(recipe->code->folder, text_format("%s.rpath", recipe->build->name),
+                        option->str, recipe->error);
+}
+
 static bool link_module(Recipe *recipe)
 {
     const OwnVariant *variant = recipe->build->variant;
@@ -230,7 +278,10 @@ static bool link_module(Recipe *recipe)
     if (recipe->uses[LANGUAGE_FORTRAN] && linker != LANGUAGE_FORTRAN)
         ADD(command, "-lgfortran");
     ADD(command, "-lm");
-    return end_command(recipe, linker, command);
+    if (add_run_path(recipe, command))
+        return end_command(recipe, linker, command);
+    g_ptr_array_unref(command);
+    return false;
 }
 
 bool commands_prepare(const Code *code, Build *build, const Gpu *gpu, GError **error)
@@ -241,33 +292,4 @@ bool commands_prepare(const Code *code, Build *build, const Gpu *gpu, GError **e
     g_mkdir_with_parents(file_path(&recipe, "modules"), 0777);
     return compile_sources(&recipe) && compile_entry(&recipe) &&
            compile_text(&recipe, LANGUAGE_C, module, "module", false) && link_module(&recipe);
-}
-
-static const char *add_folder_of(const char *list, const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    return text_add_word(list, ":", folder);
-}
-
-const char *commands_run_path(const Code *code, const Build *build)
-{
-    const OwnVariant *variant = build->variant;
-    const char *list = variant->library ? add_folder_of(NULL, variant->library) : NULL;
-    const GPtrArray *lists[] = {variant->options, variant->libs};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (guint j = 0; j < lists[i]->len; j++) {
-            const char *previous = j > 0 ? lists[i]->pdata[j - 1] : NULL;
-            const char *word = commands_absolute_option(code->spec, previous, lists[i]->pdata[j]);
-            if (g_strcmp0(previous, "-L") == 0 || (g_str_has_prefix(word, "-L") && word[2]))
-                list = text_add_word(list, ":", word + (*word == '-' ? 2 : 0));
-            else if (*word == '/' && strstr(word, ".so"))
-                list = add_folder_of(list, word);
-        }
-    g_autoptr(GPtrArray) nvcc = toolchain_command(LANGUAGE_CUDA);
-    g_autofree char *program =
-        nvcc && variant->device == GX_GPU ? realpath(nvcc->pdata[0], NULL) : NULL;
-    g_autofree char *bin = program ? g_path_get_dirname(program) : NULL;
-    if (bin)
-        list = text_add_word(list, ":", text_format("%s/../lib64:%s/../lib", bin, bin));
-    return text_add_word(list, ":", g_getenv("LD_RUN_PATH"));
 }

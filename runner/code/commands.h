@@ -9,9 +9,6 @@
 // `gpu` decides the architecture; it may have no name.
 bool commands_prepare(const Code *code, Build *build, const Gpu *gpu, GError **error);
 
-// Where the module is to look for its libraries, as LD_RUN_PATH has it.
-const char *commands_run_path(const Code *code, const Build *build);
-
 // A word of flags or libs, with any relative path in it made absolute. `previous` may be NULL.
 const char *commands_absolute_option(const Spec *spec, const char *previous, const char *word);
 

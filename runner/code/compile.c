@@ -14,7 +14,6 @@
 typedef struct {
     const Build *build;
     const char *folder, *prototypes_path, *module_path;
-    GStrv environment;
     GString *output;
     bool failed;
     char *problem; // one that the compilers did not see
@@ -22,7 +21,6 @@ typedef struct {
 
 static void job_free(Job *job)
 {
-    g_strfreev(job->environment);
     g_string_free(job->output, TRUE);
     g_free(job->problem);
     g_free(job);
@@ -43,8 +41,8 @@ static bool run_command(Job *job, char **command)
     g_autofree char *complaints = NULL;
     g_autoptr(GError) cause = NULL;
     int status = 0;
-    if (!g_spawn_sync(job->folder, command, job->environment, G_SPAWN_DEFAULT, NULL, NULL, &output,
-                      &complaints, &status, &cause)) {
+    if (!g_spawn_sync(job->folder, command, NULL, G_SPAWN_DEFAULT, NULL, NULL, &output, &complaints,
+                      &status, &cause)) {
         g_string_append_printf(job->output, "%s\n", cause->message);
         return false;
     }
@@ -71,15 +69,8 @@ static void run_job(void *data, G_GNUC_UNUSED void *unused)
 
 static Job *job_new(const Code *code, const Build *build)
 {
-    const char *run_path = commands_run_path(code, build);
-    Job job = {build,
-               spec_absolute_path(code->spec, "."),
-               commands_prototypes_path(code, build),
-               code_module_path(code, build),
-               g_get_environ(),
-               g_string_new("")};
-    if (run_path)
-        job.environment = g_environ_setenv(job.environment, "LD_RUN_PATH", run_path, TRUE);
+    Job job = {build, spec_absolute_path(code->spec, "."), commands_prototypes_path(code, build),
+               code_module_path(code, build), g_string_new("")};
     return g_memdup2(&job, sizeof job);
 }
 

@@ -123,6 +123,15 @@ static void rewrite_flags(const Keeper *keeper, const OwnVariant *variant)
     rewrite_words(keeper, variant->node, "flags", options);
 }
 
+// A word of a command, which may name a staged file, or with @ a staged file of options.
+static const char *as_kept(const Code *code, const char *word)
+{
+    int mark = *word == '@';
+    if (!g_str_has_prefix(word + mark, code->folder))
+        return text_keep(word);
+    return text_format("%.*scode%s", mark, word, word + mark + strlen(code->folder));
+}
+
 static json_t *describe_builds(const Code *code)
 {
     json_t *builds = json_array();
@@ -131,13 +140,8 @@ static json_t *describe_builds(const Code *code)
         json_t *commands = json_array();
         for (guint j = 0; j < build->commands->len; j++) {
             json_t *words = json_array();
-            for (char **word = build->commands->pdata[j]; *word; word++) {
-                bool is_staged = g_str_has_prefix(*word, code->folder);
-                json_array_append_new(
-                    words,
-                    json_string(is_staged ? text_format("code%s", *word + strlen(code->folder))
-                                          : text_keep(*word)));
-            }
+            for (char **word = build->commands->pdata[j]; *word; word++)
+                json_array_append_new(words, json_string(as_kept(code, *word)));
             json_array_append_new(commands, words);
         }
         json_array_append_new(builds, json_pack("{ss ss ss so}", "module", build->name, "variant",

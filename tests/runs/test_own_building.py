@@ -127,6 +127,22 @@ class Libraries(OwnTest):
         by_name = variant("f", "f.c", name="name", libs="-L lib two m")
         self.assert_all_ok(self.measure(spec(variant(), by_path, by_name)))
 
+    def check_found_beside_another_run_path(self, source, linkage):
+        self.build_library(f"{AWKWARD}/lib/libtwo.so", "float two(void) { return 2; }")
+        self.write(f"{AWKWARD}/{source}", f"{linkage} float two();\n#define FACTOR two()\n{SCALED}")
+        own = variant("f", source, libs="-L lib two", flags="-Xlinker -rpath=/nowhere")
+        run = self.measure(self.folder / self.write_spec(spec(own), f"{AWKWARD}/spec.yaml"))
+        self.assert_all_ok(run)
+        self.assertNotIn(str(self.temporary), (run.folder / "code/build.json").read_text())
+        self.assertEqual(list(self.folder.rglob("ran")), [])
+
+    def test_libs_are_found_beside_another_run_path(self):
+        self.check_found_beside_another_run_path("f.c", "extern")
+
+    @needs("nvcc")
+    def test_libs_are_found_beside_another_run_path_by_nvcc(self):
+        self.check_found_beside_another_run_path("f.cu", 'extern "C"')
+
     def two_builds(self):
         return [
             self.build_library(f"{age}/libk.so", saying("step", f'"{age}"'), "-Wl,-soname,libk.so")
