@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(gpuexp VERSION 0.1.0 LANGUAGES C)
+project(gpuexp VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Measures whether the GPU is faster than the CPU, and from what size")
 
 option(GPUEXP_CUDA "Build the GPU side, if there is an nvcc" ON)
 option(GPUEXP_TESTS "Build the tests, if there is a cmocka" ON)
 option(GPUEXP_WERROR "Treat the compiler's warnings on the source as errors" OFF)
+set(GPUEXP_WORKLOADS "*" CACHE STRING "The workloads to build: a list of folders of kernels/")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -23,6 +25,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wno-mis
 add_subdirectory(runner)
 add_subdirectory(kernels)
 include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(GPUEXP_TESTS AND CMOCKA_FOUND)
   enable_testing()

@@ -7,12 +7,24 @@ function(gpuexp_strict target)
   endif()
 endfunction()
 
+# Installs the target in a folder of the prefix, unchanged. To leave room for a change, CMake would end
+# the built file's search path with an empty entry, which means the current folder.
+function(gpuexp_install target folder)
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS ${target} ${ARGN} DESTINATION ${folder})
+endfunction()
+
 # A module that is loaded at run time, built as FILE.so in FOLDER.
 function(gpuexp_module target folder file)
   add_library(${target} MODULE ${ARGN})
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${file} LIBRARY_OUTPUT_DIRECTORY ${folder})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/runner/include)
   target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  if(ARGN MATCHES "\\.cu$")
+    target_link_libraries(${target} PRIVATE CUDA::cudart)
+    # CMake leaves out a folder that nvcc searches by itself, though the loader does not.
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
+  endif()
 endfunction()
 
 # Workloads are optimised in every build type: a slow baseline would make every speedup false.
@@ -28,7 +40,6 @@ function(gpuexp_workload name)
   target_link_libraries(kernel_${name} PRIVATE OpenMP::OpenMP_C m)
   if(GPUEXP_HAS_CUDA AND cuda_sources)
     gpuexp_module(kernel_${name}_cuda ${PROJECT_BINARY_DIR}/kernels ${name}.cuda ${cuda_sources})
-    target_link_libraries(kernel_${name}_cuda PRIVATE CUDA::cudart)
     list(APPEND targets kernel_${name}_cuda)
   endif()
   # All that running this one workload needs.
@@ -38,6 +49,6 @@ function(gpuexp_workload name)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/kernels)
     target_compile_options(${target} PRIVATE ${GPUEXP_KERNEL_FLAGS})
     gpuexp_strict(${target})
-    install(TARGETS ${target} LIBRARY DESTINATION lib/gpuexp/kernels)
+    gpuexp_install(${target} lib/gpuexp/kernels)
   endforeach()
 endfunction()

@@ -39,6 +39,8 @@ foreach(source ${python_tests})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
   if(source MATCHES "^gpu/")
     set_tests_properties(${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
+  elseif(source MATCHES "^install/")
+    set_tests_properties(${name} PROPERTIES LABELS install)
   endif()
 endforeach()
 

@@ -1,0 +1,102 @@
+"""What a user does with an installed gpuexp, however it got there."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from support.program import BUILD, ONE_CALL, SOURCE, ProgramTest, why_no_gpu
+
+HAS_CUDA = (BUILD / "device-cuda.so").exists()
+ONCE = [f"--set={key}={value}" for key, value in (ONE_CALL | {"refine": "false"}).items()]
+
+
+def cached(name):
+    """A variable of the build's CMake cache."""
+    return re.search(rf"^{name}:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M)[1]
+
+
+def binaries(prefix):
+    return [path for path in (prefix / "lib/gpuexp").rglob("*") if path.is_file()]
+
+
+class InstallTest(ProgramTest):
+    def call(self, program, *arguments, **settings):
+        return self.gpuexp(*arguments, program=program, **settings).stdout
+
+    def install(self, build):
+        prefix = self.folder / "prefix"
+        self.call("cmake", "--install", build, "--prefix", prefix)
+        return prefix
+
+    def dynamic(self, binary, kinds):
+        """The values of such entries in its dynamic section."""
+        section = self.call("readelf", "-d", binary, env={"LC_ALL": "C"})
+        return re.findall(rf"\((?:{kinds})\).*\[(.*)\]", section)
+
+    def search_path(self, binary):
+        return [part for path in self.dynamic(binary, "RPATH|RUNPATH") for part in path.split(":")]
+
+    def check_stands_alone(self, prefix, trees):
+        """Nothing in it leads to the trees that it came from."""
+        self.assertTrue(binaries(prefix))
+        for binary in binaries(prefix):
+            for folder in self.search_path(binary):
+                self.assertTrue(Path(folder).is_absolute(), (binary, folder))
+                self.assertFalse(any(map(Path(folder).is_relative_to, trees)), (binary, folder))
+        for path in set(prefix.rglob("*")) - set(binaries(prefix)):
+            self.assertTrue(path.resolve().is_relative_to(prefix.resolve()), path)
+            if path.is_file() and not path.is_symlink():
+                for tree in trees:
+                    self.assertNotIn(f"{tree}/", path.read_text(), path)
+
+    def check_sides(self, run, has_cuda):
+        on_gpu = "ok" if has_cuda and not why_no_gpu() else "skipped"
+        self.assertEqual({row["status"] for row in run.rows(device="cpu")}, {"ok"})
+        self.assertEqual({row["status"] for row in run.rows(device="gpu")}, {on_gpu})
+
+    def check_examples(self, prefix, has_cuda):
+        """A built-in workload, and a loop and a kernel that gpuexp compiles."""
+        examples, program = prefix / "share/gpuexp/experiments", prefix / "bin/gpuexp"
+        for example in ("histogram.yaml", "saxpy/saxpy.yaml"):
+            options = [*ONCE, "--set=sizes=[1k,2k]"]
+            run = self.measure(examples / example, *options, plots=True, program=program)
+            self.check_sides(run, has_cuda)
+            self.assertIn("<svg", (run.folder / "time.svg").read_text())
+
+    def check_plugin(self, prefix, plugin, has_gpu_variant=False):
+        spec = {"workload": str(plugin), "sizes": 5} | ONE_CALL
+        run = self.measure(spec, program=prefix / "bin/gpuexp", status=1)
+        expected = {"add": "ok", "square": "wrong"}
+        if has_gpu_variant:
+            expected["shift"] = "skipped" if why_no_gpu() else "ok"
+        self.assertEqual({row["variant"]: row["status"] for row in run.rows()}, expected)
+
+    def check_pkg_config(self, prefix):
+        search = {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
+        flags = shlex.split(self.call("pkg-config", "--cflags", "gpuexp", env=search))
+        source = SOURCE / "tests/install/plugin/doubled.c"
+        self.call("cc", "-shared", "-fPIC", *flags, source, "-o", "doubled.so")
+        self.check_plugin(prefix, self.folder / "doubled.so")
+
+    def check_cmake_package(self, prefix, has_cuda):
+        project = shutil.copytree(SOURCE / "tests/install/plugin", self.folder / "project")
+        options = [f"-DCMAKE_PREFIX_PATH={prefix}"]
+        if has_cuda:
+            commands = json.loads((BUILD / "compile_commands.json").read_text())
+            nvcc = next(shlex.split(c["command"])[0] for c in commands if c["file"].endswith(".cu"))
+            architectures = cached("CMAKE_CUDA_ARCHITECTURES")
+            options += [
+                f"-DCMAKE_CUDA_COMPILER={nvcc}",
+                f"-DCMAKE_CUDA_ARCHITECTURES={architectures}",
+            ]
+        self.call("cmake", "-S", project, "-B", project, *options)
+        self.assertIn("cpu/square", self.call("cmake", "--build", project, "-t", "all", "describe"))
+        if has_cuda:
+            self.assertIn("libcudart", "".join(self.dynamic(project / "doubled.cuda.so", "NEEDED")))
+        self.check_plugin(prefix, project / "doubled.so", has_cuda)
+
+    def check_works(self, prefix, has_cuda):
+        self.check_examples(prefix, has_cuda)
+        self.check_pkg_config(prefix)
