@@ -38,10 +38,11 @@ if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   return()
 endif()
 set(program ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:gpuexp>)
+get_property(workloads GLOBAL PROPERTY GPUEXP_WORKLOAD_TARGETS) # the schema names them
 add_custom_command(OUTPUT ${made}/gpuexp.schema.json ${made}/gpuexp.1
   COMMAND ${program} schema > ${made}/gpuexp.schema.json
   COMMAND ${packaging}/write-man-page ${program} > ${made}/gpuexp.1
-  DEPENDS gpuexp ${packaging}/write-man-page docs/commands.md VERBATIM)
+  DEPENDS gpuexp ${workloads} ${packaging}/write-man-page docs/commands.md VERBATIM)
 add_custom_target(manual ALL DEPENDS ${made}/gpuexp.schema.json ${made}/gpuexp.1)
 install(FILES ${made}/gpuexp.schema.json DESTINATION share/gpuexp)
 install(FILES ${made}/gpuexp.1 DESTINATION share/man/man1)

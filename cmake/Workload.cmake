@@ -42,6 +42,7 @@ function(gpuexp_workload name)
     gpuexp_module(kernel_${name}_cuda ${PROJECT_BINARY_DIR}/kernels ${name}.cuda ${cuda_sources})
     list(APPEND targets kernel_${name}_cuda)
   endif()
+  set_property(GLOBAL APPEND PROPERTY GPUEXP_WORKLOAD_TARGETS kernel_${name})
   # All that running this one workload needs.
   add_custom_target(gpuexp_${name})
   add_dependencies(gpuexp_${name} gpuexp ${targets})

@@ -1,4 +1,4 @@
-"""The installed man page and schema say what the program does."""
+"""The installed man page says what the program does."""
 
 import re
 
@@ -37,7 +37,3 @@ class Manual(InstallTest):
         self.assertLessEqual(set("012345"), set(terms(page["EXIT STATUS"])))
         self.assertIn("GPUEXP_LOCK", terms(page["ENVIRONMENT"]))
         self.assertIn("results.csv", terms(page["FILES"]))
-
-    def test_the_schema_is_the_programs(self):
-        schema = self.install(BUILD) / "share/gpuexp/gpuexp.schema.json"
-        self.assertEqual(schema.read_text(), self.gpuexp("schema").stdout)

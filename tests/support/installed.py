@@ -100,3 +100,5 @@ class InstallTest(ProgramTest):
     def check_works(self, prefix, has_cuda):
         self.check_examples(prefix, has_cuda)
         self.check_pkg_config(prefix)
+        schema = (prefix / "share/gpuexp/gpuexp.schema.json").read_text()
+        self.assertEqual(schema, self.call(prefix / "bin/gpuexp", "schema"))
