@@ -111,13 +111,13 @@ bool csv_read(const char *path, const Field *fields, size_t record_bytes, CsvVis
     g_autoptr(GError) cause = NULL;
     gsize length = 0;
     if (!g_file_get_contents(path, &content, &length, &cause))
-        return FAIL(error, EXIT_BAD_INPUT, "%s", text_one_line(cause->message));
+        return FAIL(error, EXIT_BAD_INPUT, "%s", cause->message);
     // A power cut can leave zeros in place of a file's end.
     for (; length > 0 && !content[length - 1]; length--)
         *cut_short = true;
     if (strlen(content) < length)
         return FAIL(error, EXIT_BAD_INPUT, "%s has a NUL at byte %zu: it is damaged, or not UTF-8",
-                    text_one_line(path), strlen(content));
+                    path, strlen(content));
 
     char *cursor = content + (g_str_has_prefix(content, byte_order_mark) ? 3 : 0);
     size_t line = 0;
@@ -143,8 +143,7 @@ bool csv_read(const char *path, const Field *fields, size_t record_bytes, CsvVis
             problem = visit(record, context);
         }
     }
-    return !problem || FAIL(error, EXIT_BAD_INPUT, "%s:%zu: %s", text_one_line(path), line,
-                            text_one_line(problem));
+    return !problem || FAIL(error, EXIT_BAD_INPUT, "%s:%zu: %s", path, line, problem);
 }
 
 static const char *append_record(const void *record, void *records)
@@ -158,9 +157,8 @@ GArray *csv_read_all(const char *path, const Field *fields, size_t record_bytes,
 {
     g_autoptr(GArray) records = g_array_new(FALSE, FALSE, (guint)record_bytes);
     bool is_cut = false;
-    bool read =
-        csv_read(path, fields, record_bytes, append_record, records,
-                 cut_short ? cut_short : &is_cut, error) &&
-        (!is_cut || FAIL(error, EXIT_BAD_INPUT, "%s ends in half a row", text_one_line(path)));
+    bool read = csv_read(path, fields, record_bytes, append_record, records,
+                         cut_short ? cut_short : &is_cut, error) &&
+                (!is_cut || FAIL(error, EXIT_BAD_INPUT, "%s ends in half a row", path));
     return read ? g_steal_pointer(&records) : NULL;
 }

@@ -14,8 +14,15 @@ enum {
     EXIT_SIGNAL_BASE = 128,
 };
 
+void error_set(GError **error, int exit_status, bool has_lines, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
 // Sets `error` and gives false, so that a function can `return FAIL(...)`.
-#define FAIL(error, exit_status, ...) \
-    (g_set_error(error, g_quark_from_static_string("gpuexp"), exit_status, __VA_ARGS__), false)
+// The message is safe for a terminal: its control characters become spaces.
+#define FAIL(error, exit_status, ...) (error_set(error, exit_status, false, __VA_ARGS__), false)
+
+// The same, but line ends stay, so a path or a name in it goes through text_one_line.
+#define FAIL_LINES(error, exit_status, ...) \
+    (error_set(error, exit_status, true, __VA_ARGS__), false)
 
 #endif

@@ -23,14 +23,25 @@ const char *text_format(const char *format, ...)
     return text_keep(text);
 }
 
-const char *text_one_line(const char *text)
+static const char *without_controls(const char *text, bool keeps_line_ends)
 {
     g_autoptr(GString) line = g_string_new("");
     for (const char *at = text_keep(text); *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
-        g_string_append_unichar(line, g_unichar_iscntrl(character) ? ' ' : character);
+        bool is_kept = !g_unichar_iscntrl(character) || (keeps_line_ends && character == '\n');
+        g_string_append_unichar(line, is_kept ? character : ' ');
     }
     return text_keep(line->str);
+}
+
+const char *text_one_line(const char *text)
+{
+    return without_controls(text, false);
+}
+
+const char *text_lines(const char *text)
+{
+    return without_controls(text, true);
 }
 
 const char *text_add_word(const char *list, const char *separator, const char *word)

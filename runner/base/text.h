@@ -11,6 +11,7 @@ const char *text_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // The text with its control characters as spaces, for a terminal or a script.
 const char *text_one_line(const char *text);
+const char *text_lines(const char *text); // the same, but line ends stay
 
 // Adds to a list of words joined by `separator`, unless the word is there. Either may be NULL.
 const char *text_add_word(const char *list, const char *separator, const char *word);

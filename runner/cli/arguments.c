@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "base/text.h"
 #include "cli/cli.h"
 
 GStrv parse_arguments(char **arguments, const Syntax *syntax, GError **error)
@@ -32,5 +33,5 @@ void warn(const char *format, ...)
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     fflush(stdout);
-    fprintf(stderr, "gpuexp: %s\n", message);
+    fprintf(stderr, "gpuexp: %s\n", text_one_line(message));
 }

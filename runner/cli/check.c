@@ -1,7 +1,6 @@
 // gpuexp check
 #include <stdio.h>
 
-#include "base/text.h"
 #include "cli/cli.h"
 #include "device/host.h"
 #include "present/listing.h"
@@ -21,8 +20,7 @@ static bool check_experiment(Experiment *experiment, const Cpu *cpu, GError **er
         printf("check does not compile or load your code, so its errors, its signatures, flags and "
                "libs are unchecked\n");
     if (experiment_no_gpu_reason(experiment))
-        warn("the GPU cases would be skipped: %s",
-             text_one_line(experiment_no_gpu_reason(experiment)));
+        warn("the GPU cases would be skipped: %s", experiment_no_gpu_reason(experiment));
     return true;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
 // Gives the arguments that are not options; the caller frees them. --help prints and exits.
 GStrv parse_arguments(char **arguments, const Syntax *syntax, GError **error);
 
+// One line on standard error, safe for a terminal.
 void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 // Waits until no other run has these cores, or the GPUs in a GArray of int.

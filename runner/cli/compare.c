@@ -189,9 +189,9 @@ static bool compare_two(char **folders, const CompareOptions *options, size_t *r
     if (before.run->workload != now.run->workload)
         return FAIL(error, EXIT_BAD_INPUT,
                     "one run is of %s and the other of %s, so they share no case",
-                    text_one_line(before.run->workload), text_one_line(now.run->workload));
+                    before.run->workload, now.run->workload);
     if (was != is && !options->any_machine)
-        return FAIL(
+        return FAIL_LINES(
             error, EXIT_BAD_INPUT,
             "the runs had different hardware:\n  %s\n  %s\nPass --any-machine to compare them "
             "all the same, or draw both with gpuexp report --overlay",
@@ -208,8 +208,8 @@ static bool accept_run(const char *folder, GError **error)
     g_autoptr(Run) run = report_read_run(folder, error);
     if (run && (run->state != RUN_FINISHED || run->shard_count > 0))
         return FAIL(error, EXIT_BAD_INPUT,
-                    "%s is in no history, so it cannot be the new normal; %s it first",
-                    text_one_line(folder), run->shard_count > 0 ? "merge" : "resume");
+                    "%s is in no history, so it cannot be the new normal; %s it first", folder,
+                    run->shard_count > 0 ? "merge" : "resume");
     return run && archive_accept(folder, error);
 }
 
@@ -222,8 +222,7 @@ static bool compare_one(const char *folder, const CompareOptions *options, bool 
     g_autoptr(GPtrArray) archive = is_run ? NULL : history_list(folder);
     if (!is_run && archive->len == 0)
         return FAIL(error, EXIT_BAD_INPUT,
-                    "%s is no run, and has no finished run in it; name results/NAME",
-                    text_one_line(folder));
+                    "%s is no run, and has no finished run in it; name results/NAME", folder);
     g_autofree char *newest =
         g_strdup(is_run ? folder : ((const Archived *)archive->pdata[archive->len - 1])->folder);
     if (!is_run)

@@ -138,14 +138,14 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
         !sweep_into(experiment, run, folder, options, experiment->spec->refines, error)) {
         report_folder(folder, false, &outcome->tally,
                       NULL); // what there is; the first error stands
-        warn("finish it with: gpuexp --resume %s", text_one_line(folder));
+        warn("finish it with: gpuexp --resume %s", folder);
         return false;
     }
     outcome->is_out_of_time = run->state != RUN_FINISHED;
     if (!conduct_conclusion(experiment, run, folder, options, outcome, error))
         return false;
     if (outcome->is_out_of_time)
-        warn("the budget is spent; finish with: gpuexp --resume %s%s", text_one_line(folder),
+        warn("the budget is spent; finish with: gpuexp --resume %s%s", folder,
              options->compare ? " --compare" : "");
     else if (outcome->tally.ok + outcome->tally.failed == 0 &&
              (run->cases->len > 0 || run->shard_count == 0))

@@ -43,7 +43,7 @@ GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cp
         if (cause)
             g_string_append_printf(mistakes, "%s%s", mistakes->len ? "\n" : "", cause->message);
     }
-    bool loaded = mistakes->len == 0 || FAIL(error, EXIT_BAD_INPUT, "%s", mistakes->str);
+    bool loaded = mistakes->len == 0 || FAIL_LINES(error, EXIT_BAD_INPUT, "%s", mistakes->str);
     return loaded ? g_steal_pointer(&experiments) : NULL;
 }
 
@@ -97,7 +97,7 @@ bool experiment_compile(Experiment *experiment, GError **error)
     g_autoptr(GString) warnings = g_string_new("");
     if (!code_compile(experiment->code, &run->machine, warnings, error))
         return false;
-    fputs(warnings->str, stderr);
+    fputs(text_lines(warnings->str), stderr);
     for (Language language = 0; language < LANGUAGE_COUNT; language++)
         run->libraries = text_add_word(run->libraries, "; ", experiment->code->versions[language]);
     return true;

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
 #include "cli/cli.h"
 
 static bool is_same_experiment(const Run *first, const Run *second)
@@ -37,8 +36,7 @@ GPtrArray *history_keep(GPtrArray *archive, const Run *run, size_t *elsewhere)
         GArray *own = is_earlier && is_alike ? archive_times(earlier, &cause) : NULL;
         *elsewhere += is_earlier && !is_alike;
         if (cause)
-            warn("%s; that run is left out until gpuexp report has mended it",
-                 text_one_line(cause->message));
+            warn("%s; that run is left out until gpuexp report has mended it", cause->message);
         if (own)
             g_ptr_array_add(times, own);
         if (own)
@@ -69,6 +67,5 @@ void history_warn_of_newer(const char *folder, const Run *run)
     g_autofree char *parent = history_folder(folder);
     const char *newer = archive_newer_unfinished(parent, run);
     if (newer)
-        warn("a newer run has not finished; finish it with: gpuexp --resume %s",
-             text_one_line(newer));
+        warn("a newer run has not finished; finish it with: gpuexp --resume %s", newer);
 }

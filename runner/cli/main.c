@@ -44,7 +44,7 @@ static int dispatch(char **arguments, GError **error)
     }
     int index = name_index(command_names, first);
     if (index < 0 && *first != '-' && !strpbrk(first, "./"))
-        return FAIL(error, EXIT_BAD_INPUT, "unknown command \"%s\"; %s", text_one_line(first),
+        return FAIL(error, EXIT_BAD_INPUT, "unknown command \"%s\"; %s", first,
                     name_advice(command_names, first));
     g_set_prgname(text_format("gpuexp %s", command_names[MAX(index, 0)]));
     return index < 0 ? command_run(arguments, error) : commands[index](arguments + 1, error);

@@ -21,7 +21,7 @@ static GArray *read_shards(char **folders, GError **error)
     for (char **folder = folders; *folder; folder++) {
         g_autofree char *manifest = g_build_filename(*folder, "run.json", NULL);
         if (!g_file_test(manifest, G_FILE_TEST_EXISTS)) {
-            warn("there is no run in %s", text_one_line(*folder));
+            warn("there is no run in %s", *folder);
             continue;
         }
         Shard shard = {*folder, report_read_run(*folder, error)};
@@ -59,7 +59,7 @@ static int merge(char **folders, const RunOptions *options, GError **error)
                 "same hardware with: gpuexp --resume %s",
                 text_format("%s%s", missing ? text_format("Missing shards: %s. ", missing) : "",
                             unfinished ? text_format("Unfinished shards: %s. ", unfinished) : ""),
-                text_one_line(folder));
+                folder);
 }
 
 int command_merge(char **arguments, GError **error)

@@ -36,13 +36,14 @@ static const Case *only_case(const Run *run, GError **error)
     }
     if (!chosen)
         (void)FAIL(error, EXIT_ENVIRONMENT, "the case cannot run: %s",
-                   text_one_line(skipped ? skipped->skip_reason : run->machine.no_gpu_reason));
+                   skipped ? skipped->skip_reason : run->machine.no_gpu_reason);
     else if (is_ambiguous)
-        (void)FAIL(error, EXIT_BAD_INPUT,
-                   "--profile runs one case, and there are %zu; choose by parts of its id, as in "
-                   "--only %s,size=%" G_GUINT64_FORMAT "%s%s",
-                   count, case_variant_name(chosen), chosen->point.size, list->str,
-                   count > MAX_LISTED ? "\n  ..." : "");
+        (void)FAIL_LINES(
+            error, EXIT_BAD_INPUT,
+            "--profile runs one case, and there are %zu; choose by parts of its id, as in "
+            "--only %s,size=%" G_GUINT64_FORMAT "%s%s",
+            count, case_variant_name(chosen), chosen->point.size, list->str,
+            count > MAX_LISTED ? "\n  ..." : "");
     return is_ambiguous ? NULL : chosen;
 }
 

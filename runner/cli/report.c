@@ -26,7 +26,7 @@ Run *report_read_run(const char *folder, GError **error)
     bool cut_short = false;
     Run *run = store_read(folder, &cut_short, error);
     if (run && cut_short)
-        warn("a table in %s ends in half a row, which is left out", text_one_line(folder));
+        warn("a table in %s ends in half a row, which is left out", folder);
     return run;
 }
 
@@ -75,8 +75,9 @@ static bool write_reports(const char *folder, RunFindings findings, const PlotSt
     if (!page_write(&page, folder, error))
         return false;
     if (cause)
-        return FAIL(error, cause->code, "%s\nThe tables are kept; redraw with: gpuexp report %s",
-                    cause->message, folder);
+        return FAIL_LINES(error, cause->code,
+                          "%s\nThe tables are kept; redraw with: gpuexp report %s", cause->message,
+                          text_one_line(folder));
     bool has_plots = pictures && pictures->len > 0;
     printf("Wrote results.csv, crossovers.csv%s report.html and report.md in %s\n",
            has_plots ? ", the plots," : ",", text_one_line(folder));

@@ -86,8 +86,7 @@ static bool start_elsewhere(Experiment *given, const char *difference, RunOption
     g_autofree char *aside = folder_set_aside(options->resume, error);
     if (!aside)
         return false;
-    warn("%s, so the shard starts again; its earlier rounds are in %s", difference,
-         text_one_line(aside));
+    warn("%s, so the shard starts again; its earlier rounds are in %s", difference, aside);
     int lock = lock_folder(options->resume, error);
     bool started = lock >= 0 && start_afresh(given, options, cpu, outcome, error);
     if (lock >= 0)
@@ -124,8 +123,8 @@ static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Out
         return false;
     const char *difference = find_difference(stored, kept, given, options);
     if (difference)
-        return FAIL(error, EXIT_BAD_INPUT, "cannot resume %s: %s. Start a new run",
-                    text_one_line(folder), difference);
+        return FAIL(error, EXIT_BAD_INPUT, "cannot resume %s: %s. Start a new run", folder,
+                    difference);
     if (is_done)
         history_warn_of_newer(folder, stored);
     g_autofree char *modules = g_build_filename(folder, "code", NULL);
@@ -157,7 +156,7 @@ bool resume_run(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome 
             error, EXIT_BAD_INPUT,
             "%s has no run.json, so no run began there; gpuexp SPEC --resume DIR starts one or "
             "carries it on",
-            text_one_line(options->resume));
+            options->resume);
     g_autofree char *lock_path = g_build_filename(options->resume, LOCK_FILE, NULL);
     bool was_locked_before = g_file_test(lock_path, G_FILE_TEST_EXISTS);
     bool has_run = g_file_test(manifest, G_FILE_TEST_EXISTS);

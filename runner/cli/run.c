@@ -175,7 +175,7 @@ bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GE
         if (reason && options->require_gpu)
             return FAIL(error, EXIT_ENVIRONMENT, "a GPU is required: %s", reason);
         if (reason && reason != said)
-            warn("the GPU cases are skipped: %s", text_one_line(reason));
+            warn("the GPU cases are skipped: %s", reason);
         said = reason ? reason : said;
         warn_of_empty_sides(experiments->pdata[i]);
     }

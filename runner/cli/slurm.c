@@ -109,7 +109,8 @@ void slurm_show(const Submission *submission)
         g_auto(GStrv) command = command_of(submission, is_merge ? "ARRAY_ID" : NULL);
         g_autoptr(GString) line = g_string_new("");
         append_words(line, command);
-        printf("%s\n%s\n", line->str + 1, script_of(submission, is_merge));
+        printf("%s\n%s\n", text_one_line(line->str + 1),
+               text_lines(script_of(submission, is_merge)));
     }
 }
 

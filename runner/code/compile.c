@@ -119,7 +119,7 @@ static bool report(const GPtrArray *jobs, GString *warnings, GError **error)
         problems_none(&problems, &place);
         g_string_append_printf(failures, "%s%s\n", job->output->str, g_strchomp(place->message));
     }
-    return failures->len == 0 || FAIL(error, EXIT_BAD_INPUT, "%s", g_strchomp(failures->str));
+    return failures->len == 0 || FAIL_LINES(error, EXIT_BAD_INPUT, "%s", g_strchomp(failures->str));
 }
 
 static void note_versions(Code *code)

@@ -45,6 +45,6 @@ bool gnuplot_finish(Gnuplot *gnuplot, GError **error)
     g_io_channel_read_to_end(pipe, &complaints, &length, NULL);
     while (waitpid(gnuplot->pid, &status, 0) < 0 && errno == EINTR)
         continue;
-    return status == 0 || FAIL(error, EXIT_ENVIRONMENT, "gnuplot failed: %s",
-                               complaints ? g_strstrip(complaints) : "it gave no reason");
+    return status == 0 || FAIL_LINES(error, EXIT_ENVIRONMENT, "gnuplot failed: %s",
+                                     complaints ? g_strstrip(complaints) : "it gave no reason");
 }

@@ -98,7 +98,7 @@ bool problems_none(Problems *problems, GError **error)
                                problems_overflow(problems) ? "at least " : "",
                                problems->count - MAX_REPORTED);
     problems->count = 0;
-    return FAIL(error, EXIT_BAD_INPUT, "%s", lines->str);
+    return FAIL_LINES(error, EXIT_BAD_INPUT, "%s", lines->str);
 }
 
 bool problems_overflow(const Problems *problems)

@@ -66,13 +66,11 @@ bool merge_check(const GArray *shards, GError **error)
         const Shard *twin = g_hash_table_lookup(by_number, GUINT_TO_POINTER(shard->run->shard));
         const Shard *other = twin ? twin : shard_at(shards, 0);
         if (shard->run->shard_count == 0)
-            return FAIL(error, EXIT_BAD_INPUT, "%s is a whole run, and no shard",
-                        text_one_line(shard->folder));
+            return FAIL(error, EXIT_BAD_INPUT, "%s is a whole run, and no shard", shard->folder);
         const char *problem = i > 0 ? disagreement(other->run, shard->run) : NULL;
         if (problem)
-            return FAIL(error, EXIT_BAD_INPUT, "cannot merge %s and %s: %s",
-                        text_one_line(other->folder), text_one_line(shard->folder),
-                        text_one_line(problem));
+            return FAIL(error, EXIT_BAD_INPUT, "cannot merge %s and %s: %s", other->folder,
+                        shard->folder, problem);
         g_hash_table_insert(by_number, GUINT_TO_POINTER(shard->run->shard), (Shard *)shard);
     }
     return true;

@@ -176,7 +176,7 @@ Run *store_read(const char *folder, bool *cut_short, GError **error)
     bool read =
         csv_read(cases, case_columns, sizeof(Case), take_case, &reading, &cases_are_cut, error) &&
         ((!cases_are_cut && (run->state != RUN_FINISHED || run->cases->len >= written.cases)) ||
-         FAIL(error, EXIT_BAD_INPUT, "%s is cut short, or has lost rows", text_one_line(cases))) &&
+         FAIL(error, EXIT_BAD_INPUT, "%s is cut short, or has lost rows", cases)) &&
         csv_read(rounds, round_fields, sizeof(Round), take_round, &reading, cut_short, error);
     if (run->state == RUN_FINISHED && manifest_count_rows(run).rounds < written.rounds)
         run->state = RUN_INTERRUPTED;
