@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "base/units.h"
@@ -32,10 +33,28 @@ static json_t *member_to_json(const Field *field, const void *record)
     return list;
 }
 
+static bool is_same_member(const Field *field, const void *record, const void *other)
+{
+    static const size_t bytes[] = {
+        [FIELD_TEXT] = sizeof(char *),     [FIELD_CHOICE] = sizeof(uint32_t),
+        [FIELD_U32] = sizeof(uint32_t),    [FIELD_POSITIVE] = sizeof(uint32_t),
+        [FIELD_U64] = sizeof(uint64_t),    [FIELD_REAL] = sizeof(double),
+        [FIELD_MEASURED] = sizeof(double), [FIELD_TEXTS] = MAX_FIELD_TEXTS * sizeof(char *)};
+    return memcmp(&MEMBER(char, field, record), &MEMBER(char, field, other), bytes[field->type]) ==
+           0;
+}
+
 json_t *fields_to_json(const Field *fields, const void *record)
+{
+    return fields_changes_to_json(fields, record, NULL);
+}
+
+json_t *fields_changes_to_json(const Field *fields, const void *record, const void *before)
 {
     json_t *object = json_object();
     for (const Field *field = fields; field->name; field++) {
+        if (before && is_same_member(field, record, before))
+            continue;
         json_t *value = member_to_json(field, record); // NULL for no text, and for NaN
         json_object_set_new(object, field->name, value ? value : json_null());
     }

@@ -37,6 +37,8 @@ typedef struct {
 // clang-format on
 
 json_t *fields_to_json(const Field *fields, const void *record);
+// Only the members that differ from those of `before`, for a reader that has that already.
+json_t *fields_changes_to_json(const Field *fields, const void *record, const void *before);
 // Members that the object lacks are left as they are. Gives NULL, or the name of a bad one.
 const char *fields_from_json(const Field *fields, const json_t *object, void *record);
 

@@ -55,7 +55,8 @@ static bool bind_point(Planner *planner, const Point *point, bool *is_wanted)
 static bool plan_point(Planner *planner, const Point *point)
 {
     bool is_wanted = false;
-    planner->point = (Survey){.item.point = *point};
+    planner->point =
+        (Survey){.item.point = *point, .wants_buffers = planner->spec->own_variants->len > 0};
     planner->cpu_scratch_bytes = 0;
     if (!bind_point(planner, point, &is_wanted))
         return planner->refinement > 0;

@@ -49,10 +49,12 @@ static const Field work_fields[] = {
     {0},
 };
 
+static const Binding empty; // what the reader starts from
+
 // A value travels as its bits, whichever kind it is.
 static json_t *call_to_json(const BoundCall *call)
 {
-    json_t *object = fields_to_json(call_fields, call);
+    json_t *object = fields_changes_to_json(call_fields, call, &empty.call);
     json_t *args = json_array();
     for (size_t i = 0; call->module && i < MAX_ARGS; i++)
         json_array_append_new(args, json_integer(call->args[i].i));
@@ -74,7 +76,8 @@ json_t *binding_to_json(const Binding *binding)
     json_t *object = fields_to_json(work_fields, binding);
     json_t *buffers = json_array();
     for (uint32_t i = 0; i < binding->buffer_count; i++)
-        json_array_append_new(buffers, fields_to_json(buffer_fields, &binding->buffers[i]));
+        json_array_append_new(
+            buffers, fields_changes_to_json(buffer_fields, &binding->buffers[i], empty.buffers));
     json_object_update_new(object,
                            json_pack("{sb so so so}", "is_declared", binding->is_declared,
                                      "buffers", buffers, "call", call_to_json(&binding->call),

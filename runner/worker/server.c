@@ -35,6 +35,7 @@ static json_t *answer_survey(Module *module, const json_t *request)
     Shape shape;
     fields_from_json(case_fields, json_object_get(request, "survey"), &survey.item);
     binding_from_json(json_object_get(request, "binding"), &module->binding);
+    const Case asked = survey.item;
     const gx_variant *variant = module_variant(module, &survey.item);
     survey.item.skip_reason = shape_point(&shape, module, &survey.item.point);
     survey.block_bytes = shape.block_bytes;
@@ -48,8 +49,8 @@ static json_t *answer_survey(Module *module, const json_t *request)
         memcpy(survey.item.grid, call.grid, sizeof call.grid);
     }
     json_t *answer = fields_to_json(survey_fields(), &survey);
-    json_object_set_new(answer, "case", fields_to_json(case_fields, &survey.item));
-    if (!survey.item.variant)
+    json_object_set_new(answer, "case", fields_changes_to_json(case_fields, &survey.item, &asked));
+    if (json_object_get(request, "wants_buffers"))
         json_object_set_new(answer, "shaped", buffers_to_json(&shape));
     return answer;
 }

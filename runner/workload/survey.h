@@ -7,6 +7,7 @@
 typedef struct {
     Case item; // with its parameters resolved, its work, its launch, and any reason to skip it
     uint64_t block_bytes, reference_bytes, scratch_bytes;
+    bool wants_buffers; // of a point, for the user's own variants
 } Survey;
 
 static inline const Field *survey_fields(void)

@@ -116,9 +116,13 @@ void worker_free(Worker *worker)
 
 bool worker_survey(Worker *worker, Survey *survey, Binding *binding, GError **error)
 {
+    // JSON is most of what planning costs, so each side sends only what the other lacks.
     g_autoptr(json_t) request =
-        json_pack("{so so}", "survey", fields_to_json(case_fields, &survey->item), "binding",
-                  binding_to_json(binding->is_declared ? binding : NULL));
+        json_pack("{so}", "survey", fields_changes_to_json(case_fields, &survey->item, &(Case){0}));
+    if (binding->is_declared)
+        json_object_set_new(request, "binding", binding_to_json(binding));
+    else if (survey->wants_buffers && !survey->item.variant)
+        json_object_set_new(request, "wants_buffers", json_true());
     if (!ensure_running(worker, error))
         return false;
     ChildReply reply = ask(worker, request, NULL);
@@ -130,7 +134,7 @@ bool worker_survey(Worker *worker, Survey *survey, Binding *binding, GError **er
         return fail_with(&reply, "planning", error);
     fields_from_json(survey_fields(), answer, survey);
     fields_from_json(case_fields, json_object_get(answer, "case"), &survey->item);
-    if (!survey->item.variant && !binding->is_declared)
+    if (json_object_get(answer, "shaped"))
         binding_from_json(json_object_get(answer, "shaped"), binding);
     return true;
 }

@@ -38,7 +38,8 @@ void worker_free(Worker *worker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
 
 // Shapes `survey->item`'s point and, if the case has a variant, asks whether that accepts it.
-// `binding` describes a point of the spec's own workload, and otherwise receives its buffers.
+// `binding` describes a point of the spec's own workload, and otherwise receives any buffers
+// that the survey wants.
 bool worker_survey(Worker *worker, Survey *survey, Binding *binding, GError **error);
 
 bool worker_identify_gpu(Worker *worker, const char **uuid,
