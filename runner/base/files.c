@@ -3,6 +3,9 @@
 #include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
 
 char *program_file(const char *relative)
 {
@@ -30,13 +33,33 @@ bool file_append(const char *folder, const char *name, const GString *content, G
     return written || FAIL(error, EXIT_ENVIRONMENT, "cannot write %s: %s", path, g_strerror(errno));
 }
 
+bool is_folder_name(const char *name)
+{
+    enum { MAX_NAME_BYTES = 200 };
+    return !strchr(name, '/') && strspn(name, ".") < strlen(name) &&
+           strlen(name) <= MAX_NAME_BYTES && strcmp(name, text_one_line(name)) == 0;
+}
+
+bool path_is_utf8(const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    return g_utf8_validate(absolute, -1, NULL);
+}
+
+bool folder_make(const char *path, GError **error)
+{
+    return g_mkdir_with_parents(path, 0777) == 0 ||
+           FAIL(error, EXIT_ENVIRONMENT, "cannot create %s: %s", path, g_strerror(errno));
+}
+
 bool file_copy(const char *from, const char *to, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(to);
     g_autofree char *content = NULL;
     g_autoptr(GError) cause = NULL;
     gsize length = 0;
-    g_mkdir_with_parents(folder, 0777);
+    if (!folder_make(folder, error))
+        return false;
     return (g_file_get_contents(from, &content, &length, &cause) &&
             g_file_set_contents(to, content, (gssize)length, &cause)) ||
            FAIL(error, EXIT_ENVIRONMENT, "%s", cause->message);

@@ -44,6 +44,14 @@ const char *text_lines(const char *text)
     return without_controls(text, true);
 }
 
+const char *text_for_shell(const char *word)
+{
+    g_autofree char *text = g_shell_quote(word);
+    return g_regex_match_simple("^[\\w@%+=:,./-]+$", word, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)
+               ? word
+               : text_keep(text);
+}
+
 const char *text_add_word(const char *list, const char *separator, const char *word)
 {
     if (!list || !word)

@@ -13,6 +13,9 @@ const char *text_format(const char *format, ...) G_GNUC_PRINTF(1, 2);
 const char *text_one_line(const char *text);
 const char *text_lines(const char *text); // the same, but line ends stay
 
+// The word, quoted if a shell would make anything else of it: for scripts, and commands to paste.
+const char *text_for_shell(const char *word);
+
 // Adds to a list of words joined by `separator`, unless the word is there. Either may be NULL.
 const char *text_add_word(const char *list, const char *separator, const char *word);
 

@@ -76,8 +76,8 @@ static bool write_files(const Comparison *comparison, const GArray *lines, const
     page_add_warnings(&page, lines, "");
     g_autofree char *markdown = page_as_markdown(&page);
     g_autofree char *junit = changes_as_junit(comparison);
-    g_mkdir_with_parents(folder, 0777);
-    return store_table(folder, "compare.csv", changed_fields, run, comparison->changes, error) &&
+    return folder_make(folder, error) &&
+           store_table(folder, "compare.csv", changed_fields, run, comparison->changes, error) &&
            file_replace(folder, "compare.md", markdown, error) &&
            file_replace(folder, "compare.xml", junit, error);
 }
@@ -93,7 +93,9 @@ static bool draw_trends(const Comparison *comparison, const char *run_folder, co
            trends_draw(folder, comparison, crossings, &style, error);
 }
 
-static void mark_slower(const Comparison *comparison, const char *folder)
+// With -o the run's folder may be read-only, and the comparison still stands.
+static bool mark_slower(const Comparison *comparison, const char *folder,
+                        const CompareOptions *options, GError **error)
 {
     g_autoptr(GString) ids = g_string_new("");
     for (guint i = 0; i < comparison->changes->len; i++) {
@@ -101,7 +103,12 @@ static void mark_slower(const Comparison *comparison, const char *folder)
         if (changed->change == CHANGE_SLOWER)
             g_string_append_printf(ids, "%s\n", changed->item.id);
     }
-    archive_mark_slower(folder, ids->len > 0 ? ids->str : NULL);
+    g_autoptr(GError) cause = NULL;
+    bool marked = archive_mark_slower(folder, ids->len > 0 ? ids->str : NULL,
+                                      options->output ? &cause : error);
+    if (cause)
+        warn("%s; later comparisons will not know this verdict", cause->message);
+    return marked || options->output;
 }
 
 static bool conclude(Comparison *comparison, const char *folder, const CompareOptions *options,
@@ -114,10 +121,8 @@ static bool conclude(Comparison *comparison, const char *folder, const CompareOp
     lines_print(stdout, lines);
     *regressed = comparison->failures;
     bool draws = comparison->archive && !options->no_plots;
-    // With -o the run's folder may be read-only. Without it, the next write fails too, and says so.
-    if (comparison->archive)
-        mark_slower(comparison, folder);
-    if (!write_files(comparison, lines, output, error) ||
+    if ((comparison->archive && !mark_slower(comparison, folder, options, error)) ||
+        !write_files(comparison, lines, output, error) ||
         (draws && !draw_trends(comparison, folder, output, error)))
         return false;
     printf("Wrote compare.csv, compare.md%s compare.xml%s in %s\n", draws ? "," : " and",
@@ -137,9 +142,10 @@ static bool open_latest(const GPtrArray *archive, const Run *run, Opened *before
     return open_run(((const Archived *)archive->pdata[archive->len - 1])->folder, before, error);
 }
 
-static bool compare_within(GPtrArray *archive, const char *folder, const CompareOptions *options,
+static bool compare_within(const Archive *runs, const char *folder, const CompareOptions *options,
                            size_t *regressed, GError **error)
 {
+    GPtrArray *archive = runs->finished;
     g_auto(Opened) now = {0};
     g_auto(Opened) before = {0};
     double threshold = 0;
@@ -147,6 +153,8 @@ static bool compare_within(GPtrArray *archive, const char *folder, const Compare
     if (!compare_read_threshold(options->threshold, &threshold, error) ||
         !open_run(folder, &now, error))
         return false;
+    if (options->expects_newest)
+        history_warn_of_newer(runs, now.run);
     g_autoptr(GPtrArray) times = history_keep(archive, now.run, &elsewhere);
     if (elsewhere > 0)
         warn("%zu earlier run%s had other hardware or another cache policy, and %s left out",
@@ -171,8 +179,8 @@ bool compare_with_history(const char *folder, const CompareOptions *options, siz
                           GError **error)
 {
     g_autofree char *parent = history_folder(folder);
-    g_autoptr(GPtrArray) archive = history_list(parent);
-    return compare_within(archive, folder, options, regressed, error);
+    g_auto(Archive) archive = history_list(parent);
+    return compare_within(&archive, folder, options, regressed, error);
 }
 
 static bool compare_two(char **folders, const CompareOptions *options, size_t *regressed,
@@ -218,19 +226,18 @@ static bool compare_one(const char *folder, const CompareOptions *options, bool 
                         size_t *regressed, GError **error)
 {
     g_autofree char *manifest = g_build_filename(folder, "run.json", NULL);
-    bool is_run = g_file_test(manifest, G_FILE_TEST_EXISTS);
-    g_autoptr(GPtrArray) archive = is_run ? NULL : history_list(folder);
-    if (!is_run && archive->len == 0)
+    if (g_file_test(manifest, G_FILE_TEST_EXISTS))
+        return (!accepts || accept_run(folder, error)) &&
+               compare_with_history(folder, options, regressed, error);
+    g_auto(Archive) archive = history_list(folder);
+    if (archive.finished->len == 0)
         return FAIL(error, EXIT_BAD_INPUT,
                     "%s is no run, and has no finished run in it; name results/NAME", folder);
-    g_autofree char *newest =
-        g_strdup(is_run ? folder : ((const Archived *)archive->pdata[archive->len - 1])->folder);
-    if (!is_run)
-        history_warn_of_newer(newest, ((const Archived *)archive->pdata[archive->len - 1])->run);
-    if (accepts && !accept_run(newest, error))
-        return false;
-    return is_run ? compare_with_history(newest, options, regressed, error)
-                  : compare_within(archive, newest, options, regressed, error);
+    const Archived *last = archive.finished->pdata[archive.finished->len - 1];
+    g_autofree char *newest = g_strdup(last->folder); // comparing takes it out of the archive
+    history_warn_of_newer(&archive, last->run);
+    return (!accepts || accept_run(newest, error)) &&
+           compare_within(&archive, newest, options, regressed, error);
 }
 
 static void options_clear(CompareOptions *options)

@@ -9,6 +9,7 @@
 typedef struct {
     gboolean no_plots, any_machine;
     char *threshold, *output;
+    bool expects_newest; // so a newer run that has not finished is named
     // Measures the cases with these ids into the run's CONFIRM_FOLDER; NULL where it cannot.
     bool (*confirm)(GHashTable *ids, void *context, GError **error);
     void *context;

@@ -73,7 +73,7 @@ static bool confirm(GHashTable *suspects, void *context, GError **error)
 {
     const Confirmation *confirmation = context;
     Experiment *experiment = confirmation->experiment;
-    const char *folder = text_format("%s/" CONFIRM_FOLDER, confirmation->folder);
+    g_autofree char *folder = g_build_filename(confirmation->folder, CONFIRM_FOLDER, NULL);
     bool is_cut_short = false;
     g_autoptr(Run) earlier = store_read(folder, &is_cut_short, NULL);
     if (earlier && earlier->state == RUN_FINISHED)
@@ -95,8 +95,7 @@ static bool confirm(GHashTable *suspects, void *context, GError **error)
     run->refinement = (Refinement){0};
     g_autofree char *spec_text = spec_write(experiment->spec);
     folder_remove(folder);
-    g_mkdir_with_parents(folder, 0777);
-    if (!store_begin(folder, run, spec_text, false, error) ||
+    if (!folder_make(folder, error) || !store_begin(folder, run, spec_text, false, error) ||
         !sweep_into(experiment, run, folder, confirmation->options, false, error))
         return false;
     return run->state == RUN_FINISHED ||
@@ -109,6 +108,7 @@ static bool compare(Experiment *experiment, const char *folder, const RunOptions
 {
     Confirmation confirmation = {experiment, folder, options};
     CompareOptions comparing = {options->no_plots, .threshold = options->threshold,
+                                .expects_newest = options->resume != NULL,
                                 .confirm = experiment ? confirm : NULL, .context = &confirmation};
     g_autoptr(GError) cause = NULL;
     if (compare_with_history(folder, &comparing, &outcome->regressed, &cause))
@@ -138,14 +138,14 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
         !sweep_into(experiment, run, folder, options, experiment->spec->refines, error)) {
         report_folder(folder, false, &outcome->tally,
                       NULL); // what there is; the first error stands
-        warn("finish it with: gpuexp --resume %s", folder);
+        warn("finish it with: gpuexp --resume %s", text_for_shell(folder));
         return false;
     }
     outcome->is_out_of_time = run->state != RUN_FINISHED;
     if (!conduct_conclusion(experiment, run, folder, options, outcome, error))
         return false;
     if (outcome->is_out_of_time)
-        warn("the budget is spent; finish with: gpuexp --resume %s%s", folder,
+        warn("the budget is spent; finish with: gpuexp --resume %s%s", text_for_shell(folder),
              options->compare ? " --compare" : "");
     else if (outcome->tally.ok + outcome->tally.failed == 0 &&
              (run->cases->len > 0 || run->shard_count == 0))

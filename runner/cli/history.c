@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "cli/cli.h"
 
 static bool is_same_experiment(const Run *first, const Run *second)
@@ -47,12 +48,11 @@ GPtrArray *history_keep(GPtrArray *archive, const Run *run, size_t *elsewhere)
     return times;
 }
 
-GPtrArray *history_list(const char *folder)
+Archive history_list(const char *folder)
 {
-    g_autoptr(GPtrArray) problems = g_ptr_array_new();
-    GPtrArray *archive = archive_list(folder, problems);
-    for (guint i = 0; i < problems->len; i++)
-        warn("%s; that run is left out", (const char *)problems->pdata[i]);
+    Archive archive = archive_list(folder);
+    for (guint i = 0; i < archive.problems->len; i++)
+        warn("%s; that run is left out", (const char *)archive.problems->pdata[i]);
     return archive;
 }
 
@@ -62,10 +62,14 @@ char *history_folder(const char *folder)
     return g_path_get_dirname(real ? real : folder);
 }
 
-void history_warn_of_newer(const char *folder, const Run *run)
+void history_warn_of_newer(const Archive *archive, const Run *run)
 {
-    g_autofree char *parent = history_folder(folder);
-    const char *newer = archive_newer_unfinished(parent, run);
-    if (newer)
-        warn("a newer run has not finished; finish it with: gpuexp --resume %s", newer);
+    for (guint i = archive->unfinished->len; i-- > 0;) {
+        const Archived *other = archive->unfinished->pdata[i];
+        if (other->run->name == run->name && g_strcmp0(other->run->started, run->started) > 0) {
+            warn("a newer run has not finished; finish it with: gpuexp --resume %s",
+                 text_for_shell(other->folder));
+            return;
+        }
+    }
 }

@@ -7,12 +7,12 @@
 // The folder that holds a run and its history. The caller frees the path.
 char *history_folder(const char *folder);
 
-GPtrArray *history_list(const char *folder); // as archive_list
+Archive history_list(const char *folder); // as archive_list
 
 // Leaves the runs that came before this one on its hardware, and gives their times.
 GPtrArray *history_keep(GPtrArray *archive, const Run *run, size_t *elsewhere);
 
-// For a command that takes the run in `folder` for the newest.
-void history_warn_of_newer(const char *folder, const Run *run);
+// For a command that takes this run for the newest.
+void history_warn_of_newer(const Archive *archive, const Run *run);
 
 #endif

@@ -1,6 +1,7 @@
 // gpuexp merge
 #include "store/merge.h"
 
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/compare.h"
 #include "cli/conduct.h"
@@ -34,6 +35,17 @@ static GArray *read_shards(char **folders, GError **error)
     return has_any && merge_check(shards, error) ? g_steal_pointer(&shards) : NULL;
 }
 
+static char *create_folder(const Shard *first, const RunOptions *options, GError **error)
+{
+    const char *name = first->run->name;
+    if (name && is_folder_name(name))
+        return folder_create(options->output, name, error);
+    (void)FAIL(error, EXIT_BAD_INPUT,
+               "%s/run.json: \"name\" is not a folder name; restore the one in spec.yaml",
+               first->folder);
+    return NULL;
+}
+
 static int merge(char **folders, const RunOptions *options, GError **error)
 {
     double threshold = 0;
@@ -43,8 +55,7 @@ static int merge(char **folders, const RunOptions *options, GError **error)
         return EXIT_BAD_INPUT;
     g_autoptr(GArray) shards = read_shards(folders, error);
     g_autofree char *folder =
-        shards ? folder_create(options->output, g_array_index(shards, Shard, 0).run->name, error)
-               : NULL;
+        shards ? create_folder(&g_array_index(shards, Shard, 0), options, error) : NULL;
     g_autoptr(Run) run = folder ? merge_write(shards, folder, error) : NULL;
     if (!run || !conduct_conclusion(NULL, run, folder, options, &outcome, error))
         return EXIT_ENVIRONMENT;
@@ -59,7 +70,7 @@ static int merge(char **folders, const RunOptions *options, GError **error)
                 "same hardware with: gpuexp --resume %s",
                 text_format("%s%s", missing ? text_format("Missing shards: %s. ", missing) : "",
                             unfinished ? text_format("Unfinished shards: %s. ", unfinished) : ""),
-                folder);
+                text_for_shell(folder));
 }
 
 int command_merge(char **arguments, GError **error)

@@ -15,11 +15,12 @@ static bool write_files(const char *folder, const char *name, GError **error)
     g_autofree char *symbol = g_strdup_printf("%s%s", g_ascii_isdigit(*name) ? "_" : "", name);
     g_strcanon(symbol, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        const char *path = text_format("%s/%s.%s", folder, name, endings[i]);
+        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, endings[i]);
         if (g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             return FAIL(error, EXIT_BAD_INPUT, "%s exists, and new never overwrites", path);
     }
-    g_mkdir_with_parents(folder, 0777);
+    if (!folder_make(folder, error))
+        return false;
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
         g_auto(GStrv) pieces = g_regex_split_simple("(NAME|SYMBOL)", contents[i], 0, 0);
         g_autoptr(GString) text = g_string_new("");
@@ -52,6 +53,7 @@ int command_new(char **arguments, GError **error)
         return EXIT_ENVIRONMENT;
     const char *stem =
         text_one_line(strcmp(folder, ".") == 0 ? name : text_format("%s/%s", folder, name));
-    printf("Wrote %s.yaml, %s.c and %s.cu. Run it with: gpuexp %s.yaml\n", stem, stem, stem, stem);
+    printf("Wrote %s.yaml, %s.c and %s.cu. Run it with: gpuexp %s.yaml\n", stem, stem, stem,
+           text_for_shell(stem));
     return EXIT_SUCCESS;
 }

@@ -1,5 +1,4 @@
 // gpuexp report --overlay
-#include <errno.h>
 #include <stdio.h>
 
 #include "analyse/crossovers.h"
@@ -118,8 +117,8 @@ static bool check_common_ground(const Subject *subject, char **folders, GError *
 
 static bool claim_folder(const char *folder, const Overlay *overlay, char **runs, GError **error)
 {
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return FAIL(error, EXIT_ENVIRONMENT, "cannot create %s: %s", folder, g_strerror(errno));
+    if (!folder_make(folder, error))
+        return false;
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_autofree char *mark_path = g_build_filename(folder, MARK_FILE, NULL);
     g_autofree char *manifest = g_build_filename(folder, "run.json", NULL);

@@ -77,7 +77,7 @@ static bool write_reports(const char *folder, RunFindings findings, const PlotSt
     if (cause)
         return FAIL_LINES(error, cause->code,
                           "%s\nThe tables are kept; redraw with: gpuexp report %s", cause->message,
-                          text_one_line(folder));
+                          text_one_line(text_for_shell(folder)));
     bool has_plots = pictures && pictures->len > 0;
     printf("Wrote results.csv, crossovers.csv%s report.html and report.md in %s\n",
            has_plots ? ", the plots," : ",", text_one_line(folder));

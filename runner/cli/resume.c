@@ -94,6 +94,13 @@ static bool start_elsewhere(Experiment *given, const char *difference, RunOption
     return started;
 }
 
+static void warn_of_newer(const char *folder, const Run *run)
+{
+    g_autofree char *parent = history_folder(folder);
+    g_auto(Archive) archive = archive_list(parent);
+    history_warn_of_newer(&archive, run);
+}
+
 // The run's own spec is planned again, to learn what to load; its cases are the stored ones.
 static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome *outcome,
                      GError **error)
@@ -125,8 +132,8 @@ static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Out
     if (difference)
         return FAIL(error, EXIT_BAD_INPUT, "cannot resume %s: %s. Start a new run", folder,
                     difference);
-    if (is_done)
-        history_warn_of_newer(folder, stored);
+    if (is_done && !options->compare) // a comparison warns, from the runs that it reads anyway
+        warn_of_newer(folder, stored);
     g_autofree char *modules = g_build_filename(folder, "code", NULL);
     kept->code->folder = g_canonicalize_filename(modules, NULL);
     run_free(kept->run);
@@ -162,8 +169,7 @@ bool resume_run(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome 
     bool has_run = g_file_test(manifest, G_FILE_TEST_EXISTS);
     if (!has_run && !was_locked_before && !folder_clear_debris(options->resume, false, error))
         return false;
-    g_mkdir_with_parents(options->resume, 0777);
-    int lock = lock_folder(options->resume, error);
+    int lock = folder_make(options->resume, error) ? lock_folder(options->resume, error) : -1;
     if (lock < 0)
         return false;
     bool resumed = g_file_test(manifest, G_FILE_TEST_EXISTS)

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/signals.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -12,6 +13,7 @@
 #include "present/gnuplot.h"
 #include "present/lines.h"
 #include "store/fingerprint.h"
+#include "store/folder.h"
 #include "store/lock.h"
 
 // Of a budget, for the reports that follow the last measurement.
@@ -153,6 +155,16 @@ bool run_take_turn(const GPtrArray *experiments, RunOptions *options, GError **e
     return options->has_turn;
 }
 
+static bool check_folder(const Spec *spec, const RunOptions *options, GError **error)
+{
+    const char *named = options->resume ? options->resume : options->output;
+    if (spec->own_variants->len > 0 && !path_is_utf8(named ? named : "."))
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "your own code cannot be kept in a folder whose path is not UTF-8; name "
+                    "another with -o");
+    return named || folder_check_home(spec->name, error);
+}
+
 // All that can be found wrong before the first measurement.
 bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GError **error)
 {
@@ -160,7 +172,8 @@ bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GE
         return false;
     for (guint i = 0; i < experiments->len; i++) {
         Experiment *experiment = experiments->pdata[i];
-        if (!experiment_plan(experiment, cpu, true, error))
+        if (!experiment_plan(experiment, cpu, true, error) ||
+            !check_folder(experiment->spec, options, error))
             return false;
         json_object_set_new(experiment->run->fingerprints, "outside",
                             fingerprint_outside(experiment->code, experiment->run));

@@ -7,18 +7,10 @@
 #include "base/files.h"
 #include "base/text.h"
 
-static const char *quoted(const char *word)
-{
-    g_autofree char *text = g_shell_quote(word);
-    return g_regex_match_simple("^[\\w@%+=:,./-]+$", word, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)
-               ? word
-               : text_keep(text);
-}
-
 static void append_words(GString *text, char *const *words)
 {
     for (; *words; words++)
-        g_string_append_printf(text, " %s", quoted(*words));
+        g_string_append_printf(text, " %s", text_for_shell(*words));
 }
 
 // With exec, Slurm's SIGTERM reaches gpuexp itself, which keeps what it has.
@@ -27,16 +19,16 @@ static const char *script_of(const Submission *submission, bool is_merge)
     g_autofree char *program = program_file("gpuexp");
     g_autofree char *here = g_get_current_dir();
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "#!/bin/sh\ncd %s || exit 4\nexec %s %s", quoted(here), quoted(program),
-                    is_merge ? "merge" : "run");
+    g_string_printf(text, "#!/bin/sh\ncd %s || exit 4\nexec %s %s", text_for_shell(here),
+                    text_for_shell(program), is_merge ? "merge" : "run");
     append_words(text, is_merge ? submission->merge_words : submission->run_words);
     for (unsigned shard = 1; is_merge && shard <= submission->shards; shard++)
-        g_string_append_printf(text, " %s/%u", quoted(submission->folder), shard);
+        g_string_append_printf(text, " %s/%u", text_for_shell(submission->folder), shard);
     if (!is_merge)
         g_string_append_printf(
             text, "%s --shard \"$SLURM_ARRAY_TASK_ID/%u\" --resume %s/\"$SLURM_ARRAY_TASK_ID\"",
             submission->needs_gpu ? " --require-gpu" : "", submission->shards,
-            quoted(submission->folder));
+            text_for_shell(submission->folder));
     return text_format("%s\n", text->str);
 }
 

@@ -1,12 +1,14 @@
 // gpuexp submit
 #include <string.h>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "cli/compare.h"
 #include "cli/conduct.h"
 #include "cli/slurm.h"
 #include "device/host.h"
 #include "plan/shard.h"
+#include "present/gnuplot.h"
 #include "store/folder.h"
 
 enum { USUAL_MOST_SHARDS = 8 };
@@ -95,12 +97,19 @@ static bool submit_all(char **paths, const Options *options, int *status, GError
     g_auto(GStrv) overrides = run_overrides(&options->run);
     if (options->shards < 0 || options->shards > MAX_SHARDS)
         return FAIL(error, EXIT_BAD_INPUT, "--shards is from 1 to %d", MAX_SHARDS);
+    for (char **path = paths; *path; path++)
+        if (!path_is_utf8(*path) || !path_is_utf8("."))
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "submit needs the paths of %s and of this folder to be UTF-8; rename them",
+                        *path);
     g_autoptr(GPtrArray) experiments =
         experiments_load(paths, (const char *const *)overrides, &cpu, error);
     bool is_sound =
         experiments && compare_read_threshold(options->run.threshold, &threshold, error);
     for (guint i = 0; is_sound && i < experiments->len; i++)
         is_sound = experiment_plan(experiments->pdata[i], &cpu, false, error);
+    if (is_sound && !options->run.no_plots && !gnuplot_require(NULL))
+        warn("gnuplot is not on the PATH here; if the nodes lack it too, pass --no-plots");
     for (guint i = 0; is_sound && i < experiments->len; i++)
         is_sound = submit(experiments->pdata[i], options, status, error);
     return is_sound;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/files.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -9,7 +10,7 @@
 #include "spec/plot_keys.h"
 #include "workload/find.h"
 
-enum { MAX_THREADS = 4096, MAX_REPETITIONS = 1000000, MAX_NAME_BYTES = 200 };
+enum { MAX_THREADS = 4096, MAX_REPETITIONS = 1000000 };
 
 const char *key_text(const Node *node, const char *what, Problems *problems)
 {
@@ -53,8 +54,7 @@ static void read_name(Spec *spec, Node *node, Problems *problems)
         node->text = text_format("%.*s", (int)(dot && dot > file ? dot - file : INT_MAX), file);
     }
     const char *name = spec->name = key_text(node, "name", problems);
-    if (name && (strchr(name, '/') || strspn(name, ".") == strlen(name) ||
-                 strlen(name) > MAX_NAME_BYTES || name != text_one_line(name)))
+    if (name && !is_folder_name(name))
         problem_at(
             problems, node->origin,
             "name \"%s\" must be a short folder name, with no slash; use title for free text",
@@ -197,7 +197,9 @@ static void read_skip_above(Spec *spec, Node *node, Problems *problems)
 
 static void read_only(Spec *spec, Node *node, Problems *problems)
 {
-    for (size_t i = 0; !node_is(node, "all") && i < node_item_count(node); i++)
+    if (node_is(node, "all") || !axis_has_items(node, "only", problems))
+        return;
+    for (size_t i = 0; i < node_item_count(node); i++)
         if (key_text(node_item(node, i), "only", problems))
             g_ptr_array_add(spec->only, (char *)node_item(node, i)->text);
 }

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "spec/axis.h"
 #include "spec/keys.h"
@@ -38,9 +39,13 @@ static bool check_file(const Spec *spec, const Node *node, const char *what, Pro
     if (!key_text(node, what, problems))
         return false;
     const char *path = spec_absolute_path(spec, node->text);
+    g_autofree char *folder = g_path_get_dirname(spec->path);
     if (strpbrk(node->text, "\"\\") || text_one_line(node->text) != node->text)
         problem_at(problems, node->origin,
                    "a compiler cannot take this path; write it with /, and with no quotes");
+    else if (!path_is_utf8(folder))
+        problem_at(problems, node->origin, "the path to this %s is not UTF-8; rename its folder",
+                   what);
     else if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         problem_at(problems, node->origin, "there is no %s at %s", what, path);
     else

@@ -1,5 +1,6 @@
 #include "store/archive.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "base/csv.h"
@@ -23,9 +24,11 @@ static int compare_starts(const void *a, const void *b)
 }
 
 // Links are passed over, or `latest` would count twice.
-static GPtrArray *list_runs(const char *folder, bool finished, GPtrArray *problems)
+Archive archive_list(const char *folder)
 {
-    GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify)archived_free);
+    Archive archive = {g_ptr_array_new_with_free_func((GDestroyNotify)archived_free),
+                       g_ptr_array_new_with_free_func((GDestroyNotify)archived_free),
+                       g_ptr_array_new()};
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         Archived *archived = g_new(Archived, 1);
@@ -36,40 +39,38 @@ static GPtrArray *list_runs(const char *folder, bool finished, GPtrArray *proble
         if (!g_file_test(archived->folder, G_FILE_TEST_IS_SYMLINK) &&
             g_file_test(manifest, G_FILE_TEST_EXISTS) &&
             manifest_read(archived->folder, archived->run, &cause) &&
-            (archived->run->state == RUN_FINISHED) == finished && archived->run->shard_count == 0)
-            g_ptr_array_add(runs, archived);
+            archived->run->shard_count == 0)
+            g_ptr_array_add(archived->run->state == RUN_FINISHED ? archive.finished
+                                                                 : archive.unfinished,
+                            archived);
         else
             archived_free(archived);
-        if (cause && problems)
-            g_ptr_array_add(problems, (char *)text_one_line(cause->message));
+        if (cause)
+            g_ptr_array_add(archive.problems, (char *)text_keep(cause->message));
     }
-    g_ptr_array_sort(runs, compare_starts);
-    return runs;
+    g_ptr_array_sort(archive.finished, compare_starts);
+    g_ptr_array_sort(archive.unfinished, compare_starts);
+    return archive;
 }
 
-GPtrArray *archive_list(const char *folder, GPtrArray *problems)
+void archive_clear(Archive *archive)
 {
-    return list_runs(folder, true, problems);
+    g_clear_pointer(&archive->finished, g_ptr_array_unref);
+    g_clear_pointer(&archive->unfinished, g_ptr_array_unref);
+    g_clear_pointer(&archive->problems, g_ptr_array_unref);
 }
 
-const char *archive_newer_unfinished(const char *folder, const Run *run)
-{
-    g_autoptr(GPtrArray) runs = list_runs(folder, false, NULL);
-    for (guint i = runs->len; i-- > 0;) {
-        const Archived *other = runs->pdata[i];
-        if (other->run->name == run->name && g_strcmp0(other->run->started, run->started) > 0)
-            return text_keep(other->folder);
-    }
-    return NULL;
-}
-
-void archive_mark_slower(const char *run_folder, const char *ids)
+// A mark that is right already is left alone, since the folder may be read-only.
+bool archive_mark_slower(const char *run_folder, const char *ids, GError **error)
 {
     g_autofree char *mark = g_build_filename(run_folder, SLOWER_FILE, NULL);
+    g_autofree char *marked = file_read(run_folder, SLOWER_FILE, NULL);
+    if (g_strcmp0(marked, ids) == 0)
+        return true;
     if (ids)
-        file_replace(run_folder, SLOWER_FILE, ids, NULL);
-    else
-        unlink(mark);
+        return file_replace(run_folder, SLOWER_FILE, ids, error);
+    return unlink(mark) == 0 ||
+           FAIL(error, EXIT_ENVIRONMENT, "cannot remove %s: %s", mark, g_strerror(errno));
 }
 
 static void recall_slower(const Archived *archived, GArray *times)

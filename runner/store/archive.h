@@ -12,15 +12,17 @@ typedef struct {
     bool is_accepted;
 } Archived;
 
-// A GPtrArray of Archived, oldest first: the finished runs in the folder that are not shards.
-// Adds to `problems` a text for each run.json that cannot be read.
-GPtrArray *archive_list(const char *folder, GPtrArray *problems);
+typedef struct {
+    GPtrArray *finished, *unfinished; // of Archived, oldest first; shards are in neither
+    GPtrArray *problems;              // a text for each run.json that cannot be read
+} Archive;
 
-// The newest run of that name in the folder that began after it and has not finished; or NULL.
-const char *archive_newer_unfinished(const char *folder, const Run *run);
+Archive archive_list(const char *folder);
+void archive_clear(Archive *archive);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Archive, archive_clear)
 
-// Records, if it can, which cases a run's history found slower, one id a line; NULL for none.
-void archive_mark_slower(const char *run_folder, const char *ids);
+// Records which cases a run's history found slower, one id a line; NULL for none.
+bool archive_mark_slower(const char *run_folder, const char *ids, GError **error);
 
 // Marks the run as the new normal.
 bool archive_accept(const char *run_folder, GError **error);

@@ -19,8 +19,8 @@ static bool cannot_create(const char *path, GError **error)
 // Of two runs given one empty folder, only one can create its first file.
 static bool claim_named(const char *path, GError **error)
 {
-    if (g_mkdir_with_parents(path, 0777) != 0)
-        return cannot_create(path, error);
+    if (!folder_make(path, error))
+        return false;
     g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
     g_autofree char *first_file = g_build_filename(path, LOCK_FILE, NULL);
     bool is_taken = listing && g_dir_read_name(listing);
@@ -36,10 +36,8 @@ static bool claim_named(const char *path, GError **error)
 static char *create_dated(const char *experiment, GError **error)
 {
     g_autofree char *parent = g_build_filename("results", experiment, NULL);
-    if (g_mkdir_with_parents(parent, 0777) != 0) {
-        cannot_create(parent, error);
+    if (!folder_make(parent, error))
         return NULL;
-    }
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%Y-%m-%dT%H-%M-%SZ");
     for (unsigned attempt = 1;; attempt++) {
@@ -52,6 +50,22 @@ static char *create_dated(const char *experiment, GError **error)
             return NULL;
         }
     }
+}
+
+bool folder_check_home(const char *experiment, GError **error)
+{
+    g_autofree char *home = g_build_filename("results", experiment, NULL);
+    const char *const nearest_first[] = {home, "results", "."};
+    for (size_t i = 0; i < G_N_ELEMENTS(nearest_first); i++) {
+        g_autofree char *inside = g_strconcat(nearest_first[i], "/.", NULL);
+        if (eaccess(inside, W_OK) == 0)
+            return true;
+        if (errno != ENOENT)
+            break;
+    }
+    return FAIL(error, EXIT_ENVIRONMENT,
+                "cannot write in %s: %s; run from another folder, or name one with -o", home,
+                g_strerror(errno));
 }
 
 char *folder_create(const char *named, const char *experiment, GError **error)

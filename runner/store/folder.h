@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+// Whether a run could be made in results/NAME. It creates nothing.
+bool folder_check_home(const char *experiment, GError **error);
+
 // A named folder must be new or empty. The caller frees the path.
 char *folder_create(const char *named, const char *experiment, GError **error);
 

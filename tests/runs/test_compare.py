@@ -180,15 +180,26 @@ class History(ProgramTest):
     def test_an_unfinished_run_is_named_and_cannot_be_accepted(self):
         self.night()
         self.night("--budget", "1us", "-o", "results/nightly/stopped", status=5)
-        for command in (["compare", "results/nightly"], ["--resume", self.latest]):
-            self.assertRegex(
-                self.gpuexp(*command, "--no-plots").stderr, r"newer run has not finished.*stopped"
-            )
+        resume = ["--resume", self.latest]
+        for command in (["compare", "results/nightly"], resume, [*resume, "--compare"]):
+            stderr = self.gpuexp(*command, "--no-plots").stderr
+            self.assertRegex(stderr, r"newer run has not finished.*stopped")
+            self.assertEqual(stderr.count("newer run"), 1)
         refusal = self.gpuexp("compare", "results/nightly/stopped", "--accept", status=2)
         self.assertIn("resume it first", refusal.stderr)
         self.assertIn(
             "takes two runs", self.gpuexp("compare", self.latest, "--any-machine", status=2).stderr
         )
+
+    def test_a_verdict_that_cannot_be_recorded_is_named(self):
+        self.night()
+        self.gpuexp("spec.yaml", "--no-plots", env=slowed(2))
+        (self.latest / "slower.txt").mkdir()
+        command = ["compare", "results/nightly", "--no-plots"]
+        self.assertIn("slower.txt", self.gpuexp(*command, status=4).stderr)
+        stderr = self.gpuexp(*command, "-o", "out", status=3).stderr
+        self.assertRegex(stderr, "slower.txt.*later comparisons will not know")
+        self.assertEqual(verdicts(self.folder / "out"), ["slower"] * 4)
 
     def test_a_slow_drift_is_caught(self):
         for night in range(16):

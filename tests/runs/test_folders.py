@@ -55,6 +55,23 @@ class Folders(ProgramTest):
         self.gpuexp(spec, self.write_spec("sizes: 1", "bad.yaml"), status=2)
         self.assertFalse((self.folder / "results").exists())
 
+    def test_a_folder_that_cannot_be_made_is_named_with_the_cause(self):
+        run = self.measure(TALLY)
+        for command in (
+            ["spec.yaml", "--resume", "spec.yaml/x"],
+            ["compare", run.folder, run.folder, "-o", "spec.yaml/x"],
+            ["new", "spec.yaml/x/y"],
+        ):
+            stderr = self.gpuexp(*command, status=4).stderr
+            self.assertIn("cannot create spec.yaml/x: Not a directory", stderr)
+
+    def test_every_specs_folder_is_checked_before_any_is_measured(self):
+        (self.folder / "results").mkdir()
+        (self.folder / "results/b").touch()
+        specs = [self.write_spec(TALLY, name) for name in ("a.yaml", "b.yaml")]
+        self.assertIn("cannot write in results/b", self.gpuexp(*specs, status=4).stderr)
+        self.assertFalse((self.folder / "results/a").exists())
+
     def test_its_spec_repeats_the_experiment(self):
         spec = TALLY | {"title": "a: 'b' #c", "gpu": {"block": ["8x8", {"x": "min(size, 32)"}]}}
         first = self.measure(spec, "--set", "seed=5", "--quick")

@@ -171,7 +171,5 @@ class Shards(ProgramTest):
 
     def test_submit_without_sbatch(self):
         spec = self.write_spec(SPEC)
-        self.assertIn(
-            "cannot run sbatch",
-            self.gpuexp("submit", spec, env={"PATH": "/nowhere"}, status=4).stderr,
-        )
+        stderr = self.gpuexp("submit", spec, env={"PATH": "/nowhere"}, status=4).stderr
+        self.assertRegex(stderr, "gnuplot is not on the PATH.*\ncannot run sbatch")

@@ -61,6 +61,7 @@ REFUSED = {
     HEAD + "timeout: 60": "a duration is a number with a unit",
     HEAD + "timeout: 1e308h": "it is too large",
     HEAD + "warmup: 1m": "millions of calls or minutes",
+    HEAD + "only: []": "only is an empty list",
     HEAD + "rounds: 0": "rounds must be from 1",
     HEAD + "rounds:": "rounds needs one number",
     HEAD + "name: ../up": "with no slash",
