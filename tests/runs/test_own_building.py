@@ -114,7 +114,7 @@ class Threads(OwnTest):
         preloaded = {
             "CC": "clang",
             "LD_PRELOAD": ctypes.util.find_library("omp"),
-            "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0",
+            "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0:detect_leaks=0",
         }
         self.assertEqual(self.teams(True, 2, env=preloaded), ({"100 2"}, "2"))
 

@@ -73,8 +73,10 @@ class Slurm(ProgramTest):
         wait_until(
             lambda: slurm(self.environment, "squeue", "-h", "-j", array, "-o", "%T") == "PENDING"
         )
-        slurm(self.environment, "scontrol", "update", f"JobId={array}_1", "StartTime=now")
-        self.assertEqual(self.wait_for(merge), 0)
+        # Slurm refuses a launch in the second in which it revoked the last one.
+        slurm(self.environment, "scontrol", "update", f"JobId={array}_1", "StartTime=now+2")
+        status = self.wait_for(merge)
+        self.assertEqual(status, 0, [log.read_text() for log in (self.folder / logs).glob("*.log")])
         self.assertTrue(rounds.read_text().startswith(before))
         self.assertIn("30 cases: 30 ok", (self.folder / logs / "merge.log").read_text())
 

@@ -8,6 +8,7 @@
 
 #include "gpuexp.h"
 #include "scripted/scripted.h"
+#include "workloads/state.h"
 
 #define GPU_S 1e-3
 #define SET_UP_S 0.01 // with the next, about what a point of a real histogram costs
@@ -114,7 +115,7 @@ static const char *set_up(gx_call *call)
     double x = log((double)call->point->size / param[PARAM_CROSSING].f);
     double cost_s = GPU_S * exp(noise_of(call, false) +
                                 log_speedup(param[PARAM_SHAPE].i, x, param[PARAM_SLOPE].f));
-    call->state = g_memdup2(&cost_s, sizeof cost_s);
+    call->state = state_new(&cost_s, sizeof cost_s);
     return NULL;
 }
 
@@ -122,7 +123,7 @@ static const char *set_up_flat(gx_call *call)
 {
     double cost_s = GPU_S * exp(noise_of(call, true));
     scripted_spend(SET_UP_S + SET_UP_ITEM_S * (double)call->point->size);
-    call->state = g_memdup2(&cost_s, sizeof cost_s);
+    call->state = state_new(&cost_s, sizeof cost_s);
     return NULL;
 }
 

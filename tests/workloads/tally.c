@@ -9,6 +9,7 @@
 
 #include "gpuexp.h"
 #include "scripted/scripted.h"
+#include "workloads/state.h"
 
 enum { BINS = 16, HANDFUL = 6, KEYS = 0, COUNTS = 1 };
 enum { PARAM_ITEM_NS, PARAM_SLOW_FACTOR };
@@ -140,10 +141,17 @@ static void report_team(const gx_call *call)
     }
 }
 
+// A sanitizer would take the signal for a finding.
+static void crash(void)
+{
+    signal(SIGSEGV, SIG_DFL);
+    raise(SIGSEGV);
+}
+
 static const char *misbehave(const gx_call *call, const State *state)
 {
     if (state->behaviour == crashes)
-        raise(SIGSEGV);
+        crash();
     if (state->behaviour == exits)
         _exit(0);
     bool is_first_hang = state->behaviour == hangs_once && call->point->size >= 4000 &&
@@ -188,7 +196,7 @@ static const char *run(gx_call *call)
 static const char *accept(gx_call *call, Behaviour behaviour, bool on_gpu)
 {
     if (behaviour == crashes_in_accepts)
-        raise(SIGSEGV);
+        crash();
     call->scratch_bytes = 100;
     if (on_gpu && call->block[0] == 0)
         call->block[0] = 256;
@@ -200,8 +208,8 @@ static const char *set_up(gx_call *call, Behaviour behaviour)
     if (behaviour == fails_setup)
         return "no handle";
     scripted_spend(1); // must stay off the clock
-    State *state = call->state = g_new0(State, 1);
-    *state = (State){.behaviour = behaviour, .on_gpu = call->stream != NULL};
+    State state = {.behaviour = behaviour, .on_gpu = call->stream != NULL};
+    call->state = state_new(&state, sizeof state);
     return NULL;
 }
 
