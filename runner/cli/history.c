@@ -37,8 +37,7 @@ GPtrArray *history_keep(GPtrArray *archive, const Run *run, size_t *elsewhere)
         GArray *own = is_earlier && is_alike ? archive_times(earlier, &cause) : NULL;
         *elsewhere += is_earlier && !is_alike;
         if (cause)
-            warn("%s; that run is left out until gpuexp report has mended it",
-                 text_one_line(cause->message));
+            warn("%s; that run is left out until gpuexp report has mended it", cause->message);
         if (own)
             g_ptr_array_add(times, own);
         if (own)
@@ -49,12 +48,11 @@ GPtrArray *history_keep(GPtrArray *archive, const Run *run, size_t *elsewhere)
     return times;
 }
 
-GPtrArray *history_list(const char *folder)
+Archive history_list(const char *folder)
 {
-    g_autoptr(GPtrArray) problems = g_ptr_array_new();
-    GPtrArray *archive = archive_list(folder, problems);
-    for (guint i = 0; i < problems->len; i++)
-        warn("%s; that run is left out", (const char *)problems->pdata[i]);
+    Archive archive = archive_list(folder);
+    for (guint i = 0; i < archive.problems->len; i++)
+        warn("%s; that run is left out", (const char *)archive.problems->pdata[i]);
     return archive;
 }
 
@@ -64,11 +62,14 @@ char *history_folder(const char *folder)
     return g_path_get_dirname(real ? real : folder);
 }
 
-void history_warn_of_newer(const char *folder, const Run *run)
+void history_warn_of_newer(const Archive *archive, const Run *run)
 {
-    g_autofree char *parent = history_folder(folder);
-    const char *newer = archive_newer_unfinished(parent, run);
-    if (newer)
-        warn("a newer run has not finished; finish it with: gpuexp --resume %s",
-             text_one_line(newer));
+    for (guint i = archive->unfinished->len; i-- > 0;) {
+        const Archived *other = archive->unfinished->pdata[i];
+        if (other->run->name == run->name && g_strcmp0(other->run->started, run->started) > 0) {
+            warn("a newer run has not finished; finish it with: gpuexp --resume %s",
+                 text_for_shell(other->folder));
+            return;
+        }
+    }
 }

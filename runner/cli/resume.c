@@ -86,13 +86,19 @@ static bool start_elsewhere(Experiment *given, const char *difference, RunOption
     g_autofree char *aside = folder_set_aside(options->resume, error);
     if (!aside)
         return false;
-    warn("%s, so the shard starts again; its earlier rounds are in %s", difference,
-         text_one_line(aside));
+    warn("%s, so the shard starts again; its earlier rounds are in %s", difference, aside);
     int lock = lock_folder(options->resume, error);
     bool started = lock >= 0 && start_afresh(given, options, cpu, outcome, error);
     if (lock >= 0)
         close(lock);
     return started;
+}
+
+static void warn_of_newer(const char *folder, const Run *run)
+{
+    g_autofree char *parent = history_folder(folder);
+    g_auto(Archive) archive = archive_list(parent);
+    history_warn_of_newer(&archive, run);
 }
 
 // The run's own spec is planned again, to learn what to load; its cases are the stored ones.
@@ -124,10 +130,10 @@ static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Out
         return false;
     const char *difference = find_difference(stored, kept, given, options);
     if (difference)
-        return FAIL(error, EXIT_BAD_INPUT, "cannot resume %s: %s. Start a new run",
-                    text_one_line(folder), difference);
-    if (is_done)
-        history_warn_of_newer(folder, stored);
+        return FAIL(error, EXIT_BAD_INPUT, "cannot resume %s: %s. Start a new run", folder,
+                    difference);
+    if (is_done && !options->compare) // a comparison warns, from the runs that it reads anyway
+        warn_of_newer(folder, stored);
     g_autofree char *modules = g_build_filename(folder, "code", NULL);
     kept->code->folder = g_canonicalize_filename(modules, NULL);
     run_free(kept->run);
@@ -157,14 +163,13 @@ bool resume_run(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome 
             error, EXIT_BAD_INPUT,
             "%s has no run.json, so no run began there; gpuexp SPEC --resume DIR starts one or "
             "carries it on",
-            text_one_line(options->resume));
+            options->resume);
     g_autofree char *lock_path = g_build_filename(options->resume, LOCK_FILE, NULL);
     bool was_locked_before = g_file_test(lock_path, G_FILE_TEST_EXISTS);
     bool has_run = g_file_test(manifest, G_FILE_TEST_EXISTS);
     if (!has_run && !was_locked_before && !folder_clear_debris(options->resume, false, error))
         return false;
-    g_mkdir_with_parents(options->resume, 0777);
-    int lock = lock_folder(options->resume, error);
+    int lock = folder_make(options->resume, error) ? lock_folder(options->resume, error) : -1;
     if (lock < 0)
         return false;
     bool resumed = g_file_test(manifest, G_FILE_TEST_EXISTS)
