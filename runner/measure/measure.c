@@ -198,6 +198,7 @@ static bool take_samples(Measurement *m, double call_s, double lap_s, bool *ende
             return false;
         g_array_append_val(m->samples_s, sample_s);
     }
+    book(m, &m->round.sampling_s);
     return true;
 }
 
@@ -225,7 +226,6 @@ static bool sample(Measurement *m, bool *ended_checked)
         m->round.flags = flags_add(m->round.flags, FLAG_UNSETTLED);
     else if (warmup_was_cut_short(&m->warmup))
         m->round.flags = flags_add(m->round.flags, FLAG_SHORT_WARMUP);
-    book(m, &m->round.sampling_s);
     return true;
 }
 
@@ -277,11 +277,13 @@ static bool run_steps(Measurement *m)
            (ended_checked || last_call(m));
 }
 
+// A revisit is too short to tell a fall from noise, so its samples stand as they come.
 static bool run_revisit_steps(Measurement *m)
 {
     bool ended_checked = false;
     m->trial.leaves_its_stream = m->trial.task->revisit.leaves_its_stream;
-    return prepare_bench(m) && set_up(m) && warm_up(m) && sample(m, &ended_checked) &&
+    return prepare_bench(m) && set_up(m) && warm_up(m) &&
+           take_samples(m, m->warmup.low_s, m->warmup.lap_s, &ended_checked) &&
            (ended_checked || last_call(m));
 }
 

@@ -56,6 +56,16 @@ class Visits(ProgramTest):
                 with self.subTest(row["case"]):
                     self.assert_near(row["time_s"], 1e-6 * float(row["param_item_ns"]))
 
+    def test_a_fall_within_one_later_visit_is_noise(self):
+        run = self.measure(with_variant("falls_in_one_visit", gpu="none"))
+        self.assertEqual(run.row()["flags"], "")
+        self.assert_near(run.row()["time_s"], CPU_S)
+        warmups = [
+            r.table("rounds")[0]["warmup_calls"]
+            for r in (run, self.measure(SPEC | {"gpu": "none"}))
+        ]
+        self.assertEqual(*warmups)
+
     def test_every_visit_is_checked(self):
         run = self.measure(with_variant("wrong_when_revisited", gpu="none"), "--samples", status=1)
         self.assertEqual((run.row()["status"], run.row()["time_s"]), ("wrong", ""))

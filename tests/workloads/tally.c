@@ -21,7 +21,7 @@ enum { PARAM_ITEM_NS, PARAM_SLOW_FACTOR };
     X(fails_setup) X(crashes_in_accepts) X(wrong_later) X(slow_flat) X(slow_falling) \
     X(slow_in_process) X(ever_falling) X(prints) X(other_stream) X(waits) X(spoils) \
     X(reports_team) \
-    X(slow_when_large) X(hangs_once) X(unlucky_at_first) X(wrong_when_revisited)
+    X(slow_when_large) X(hangs_once) X(unlucky_at_first) X(falls_in_one_visit) X(wrong_when_revisited)
 // clang-format on
 
 #define AS_ENUM(name) name,
@@ -128,6 +128,8 @@ static double cost_factor(const gx_call *call, const State *state)
         return calls_in_process++ < HANDFUL ? slow : 1;
     case unlucky_at_first:
         return state->earlier_setups == 0 ? slow : 1;
+    case falls_in_one_visit: // once the warm-up is over
+        return state->earlier_setups == 1 ? 1 / (1 + (double)(MAX(state->calls, 60) - 60) / 20) : 1;
     case ever_falling:
         return 1 / (1 + (double)state->calls);
     default:
