@@ -3,6 +3,7 @@
 import csv
 import json
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,6 +64,7 @@ class Gpuexp:
         output = self.folder / name
         options = ["--quiet", "--require-gpu"] + ([] if plots else ["--no-plots"])
         wall_s, done = timed([self.program, path, "-o", output, *options])
+        print(f"{name}: {wall_s:.1f} s", file=sys.stderr)
         machine = json.loads((output / "run.json").read_text())["machine"]
         self.machine = max(self.machine, machine, key=len)
         return Run(output, wall_s, done.stderr)
