@@ -23,16 +23,23 @@
 #define MIN_SAMPLES 3
 #define ALL_FIXED_S 20e-3 // for the setups and checks of all the visits
 
+// A revisit may be brief, unless the slow start is longer than QUIET_LAPS would rule out.
+static double quiet_time_s(const Task *task)
+{
+    if (!task_is_revisit(task) || task->slow_laps >= QUIET_LAPS)
+        return QUIET_S;
+    return task->item.threads > 1 ? TEAM_REVISIT_QUIET_S : REVISIT_QUIET_S;
+}
+
 Warmup warmup_begin(const Task *task, bool process_is_warm)
 {
-    double revisit_s = task->item.threads > 1 ? TEAM_REVISIT_QUIET_S : REVISIT_QUIET_S;
     return (Warmup){.kind = task->method.warmup,
                     .amount = task->method.warmup_amount,
                     .expected_s = task->expected_s,
                     .is_predicted = task->round == 1 && !task_is_revisit(task),
                     .slow_laps = task->slow_laps,
                     .process_is_warm = process_is_warm,
-                    .quiet_s = task_is_revisit(task) ? revisit_s : QUIET_S,
+                    .quiet_s = quiet_time_s(task),
                     .low_s = INFINITY};
 }
 

@@ -56,6 +56,10 @@ class Visits(ProgramTest):
                 with self.subTest(row["case"]):
                     self.assert_near(row["time_s"], 1e-6 * float(row["param_item_ns"]))
 
+    def test_a_slow_start_of_many_short_calls_stays_out(self):
+        run = self.measure(with_variant("slow_for_many", gpu="none", params={"slow_factor": 1.3}))
+        self.assert_near(run.row()["time_s"], CPU_S)
+
     def test_a_fall_within_one_later_visit_is_noise(self):
         run = self.measure(with_variant("falls_in_one_visit", gpu="none"))
         self.assertEqual(run.row()["flags"], "")

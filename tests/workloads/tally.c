@@ -21,7 +21,7 @@ enum { PARAM_ITEM_NS, PARAM_SLOW_FACTOR };
     X(fails_setup) X(crashes_in_accepts) X(wrong_later) X(slow_flat) X(slow_falling) \
     X(slow_in_process) X(ever_falling) X(prints) X(other_stream) X(waits) X(spoils) \
     X(reports_team) \
-    X(slow_when_large) X(hangs_once) X(unlucky_at_first) X(falls_in_one_visit) X(wrong_when_revisited)
+    X(slow_when_large) X(hangs_once) X(unlucky_at_first) X(slow_for_many) X(falls_in_one_visit) X(wrong_when_revisited)
 // clang-format on
 
 #define AS_ENUM(name) name,
@@ -119,6 +119,8 @@ static double cost_factor(const gx_call *call, const State *state)
         return 2;
     case slow_flat:
         return state->calls < HANDFUL ? slow : 1;
+    case slow_for_many:
+        return state->calls < 100 ? slow : 1;
     case slow_when_large:
         return state->calls < HANDFUL && call->point->size >= 4000 ? slow : 1;
     case slow_falling:
