@@ -3,6 +3,12 @@
 #include "base/text.h"
 #include "cli/cli.h"
 
+// All our output is UTF-8; GLib would convert its help to the C locale's ASCII.
+static void print_as_it_is(const char *text)
+{
+    fputs(text, stdout);
+}
+
 GStrv parse_arguments(char **arguments, const Syntax *syntax, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(syntax->usage);
@@ -11,6 +17,7 @@ GStrv parse_arguments(char **arguments, const Syntax *syntax, GError **error)
     GStrv rest = NULL;
     const GOptionEntry remaining[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &rest, NULL, NULL}, {0}};
+    g_set_print_handler(print_as_it_is);
     g_option_context_set_summary(context, syntax->summary);
     g_option_context_set_description(context, keys);
     g_option_context_add_main_entries(context, remaining, NULL);

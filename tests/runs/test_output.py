@@ -14,6 +14,7 @@ class Output(ProgramTest):
         self.assertIn("gpuexp check", self.gpuexp("--help").stdout)
         self.assertRegex(self.gpuexp("--version").stdout, r"^gpuexp \d+\.\d+\.\d+\n$")
         self.assertRegex(self.gpuexp("run", "--help").stdout, r"(?s)--require-gpu.*gpu\.modes")
+        self.assertIn("[OPTION…]", self.gpuexp("run", "--help", env={"LC_ALL": "C"}).stdout)
         self.assertIn('did you mean "check"?', self.gpuexp("chekc", status=2).stderr)
         self.assertIn("--fast", self.gpuexp("run", "--fast", "a.yaml", status=2).stderr)
         self.assertIn("name a spec", self.gpuexp("run", status=2).stderr)
