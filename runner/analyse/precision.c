@@ -92,8 +92,8 @@ void precision_choose_rounds(Run *run, double left_s)
     }
     uint32_t last = last_affordable_round(run, left_s);
     for (size_t i = 0; i < run->cases->len; i++) {
-        Case *item = run_case(run, i);
-        item->rounds = MIN(item->rounds, last);
-        run->most_chosen_rounds = MAX(run->most_chosen_rounds, item->rounds);
+        Case item = *run_case(run, i);
+        item.rounds = MIN(item.rounds, last);
+        run_set_case(run, i, &item);
     }
 }

@@ -9,19 +9,24 @@ int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static double *sorted_copy(const double *values, size_t count)
+{
+    double *sorted = g_memdup2(values, count * sizeof *values);
+    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    return sorted;
+}
+
 double median_of(const double *values, size_t count)
 {
     if (count == 0)
         return NAN;
-    g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    g_autofree double *sorted = sorted_copy(values, count);
     return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
 }
 
 double midmean_of(const double *values, size_t count)
 {
-    g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
-    qsort(sorted, count, sizeof *sorted, compare_doubles);
+    g_autofree double *sorted = sorted_copy(values, count);
     size_t dropped = (count + 1) / 4;
     double sum = 0;
     for (size_t i = dropped; i < count - dropped; i++)

@@ -24,10 +24,16 @@ void run_free(Run *run)
     g_free(run);
 }
 
+void run_set_case(Run *run, size_t index, const Case *item)
+{
+    *run_case(run, index) = *item;
+    run->most_chosen_rounds = MAX(run->most_chosen_rounds, item->rounds);
+}
+
 void run_add_case(Run *run, const Case *item)
 {
-    g_array_append_vals(run->cases, item, 1);
-    run->most_chosen_rounds = MAX(run->most_chosen_rounds, item->rounds);
+    g_array_set_size(run->cases, run->cases->len + 1);
+    run_set_case(run, run->cases->len - 1, item);
     g_ptr_array_add(run->measured, g_array_new(FALSE, FALSE, sizeof(Round)));
 }
 

@@ -61,6 +61,7 @@ void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 void run_add_case(Run *run, const Case *item);
+void run_set_case(Run *run, size_t index, const Case *item); // which keeps most_chosen_rounds true
 
 void run_keep_cases(Run *run, const bool *kept); // a mark for each; it has no rounds yet
 

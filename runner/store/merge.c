@@ -97,8 +97,7 @@ static void add_shard(Run *whole, GHashTable *places, const Run *shard)
         if (place == 0)
             run_add_case(whole, item);
         place = place ? place - 1 : whole->cases->len - 1;
-        *run_case(whole, place) = *item;
-        whole->most_chosen_rounds = MAX(whole->most_chosen_rounds, item->rounds);
+        run_set_case(whole, place, item);
         g_array_append_vals(run_rounds(whole, place), run_rounds(shard, i)->data,
                             run_rounds(shard, i)->len);
     }

@@ -20,12 +20,17 @@ void crew_end_worker(Crew *crew)
     overhead->workers++;
 }
 
+static void begin_accounts(Crew *crew, bool is_adopted)
+{
+    crew->is_adopted = is_adopted;
+    crew->worker_began_s = clock_now_s();
+    crew->worker_rounds_s = 0;
+}
+
 void crew_adopt_worker(Crew *crew, Worker *worker)
 {
     crew->worker = worker;
-    crew->is_adopted = true;
-    crew->worker_began_s = clock_now_s();
-    crew->worker_rounds_s = 0;
+    begin_accounts(crew, true);
 }
 
 // A first call gets a process of its own, with no other holding the GPU.
@@ -39,9 +44,7 @@ bool crew_provide_worker(Crew *crew, bool for_first_call, GError **error)
         return true;
     WorkerSetup setup = crew->setup;
     setup.is_for_first_call = for_first_call;
-    crew->is_adopted = false;
-    crew->worker_began_s = clock_now_s();
-    crew->worker_rounds_s = 0;
+    begin_accounts(crew, false);
     crew->worker = worker_start(&setup, error);
     return crew->worker != NULL;
 }
