@@ -5,6 +5,7 @@ A sanitizer's report from any process fails the test during which it was made.
 """
 
 import os
+import re
 import sys
 import tempfile
 import unittest
@@ -28,7 +29,8 @@ def take_reports():
     for path in Path(os.environ["SANITIZER_REPORTS"]).iterdir():
         text += path.read_text(errors="replace")
         path.unlink()
-    return text
+    # No finding: an idle worker whose parent is killed can die in the middle of its leak check.
+    return re.sub(r"(?m)^==\d+==Unable to get registers from thread \d+\.\n", "", text)
 
 
 class SanitizedResult(unittest.TextTestResult):
