@@ -24,7 +24,7 @@ static const char usage[] =
     "  gpuexp COMMAND --help    a command's options, and the keys of a spec\n"
     "  gpuexp --version\n"
     "\n"
-    "Try: gpuexp experiments/histogram.yaml\n";
+    "Try: gpuexp new blur && gpuexp blur.yaml\n";
 
 static const char *const command_names[] = {"run",     "check",  "list",    "report",
                                             "machine", "new",    "compare", "merge",
