@@ -349,13 +349,14 @@ static bool run_profile_steps(Measurement *m)
 {
     Trial *trial = &m->trial;
     Mode mode = trial->task->item.mode;
-    if (!prepare_bench(m) || !set_up(m) || !verify_poison(trial, mode, CHECK_FIRST))
+    if (!prepare_bench(m) || !set_up(m) || !verify_poison(trial, mode, CHECK_FIRST) ||
+        !trial_get_ready(trial, mode, 1))
         return false;
     trial->leaves_its_stream = true;
     bool can_mark = !backend_load(m->measurer->backend);
     if (can_mark)
         trial->device->mark(PROFILE_RANGE);
-    bool called = trial_time(trial, mode, 1, &m->round.first_call_s);
+    bool called = trial_time_once_ready(trial, mode, 1, &m->round.first_call_s);
     if (can_mark)
         trial->device->mark(NULL);
     g_array_append_val(m->samples_s, m->round.first_call_s);

@@ -228,8 +228,11 @@ static const char *run_on_the_clock(Trial *trial, Mode mode, uint32_t batch)
 
 bool trial_time(Trial *trial, Mode mode, uint32_t batch, double *call_s)
 {
-    if (!trial_get_ready(trial, mode, batch))
-        return false;
+    return trial_get_ready(trial, mode, batch) && trial_time_once_ready(trial, mode, batch, call_s);
+}
+
+bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t batch, double *call_s)
+{
     double began_s = trial->device->now_s();
     const char *problem = run_on_the_clock(trial, mode, batch);
     *call_s = (trial->device->now_s() - began_s) / batch;

@@ -57,6 +57,7 @@ bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *r
 // The steps that those are made of, for calls that are timed in other ways.
 const char *trial_call_setup(Trial *trial); // the variant's own, once it has buffers and scratch
 bool trial_get_ready(Trial *trial, Mode mode, uint32_t batch); // all before the clock starts
+bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t batch, double *call_s);
 Transfer trial_next_transfer(const Trial *trial, Place home);
 const char *trial_run_next(Trial *trial, Place place);
 

@@ -81,6 +81,10 @@ class OneCase(OwnTest):
         self.assertEqual(events, [own_id, "gpuexp", own_id, "closed"])
         self.assertRegex(process.stdout, r"^spec/size=1024/gpu/loud/resident: ok: one call.*\n$")
 
+    def test_profile_empties_the_cache_before_the_range(self):
+        self.spec["cache"] = "cold"
+        self.assertIn("range: gpuexp, cold\n", self.profile("loud,size=1Ki").stderr)
+
     def test_profiles_exit_statuses(self):
         self.assertIn("wrong: y[0]", self.profile("idle,size=1Ki", status=1).stdout)
         self.assertIn("--only gpu/loud,size=1024", self.profile("loud", status=2).stderr)

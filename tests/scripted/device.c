@@ -249,7 +249,7 @@ static const char *measure_ceilings(Ceilings *ceilings)
 
 static void mark(const char *range)
 {
-    g_printerr("range: %s\n", range ? range : "closed");
+    g_printerr("range: %s%s\n", range ? range : "closed", range && gpu.cold ? ", cold" : "");
 }
 
 static const char *identify(G_GNUC_UNUSED int ordinal)
