@@ -86,6 +86,7 @@ def nvbench(gpuexp: Gpuexp) -> Iterator[Figure]:
 
     prefix = get_nvbench_prefix()
     linking = [f"-L{prefix}/lib", "-lnvbench", f"-Xlinker=-rpath,{prefix}/lib"]
+    linking.append("-Xlinker=--allow-shlib-undefined")  # the linker may not see the driver's NVML
     program = compile_peer(gpuexp, "nvbench.cu", f"-I{prefix}/include", *linking)
     runs = [gpuexp.run(f"cub-{i}", cold_spec("histogram", "cub", SIZES)) for i in range(SWEEPS)]
     wall_s = statistics.median(run.wall_s for run in runs)
