@@ -2,6 +2,7 @@
 // multiplication reads it, so the high halves never need clearing.
 // Included by one file for each instruction set, which defines FUNCTION, TARGET, VECTOR_BYTES,
 // CHAINS (how many vectors hide the multiplier's latency), and the operations in capitals below.
+// LAST_WORDS gives the two words that the last round makes from one product, side by side.
 #include "generate.h"
 
 #define INLINE TARGET __attribute__((always_inline)) static inline
@@ -70,6 +71,16 @@ INLINE U64s spread(uint32_t word)
     return (U64s)((U32s){0} + word);
 }
 
+// Not in the first rounds, whose constant products the compiler takes out of the loop.
+INLINE U64s high_to_low_sparing_ports(U64s product, __attribute__((unused)) int round)
+{
+#ifdef HIGH_TO_LOW_BY_LOAD
+    if (round >= 3)
+        return HIGH_TO_LOW_BY_LOAD(product);
+#endif
+    return HIGH_TO_LOW(product);
+}
+
 INLINE void philox_chains(const PhiloxKeys *keys, U64s segment, U64s indices, Halves *bits)
 {
     U64s word[CHAINS][4];
@@ -86,16 +97,18 @@ INLINE void philox_chains(const PhiloxKeys *keys, U64s segment, U64s indices, Ha
             U64s *own = word[chain];
             U64s first = round ? MULTIPLY_LOW(own[0], spread(PHILOX_MULTIPLIER_0)) : spread(0);
             U64s second = round ? MULTIPLY_LOW(own[2], spread(PHILOX_MULTIPLIER_1)) : spread(0);
-            own[0] = HIGH_TO_LOW(second) ^ (own[1] ^ spread(keys->round[round][0]));
+            U64s key[2] = {spread(keys->round[round][0]), spread(keys->round[round][1])};
+            if (round == PHILOX_ROUNDS - 1) {
+                bits[chain] =
+                    (Halves){LAST_WORDS(second, own[1], key[0]), LAST_WORDS(first, own[3], key[1])};
+                continue;
+            }
+            own[0] = high_to_low_sparing_ports(second, round) ^ (own[1] ^ key[0]);
             own[1] = second;
-            own[2] = HIGH_TO_LOW(first) ^ (own[3] ^ spread(keys->round[round][1]));
+            own[2] = HIGH_TO_LOW(first) ^ (own[3] ^ key[1]);
             own[3] = first;
         }
     }
-#pragma GCC unroll 4
-    for (int chain = 0; chain < CHAINS; chain++)
-        bits[chain] = (Halves){JOIN_LOW(word[chain][0], word[chain][1]),
-                               JOIN_LOW(word[chain][2], word[chain][3])};
 }
 
 INLINE void store(Group *to, U64s groups, bool bypasses_cache)

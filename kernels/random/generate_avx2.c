@@ -9,7 +9,9 @@
 #define CHAINS 4
 #define MULTIPLY_LOW(a, b) (U64s) _mm256_mul_epu32((__m256i)(a), (__m256i)(b))
 #define HIGH_TO_LOW(a) (U64s) _mm256_shuffle_epi32((__m256i)(a), 0xB1)
-#define JOIN_LOW(a, b) (U64s) _mm256_blend_epi32((__m256i)(a), (__m256i)((b) << 32), 0xAA)
+#define LAST_WORDS(product, word, key)                                            \
+    (U64s) _mm256_blend_epi32((__m256i)(HIGH_TO_LOW(product) ^ ((word) ^ (key))), \
+                              (__m256i)HIGH_TO_LOW(product), 0xAA)
 #define EVEN_LANES(a, b) (U64s) _mm256_unpacklo_epi64((__m256i)(a), (__m256i)(b))
 #define ODD_LANES(a, b) (U64s) _mm256_unpackhi_epi64((__m256i)(a), (__m256i)(b))
 #define SQUARE_ROOT_F32 _mm256_sqrt_ps

@@ -23,7 +23,8 @@
 #define VECTOR_BYTES 16
 #define CHAINS 4
 #define HIGH_TO_LOW(a) ((a) >> 32)
-#define JOIN_LOW(a, b) ((UINT32_MAX & (a)) | (b) << 32)
+#define LAST_WORDS(product, word, key) \
+    ((UINT32_MAX & (HIGH_TO_LOW(product) ^ (word) ^ (key))) | (product) << 32)
 #define EVEN_LANES(a, b) ((U64s){(a)[0], (b)[0]})
 #define ODD_LANES(a, b) ((U64s){(a)[1], (b)[1]})
 #include "generate.inc"
