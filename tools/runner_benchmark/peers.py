@@ -40,7 +40,7 @@ def compile_peer(gpuexp: Gpuexp, source: str, *options: object) -> Path:
 
 
 def run_nvbench(program: Path, criterion: str | None) -> tuple[float, dict[int, float]]:
-    output = program.with_name(f"nvbench-{criterion or 'defaults'}.json")
+    output = program.with_name(f"{program.name}-{criterion or 'defaults'}.json")
     options = ["--stopping-criterion", criterion] if criterion else []
     wall_s, _ = timed([program, *options, "--json", output])
     times_s = {}
@@ -81,13 +81,22 @@ def repeatability(sweeps: list[dict[int, float]]) -> Iterator[Figure]:
         yield figure
 
 
+def worst_difference(peer: str, sweeps: list[dict[int, float]], theirs: dict[int, float]) -> Figure:
+    used = max(
+        abs(ours[size] - theirs[size]) / max(0.03 * theirs[size], 0.7e-6)
+        for ours in sweeps
+        for size in SIZES
+    )
+    return at_most(f"worst difference from {peer}, of the 3% or 0.7 µs allowed", used, 1, "{:.0%}")
+
+
 def nvbench(gpuexp: Gpuexp) -> Iterator[Figure]:
     from cuda.bench import get_nvbench_prefix
 
     prefix = get_nvbench_prefix()
-    linking = [f"-L{prefix}/lib", "-lnvbench", f"-Xlinker=-rpath,{prefix}/lib"]
-    linking.append("-Xlinker=--allow-shlib-undefined")  # the linker may not see the driver's NVML
-    program = compile_peer(gpuexp, "nvbench.cu", f"-I{prefix}/include", *linking)
+    options = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Xlinker=-rpath,{prefix}/lib"]
+    options.append("-Xlinker=--allow-shlib-undefined")  # the linker may not see the driver's NVML
+    program = compile_peer(gpuexp, "nvbench.cu", *options, "-lnvbench")
     runs = [gpuexp.run(f"cub-{i}", cold_spec("histogram", "cub", SIZES)) for i in range(SWEEPS)]
     wall_s = statistics.median(run.wall_s for run in runs)
     defaults_s, theirs = run_nvbench(program, None)
@@ -97,18 +106,18 @@ def nvbench(gpuexp: Gpuexp) -> Iterator[Figure]:
         figure.measured += f" ({wall_s:.2f} s against {peer_s:.1f} s)"
         yield figure
     sweeps = [run.by_size("device_time_s") for run in runs]
-    used = max(
-        abs(ours[size] - theirs[size]) / max(0.03 * theirs[size], 0.7e-6)
-        for ours in sweeps
-        for size in SIZES
+    yield worst_difference("NVBench", sweeps, theirs)
+    _, clean = run_nvbench(
+        compile_peer(gpuexp, "nvbench_clean.cu", *options, "-lnvbench"), "entropy"
     )
-    yield at_most("worst difference from NVBench, of the 3% or 0.7 µs allowed", used, 1, "{:.0%}")
+    yield worst_difference("NVBench with a clean cache", sweeps, clean)
     yield from repeatability(sweeps)
     triton_s, by_triton = run_triton(gpuexp)
     yield Figure("wall time of Triton's do_bench, once PyTorch is loaded", f"{triton_s:.1f} s")
     for size in SIZES[::2]:
-        times = ", ".join(f"{1e6 * each[size]:.2f}" for each in (sweeps[0], theirs, by_triton))
-        yield Figure(f"µs at 2^{size.bit_length() - 1}: gpuexp, NVBench, Triton", times)
+        times = (f"{1e6 * each[size]:.2f}" for each in (sweeps[0], theirs, clean, by_triton))
+        what = f"µs at 2^{size.bit_length() - 1}: gpuexp, NVBench, NVBench clean, Triton"
+        yield Figure(what, ", ".join(times))
 
 
 def ncu(gpuexp: Gpuexp) -> Iterator[Figure]:
