@@ -62,8 +62,9 @@ static void use_team_for(Measurement *m, uint64_t bytes)
 static void use_checking_team(Measurement *m)
 {
     const Shape *shape = &m->trial.bench->shape;
-    // The GPU checks its own inputs.
-    use_team_for(m, trial_is_on_gpu(&m->trial) ? shape_work_bytes(shape) : shape->block_bytes);
+    // The GPU sees to its own inputs, but a workload's check may read the host's.
+    bool reads_inputs = !trial_is_on_gpu(&m->trial) || m->measurer->module->workload.check;
+    use_team_for(m, reads_inputs ? shape->block_bytes : shape_work_bytes(shape));
 }
 
 // With several memory nodes a page belongs near the thread that uses it, so another thread count

@@ -16,6 +16,7 @@ from support.own import (
     spec,
     variant,
 )
+from support.program import ONE_CALL, SOURCE
 
 MODES = ["resident", "pinned", "pageable", "first-call"]
 FAULTS = {
@@ -25,6 +26,34 @@ FAULTS = {
     "changes_input": (LOOP + "*(float *)x = 5;", "wrote to an input"),
     "overruns": (LOOP + "y[n] = 0;", "past the end of y"),
 }
+
+
+TELLS_ITS_TEAM = """#include <gpuexp.h>
+    #include <omp.h>
+    static const char *shape(gx_point *point) {
+        point->add_buffer(point, "x", GX_U8, GX_IN, point->size);
+        point->add_buffer(point, "y", GX_U8, GX_OUT, 1);
+        return NULL;
+    }
+    static void fill(const gx_call *call) {}
+    static const char *run(gx_call *call) { return NULL; }
+    static const char *check(const gx_call *got, const gx_call *want) {
+        fprintf(stderr, "said %d\\n", omp_get_max_threads());
+        return NULL;
+    }
+    static const gx_workload workload = {.shape = shape, .fill = fill, .check = check};
+    static const gx_variant variants[] = {
+        {.name = "idle", .run = run}, {.name = "idle", .device = GX_GPU, .run = run}, {0}};
+    GX_MODULE("tells", &workload, variants, NULL);"""
+
+
+class WorkloadsCheck(OwnTest):
+    def test_it_has_every_core_for_a_large_input_with_a_small_output(self):
+        include = f"-I{SOURCE}/runner/include"
+        module = self.build_library("tells.so", TELLS_ITS_TEAM, include, "-fopenmp")
+        run = self.measure({"workload": module, "sizes": "8Mi"} | ONE_CALL)
+        self.assertEqual({row["device"] for row in run.rows(status="ok")}, {"cpu", "gpu"})
+        self.assertEqual(set(said(run)), {str(run.manifest["cpu"]["cores"])})
 
 
 class Checking(OwnTest):
