@@ -102,7 +102,7 @@ json_t *server_open(Server *server, const char *module_path, int gpu_ordinal, co
 {
     Backend *backend = &server->backend;
     g_autoptr(GError) error = NULL;
-    server->module = (Module){0};
+    *server = (Server){0};
     measurer_init(&server->measurer, &server->module, backend, pulse);
     if (!backend_begin(backend, gpu_ordinal, &error))
         return error_answer(error->code, error->message);
@@ -118,8 +118,14 @@ json_t *server_open(Server *server, const char *module_path, int gpu_ordinal, co
 
 json_t *server_answer(Server *server, const json_t *request)
 {
-    if (json_object_get(request, "measure"))
-        return with_clock(server, answer_measure(&server->measurer, request));
+    Measurer *measurer = &server->measurer;
+    bool measures = json_object_get(request, "measure") != NULL;
+    // The parent's planning and compiling are over, and must not pass for another program's load.
+    if (measures && server->was_planning)
+        load_watch_begin(&measurer->load, measurer->team.cpus);
+    server->was_planning = !measures;
+    if (measures)
+        return with_clock(server, answer_measure(measurer, request));
     if (json_object_get(request, "identify"))
         return json_pack("{ss?}", "uuid",
                          backend_load(&server->backend)
@@ -127,7 +133,7 @@ json_t *server_answer(Server *server, const json_t *request)
                              : server->backend.device.identify(server->backend.ordinal));
     if (json_object_get(request, "survey"))
         return with_clock(server, answer_survey(&server->module, request));
-    return with_clock(server, answer_ceilings(&server->measurer, request));
+    return with_clock(server, answer_ceilings(measurer, request));
 }
 
 void server_close(Server *server)

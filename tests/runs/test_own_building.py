@@ -32,6 +32,18 @@ class Compiling(OwnTest):
         self.assertRegex(stderr, r"own\.c:2:\d+: error: .*undeclared_name")
         self.assertRegex(stderr, r"spec\.yaml:1:\d+: cpu/twice does not compile")
 
+    def test_the_compiler_is_not_taken_for_another_programs_load(self):
+        self.environment = {}  # a scripted clock is never disturbed
+        self.write("slow-cc", '#!/bin/sh\ntimeout 1 sh -c "while :; do :; done"\nexec cc "$@"\n')
+        run = self.measure(spec(variant()), env={"CC": f"sh {self.folder / 'slow-cc'}"})
+        (row,) = run.table("rounds")
+        if (
+            sum(float(row[f"{part}_s"]) for part in ("prepare", "verify", "warmup", "sampling"))
+            > 0.1
+        ):
+            self.skipTest("the case took long enough to see the machine's real load")
+        self.assertNotIn("cpu-load", row["flags"])
+
     def test_a_missing_symbol_or_library_fails_before_the_run(self):
         self.write("calls.c", "void absent(void);" + on_host("f", "absent();"))
         stderr = self.refused(
