@@ -205,11 +205,14 @@ const char *evidence_break_even(const Result *result)
     if (!(result->break_even_calls > 1) || !result->break_even_is_clear)
         return NULL;
     const char *size = size_text((double)result->item.point.size);
+    double calls = result->break_even_calls;
+    bool uploads = result->breakdown.upload_bytes != 0;
     if (result->item.mode == MODE_FIRST_CALL)
-        return text_format("at %s, %.0f calls on one upload repay its start", size,
-                           result->break_even_calls);
-    return text_format("at %s it pays if each upload is used %.0f times", size,
-                       result->break_even_calls);
+        return text_format("at %s, %.0f calls%s repay its start", size, calls,
+                           uploads ? " on one upload" : "");
+    if (!uploads)
+        return text_format("at %s it pays if only 1 result in %.0f is downloaded", size, calls);
+    return text_format("at %s it pays if each upload is used %.0f times", size, calls);
 }
 
 const char *evidence_share(const Result *result)

@@ -5,6 +5,7 @@ import os
 import shutil
 import unittest
 
+from support import own
 from support.program import MODULES, NO_GPU, SCRIPTED, SOURCE, TALLY, ProgramTest
 
 PARTS = ("load", "context", "allocation", "handles", "upload", "launch", "kernel", "download")
@@ -14,6 +15,24 @@ FIRST_CALL = {"modes": ["resident", "first-call"]}
 
 def parts(row):
     return {part: float(row[f"{part}_s"]) for part in PARTS if row[f"{part}_s"]}
+
+
+class NoUpload(own.OwnTest):
+    def test_break_even_speaks_of_downloads(self):
+        slow = own.on_host("slow", f"scripted_spend(1.3e-3); {own.LOOP}")
+        self.write("device.c", own.on_device("quick", own.LOOP) + slow)
+        spec = own.spec(
+            own.gpu_variant("slow"),
+            gpu=[own.gpu_variant("quick")],
+            args=(own.N, own.X | {"resident": True}, own.Y),
+            modes=["resident", "pageable"],
+            sizes="1M",
+            rounds=2,
+        )
+        # The download takes 0.8 ms, and each call gains 0.29 ms.
+        self.assertIn(
+            "at 1M it pays if only 1 result in 3 is downloaded", self.measure(spec).stdout
+        )
 
 
 class Cause(ProgramTest):
