@@ -12,7 +12,11 @@
 #include "device/device.h"
 #include "device/host.h"
 
-enum { CHUNK_BYTES = 1 << 16, PARALLEL_FROM_BYTES = 1 << 18, LINE_BYTES = 64 };
+enum {
+    CHUNK_BYTES = 1 << 16, // the C library would write a much longer range past the caches
+    PARALLEL_FROM_BYTES = 1 << 18,
+    LINE_BYTES = 64,
+};
 
 void team_init(Team *team)
 {
@@ -64,18 +68,34 @@ void team_release(Team *team)
     team_use(team, 1, false);
 }
 
+typedef struct {
+    uint64_t begin, end;
+} Range;
+
+// The calling thread's part, in whole lines. It is what a static schedule gives that thread to work
+// on: finding its data in another core's cache can double the time of a short call.
+static Range own_share(uint64_t bytes)
+{
+    uint64_t lines = (bytes + LINE_BYTES - 1) / LINE_BYTES;
+    uint64_t thread = (uint64_t)omp_get_thread_num();
+    uint64_t threads = (uint64_t)omp_get_num_threads();
+    return (Range){lines * thread / threads * LINE_BYTES,
+                   MIN(lines * (thread + 1) / threads * LINE_BYTES, bytes)};
+}
+
 void team_fill(void *memory, int byte, uint64_t bytes)
 {
-#pragma omp parallel for schedule(static) if (bytes >= PARALLEL_FROM_BYTES)
-    for (uint64_t at = 0; at < bytes; at += CHUNK_BYTES)
-        memset((char *)memory + at, byte, MIN(bytes - at, CHUNK_BYTES));
+#pragma omp parallel if (bytes >= PARALLEL_FROM_BYTES)
+    for (Range left = own_share(bytes); left.begin < left.end; left.begin += CHUNK_BYTES)
+        memset((char *)memory + left.begin, byte, MIN(left.end - left.begin, CHUNK_BYTES));
 }
 
 void team_copy(void *to, const void *from, uint64_t bytes)
 {
-#pragma omp parallel for schedule(static) if (bytes >= PARALLEL_FROM_BYTES)
-    for (uint64_t at = 0; at < bytes; at += CHUNK_BYTES)
-        memcpy((char *)to + at, (const char *)from + at, MIN(bytes - at, CHUNK_BYTES));
+#pragma omp parallel
+    for (Range left = own_share(bytes); left.begin < left.end; left.begin += CHUNK_BYTES)
+        memcpy((char *)to + left.begin, (const char *)from + left.begin,
+               MIN(left.end - left.begin, CHUNK_BYTES));
 }
 
 uint64_t team_checksum(const void *memory, uint64_t words)
@@ -120,12 +140,9 @@ static void flush_lines(const char *from, const char *to)
 
 void team_evict(const void *memory, uint64_t bytes)
 {
-    uint64_t lines = (bytes + LINE_BYTES - 1) / LINE_BYTES;
 #pragma omp parallel if (bytes >= PARALLEL_FROM_BYTES)
     {
-        uint64_t thread = (uint64_t)omp_get_thread_num();
-        uint64_t threads = (uint64_t)omp_get_num_threads();
-        flush_lines((const char *)memory + lines * thread / threads * LINE_BYTES,
-                    (const char *)memory + lines * (thread + 1) / threads * LINE_BYTES);
+        Range share = own_share(bytes);
+        flush_lines((const char *)memory + share.begin, (const char *)memory + share.end);
     }
 }

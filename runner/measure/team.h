@@ -27,7 +27,8 @@ void team_move_on(Team *team);
 // Also ends any pool that a variant has started for itself.
 void team_release(Team *team);
 
-// These share large ranges among the team, the way a static schedule does.
+// These share a range among the team, the way a static schedule does. Only a copy, which restores
+// inputs just before a call, shares a small one too.
 void team_fill(void *memory, int byte, uint64_t bytes);
 void team_copy(void *to, const void *from, uint64_t bytes);
 uint64_t team_checksum(const void *memory, uint64_t words);
