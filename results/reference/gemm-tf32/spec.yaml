@@ -12,15 +12,29 @@ gpu:
   variants: [cublas, cublas-tf32]
   block: auto
   grid: auto
+  shared_bytes: 0
   modes: resident
   device: 0
 baseline: gpu/cublas
 repetitions: auto
 warmup: auto
 rounds: 5
+precision: none
 cache: warm
-refine: false
+refine: true
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
+only: all
+plot:
+  formats: [svg, png]
+  width: auto
+  height: auto
+  font_size: 9
+  title: auto
+  x_label: auto
+  x_range: auto
+  y_label: auto
+  y_range: auto
+  series: auto

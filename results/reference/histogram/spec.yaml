@@ -23,6 +23,7 @@ baseline: auto
 repetitions: auto
 warmup: auto
 rounds: 5
+precision: none
 cache: warm
 refine: true
 timeout: 60s

@@ -17,6 +17,7 @@ baseline: gpu/loop
 repetitions: auto
 warmup: auto
 rounds: 5
+precision: none
 cache: warm
 refine: true
 timeout: 60s
