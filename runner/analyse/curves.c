@@ -105,7 +105,8 @@ static GArray *find_crossings(const Run *run, const Curve *curve, const double *
 static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines, Grouping grouping)
 {
     const size_t *cases = (const size_t *)members->data;
-    g_autofree double *ratios = g_new(double, (size_t)members->len *run_most_rounds(run));
+    size_t rounds = run_most_rounds(run);
+    g_autofree double *ratios = g_new(double, rounds * members->len);
     Curve *curve = g_new0(Curve, 1);
     curve->example = run_case(run, cases[0]);
     curve->points = g_array_new(FALSE, FALSE, sizeof(CurvePoint));
@@ -113,9 +114,8 @@ static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines, G
     for (size_t begin = 0, end = 0; begin < members->len; begin = end) {
         while (end < members->len && compare_sizes(&cases[begin], &cases[end], (Run *)run) == 0)
             end++;
-        CurvePoint point =
-            measure_point(run, cases + begin, end - begin, baselines, grouping,
-                          ratios + (size_t)curve->points->len * run_most_rounds(run));
+        CurvePoint point = measure_point(run, cases + begin, end - begin, baselines, grouping,
+                                         ratios + curve->points->len * rounds);
         g_array_append_val(curve->points, point);
     }
     floor_variances(curve, false);

@@ -172,10 +172,13 @@ static uint32_t plan_samples(Measurement *m, double call_s, double lap_s)
 {
     const Task *task = m->trial.task;
     Round *round = &m->round;
-    bool is_revisit = task_is_revisit(task);
-    round->batch = is_revisit ? task->revisit.batch : batch_for(call_s, trial_max_batch(&m->trial));
-    if (is_revisit || task->method.repetitions)
-        return is_revisit ? task->revisit.samples : task->method.repetitions;
+    if (task_is_revisit(task)) {
+        round->batch = task->revisit.batch;
+        return task->revisit.samples;
+    }
+    round->batch = batch_for(call_s, trial_max_batch(&m->trial));
+    if (task->method.repetitions)
+        return task->method.repetitions;
     lap_s = fmax(lap_s, round->batch * call_s);
     if (task->method.warmup == WARMUP_AUTO)
         round->visits = visit_count_for(&task->item, lap_s, round->setup_s + m->check_s);
@@ -235,9 +238,10 @@ static bool time_parts(Measurement *m)
     Trial *trial = &m->trial;
     bool timed =
         !trial_is_on_gpu(trial) || device_time_measure(trial, &m->probe, &m->round.device_time_s);
-    double median_s = median_of((const double *)m->samples_s->data, m->samples_s->len);
-    if (timed && trial->task->item.mode > MODE_RESIDENT)
+    if (timed && trial->task->item.mode > MODE_RESIDENT) {
+        double median_s = median_of((const double *)m->samples_s->data, m->samples_s->len);
         timed = laps_measure(trial, median_s, &m->round.laps);
+    }
     book(m, &m->round.sampling_s);
     return timed;
 }

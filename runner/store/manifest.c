@@ -196,12 +196,11 @@ static void read_origin(json_t *root, Run *run)
 
 bool manifest_read_with_rows(const char *folder, Run *run, RowCounts *rows, GError **error)
 {
-    g_autofree char *file = g_build_filename(folder, "run.json", NULL);
-    const char *path = text_one_line(file);
-    if (!g_file_test(file, G_FILE_TEST_EXISTS))
+    g_autofree char *path = g_build_filename(folder, "run.json", NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return FAIL(error, EXIT_BAD_INPUT, "%s is not a run folder: it has no run.json", folder);
     json_error_t syntax;
-    g_autoptr(json_t) root = json_load_file(file, JSON_REJECT_DUPLICATES, &syntax);
+    g_autoptr(json_t) root = json_load_file(path, JSON_REJECT_DUPLICATES, &syntax);
     if (!root)
         return FAIL(error, EXIT_BAD_INPUT, "%s:%d: %s", path, syntax.line, syntax.text);
     json_int_t format = json_integer_value(json_object_get(root, "format"));

@@ -83,7 +83,7 @@ static json_t *answer_measure(Measurer *measurer, const json_t *request)
         (task.is_for_profiler ? measure_one_call : measure_case)(measurer, &task, samples_s);
     json_t *answer = fields_to_json(round_fields, &round);
     json_t *each_s = json_array();
-    for (guint i = 0; json_is_true(json_object_get(request, "samples")) && i < samples_s->len; i++)
+    for (guint i = 0; i < samples_s->len; i++)
         json_array_append_new(each_s, json_real(g_array_index(samples_s, double, i)));
     json_object_set_new(answer, "each_s", each_s);
 

@@ -187,8 +187,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
     if (task->item.device == GX_GPU && worker->machine.no_gpu_reason)
         return FAIL(error, EXIT_ENVIRONMENT, "the GPU was lost: %s", worker->machine.no_gpu_reason);
 
-    g_autoptr(json_t) request =
-        json_pack("{so sb}", "measure", task_to_json(task), "samples", samples != NULL);
+    g_autoptr(json_t) request = json_pack("{so}", "measure", task_to_json(task));
     ChildReply reply = ask(worker, request, &watch);
     g_autoptr(json_t) answer = reply.answer;
     if (reply.outcome == CHILD_INTERRUPTED)
@@ -200,7 +199,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
     fields_from_json(round_fields, answer, round);
 
     const json_t *times = json_object_get(answer, "each_s");
-    for (size_t i = 0; i < json_array_size(times); i++) {
+    for (size_t i = 0; samples && i < json_array_size(times); i++) {
         double time_s = json_number_value(json_array_get(times, i));
         g_array_append_val(samples, time_s);
     }
