@@ -5,37 +5,27 @@ Each is set against NumPy, PyTorch, another variant or a measured ceiling. It ne
 and PyTorch. Exits 1 if a target is missed.
 """
 
-import argparse
-import csv
-import json
 import statistics
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
+from itertools import count
 from typing import Any
 
 import numpy
 import torch
+from benchmarks.harness import Figure, Gpuexp, Row, at_least, run_parts
 
 LARGE = 2**28
 NUMPY_TYPES = {"f32": numpy.float32, "f64": numpy.float64}
+RUN_NUMBERS = count()
 
 
 @dataclass
-class Ratio:
-    what: str
-    value: float
-    target: float
-
-
-@dataclass
-class Run:
-    rows: list[dict[str, str]]
+class Results:
+    rows: list[Row]
     ceilings: dict[str, float]
 
     def figure(self, column: str, variant: str, **columns: object) -> float:
@@ -54,35 +44,14 @@ class Run:
         )
 
 
-class Gpuexp:
-    def __init__(self, program: Path, folder: Path) -> None:
-        self.program, self.folder = program, folder
-        self.machine = ""
-
-    def run(self, workload: str, size: int, params: dict[str, Any], **keys: Any) -> Run:
-        output = Path(tempfile.mkdtemp(prefix=f"{workload}-", dir=self.folder))
-        spec = {
-            "workload": workload,
-            "name": workload,
-            "sizes": size,
-            "params": params,
-            "rounds": 3,
-        }
-        spec |= {"cpu": "none", "gpu": "none", "warmup": "100ms", "repetitions": 3} | keys
-        command = [
-            str(self.program),
-            "/dev/stdin",
-            "-o",
-            str(output),
-            "--no-plots",
-            "--quiet",
-            "--require-gpu",
-        ]
-        subprocess.run(command, input=json.dumps(spec), text=True, stdout=sys.stderr, check=True)
-        manifest = json.loads((output / "run.json").read_text())
-        self.machine = max(self.machine, manifest["machine"], key=len)
-        with open(output / "results.csv", newline="") as table:
-            return Run(list(csv.DictReader(table)), manifest["ceilings"])
+def measure(
+    gpuexp: Gpuexp, workload: str, size: int, params: dict[str, Any], **keys: Any
+) -> Results:
+    spec = {"workload": workload, "sizes": size, "params": params, "cpu": "none", "gpu": "none"}
+    spec |= {"rounds": 3, "warmup": "100ms", "repetitions": 3} | keys
+    torch.cuda.empty_cache()
+    run = gpuexp.run(f"speed-{next(RUN_NUMBERS)}-{workload}", spec)
+    return Results(run.table(), run.manifest()["ceilings"])
 
 
 def on_gpu(*variants: str) -> dict[str, Any]:
@@ -112,43 +81,47 @@ def random_array(shape: int | tuple[int, int], type_name: str) -> Any:
     return 2 * generator.random(shape, dtype=NUMPY_TYPES[type_name]) - 1
 
 
-def histogram(gpuexp: Gpuexp) -> Iterator[Ratio]:
-    run = gpuexp.run("histogram", 2**31, {"bins": 4}, cpu=tuned_on("all"))
-    yield Ratio(
+def histogram(gpuexp: Gpuexp) -> Iterator[Figure]:
+    run = measure(gpuexp, "histogram", 2**31, {"bins": 4}, cpu=tuned_on("all"))
+    yield at_least(
         "cpu/tuned, 4 bins, 2^31: share of read bandwidth", run.share("cpu_read", "cpu/tuned"), 0.7
     )
 
 
-def select(gpuexp: Gpuexp) -> Iterator[Ratio]:
-    run = gpuexp.run("select", 56_670, {"keep": 0.5}, cpu={"threads": 1}, repetitions="auto")
-    yield Ratio(
+def select(gpuexp: Gpuexp) -> Iterator[Figure]:
+    run = measure(gpuexp, "select", 56_670, {"keep": 0.5}, cpu={"threads": 1}, repetitions="auto")
+    yield at_least(
         "cpu/tuned, one thread, 56,670: over cpu/plain",
         run.time_s("cpu/plain") / run.time_s("cpu/tuned"),
         15,
     )
-    run = gpuexp.run("select", 2 * LARGE, {"keep": 0.5}, cpu=tuned_on("all"))
-    yield Ratio("cpu/tuned, 2^29: share of copy bandwidth", run.share("cpu_copy", "cpu/tuned"), 0.7)
+    run = measure(gpuexp, "select", 2 * LARGE, {"keep": 0.5}, cpu=tuned_on("all"))
+    yield at_least(
+        "cpu/tuned, 2^29: share of copy bandwidth", run.share("cpu_copy", "cpu/tuned"), 0.7
+    )
 
 
-def random(gpuexp: Gpuexp) -> Iterator[Ratio]:
+def random(gpuexp: Gpuexp) -> Iterator[Figure]:
     params = {"distribution": ["uniform", "normal"], "type": "f32"}
-    large = gpuexp.run("random", 2**30, params, gpu=on_gpu("tuned", "philox"), cpu=tuned_on("all"))
-    small = gpuexp.run("random", 2**24, params, cpu=tuned_on(1))
+    large = measure(
+        gpuexp, "random", 2**30, params, gpu=on_gpu("tuned", "philox"), cpu=tuned_on("all")
+    )
+    small = measure(gpuexp, "random", 2**24, params, cpu=tuned_on(1))
     generator = numpy.random.default_rng(1)
     out = numpy.empty(2**24, numpy.float32)
     peers = {"uniform": (generator.random, 3), "normal": (generator.standard_normal, 8)}
     for name, (draw, target) in peers.items():
         share = large.share("gpu_write", "gpu/tuned", param_distribution=name)
-        yield Ratio(f"gpu/tuned, {name}, 2^30: share of write bandwidth", share, 0.9)
+        yield at_least(f"gpu/tuned, {name}, 2^30: share of write bandwidth", share, 0.9)
         numpy_s = median_s(partial(draw, out=out, dtype=numpy.float32))
         ours_s = small.time_s("cpu/tuned", param_distribution=name)
-        yield Ratio(f"cpu/tuned, {name}, one thread, 2^24: over NumPy", numpy_s / ours_s, target)
+        yield at_least(f"cpu/tuned, {name}, one thread, 2^24: over NumPy", numpy_s / ours_s, target)
     philox_s, ours_s = (
         large.time_s(v, param_distribution="normal") for v in ("gpu/philox", "gpu/tuned")
     )
-    yield Ratio("gpu/tuned, normal, 2^30: over cuRAND's Philox", philox_s / ours_s, 1.4)
+    yield at_least("gpu/tuned, normal, 2^30: over cuRAND's Philox", philox_s / ours_s, 1.4)
     share = large.share("cpu_write", "cpu/tuned", param_distribution="uniform")
-    yield Ratio("cpu/tuned, uniform, 2^30: share of write bandwidth", share, 0.7)
+    yield at_least("cpu/tuned, uniform, 2^30: share of write bandwidth", share, 0.7)
 
 
 def deviations_by_products(rows: Any) -> Any:
@@ -158,32 +131,36 @@ def deviations_by_products(rows: Any) -> Any:
     return ((sums_of_squares - sums * sums / n) / (n - 1)) ** 0.5
 
 
-def pairs(gpuexp: Gpuexp) -> Iterator[Ratio]:
+def pairs(gpuexp: Gpuexp) -> Iterator[Figure]:
     n, params = 10_000, {"op": "std", "type": "f64"}
     rows = random_array((n, n), "f64")
-    run = gpuexp.run("pairs", n, params, gpu=on_gpu("cublas"))
+    run = measure(gpuexp, "pairs", n, params, gpu=on_gpu("cublas"))
     torch_s = median_s(partial(deviations_by_products, torch.from_numpy(rows).cuda()))
-    yield Ratio("gpu/cublas, std, f64, 10,000: over PyTorch", torch_s / run.time_s("gpu/cublas"), 1)
-    run = gpuexp.run("pairs", n, params, cpu=tuned_on("all"), rounds=1, warmup=1, repetitions=1)
+    yield at_least(
+        "gpu/cublas, std, f64, 10,000: over PyTorch", torch_s / run.time_s("gpu/cublas"), 1
+    )
+    run = measure(
+        gpuexp, "pairs", n, params, cpu=tuned_on("all"), rounds=1, warmup=1, repetitions=1
+    )
     numpy_s = median_s(partial(deviations_by_products, rows), calls=1)
-    yield Ratio("cpu/tuned, std, f64, 10,000: over NumPy", numpy_s / run.time_s("cpu/tuned"), 1)
+    yield at_least("cpu/tuned, std, f64, 10,000: over NumPy", numpy_s / run.time_s("cpu/tuned"), 1)
 
 
-def gemm(gpuexp: Gpuexp) -> Iterator[Ratio]:
+def gemm(gpuexp: Gpuexp) -> Iterator[Figure]:
     params = {"type": ["f32", "f64"]}
-    gpu = gpuexp.run("gemm", 8192, params, gpu=on_gpu("cublas"))
-    cpu = gpuexp.run("gemm", 4096, params, cpu=tuned_on("all"))
+    gpu = measure(gpuexp, "gemm", 8192, params, gpu=on_gpu("cublas"))
+    cpu = measure(gpuexp, "gemm", 4096, params, cpu=tuned_on("all"))
     for name in params["type"]:
         a = torch.from_numpy(random_array((8192, 8192), name)).cuda()
         torch_s = median_s(partial(torch.matmul, a, a.flip(0), out=torch.empty_like(a)), calls=9)
-        yield Ratio(
+        yield at_least(
             f"gpu/cublas, {name}, 8,192: over PyTorch",
             torch_s / gpu.time_s("gpu/cublas", param_type=name),
             1,
         )
         a = random_array((4096, 4096), name)
         numpy_s = median_s(partial(numpy.matmul, a, a.T.copy(), out=numpy.empty_like(a)))
-        yield Ratio(
+        yield at_least(
             f"cpu/tuned, {name}, 4,096: over NumPy",
             numpy_s / cpu.time_s("cpu/tuned", param_type=name),
             0.9,
@@ -192,77 +169,51 @@ def gemm(gpuexp: Gpuexp) -> Iterator[Ratio]:
 
 def against_libraries(
     gpuexp: Gpuexp, workload: str, cpu_power: int, peer: Callable[[Any, Any], Callable[[], object]]
-) -> Iterator[Ratio]:
+) -> Iterator[Figure]:
     """`peer` takes NumPy or PyTorch and an array, and gives the call to time."""
     params = {"type": ["i32", "f32"]}
-    gpu = gpuexp.run(workload, LARGE, params, gpu=on_gpu("cub"), rounds=2)
-    cpu = gpuexp.run(workload, 2**cpu_power, params, cpu=tuned_on(1), rounds=2)
+    gpu = measure(gpuexp, workload, LARGE, params, gpu=on_gpu("cub"), rounds=2)
+    cpu = measure(gpuexp, workload, 2**cpu_power, params, cpu=tuned_on(1), rounds=2)
     for name in params["type"]:
         values = random_array(LARGE, name)
         torch_s = median_s(peer(torch, torch.from_numpy(values).cuda()), calls=21)
-        yield Ratio(
+        yield at_least(
             f"gpu/cub, {name}, 2^28: over PyTorch",
             torch_s / gpu.time_s("gpu/cub", param_type=name),
             1,
         )
         numpy_s = median_s(peer(numpy, values[: 2**cpu_power]))
         ours_s = cpu.time_s("cpu/tuned", param_type=name)
-        yield Ratio(
+        yield at_least(
             f"cpu/tuned, {name}, one thread, 2^{cpu_power}: over NumPy", numpy_s / ours_s, 0.9
         )
 
 
-def reduce(gpuexp: Gpuexp) -> Iterator[Ratio]:
+def reduce(gpuexp: Gpuexp) -> Iterator[Figure]:
     yield from against_libraries(
         gpuexp, "reduce", 28, lambda library, x: partial(library.sum, x, dtype=x.dtype)
     )
-    run = gpuexp.run("reduce", 2 * LARGE, {"type": "f32"}, cpu=tuned_on("all"))
-    yield Ratio(
+    run = measure(gpuexp, "reduce", 2 * LARGE, {"type": "f32"}, cpu=tuned_on("all"))
+    yield at_least(
         "cpu/tuned, f32, 2^29: share of read bandwidth", run.share("cpu_read", "cpu/tuned"), 0.7
     )
 
 
-def scan(gpuexp: Gpuexp) -> Iterator[Ratio]:
+def scan(gpuexp: Gpuexp) -> Iterator[Figure]:
     def cumsum(library: Any, x: Any) -> Callable[[], object]:
         return partial(library.cumsum, x, 0, dtype=x.dtype, out=library.empty_like(x))
 
     yield from against_libraries(gpuexp, "scan", 26, cumsum)
-    run = gpuexp.run("scan", LARGE, {"type": "f32"}, cpu=tuned_on("all"))
-    yield Ratio(
+    run = measure(gpuexp, "scan", LARGE, {"type": "f32"}, cpu=tuned_on("all"))
+    yield at_least(
         "cpu/tuned, f32, 2^28: share of copy bandwidth", run.share("cpu_copy", "cpu/tuned"), 0.7
     )
 
 
-def sort(gpuexp: Gpuexp) -> Iterator[Ratio]:
+def sort(gpuexp: Gpuexp) -> Iterator[Figure]:
     yield from against_libraries(gpuexp, "sort", 24, lambda library, x: partial(library.sort, x))
 
 
-def main() -> int:
-    benchmarks = {
-        f.__name__: f for f in (histogram, select, random, pairs, gemm, reduce, scan, sort)
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", help=f"of {', '.join(benchmarks)}; by default all")
-    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build/gpuexp")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.workloads) - set(benchmarks):
-        parser.error(f"no benchmark for {', '.join(sorted(unknown))}")
-    missed = False
-    print("| workload | ratio | measured | target |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        gpuexp = Gpuexp(arguments.program, Path(folder))
-        for name in arguments.workloads or benchmarks:
-            for ratio in benchmarks[name](gpuexp):
-                missed |= ratio.value < ratio.target
-                verdict = ", missed" if ratio.value < ratio.target else ""
-                print(
-                    f"| `{name}` | {ratio.what} | {ratio.value:.3g} | {ratio.target}{verdict} |",
-                    flush=True,
-                )
-            torch.cuda.empty_cache()
-    print(f"\n{gpuexp.machine}; NumPy {numpy.__version__}, PyTorch {torch.__version__}")
-    return int(missed)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    print(f"NumPy {numpy.__version__}, PyTorch {torch.__version__}\n")
+    sys.exit(run_parts(__doc__, histogram, select, random, pairs, gemm, reduce, scan, sort))

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from runner_benchmark.harness import HERE, SOURCE, Figure, Gpuexp, at_most, timed
+from benchmarks.harness import HERE, SOURCE, Figure, Gpuexp, at_most, timed
 
 SIZES = [2**power for power in range(10, 31, 2)]
 SWEEPS = 5

@@ -1,10 +1,13 @@
 """Runs gpuexp as a user does, and holds a figure against its target."""
 
+import argparse
 import csv
 import json
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,6 +29,10 @@ def at_most(what: str, value: float, limit: float, form: str) -> Figure:
     return Figure(what, form.format(value), f"{form.format(limit)} at most", value <= limit)
 
 
+def at_least(what: str, value: float, limit: float, form: str = "{:.3g}") -> Figure:
+    return Figure(what, form.format(value), f"{form.format(limit)} at least", value >= limit)
+
+
 @dataclass
 class Run:
     folder: Path
@@ -35,6 +42,9 @@ class Run:
     def table(self, name: str = "results") -> list[Row]:
         with open(self.folder / f"{name}.csv", newline="") as table:
             return list(csv.DictReader(table))
+
+    def manifest(self) -> Any:
+        return json.loads((self.folder / "run.json").read_text())
 
     def by_size(self, column: str) -> dict[int, float]:
         return {int(row["size"]): float(row[column]) for row in self.table()}
@@ -65,6 +75,30 @@ class Gpuexp:
         options = ["--quiet", "--require-gpu"] + ([] if plots else ["--no-plots"])
         wall_s, done = timed([self.program, path, "-o", output, *options])
         print(f"{name}: {wall_s:.1f} s", file=sys.stderr)
-        machine = json.loads((output / "run.json").read_text())["machine"]
-        self.machine = max(self.machine, machine, key=len)
-        return Run(output, wall_s, done.stderr)
+        run = Run(output, wall_s, done.stderr)
+        self.machine = max(self.machine, run.manifest()["machine"], key=len)
+        return run
+
+
+def run_parts(description: str, *functions: Callable[[Gpuexp], Iterator[Figure]]) -> int:
+    """Prints the figures of the parts that the command line names, and gives the exit status."""
+    parts = {function.__name__: function for function in functions}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
+    parser.add_argument("--program", type=Path, default=SOURCE / "build/gpuexp")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the runs in this folder")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(parts):
+        parser.error(f"no benchmark for {', '.join(sorted(unknown))}")
+    missed = False
+    print("| part | what | measured | target |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        gpuexp = Gpuexp(arguments.program, (arguments.keep or Path(scratch)).resolve())
+        gpuexp.folder.mkdir(parents=True, exist_ok=True)
+        for name, part in parts.items():
+            for figure in part(gpuexp) if name in (arguments.parts or parts) else []:
+                missed |= not figure.is_met
+                target = figure.target + ("" if figure.is_met else ", missed")
+                print(f"| `{name}` | {figure.what} | {figure.measured} | {target} |", flush=True)
+    print(f"\n{gpuexp.machine}")
+    return int(missed)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from runner_benchmark.harness import SOURCE, Figure, Gpuexp, Row, at_most
+from benchmarks.harness import SOURCE, Figure, Gpuexp, Row, at_least, at_most
 
 RUNS = 20
 HISTOGRAM_RUNS = 5
@@ -39,7 +39,7 @@ def intervals(gpuexp: Gpuexp) -> Iterator[Figure]:
     ):
         held, widths = held_and_widths(rows, columns)
         what = f"a {name}'s interval holds the mean of {RUNS - 1} other runs"
-        yield Figure(what, f"{held:.1%}", "90% at least", held >= 0.9)
+        yield at_least(what, held, 0.9, "{:.1%}")
     yield at_most("the median speedup interval", statistics.median(widths), 0.1, "±{:.1%}")
 
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner_benchmark.harness import Figure, Gpuexp, at_most
+from benchmarks.harness import Figure, Gpuexp, at_most
 
 
 def sweep(gpuexp: Gpuexp, cases: int) -> tuple[float, int]:
