@@ -15,6 +15,7 @@ from benchmarks.harness import HERE, SOURCE, Figure, Gpuexp, at_most, timed
 
 SIZES = [2**power for power in range(10, 31, 2)]
 SWEEPS = 5
+PROFILES = 3  # each is of one call, and the calls of a scan differ by up to 5%
 PROFILED = [
     ("histogram", "cub", 2**28),
     ("histogram", "tuned", 2**30),
@@ -120,24 +121,28 @@ def nvbench(gpuexp: Gpuexp) -> Iterator[Figure]:
         yield Figure(what, ", ".join(times))
 
 
-def ncu(gpuexp: Gpuexp) -> Iterator[Figure]:
+def profile_s(gpuexp: Gpuexp, spec: Path) -> float:
     command = "ncu --clock-control none --cache-control all --metrics gpu__time_duration.sum --csv"
     command += " --print-units base --nvtx --nvtx-include gpuexp/"
+    # Nsight Compute empties the caches itself.
+    _, done = timed([*command.split(), gpuexp.program, spec, "--profile", "--set", "cache=warm"])
+    kernels = csv.DictReader(line for line in done.stdout.splitlines() if line.startswith('"'))
+    return 1e-9 * sum(float(row["Metric Value"].replace(",", "")) for row in kernels)
+
+
+def ncu(gpuexp: Gpuexp) -> Iterator[Figure]:
     for workload, variant, size in PROFILED:
         name = f"ncu-{workload}-{variant}"
         spec = gpuexp.write_spec(name, cold_spec(workload, variant, [size]))
         ours_s = gpuexp.run(name, spec).by_size("device_time_s")[size]
-        # Nsight Compute empties the caches itself.
-        _, done = timed(
-            [*command.split(), gpuexp.program, spec, "--profile", "--set", "cache=warm"]
-        )
-        kernels = csv.DictReader(line for line in done.stdout.splitlines() if line.startswith('"'))
-        theirs_s = 1e-9 * sum(float(row["Metric Value"].replace(",", "")) for row in kernels)
+        each_s = [profile_s(gpuexp, spec) for _ in range(PROFILES)]
+        excess = ours_s / statistics.median(each_s) - 1
+        theirs = ", ".join(f"{1e6 * time_s:.1f}" for time_s in sorted(each_s))
         yield Figure(
             f"`{workload}` gpu/{variant} at 2^{size.bit_length() - 1}, against Nsight Compute",
-            f"{ours_s / theirs_s - 1:+.1%} ({1e6 * ours_s:.1f} against {1e6 * theirs_s:.1f} µs)",
+            f"{excess:+.1%} ({1e6 * ours_s:.1f} against {theirs} µs)",
             "within 3%",
-            abs(ours_s / theirs_s - 1) <= 0.03,
+            abs(excess) <= 0.03,
         )
 
 
