@@ -21,6 +21,7 @@ baseline: auto
 repetitions: auto
 warmup: auto
 rounds: 5
+precision: none
 cache: warm
 refine: false
 timeout: 60s

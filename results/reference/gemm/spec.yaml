@@ -16,15 +16,29 @@ gpu:
   variants: cublas
   block: auto
   grid: auto
+  shared_bytes: 0
   modes: [resident, pinned, pageable]
   device: 0
 baseline: auto
 repetitions: auto
 warmup: auto
 rounds: 5
+precision: none
 cache: warm
-refine: false
+refine: true
 timeout: 60s
 skip_above: auto
 seed: 1
 where: threads > 1 || size <= 2048
+only: all
+plot:
+  formats: [svg, png]
+  width: auto
+  height: auto
+  font_size: 9
+  title: auto
+  x_label: auto
+  x_range: auto
+  y_label: auto
+  y_range: auto
+  series: auto
