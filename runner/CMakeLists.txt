@@ -5,7 +5,7 @@ configure_file(build_info.h.in generated/build_info.h ESCAPE_QUOTES)
 
 file(GLOB plot_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plots/*.gp)
 gpuexp_embed(generated/plot_scripts.h plot_script_ STEMS ${plot_scripts})
-file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*)
+file(GLOB templates CONFIGURE_DEPENDS runtime/native/templates/*)
 gpuexp_embed(generated/templates.h template_ ${templates} ${CMAKE_CURRENT_SOURCE_DIR}/include/gpuexp.h)
 
 function(runner_library target)
@@ -21,14 +21,13 @@ target_compile_definitions(runner_shared PUBLIC _GNU_SOURCE
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 target_link_libraries(runner_shared PUBLIC PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
 
-runner_library(runner_parent spec code plan store analyse sweep present present/plot present/report)
+runner_library(runner_parent spec runtime runtime/native plan store analyse sweep present present/plot present/report)
 target_link_libraries(runner_parent PUBLIC runner_shared PkgConfig::YAML PkgConfig::MUPARSER)
 
-runner_library(runner_measure measure)
-target_sources(runner_measure PRIVATE worker/server.c)
+runner_library(runner_measure measure measure/calls measure/ceilings measure/meters)
 target_link_libraries(runner_measure PUBLIC runner_shared OpenMP::OpenMP_C)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c experiment/*.c)
 add_executable(gpuexp ${cli_sources})
 target_link_libraries(gpuexp PRIVATE runner_parent runner_measure)
 add_executable(gpuexp-worker worker/main.c)

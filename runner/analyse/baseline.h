@@ -3,7 +3,7 @@
 #define ANALYSE_BASELINE_H
 
 #include "analyse/contest.h"
-#include "analyse/curves.h"
+#include "analyse/grouping.h"
 
 bool baseline_has_candidate(const Run *run, const Case *item);
 

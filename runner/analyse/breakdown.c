@@ -19,7 +19,7 @@ static double median_member(const GArray *rounds, size_t offset)
     return median_of(values, count);
 }
 
-#define MEDIAN(member) median_member(rounds, offsetof(Round, laps.member))
+#define MEDIAN(member) median_member(rounds, offsetof(Round, steps.member))
 
 // Steps that were timed apart do not overlap as they do in a whole call, so they give only shares.
 Breakdown breakdown_of(const GArray *rounds, double time_s, double device_time_s, bool is_resident)

@@ -11,24 +11,6 @@ static void curve_free(Curve *curve)
     g_free(curve);
 }
 
-Case curve_pattern(const Case *item, Grouping grouping)
-{
-    Case pattern = *item;
-    if (grouping != BY_SERIES)
-        pattern.launch = NULL;
-    if (grouping == BY_MODE) {
-        pattern.variant = "";
-        pattern.threads = 0;
-    }
-    return pattern;
-}
-
-const char *curve_key(const Run *run, const Case *item, Grouping grouping)
-{
-    Case pattern = curve_pattern(item, grouping);
-    return run_series_key(run, &pattern, NULL);
-}
-
 static int compare_sizes(const void *a, const void *b, void *run)
 {
     uint64_t first = run_case(run, *(const size_t *)a)->point.size;

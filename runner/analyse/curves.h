@@ -3,14 +3,8 @@
 #define ANALYSE_CURVES_H
 
 #include "analyse/crossing.h"
+#include "analyse/grouping.h"
 #include "record/run.h"
-
-typedef enum {
-    BY_SERIES,  // cases that differ only in size
-    BY_VARIANT, // the best block and grid at each size
-    BY_MODE,    // the best variant and thread count too: a curve for each side and mode
-    GROUPING_COUNT,
-} Grouping;
 
 typedef struct {
     uint64_t size;
@@ -40,12 +34,6 @@ static inline const Crossing *curve_crossing(const Curve *curve, size_t index)
 
 // A GPtrArray of Curve, in the order of the cases. `baselines` is from baselines_new.
 GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping);
-
-// The case without what the grouping takes the best of.
-Case curve_pattern(const Case *item, Grouping grouping);
-
-// The same for all the cases of a curve.
-const char *curve_key(const Run *run, const Case *item, Grouping grouping);
 
 // A curve says nothing if it has no speedup, or is its own baseline throughout.
 bool curve_compares(const Curve *curve);

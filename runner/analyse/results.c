@@ -5,8 +5,8 @@
 #include "analyse/break_even.h"
 #include "analyse/contest.h"
 #include "analyse/curves.h"
-#include "analyse/launches.h"
 #include "analyse/precision.h"
+#include "analyse/ranking.h"
 
 static const char *const rank_names[] = {"", "best", "tied", "slower", NULL};
 
@@ -124,6 +124,6 @@ GArray *results_compute(const Run *run, const GPtrArray *series)
         }
     }
     break_even_add(run, results);
-    launches_rank(run, results);
+    ranking_add(run, results);
     return results;
 }

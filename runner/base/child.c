@@ -15,12 +15,12 @@
 #include "base/signals.h"
 #include "base/text.h"
 
-enum { SOCKET_FD = 3, PULSE_FD = 4, POLL_MS = 100, EXIT_WAIT_MS = 20000 };
+enum { SOCKET_FD = 3, HEARTBEAT_FD = 4, POLL_MS = 100, EXIT_WAIT_MS = 20000 };
 
 struct Child {
     GPid pid; // zero once it has been waited for
     int socket;
-    Pulse *pulse;
+    Heartbeat *heartbeat;
 };
 
 static void send_line(int socket, const json_t *message)
@@ -31,9 +31,9 @@ static void send_line(int socket, const json_t *message)
     send(socket, line, strlen(line), MSG_NOSIGNAL);
 }
 
-static Pulse *map_pulse(int fd)
+static Heartbeat *map_heartbeat(int fd)
 {
-    void *memory = mmap(NULL, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    void *memory = mmap(NULL, sizeof(Heartbeat), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     return memory == MAP_FAILED ? NULL : memory;
 }
 
@@ -50,23 +50,23 @@ static void tie_to_parent(G_GNUC_UNUSED void *unused)
 Child *child_start(char **arguments, char **environment, GError **error)
 {
     int sockets[2] = {-1, -1};
-    int pulse_fd = memfd_create("gpuexp-pulse", MFD_CLOEXEC);
+    int heartbeat_fd = memfd_create("gpuexp-heartbeat", MFD_CLOEXEC);
     Child *child = g_new0(Child, 1);
     g_autoptr(GError) cause = NULL;
-    bool started = pulse_fd >= 0 && ftruncate(pulse_fd, sizeof(Pulse)) == 0 &&
-                   (child->pulse = map_pulse(pulse_fd)) &&
+    bool started = heartbeat_fd >= 0 && ftruncate(heartbeat_fd, sizeof(Heartbeat)) == 0 &&
+                   (child->heartbeat = map_heartbeat(heartbeat_fd)) &&
                    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
                    g_spawn_async_with_pipes_and_fds(
                        NULL, (const char *const *)arguments, (const char *const *)environment,
                        G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent, NULL, -1, -1, -1,
-                       (int[]){sockets[1], pulse_fd}, (int[]){SOCKET_FD, PULSE_FD}, 2, &child->pid,
-                       NULL, NULL, NULL, &cause);
+                       (int[]){sockets[1], heartbeat_fd}, (int[]){SOCKET_FD, HEARTBEAT_FD}, 2,
+                       &child->pid, NULL, NULL, NULL, &cause);
     if (!started)
         (void)FAIL(error, EXIT_ENVIRONMENT, "cannot start %s: %s", arguments[0],
                    cause ? cause->message : g_strerror(errno));
     child->socket = sockets[0];
     close(sockets[1]);
-    close(pulse_fd);
+    close(heartbeat_fd);
     if (!started)
         g_clear_pointer(&child, child_stop);
     return child;
@@ -94,7 +94,7 @@ static const char *describe_death(int status)
 
 static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
 {
-    unsigned beats = atomic_load(&child->pulse->beats);
+    unsigned beats = atomic_load(&child->heartbeat->beats);
     // Counted in polls, so that time spent suspended is not taken for a hang.
     double silent_s = 0;
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
@@ -110,10 +110,10 @@ static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
             g_string_append_len(line, chunk, length);
             continue;
         }
-        unsigned latest = atomic_load(&child->pulse->beats);
+        unsigned latest = atomic_load(&child->heartbeat->beats);
         silent_s = latest == beats ? silent_s + POLL_MS / 1000.0 : 0;
         beats = latest;
-        if (silent_s > watch->limits_s[atomic_load(&child->pulse->phase) % watch->phases])
+        if (silent_s > watch->limits_s[atomic_load(&child->heartbeat->phase) % watch->phases])
             return CHILD_HUNG;
         if (watch->tick)
             watch->tick(watch->context);
@@ -127,7 +127,7 @@ ChildReply child_ask(Child *child, const json_t *request, const Watch *watch)
     if (request)
         send_line(child->socket, request);
     ChildReply reply = {.outcome = await_line(child, watch, line)};
-    reply.phase = atomic_load(&child->pulse->phase) % watch->phases;
+    reply.phase = atomic_load(&child->heartbeat->phase) % watch->phases;
     if (reply.outcome == CHILD_ANSWERED && !(reply.answer = json_loads(line->str, 0, NULL)))
         reply.outcome = CHILD_DIED;
     if (reply.outcome != CHILD_ANSWERED)
@@ -142,17 +142,17 @@ void child_stop(Child *child)
     close(child->socket);
     if (child->pid)
         reap(child, EXIT_WAIT_MS);
-    if (child->pulse)
-        munmap(child->pulse, sizeof(Pulse));
+    if (child->heartbeat)
+        munmap(child->heartbeat, sizeof(Heartbeat));
     g_free(child);
 }
 
 bool parent_connect(Parent *parent)
 {
-    parent->pulse = map_pulse(PULSE_FD);
+    parent->heartbeat = map_heartbeat(HEARTBEAT_FD);
     parent->requests = fdopen(SOCKET_FD, "r");
-    close(PULSE_FD);
-    return parent->pulse && parent->requests && fcntl(SOCKET_FD, F_SETFD, FD_CLOEXEC) == 0;
+    close(HEARTBEAT_FD);
+    return parent->heartbeat && parent->requests && fcntl(SOCKET_FD, F_SETFD, FD_CLOEXEC) == 0;
 }
 
 json_t *parent_next_request(Parent *parent)

@@ -1,4 +1,4 @@
-// A child process that answers JSON requests, one line each, and shows a pulse while it works.
+// A child process that answers JSON requests, one line each, and shows a heartbeat while it works.
 // The parent calls child_start, child_ask and child_stop; the child, parent_connect and the rest.
 #ifndef BASE_CHILD_H
 #define BASE_CHILD_H
@@ -13,13 +13,13 @@
 typedef struct {
     atomic_uint beats;
     atomic_uint phase;
-} Pulse;
+} Heartbeat;
 
-static inline void pulse_beat(Pulse *pulse, unsigned phase)
+static inline void heartbeat_send(Heartbeat *heartbeat, unsigned phase)
 {
-    unsigned beats = atomic_load_explicit(&pulse->beats, memory_order_relaxed);
-    atomic_store_explicit(&pulse->phase, phase, memory_order_relaxed);
-    atomic_store_explicit(&pulse->beats, beats + 1, memory_order_release);
+    unsigned beats = atomic_load_explicit(&heartbeat->beats, memory_order_relaxed);
+    atomic_store_explicit(&heartbeat->phase, phase, memory_order_relaxed);
+    atomic_store_explicit(&heartbeat->beats, beats + 1, memory_order_release);
 }
 
 typedef struct Child Child;
@@ -48,7 +48,7 @@ void child_stop(Child *child);
 
 typedef struct {
     FILE *requests;
-    Pulse *pulse;
+    Heartbeat *heartbeat;
 } Parent;
 
 bool parent_connect(Parent *parent);

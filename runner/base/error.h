@@ -25,4 +25,8 @@ void error_set(GError **error, int exit_status, bool has_lines, const char *form
 #define FAIL_LINES(error, exit_status, ...) \
     (error_set(error, exit_status, true, __VA_ARGS__), false)
 
+// For an exit status whose cause has been printed already. Gives true if it is zero, and otherwise
+// sets an error with no message.
+bool end_with(GError **error, int exit_status);
+
 #endif

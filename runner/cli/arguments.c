@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "base/text.h"
 #include "cli/cli.h"
+#include "spec/load.h"
 
 // All our output is UTF-8; GLib would convert its help to the C locale's ASCII.
 static void print_as_it_is(const char *text)
@@ -31,14 +31,4 @@ GStrv parse_arguments(char **arguments, const Syntax *syntax, GError **error)
     else
         return rest ? rest : g_new0(char *, 1);
     return NULL;
-}
-
-void warn(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    fflush(stdout);
-    fprintf(stderr, "gpuexp: %s\n", text_one_line(message));
 }

@@ -3,7 +3,9 @@
 
 #include "cli/cli.h"
 #include "device/host.h"
+#include "experiment/experiment.h"
 #include "present/listing.h"
+#include "present/warning.h"
 
 static bool check_experiment(Experiment *experiment, const Cpu *cpu, GError **error)
 {
@@ -24,7 +26,7 @@ static bool check_experiment(Experiment *experiment, const Cpu *cpu, GError **er
     return true;
 }
 
-int command_check(char **arguments, GError **error)
+bool command_check(char **arguments, GError **error)
 {
     g_auto(GStrv) settings = NULL;
     const GOptionEntry entries[] = {
@@ -38,5 +40,5 @@ int command_check(char **arguments, GError **error)
     bool valid = experiments != NULL;
     for (guint i = 0; valid && i < experiments->len; i++)
         valid = check_experiment(experiments->pdata[i], &cpu, error);
-    return valid ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+    return valid;
 }

@@ -5,6 +5,7 @@
 #include "device/backend.h"
 #include "present/listing.h"
 #include "workload/find.h"
+#include "workload/worker.h"
 
 static bool list_workload(const char *name, bool in_full, GError **error)
 {
@@ -20,18 +21,18 @@ static bool list_workload(const char *name, bool in_full, GError **error)
     return worker != NULL;
 }
 
-int command_list(char **arguments, GError **error)
+bool command_list(char **arguments, GError **error)
 {
     Syntax syntax = {.usage = "[WORKLOAD...]",
                      .summary = "List the workloads, or one's parameters and variants."};
     g_auto(GStrv) named = parse_arguments(arguments, &syntax, error);
     g_auto(GStrv) built_in = workload_builtin_names();
     if (!named)
-        return EXIT_BAD_INPUT;
+        return false;
     for (char **name = *named ? named : built_in; *name; name++)
         if (!list_workload(*name, *named != NULL, error))
-            return EXIT_BAD_INPUT;
+            return false;
     if (!*named)
         puts("\n`gpuexp list WORKLOAD` shows its parameters and variants.");
-    return EXIT_SUCCESS;
+    return true;
 }

@@ -3,8 +3,10 @@
 
 #include "cli/cli.h"
 #include "device/host.h"
+#include "experiment/turn.h"
 #include "present/machine_facts.h"
 #include "store/manifest.h"
+#include "workload/worker.h"
 
 static void print_machine(const Machine *machine, bool as_json)
 {
@@ -17,7 +19,7 @@ static void print_machine(const Machine *machine, bool as_json)
     lines_print(stdout, lines);
 }
 
-int command_machine(char **arguments, GError **error)
+bool command_machine(char **arguments, GError **error)
 {
     gboolean as_json = FALSE;
     int ordinal = 0;
@@ -28,7 +30,7 @@ int command_machine(char **arguments, GError **error)
     Syntax syntax = {"", "Describe the hardware, and measure its ceilings.", entries};
     g_auto(GStrv) rest = parse_arguments(arguments, &syntax, error);
     if (!rest)
-        return EXIT_BAD_INPUT;
+        return false;
     if (*rest || ordinal < 0)
         return FAIL(error, EXIT_BAD_INPUT,
                     "machine takes only --json, and --device with a number from 0");
@@ -38,11 +40,11 @@ int command_machine(char **arguments, GError **error)
                                    ? worker_start(&(WorkerSetup){"", ordinal}, error)
                                    : NULL;
     if (!worker)
-        return EXIT_ENVIRONMENT;
+        return false;
     Machine machine = worker->machine;
     machine.cpu = host_describe("/");
     if (!worker_measure_ceilings(worker, &machine.cpu, true, &machine.ceilings, error))
-        return EXIT_ENVIRONMENT;
+        return false;
     print_machine(&machine, as_json);
-    return EXIT_SUCCESS;
+    return true;
 }

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/signals.h"
@@ -34,13 +35,13 @@ static Command *const commands[] = {command_run,     command_check, command_list
                                     command_submit,  command_schema};
 
 // `arguments` starts with the program's name.
-static int dispatch(char **arguments, GError **error)
+static bool dispatch(char **arguments, GError **error)
 {
     const char *first = arguments[1];
     bool asks_version = strcmp(first, "--version") == 0;
     if (asks_version || name_index((const char *[]){"--help", "-h", "help", NULL}, first) >= 0) {
         fputs(asks_version ? "gpuexp " BUILD_VERSION "\n" : usage, stdout);
-        return EXIT_SUCCESS;
+        return true;
     }
     int index = name_index(command_names, first);
     if (index < 0 && *first != '-' && !strpbrk(first, "./"))
@@ -57,12 +58,13 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     g_autoptr(GError) error = NULL;
-    int status = dispatch(argv, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !error)
-        (void)FAIL(&error, EXIT_ENVIRONMENT, "cannot write to standard output");
-    if (error) {
-        fprintf(stderr, "%s\n", error->message);
-        status = error->code;
+    int status = dispatch(argv, &error) ? EXIT_SUCCESS : error->code;
+    const char *message = error ? error->message : "";
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !*message) {
+        message = "cannot write to standard output";
+        status = EXIT_ENVIRONMENT;
     }
+    if (*message)
+        fprintf(stderr, "%s\n", message);
     return signal_caught() ? EXIT_SIGNAL_BASE + signal_caught() : status;
 }

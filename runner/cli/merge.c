@@ -1,81 +1,10 @@
 // gpuexp merge
-#include "store/merge.h"
+#include "cli/cli.h"
+#include "experiment/merge_shards.h"
 
-#include "base/files.h"
-#include "base/text.h"
-#include "cli/compare.h"
-#include "cli/conduct.h"
-#include "cli/report.h"
-#include "present/gnuplot.h"
-#include "store/folder.h"
-
-static void shard_clear(Shard *shard)
+bool command_merge(char **arguments, GError **error)
 {
-    run_free(shard->run);
-}
-
-// A shard that never began has no run.json, and is only missing.
-static GArray *read_shards(char **folders, GError **error)
-{
-    g_autoptr(GArray) shards = g_array_new(FALSE, FALSE, sizeof(Shard));
-    g_array_set_clear_func(shards, (GDestroyNotify)shard_clear);
-    for (char **folder = folders; *folder; folder++) {
-        g_autofree char *manifest = g_build_filename(*folder, "run.json", NULL);
-        if (!g_file_test(manifest, G_FILE_TEST_EXISTS)) {
-            warn("there is no run in %s", *folder);
-            continue;
-        }
-        Shard shard = {*folder, report_read_run(*folder, error)};
-        if (!shard.run)
-            return NULL;
-        g_array_append_val(shards, shard);
-    }
-    bool has_any = shards->len > 0 ||
-                   FAIL(error, EXIT_ENVIRONMENT, "no shard began, so there is nothing to merge");
-    return has_any && merge_check(shards, error) ? g_steal_pointer(&shards) : NULL;
-}
-
-static char *create_folder(const Shard *first, const RunOptions *options, GError **error)
-{
-    const char *name = first->run->name;
-    if (name && is_folder_name(name))
-        return folder_create(options->output, name, error);
-    (void)FAIL(error, EXIT_BAD_INPUT,
-               "%s/run.json: \"name\" is not a folder name; restore the one in spec.yaml",
-               first->folder);
-    return NULL;
-}
-
-static int merge(char **folders, const RunOptions *options, GError **error)
-{
-    double threshold = 0;
-    Outcome outcome = {0};
-    if (!compare_read_threshold(options->threshold, &threshold, error) ||
-        !(options->no_plots || gnuplot_require(error)))
-        return EXIT_BAD_INPUT;
-    g_autoptr(GArray) shards = read_shards(folders, error);
-    g_autofree char *folder =
-        shards ? create_folder(&g_array_index(shards, Shard, 0), options, error) : NULL;
-    g_autoptr(Run) run = folder ? merge_write(shards, folder, error) : NULL;
-    if (!run || !conduct_conclusion(NULL, run, folder, options, &outcome, error))
-        return EXIT_ENVIRONMENT;
-    const char *missing = merge_lacking(shards, false);
-    const char *unfinished = merge_lacking(shards, true);
-    if (!missing && !unfinished && outcome.tally.ok + outcome.tally.failed == 0)
-        return FAIL(error, EXIT_ENVIRONMENT, "gpuexp: nothing could be measured");
-    if (!missing && !unfinished)
-        return outcome_status(&outcome);
-    return FAIL(error, EXIT_ENVIRONMENT,
-                "the merged run is partial. %sMerge again when they are done, or finish it on the "
-                "same hardware with: gpuexp --resume %s",
-                text_format("%s%s", missing ? text_format("Missing shards: %s. ", missing) : "",
-                            unfinished ? text_format("Unfinished shards: %s. ", unfinished) : ""),
-                text_for_shell(folder));
-}
-
-int command_merge(char **arguments, GError **error)
-{
-    RunOptions options = {0};
+    g_auto(RunOptions) options = {0};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
          "The run folder, new or empty (default results/NAME/TIME)", "DIR"},
@@ -87,7 +16,5 @@ int command_merge(char **arguments, GError **error)
     Syntax syntax = {"SHARD...", "Join the shards of a run, and report it.", entries, false,
                      "the shards' folders"};
     g_auto(GStrv) folders = parse_arguments(arguments, &syntax, error);
-    int status = folders ? merge(folders, &options, error) : EXIT_BAD_INPUT;
-    run_options_clear(&options);
-    return status;
+    return folders && merge_shards(folders, &options, error);
 }

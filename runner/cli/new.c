@@ -32,7 +32,7 @@ static bool write_files(const char *folder, const char *name, GError **error)
     return true;
 }
 
-int command_new(char **arguments, GError **error)
+bool command_new(char **arguments, GError **error)
 {
     Syntax syntax = {.usage = "NAME",
                      .summary =
@@ -40,7 +40,7 @@ int command_new(char **arguments, GError **error)
                      .needs = "the experiment"};
     g_auto(GStrv) names = parse_arguments(arguments, &syntax, error);
     if (!names)
-        return EXIT_BAD_INPUT;
+        return false;
     if (g_str_has_suffix(names[0], ".yaml"))
         *strrchr(names[0], '.') = '\0';
     g_autofree char *folder = g_path_get_dirname(names[0]);
@@ -50,10 +50,10 @@ int command_new(char **arguments, GError **error)
         return FAIL(error, EXIT_BAD_INPUT,
                     "new takes one name of letters, digits, - and _, as in gpuexp new blur");
     if (!write_files(folder, name, error))
-        return EXIT_ENVIRONMENT;
+        return false;
     const char *stem =
         text_one_line(strcmp(folder, ".") == 0 ? name : text_format("%s/%s", folder, name));
     printf("Wrote %s.yaml, %s.c and %s.cu. Run it with: gpuexp %s.yaml\n", stem, stem, stem,
            text_for_shell(stem));
-    return EXIT_SUCCESS;
+    return true;
 }

@@ -1,28 +1,13 @@
 #include "measure/bench.h"
 
-#include <sys/mman.h>
-
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/fill.h"
+#include "measure/pages.h"
+#include "measure/seed.h"
 #include "measure/team.h"
 
 enum { STAGE_BYTES = 32 << 20 };
-
-char *pages_map(uint64_t bytes)
-{
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        return NULL;
-    madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
-}
-
-void pages_unmap(char *memory, uint64_t bytes)
-{
-    if (memory)
-        munmap(memory, bytes);
-}
 
 static const char *out_of_memory(uint64_t bytes)
 {
@@ -36,8 +21,8 @@ static void point_into(Bench *bench, Place place, char *memory)
     for (uint32_t set = 0; set < shape->sets; set++)
         for (uint32_t i = 0; i < shape->count; i++) {
             const Buffer *buffer = &shape->buffers[i];
-            const Span *span = buffer->work.copies ? &buffer->work : &buffer->source;
-            bench_pointers(bench, place, set)[i] = memory + span_offset(span, set);
+            const Placement *placement = buffer->work.copies ? &buffer->work : &buffer->source;
+            bench_pointers(bench, place, set)[i] = memory + placement_offset(placement, set);
         }
 }
 
@@ -47,8 +32,8 @@ static void touch(const Shape *shape, char *memory)
     team_fill(memory, GUARD_BYTE, GUARD_BYTES);
     team_fill(memory + shape->source_bytes, GUARD_BYTE, GUARD_BYTES);
     for (uint32_t i = 0; i < shape->count; i++) {
-        const Span *source = &shape->buffers[i].source;
-        const Span *work = &shape->buffers[i].work;
+        const Placement *source = &shape->buffers[i].source;
+        const Placement *work = &shape->buffers[i].work;
         team_fill(memory + source->offset, GUARD_BYTE, source->stride * source->copies);
         team_fill(memory + work->offset, GUARD_BYTE, work->stride * work->copies);
     }
@@ -76,9 +61,10 @@ Bench *bench_new(Module *module, const Device *device, const Task *task, const c
 void bench_point_at_source(const Bench *bench, uint32_t set, void **pointers)
 {
     for (uint32_t i = 0; i < bench->shape.count; i++) {
-        const Span *source = &bench->shape.buffers[i].source;
-        pointers[i] =
-            source->copies ? bench->blocks[PLACE_HOST].memory + span_offset(source, set) : NULL;
+        const Placement *source = &bench->shape.buffers[i].source;
+        pointers[i] = source->copies
+                          ? bench->blocks[PLACE_HOST].memory + placement_offset(source, set)
+                          : NULL;
     }
 }
 

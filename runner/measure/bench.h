@@ -49,17 +49,4 @@ void bench_point_at_source(const Bench *bench, uint32_t set, void **pointers);
 // The reference's view of one of the first MAX_CHECKED_SETS input sets.
 gx_call bench_wanted_call(const Bench *bench, uint32_t set);
 
-// MurmurHash3's finaliser: near seeds give unrelated ones.
-static inline uint64_t mix_seed(uint64_t seed, uint64_t salt)
-{
-    uint64_t bits = seed ^ (salt + 1) * 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 33)) * 0xFF51AFD7ED558CCDU;
-    bits = (bits ^ (bits >> 33)) * 0xC4CEB9FE1A85EC53U;
-    return bits ^ (bits >> 33);
-}
-
-// Fresh pages, huge where the system allows. NULL if there are none.
-char *pages_map(uint64_t bytes);
-void pages_unmap(char *memory, uint64_t bytes);
-
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "measure/pages.h"
 
 // Unlike the variants' poisons, so that an element that neither side writes is a mismatch.
 enum { REFERENCE_POISON = 0xFE };
@@ -97,7 +98,7 @@ bool reference_provide(Trial *trial, Team *team)
     const char *problem = NULL;
     if (bench->has_reference)
         return true;
-    pulse_beat(trial->pulse, PHASE_REFERENCE);
+    heartbeat_send(trial->heartbeat, PHASE_REFERENCE);
     const gx_variant *own =
         binding->is_declared
             ? module_own_variant(bench->module, binding->reference.module, &problem)
@@ -106,7 +107,7 @@ bool reference_provide(Trial *trial, Team *team)
     team_use(team, is_serial ? 1 : trial->task->cores, !is_serial);
     for (uint32_t set = 0; !problem && set < MIN(bench->shape.sets, MAX_CHECKED_SETS); set++)
         problem = compute(trial, set);
-    pulse_beat(trial->pulse, PHASE_DATA);
+    heartbeat_send(trial->heartbeat, PHASE_DATA);
     if (problem)
         return trial_succeeds(trial, text_format("%s failed: %s", name, problem));
     bench->has_reference = true;

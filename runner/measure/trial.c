@@ -2,8 +2,9 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "measure/pages.h"
 
-enum { SCRATCH_POISON = 0xDB, MAX_BATCH = 1 << 16 };
+enum { SCRATCH_POISON = 0xDB, MOST_CALLS = 1 << 16 };
 
 bool trial_expect(Trial *trial, Status status, const char *problem)
 {
@@ -110,7 +111,7 @@ bool trial_set_up(Trial *trial)
 {
     const Bench *bench = trial->bench;
     gx_call *call = &trial->call;
-    pulse_beat(trial->pulse, PHASE_SETUP);
+    heartbeat_send(trial->heartbeat, PHASE_SETUP);
     const char *declined = shape_call(&bench->shape, trial->variant, &trial->task->item, call);
     if (!trial_expect(trial, STATUS_SKIPPED, declined) ||
         (call->scratch_bytes > 0 && !allocate_scratch(trial)))
@@ -121,7 +122,7 @@ bool trial_set_up(Trial *trial)
 
 void trial_end(Trial *trial)
 {
-    pulse_beat(trial->pulse, PHASE_SETUP);
+    heartbeat_send(trial->heartbeat, PHASE_SETUP);
     if (trial->is_set_up && trial->variant->teardown)
         trial->variant->teardown(&trial->call);
     if (!trial_is_on_gpu(trial))
@@ -132,7 +133,7 @@ void trial_end(Trial *trial)
     trial->scratch_block = NULL;
 }
 
-uint32_t trial_max_batch(const Trial *trial)
+uint32_t trial_most_calls(const Trial *trial)
 {
     const Shape *shape = &trial->bench->shape;
     if (trial_is_on_gpu(trial) || trial->task->method.cache == CACHE_COLD)
@@ -140,19 +141,19 @@ uint32_t trial_max_batch(const Trial *trial)
     for (uint32_t i = 0; i < shape->count; i++)
         if (shape->buffers[i].declared.role == GX_INOUT)
             return shape->sets; // each call needs a restored copy of its own
-    return MAX_BATCH;
+    return MOST_CALLS;
 }
 
-static bool restore_inputs(Trial *trial, Mode mode, uint32_t batch)
+static bool restore_inputs(Trial *trial, Mode mode, uint32_t calls)
 {
     const Bench *bench = trial->bench;
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
         Place place = home_of(buffer, mode);
-        for (uint32_t call = 0; buffer->declared.role == GX_INOUT && call < batch; call++) {
+        for (uint32_t call = 0; buffer->declared.role == GX_INOUT && call < calls; call++) {
             char *memory = bench->blocks[place].memory;
-            char *to = memory + span_offset(&buffer->work, trial->next_set + call);
-            char *from = memory + span_offset(&buffer->source, trial->next_set + call);
+            char *to = memory + placement_offset(&buffer->work, trial->next_set + call);
+            char *from = memory + placement_offset(&buffer->source, trial->next_set + call);
             if (place != PLACE_DEVICE)
                 team_copy(to, from, buffer->bytes);
             else if (!trial_succeeds(trial,
@@ -175,13 +176,13 @@ static bool evict_data(Trial *trial, Mode mode)
     return true;
 }
 
-bool trial_get_ready(Trial *trial, Mode mode, uint32_t batch)
+bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls)
 {
-    pulse_beat(trial->pulse, PHASE_DATA);
-    bool ready = restore_inputs(trial, mode, batch) &&
+    heartbeat_send(trial->heartbeat, PHASE_DATA);
+    bool ready = restore_inputs(trial, mode, calls) &&
                  (trial->task->method.cache == CACHE_WARM || evict_data(trial, mode)) &&
                  (mode == MODE_CPU || trial_succeeds(trial, trial->device->synchronise()));
-    pulse_beat(trial->pulse, PHASE_CALL);
+    heartbeat_send(trial->heartbeat, PHASE_CALL);
     return ready;
 }
 
@@ -212,11 +213,11 @@ static const char *run_with_transfers(Trial *trial, Place home)
     return problem ? problem : transfer_download(&transfer);
 }
 
-static const char *run_on_the_clock(Trial *trial, Mode mode, uint32_t batch)
+static const char *run_on_the_clock(Trial *trial, Mode mode, uint32_t calls)
 {
     const char *problem = NULL;
     if (mode == MODE_CPU) {
-        for (uint32_t call = 0; call < batch && !problem; call++)
+        for (uint32_t call = 0; call < calls && !problem; call++)
             problem = trial_run_next(trial, PLACE_HOST);
         return problem;
     }
@@ -226,17 +227,17 @@ static const char *run_on_the_clock(Trial *trial, Mode mode, uint32_t batch)
     return problem ? problem : trial->device->synchronise();
 }
 
-bool trial_time(Trial *trial, Mode mode, uint32_t batch, double *call_s)
+bool trial_time(Trial *trial, Mode mode, uint32_t calls, double *call_s)
 {
-    return trial_get_ready(trial, mode, batch) && trial_time_once_ready(trial, mode, batch, call_s);
+    return trial_get_ready(trial, mode, calls) && trial_time_once_ready(trial, mode, calls, call_s);
 }
 
-bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t batch, double *call_s)
+bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t calls, double *call_s)
 {
     double began_s = trial->device->now_s();
-    const char *problem = run_on_the_clock(trial, mode, batch);
-    *call_s = (trial->device->now_s() - began_s) / batch;
-    pulse_beat(trial->pulse, PHASE_DATA);
+    const char *problem = run_on_the_clock(trial, mode, calls);
+    *call_s = (trial->device->now_s() - began_s) / calls;
+    heartbeat_send(trial->heartbeat, PHASE_DATA);
     double timeout_s = trial->task->method.timeout_s;
     if (!problem && *call_s > timeout_s)
         return trial_expect(

@@ -14,7 +14,7 @@ typedef struct {
     Bench *bench;
     const Device *device;
     const gx_variant *variant;
-    Pulse *pulse;
+    Heartbeat *heartbeat;
     gx_call call;
     char *scratch_block; // with its guards
     bool is_set_up;
@@ -46,18 +46,18 @@ void trial_end(Trial *trial);
 
 // Where a mode's inputs start and its outputs end.
 Place trial_home(Mode mode);
-uint32_t trial_max_batch(const Trial *trial);
+uint32_t trial_most_calls(const Trial *trial);
 
-// The wall-clock time of a call, as the mean of `batch` calls on successive input sets.
-bool trial_time(Trial *trial, Mode mode, uint32_t batch, double *call_s);
+// The wall-clock time of a call, as the mean of `calls` calls on successive input sets.
+bool trial_time(Trial *trial, Mode mode, uint32_t calls, double *call_s);
 
 // One call on resident data, between events.
 bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading);
 
 // The steps that those are made of, for calls that are timed in other ways.
 const char *trial_call_setup(Trial *trial); // the variant's own, once it has buffers and scratch
-bool trial_get_ready(Trial *trial, Mode mode, uint32_t batch); // all before the clock starts
-bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t batch, double *call_s);
+bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls); // all before the clock starts
+bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t calls, double *call_s);
 Transfer trial_next_transfer(const Trial *trial, Place home);
 const char *trial_run_next(Trial *trial, Place place);
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "measure/compare.h"
+#include "measure/elements.h"
 #include "measure/team.h"
 
 // As floats these are NaN and a huge number.

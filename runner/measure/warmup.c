@@ -17,7 +17,7 @@
 #define LIMIT_S 10.0
 #define PREDICTED_LIMIT_S 2.0
 #define MEASURED_LIMIT_S 1.0
-#define MIN_BATCH_S 20e-6 // reading the clock is then about a thousandth of a sample
+#define LEAST_SAMPLE_S 20e-6 // reading the clock is then about a thousandth of a sample
 #define SAMPLING_S 4e-3
 #define MAX_SAMPLES 200
 #define MIN_SAMPLES 3
@@ -121,9 +121,9 @@ bool warmup_was_cut_short(const Warmup *warmup)
     return warmup->kind == WARMUP_AUTO && !has_settled(warmup) && limit_s(warmup) == LIMIT_S;
 }
 
-uint32_t batch_for(double call_s, uint32_t max_batch)
+uint32_t calls_per_sample(double call_s, uint32_t most_calls)
 {
-    return (uint32_t)fmax(1, fmin(ceil(MIN_BATCH_S / call_s), max_batch));
+    return (uint32_t)fmax(1, fmin(ceil(LEAST_SAMPLE_S / call_s), most_calls));
 }
 
 uint32_t visit_count_for(const Case *item, double lap_s, double fixed_s)

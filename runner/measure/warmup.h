@@ -27,7 +27,7 @@ typedef struct {
 
 Warmup warmup_begin(const Task *task, bool process_is_warm);
 
-// A lap is one timed batch, with the work around it. `call_s` is for one call of the batch.
+// A lap is the calls of one sample, with the work around them. `call_s` is for one of them.
 void warmup_add(Warmup *warmup, double call_s, double lap_s);
 bool warmup_is_over(const Warmup *warmup);
 bool warmup_ended_falling(const Warmup *warmup);
@@ -40,7 +40,7 @@ bool warmup_is_familiar(const Warmup *warmup);
 // How many laps, from the first on, were slower than the samples turned out to be.
 uint32_t warmup_slow_laps(const Warmup *warmup, double median_s);
 
-uint32_t batch_for(double call_s, uint32_t max_batch);
+uint32_t calls_per_sample(double call_s, uint32_t most_calls);
 
 // A core's speed changes every few milliseconds, so short calls are sampled in several visits with
 // other cases in between. `fixed_s` is what a visit's setup and check take.

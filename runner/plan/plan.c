@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "plan/launch.h"
+#include "plan/planner.h"
 #include "spec/axis.h"
 
 static const Point unshaped_point = {.items = NAN, .bytes = NAN, .flops = NAN, .output_bytes = NAN};

@@ -2,8 +2,8 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
-#include "code/code.h"
 #include "record/run.h"
+#include "runtime/own_code.h"
 #include "workload/worker.h"
 
 // `worker` has loaded the spec's workload. Nothing is allocated or measured.

@@ -2,7 +2,9 @@
 #ifndef PLAN_PLANNER_H
 #define PLAN_PLANNER_H
 
-#include "plan/plan.h"
+#include "record/run.h"
+#include "runtime/own_code.h"
+#include "workload/worker.h"
 
 typedef struct {
     const Spec *spec;

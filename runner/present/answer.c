@@ -5,7 +5,7 @@
 #include "analyse/baseline.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "present/best_launch.h"
+#include "present/best_setting.h"
 #include "present/evidence.h"
 #include "present/labels.h"
 #include "present/notes.h"
@@ -186,7 +186,7 @@ static void add_group(const Answer *answer, const Group *group, bool one_size)
     }
     if (curves->len > MAX_FINDINGS)
         add_detail(answer, text_format("%u more are in results.csv", curves->len - MAX_FINDINGS));
-    best_launch_add(answer->lines, answer->analysis, group->curves[BY_SERIES]);
+    best_setting_add(answer->lines, answer->analysis, group->curves[BY_SERIES]);
     add_ceilings(answer, group);
 }
 

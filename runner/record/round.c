@@ -16,22 +16,22 @@ const Field round_fields[] = {
     FIELD(Round, reason, FIELD_TEXT),
     FIELD(Round, flags, FIELD_TEXT),
     FIELD(Round, samples, FIELD_U32),
-    FIELD(Round, batch, FIELD_POSITIVE),
+    FIELD_AS("batch", Round, calls, FIELD_POSITIVE),
     FIELD_ADDED("visits", Round, visits, FIELD_POSITIVE),
     FIELD(Round, median_s, FIELD_MEASURED),
     FIELD(Round, min_s, FIELD_MEASURED),
     FIELD(Round, max_s, FIELD_MEASURED),
     FIELD(Round, device_time_s, FIELD_MEASURED),
     FIELD(Round, first_call_s, FIELD_MEASURED),
-    FIELD_ADDED("load_s", Round, laps.load_s, FIELD_MEASURED),
-    FIELD_ADDED("context_s", Round, laps.context_s, FIELD_MEASURED),
-    FIELD_ADDED("allocation_s", Round, laps.allocation_s, FIELD_MEASURED),
-    FIELD_ADDED("handles_s", Round, laps.handles_s, FIELD_MEASURED),
-    FIELD_ADDED("upload_s", Round, laps.upload_s, FIELD_MEASURED),
-    FIELD_ADDED("call_s", Round, laps.call_s, FIELD_MEASURED),
-    FIELD_ADDED("download_s", Round, laps.download_s, FIELD_MEASURED),
-    FIELD_ADDED("upload_bytes", Round, laps.upload_bytes, FIELD_REAL),
-    FIELD_ADDED("download_bytes", Round, laps.download_bytes, FIELD_REAL),
+    FIELD_ADDED("load_s", Round, steps.load_s, FIELD_MEASURED),
+    FIELD_ADDED("context_s", Round, steps.context_s, FIELD_MEASURED),
+    FIELD_ADDED("allocation_s", Round, steps.allocation_s, FIELD_MEASURED),
+    FIELD_ADDED("handles_s", Round, steps.handles_s, FIELD_MEASURED),
+    FIELD_ADDED("upload_s", Round, steps.upload_s, FIELD_MEASURED),
+    FIELD_ADDED("call_s", Round, steps.call_s, FIELD_MEASURED),
+    FIELD_ADDED("download_s", Round, steps.download_s, FIELD_MEASURED),
+    FIELD_ADDED("upload_bytes", Round, steps.upload_bytes, FIELD_REAL),
+    FIELD_ADDED("download_bytes", Round, steps.download_bytes, FIELD_REAL),
     FIELD(Round, warmup_calls, FIELD_U64),
     FIELD_ADDED("slow_laps", Round, slow_laps, FIELD_POSITIVE),
     FIELD_ADDED("setup_s", Round, setup_s, FIELD_MEASURED),
@@ -47,7 +47,7 @@ Round round_without_times(Status status, const char *reason)
     Round round = {.status = status, .reason = text_keep(reason)};
     round.median_s = round.min_s = round.max_s = round.device_time_s = round.first_call_s = NAN;
     round.prepare_s = round.verify_s = round.warmup_s = round.sampling_s = round.setup_s = NAN;
-    round.laps = (Laps){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+    round.steps = (Steps){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     return round;
 }
 

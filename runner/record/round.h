@@ -46,7 +46,7 @@ typedef struct {
     double load_s, context_s, allocation_s, handles_s; // of a first call
     double upload_s, call_s, download_s;
     double upload_bytes, download_bytes;
-} Laps;
+} Steps;
 
 typedef struct {
     const char *case_id;
@@ -54,10 +54,10 @@ typedef struct {
     const char *started;
     Status status;
     const char *reason, *flags;
-    uint32_t samples, batch; // a sample is the mean of `batch` calls
+    uint32_t samples, calls; // a sample is the mean of `calls` calls
     uint32_t visits;         // among which the samples are shared
     double median_s, min_s, max_s, device_time_s, first_call_s;
-    Laps laps;
+    Steps steps;
     uint64_t warmup_calls;
     double prepare_s, verify_s, warmup_s, sampling_s; // where the round's own time went
     double setup_s;     // the first visit's, which is a part of prepare_s

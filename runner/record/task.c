@@ -14,7 +14,7 @@ static const Field task_fields[] = {
     FIELD(Task, expected_s, FIELD_REAL),
     FIELD(Task, slow_laps, FIELD_U32),
     FIELD(Task, revisit.samples, FIELD_U32),
-    FIELD(Task, revisit.batch, FIELD_U32),
+    FIELD(Task, revisit.calls, FIELD_U32),
     FIELD(Task, revisit.leaves_its_stream, FIELD_U32),
     {0},
 };

@@ -25,7 +25,7 @@ enum { VISITS = 4, MOST_LONE_VISITS = 10 };
 
 // What a later visit in a round takes from the first. All zero in the first.
 typedef struct {
-    uint32_t samples, batch, leaves_its_stream;
+    uint32_t samples, calls, leaves_its_stream;
 } Revisit;
 
 typedef struct {
@@ -45,7 +45,7 @@ static inline bool task_is_revisit(const Task *task)
     return task->revisit.samples > 0;
 }
 
-// What a worker is doing, as its pulse shows it.
+// What a worker is doing, as its heartbeat shows it.
 typedef enum {
     PHASE_START,
     PHASE_DATA,

@@ -1,11 +1,15 @@
-// The keys whose meaning depends on the workload.
+#include "spec/bind.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "base/units.h"
 #include "spec/axis.h"
-#include "spec/keys.h"
+#include "spec/read_declared.h"
+#include "spec/read_formula.h"
+#include "spec/read_variant.h"
+#include "spec/values.h"
 
 enum { MAX_VARIANTS = 256 };
 

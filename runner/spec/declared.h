@@ -26,16 +26,11 @@ static inline const Arg *declared_arg(const Declared *declared, size_t index)
     return &g_array_index(declared->args, Arg, index);
 }
 
-// Takes the name and the parameters from the spec, as a module would give them.
-void declared_describe(Spec *spec, Description *description, Problems *problems);
-void declared_read(Spec *spec, Node *node, Problems *problems);
-
 // A word that C could use as a name.
 bool is_identifier(const char *text);
 
 // Gives a text with each {PARAM} replaced by its value; `values` may be NULL, to check only.
 // A check gives NULL if a name in braces is no parameter.
 const char *template_expand(const char *text, const char *const *names, const char *const *values);
-bool template_check(const Spec *spec, const Node *node, Problems *problems);
 
 #endif

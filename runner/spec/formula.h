@@ -7,8 +7,6 @@
 #include "spec/expr.h"
 #include "spec/node.h"
 
-typedef struct Spec Spec;
-
 // The places of the values that expressions can name.
 enum {
     NAME_SIZE,
@@ -20,18 +18,6 @@ enum {
     MAX_NAMES = NAME_FIRST_ARG + MAX_ARGS,
 };
 
-// What is known where an expression is used. Each has all that those before it have.
-typedef enum {
-    KNOWS_PARAMS,
-    KNOWS_FILES,
-    KNOWS_SIZE, // and the scalar arguments
-    KNOWS_BLOCK,
-    KNOWS_CASE,
-} Knowledge;
-
-// `names` has MAX_NAMES + 1 places. One that cannot be used is empty.
-void formula_names(const Spec *spec, Knowledge knowledge, const char **names);
-
 typedef struct {
     const char *text; // NULL where the spec gives none
     const char *what;
@@ -39,10 +25,6 @@ typedef struct {
     Expr *expr;    // the spec owns it; NULL for a whole number that only `bits` holds exactly
     uint64_t bits; // its magnitude
 } Formula;
-
-// A NULL node gives an absent formula.
-Formula formula_read(Spec *spec, const Node *node, const char *what, Knowledge knowledge,
-                     Problems *problems);
 
 bool formula_uses(const Formula *formula, size_t first_name, size_t count);
 

@@ -7,27 +7,12 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "spec/axis.h"
+#include "spec/bind.h"
 #include "spec/plot_keys.h"
+#include "spec/values.h"
 #include "workload/find.h"
 
 enum { MAX_THREADS = 4096, MAX_REPETITIONS = 1000000 };
-
-const char *key_text(const Node *node, const char *what, Problems *problems)
-{
-    if (!*node->text)
-        problem_at(problems, node->origin, "%s needs one value here%s", what,
-                   node->kind == NODE_TEXT ? "" : ", not a list or a mapping");
-    return *node->text ? node->text : NULL;
-}
-
-int key_choice(const Node *node, const char *what, const char *const *names, Problems *problems)
-{
-    int index = name_index(names, node->text);
-    if (key_text(node, what, problems) && index < 0)
-        problem_at(problems, node->origin, "unknown %s \"%s\"; %s", what, node->text,
-                   name_advice(names, node->text));
-    return index;
-}
 
 static double whole_number(const Node *node, double min, double max, Problems *problems)
 {
@@ -177,16 +162,6 @@ static void read_cache(Spec *spec, Node *node, Problems *problems)
 {
     int index = key_choice(node, "cache policy", cache_names, problems);
     spec->method.cache = index == CACHE_COLD ? CACHE_COLD : CACHE_WARM;
-}
-
-const char *const boolean_words[] = {"false", "true", "no", "yes", "off", "on", NULL};
-
-bool key_boolean(const Node *node, Problems *problems)
-{
-    int index = name_index(boolean_words, node->text);
-    if (index < 0)
-        problem_at(problems, node->origin, "%s must be true or false", node->key);
-    return index % 2 == 1;
 }
 
 static void read_refine(Spec *spec, Node *node, Problems *problems)

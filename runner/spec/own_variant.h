@@ -3,8 +3,7 @@
 #define SPEC_OWN_VARIANT_H
 
 #include "spec/formula.h"
-
-typedef enum { LANGUAGE_C, LANGUAGE_CXX, LANGUAGE_CUDA, LANGUAGE_FORTRAN, LANGUAGE_COUNT } Language;
+#include "spec/language.h"
 
 typedef enum { PASS_BUFFER, PASS_SCALAR, PASS_STREAM, PASS_BLOCK, PASS_GRID } PassKind;
 
@@ -39,12 +38,6 @@ typedef struct {
     double tolerance;
 } OwnVariant;
 
-bool own_variant_is(const Node *item);
-
-// The spec owns the result.
-OwnVariant *own_variant_read(Spec *spec, uint32_t device, Node *item, Problems *problems);
 void own_variant_free(OwnVariant *variant);
-
-int language_of(const char *path); // by its ending; -1 if it is none
 
 #endif

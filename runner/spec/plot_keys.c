@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "spec/axis.h"
+#include "spec/values.h"
 
 #define FURTHEST_END 1e30
 

@@ -2,7 +2,7 @@
 #ifndef SPEC_PLOT_KEYS_H
 #define SPEC_PLOT_KEYS_H
 
-#include "spec/keys.h"
+#include "spec/spec.h"
 
 ReadKey read_plot_formats, read_plot_width, read_plot_height, read_plot_font_size, read_plot_title,
     read_plot_x_label, read_plot_x_range, read_plot_y_label, read_plot_y_range, read_plot_series;

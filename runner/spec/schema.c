@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "spec/keys.h"
+#include "spec/values.h"
 #include "workload/find.h"
 
 static json_t *form_schema(Form form);

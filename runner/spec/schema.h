@@ -2,7 +2,7 @@
 #ifndef SPEC_SCHEMA_H
 #define SPEC_SCHEMA_H
 
-#include <jansson.h>
+#include "base/fields.h"
 
 json_t *schema_new(void);
 

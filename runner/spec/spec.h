@@ -1,5 +1,4 @@
-// A spec, read in two steps: spec_load takes all that the file says by itself, and spec_bind all
-// that needs the workload's description.
+// A spec, as its keys have been read.
 #ifndef SPEC_SPEC_H
 #define SPEC_SPEC_H
 
@@ -24,7 +23,7 @@ typedef struct {
     GArray *variants; // of VariantChoice
 } Side;
 
-struct Spec {
+typedef struct {
     char *path;
     Node *root; // with its defaults written out
     Problems problems;
@@ -54,27 +53,16 @@ struct Spec {
     GArray *size_formulas;   // of Formula: sizes that depend on a file's length
     GPtrArray *own_variants; // of OwnVariant, the CPU's first
     GPtrArray *expressions;  // of Expr, for the formulas
-};
+} Spec;
 
-// `overrides` are KEY=VALUE texts, ended by NULL.
-// Its mistakes stay in `problems`, so that spec_bind can add the rest to them.
-Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores);
-// Fills in `workload`, if it is the spec that describes it. It needs `has_sections`.
-bool spec_bind(Spec *spec, Description *workload, GError **error);
+Spec *spec_new(const char *path, uint32_t usable_cores); // with no key read
 void spec_free(Spec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_free)
-
-// Reads only the plot section, so the rest need not be valid. A NULL path gives the defaults.
-bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *style,
-                    GError **error);
 
 // Of a path that is relative to the spec.
 const char *spec_absolute_path(const Spec *spec, const char *path);
 
-// The YAML that repeats the experiment. The caller frees it.
-char *spec_write(const Spec *spec);
-
-// A line for each key, with its default and meaning. The caller frees it.
-char *spec_help(void);
+// Reads one key into the spec. It may rewrite `node`, to spell out what it means.
+typedef void ReadKey(Spec *spec, Node *node, Problems *problems);
 
 #endif

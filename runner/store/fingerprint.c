@@ -109,10 +109,9 @@ json_t *fingerprint_outside(const Code *code, const Run *run)
     add_file(fingerprint, NULL, module);
     if (g_str_has_suffix(module, ".so"))
         add_file(fingerprint, NULL, text_format("%.*s.cuda.so", (int)strlen(module) - 3, module));
-    for (guint i = 0; i < spec->own_variants->len; i++)
-        if (((const OwnVariant *)spec->own_variants->pdata[i])->library)
-            add_file(fingerprint, NULL,
-                     ((const OwnVariant *)spec->own_variants->pdata[i])->library);
+    g_autoptr(GPtrArray) others = runtimes_list_outside_files(&code->runtimes);
+    for (guint i = 0; i < others->len; i++)
+        add_file(fingerprint, NULL, others->pdata[i]);
     add_data_files(fingerprint, spec, run);
     set_text(fingerprint, "the workload's libraries", run->libraries);
     set_text(fingerprint, "the driver", run->machine.gpu.driver);

@@ -3,7 +3,7 @@
 #ifndef STORE_FINGERPRINT_H
 #define STORE_FINGERPRINT_H
 
-#include "code/code.h"
+#include "runtime/own_code.h"
 
 // The keys that affect measuring, and the sources that they name.
 json_t *fingerprint_spec(const Spec *spec);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "analyse/analysis.h"
-#include "analyse/bracket.h"
+#include "analyse/next_sizes.h"
 #include "base/text.h"
 
 #define CAUTION 1.15 // on the estimate of a pass's time
@@ -117,7 +117,7 @@ static double want(Chooser *chooser, const Case *like, uint64_t size, bool commi
 static uint64_t free_size(const Chooser *chooser, const Case *like, double size, double slack)
 {
     for (unsigned finer = 0; finer <= MAX_FINER; finer++) {
-        uint64_t rounded = bracket_round(size, slack, chooser->base, finer);
+        uint64_t rounded = round_size(size, slack, chooser->base, finer);
         if (!g_hash_table_contains(chooser->taken, point_key(chooser, like, rounded)))
             return rounded;
     }
@@ -156,7 +156,7 @@ static bool add_size(Chooser *chooser, const Curve *curve, double size, double s
 
 typedef struct {
     const Curve *curve;
-    Bracket bracket;
+    NextSizes next;
 } Wish;
 
 static GArray *wishes_of(const GPtrArray *curves)
@@ -171,7 +171,7 @@ static GArray *wishes_of(const GPtrArray *curves)
             const Crossing *crossing = curve_crossing(curve, j);
             if (!verdict_is_crossing(crossing->verdict))
                 continue;
-            Wish wish = {curve, bracket_for(crossing->size, sizes, curve->points->len)};
+            Wish wish = {curve, next_sizes_for(crossing->size, sizes, curve->points->len)};
             g_array_append_val(wishes, wish);
         }
     }
@@ -183,12 +183,12 @@ static bool grant(Chooser *chooser, const GPtrArray *curves, double limit_s)
 {
     g_autoptr(GArray) wishes = wishes_of(curves);
     bool all_fit = true;
-    for (size_t turn = 0; turn < MAX_BRACKET_SIZES; turn++)
+    for (size_t turn = 0; turn < MAX_NEXT_SIZES; turn++)
         for (guint i = 0; i < wishes->len; i++) {
             const Wish *wish = &g_array_index(wishes, Wish, i);
-            if (turn < wish->bracket.count)
-                all_fit &= add_size(chooser, wish->curve, wish->bracket.sizes[turn],
-                                    wish->bracket.slack, limit_s);
+            if (turn < wish->next.count)
+                all_fit &= add_size(chooser, wish->curve, wish->next.sizes[turn], wish->next.slack,
+                                    limit_s);
         }
     return all_fit;
 }

@@ -3,7 +3,7 @@
 #ifndef SWEEP_SWEEP_H
 #define SWEEP_SWEEP_H
 
-#include "code/code.h"
+#include "runtime/own_code.h"
 #include "sweep/pace.h"
 #include "workload/worker.h"
 

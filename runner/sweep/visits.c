@@ -36,7 +36,7 @@ void visits_extend(Visits *visits, double limit_s)
 // Each visit takes as many samples as the first, or the fast ones would count for more.
 static void plan_revisits(Task *task, const Round *first)
 {
-    task->revisit = (Revisit){first->samples, first->batch,
+    task->revisit = (Revisit){first->samples, first->calls,
                               flags_have(first->flags, FLAG_SYNCHRONISES) ||
                                   flags_have(first->flags, FLAG_OTHER_STREAM)};
     task->slow_laps = task->round > 1 ? MIN(task->slow_laps, first->slow_laps) : first->slow_laps;

@@ -2,7 +2,7 @@
 // It says what it has loaded, then answers gpuexp's requests until there are no more.
 #include <stdlib.h>
 
-#include "worker/server.h"
+#include "measure/server.h"
 
 int main(int argc, char **argv)
 {
@@ -13,7 +13,7 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     json_t *answer =
-        server_open(&server, argv[1], (int)strtol(argv[2], NULL, 10), argv[3], parent.pulse);
+        server_open(&server, argv[1], (int)strtol(argv[2], NULL, 10), argv[3], parent.heartbeat);
     for (;;) {
         fflush(NULL); // what a variant printed, in case the next one crashes
         parent_answer(answer);

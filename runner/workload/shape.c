@@ -59,12 +59,12 @@ static const char *check_buffer(Shape *shape, Buffer *buffer)
     return NULL;
 }
 
-static Span place(uint64_t *end, uint64_t bytes, uint32_t copies)
+static Placement place(uint64_t *end, uint64_t bytes, uint32_t copies)
 {
     uint64_t stride = (bytes + GUARD_BYTES - 1) / GUARD_BYTES * GUARD_BYTES + GUARD_BYTES;
-    Span span = {*end, stride, copies};
+    Placement placement = {*end, stride, copies};
     *end += stride * copies;
-    return span;
+    return placement;
 }
 
 static void lay_out(Shape *shape)

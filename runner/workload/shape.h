@@ -13,13 +13,13 @@ enum { GUARD_BYTES = 256, MAX_CHECKED_SETS = 2 };
 typedef struct {
     uint64_t offset, stride;
     uint32_t copies; // zero if the buffer is not in this part
-} Span;
+} Placement;
 
 typedef struct {
     gx_buffer declared;
     uint64_t bytes;
     int length_buffer; // the place of `length_from`, or -1
-    Span source, work;
+    Placement source, work;
 } Buffer;
 
 // It points into itself, so it must not be copied.
@@ -46,9 +46,9 @@ static inline uint64_t shape_work_bytes(const Shape *shape)
     return shape->block_bytes - shape->source_bytes;
 }
 
-static inline uint64_t span_offset(const Span *span, uint32_t set)
+static inline uint64_t placement_offset(const Placement *placement, uint32_t set)
 {
-    return span->offset + set % span->copies * span->stride;
+    return placement->offset + set % placement->copies * placement->stride;
 }
 
 static inline bool buffer_is_input(const Buffer *buffer)

@@ -69,7 +69,8 @@ const char *worker_loading_word(const WorkerSetup *setup)
 
 static Child *start_process(const Worker *worker, GError **error)
 {
-    g_autofree char *program = program_file("gpuexp-worker");
+    const char *named = worker->setup.program ? worker->setup.program : OWN_WORKER;
+    g_autofree char *program = g_path_is_absolute(named) ? g_strdup(named) : program_file(named);
     g_auto(GStrv) environment = worker_environment();
     const char *arguments[] = {program, worker->setup.module_path,
                                text_format("%d", worker->setup.gpu_ordinal),

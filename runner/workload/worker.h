@@ -9,6 +9,8 @@
 #include "record/task.h"
 #include "workload/survey.h"
 
+#define OWN_WORKER "gpuexp-worker"
+
 typedef struct WorkerSetup WorkerSetup;
 
 // A worker in this process, for tools that watch only that. A NULL request opens it.
@@ -21,6 +23,7 @@ struct WorkerSetup {
     bool is_for_first_call;  // it leaves the GPU alone until that call
     AskLocally *ask_locally; // NULL starts a process
     void *local;
+    const char *program; // a path, or a file beside gpuexp; NULL is OWN_WORKER
 };
 
 const char *worker_loading_word(const WorkerSetup *setup);

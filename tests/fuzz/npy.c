@@ -1,7 +1,7 @@
 // The elements that a data file is said to hold lie inside it.
-#include "code/data_file.h"
 #include "fuzz.h"
 #include "gpuexp.h"
+#include "runtime/data_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 {

@@ -5,6 +5,7 @@
 
 #include "fuzz.h"
 #include "spec/document.h"
+#include "spec/load.h"
 
 static bool same_tree(const Node *a, const Node *b)
 {

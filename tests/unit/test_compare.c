@@ -1,4 +1,4 @@
-#include "measure/compare.h"
+#include "measure/elements.h"
 #include "support/unit.h"
 
 static const char *compare_doubles_with(gx_buffer buffer, double got, double want)

@@ -1,6 +1,6 @@
-#include "analyse/bracket.h"
+#include "analyse/ceiling_share.h"
 #include "analyse/crossing.h"
-#include "analyse/share.h"
+#include "analyse/next_sizes.h"
 #include "record/round.h"
 #include "support/unit.h"
 
@@ -73,20 +73,20 @@ TEST(refinement_ends_when_narrow_or_dense)
 {
     const double coarse[] = {1000, 4000, 16000};
     const double dense[] = {1000, 5000, 6500, 8000, 10000, 12500, 16000};
-    assert_int_equal(bracket_for((Interval){8000, 5500, 12000}, coarse, 3).count, 4);
-    assert_int_equal(bracket_for((Interval){8000, 7900, 8100}, coarse, 3).count, 4);
-    assert_int_equal(bracket_for((Interval){8000, 7500, 8600}, dense, 7).count, 0);
-    assert_int_equal(bracket_for((Interval){8000, 5500, 12000}, dense, 7).count, 0);
-    assert_int_equal(bracket_for((Interval){4, 3, 5}, (double[]){3, 4, 5}, 3).count, 0);
+    assert_int_equal(next_sizes_for((Interval){8000, 5500, 12000}, coarse, 3).count, 4);
+    assert_int_equal(next_sizes_for((Interval){8000, 7900, 8100}, coarse, 3).count, 4);
+    assert_int_equal(next_sizes_for((Interval){8000, 7500, 8600}, dense, 7).count, 0);
+    assert_int_equal(next_sizes_for((Interval){8000, 5500, 12000}, dense, 7).count, 0);
+    assert_int_equal(next_sizes_for((Interval){4, 3, 5}, (double[]){3, 4, 5}, 3).count, 0);
 }
 
 TEST(refined_sizes_are_round)
 {
-    assert_int_equal(bracket_round(181, 1.1, 2, 0), 192);
-    assert_int_equal(bracket_round(181, 1.1, 2, 1), 192);
-    assert_int_equal(bracket_round(181, 1.1, 2, 2), 176);
-    assert_int_equal(bracket_round(56670, 1.02, 10, 0), 57000);
-    assert_int_equal(bracket_round(3.4, 1.01, 10, 3), 3);
+    assert_int_equal(round_size(181, 1.1, 2, 0), 192);
+    assert_int_equal(round_size(181, 1.1, 2, 1), 192);
+    assert_int_equal(round_size(181, 1.1, 2, 2), 176);
+    assert_int_equal(round_size(56670, 1.02, 10, 0), 57000);
+    assert_int_equal(round_size(3.4, 1.01, 10, 3), 3);
 }
 
 static Share gpu_share(double bytes, double flops, double work_s, const char *flags)

@@ -1,4 +1,4 @@
-#include "measure/load.h"
+#include "measure/host_load.h"
 #include "record/round.h"
 #include "support/unit.h"
 

@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "spec/axis.h"
 #include "spec/document.h"
+#include "spec/load.h"
 #include "spec/spec.h"
 #include "support/unit.h"
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "measure/bench.h"
+#include "measure/pages.h"
 #include "measure/team.h"
 #include "support/unit.h"
 

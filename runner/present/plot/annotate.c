@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "present/gnuplot.h"
-#include "present/plot/throughput.h"
+#include "present/plot/ceiling_lines.h"
 
 #define MARKER_EMS 0.7    // from a flag's marker to its text
 #define CLEARANCE_EMS 0.3 // under the lowest lane, for a tick label at the top of the frame

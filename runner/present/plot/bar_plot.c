@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "present/plot/caption.h"
+#include "present/plot/ceiling_lines.h"
 #include "present/plot/chart.h"
 #include "present/plot/kinds.h"
-#include "present/plot/throughput.h"
 
 #define LEAST_BAR_SHARE 0.33 // of the width; with less, the words go above the bars
 #define LOG_FROM_RATIO 100

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analyse/launches.h"
+#include "analyse/ranking.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "present/labels.h"
@@ -53,7 +53,7 @@ static GPtrArray *sweeps_of(const Subject *subject, bool has_one_size_for_each, 
         const Result *result = analysis_result(analysis, i);
         if (result->launch_rank == RANK_BEST && is_wanted(subject, result)) {
             mode = MIN(mode, result->item.mode);
-            g_hash_table_insert(bests, (char *)launches_key(analysis->run, &result->item),
+            g_hash_table_insert(bests, (char *)ranking_key(analysis->run, &result->item),
                                 (Result *)result);
         }
     }
@@ -62,7 +62,7 @@ static GPtrArray *sweeps_of(const Subject *subject, bool has_one_size_for_each, 
     for (guint i = 0; i < analysis->results->len; i++) {
         const Result *result = analysis_result(analysis, i);
         if (result->item.mode != mode || !is_wanted(subject, result) ||
-            !g_hash_table_contains(bests, launches_key(analysis->run, &result->item)))
+            !g_hash_table_contains(bests, ranking_key(analysis->run, &result->item)))
             continue;
         const char *key = params_make_rows(&result->item, has_one_size_for_each)
                               ? case_variant_name(&result->item)
@@ -183,7 +183,7 @@ static LaunchMap *map_of(const Subject *subject, LaunchMap axes, Result **result
     for (guint i = 0; i < count; i++) {
         const Case *item = &results[i]->item;
         Cell cell = {results[i],
-                     g_hash_table_lookup(bests, launches_key(subject_run(subject), item)),
+                     g_hash_table_lookup(bests, ranking_key(subject_run(subject), item)),
                      place_of(columns, map->columns, label_on(map->across, item)),
                      place_of(rows, map->rows, row_label(subject, map, item))};
         g_array_append_val(map->cells, cell);

@@ -206,7 +206,7 @@ static void draw_map(const Grid *grid, guint index, double top, double head)
             "%s using 1:2:(0.5):(0.5):5 with boxxyerror fillcolor rgb variable fillstyle solid "
             "border rgb '#C8C8C8' linewidth 0.3",
             block));
-    for (LaunchRank rank = RANK_BEST; rank <= RANK_TIED; rank++)
+    for (Rank rank = RANK_BEST; rank <= RANK_TIED; rank++)
         g_ptr_array_add(
             clauses,
             (char *)text_format(

@@ -6,8 +6,8 @@
 #include "present/plot/annotate.h"
 #include "present/plot/band.h"
 #include "present/plot/caption.h"
+#include "present/plot/ceiling_lines.h"
 #include "present/plot/kinds.h"
-#include "present/plot/throughput.h"
 
 #define LEAST_PANEL_EMS 21
 #define LOG_FROM_RATIO 8       // a parameter's values that span less go on a linear axis

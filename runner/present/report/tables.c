@@ -4,7 +4,7 @@
 
 #include "analyse/baseline.h"
 #include "analyse/crossovers.h"
-#include "analyse/launches.h"
+#include "analyse/ranking.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "present/labels.h"
@@ -68,7 +68,7 @@ static const char *time_text(Interval time_s)
                        label_seconds(time_s.lo).text, label_seconds(time_s.hi).text);
 }
 
-// How many launches tie with the best, by launches_key.
+// How many launches tie with the best, by ranking_key.
 static GHashTable *count_ties(const Analysis *analysis)
 {
     GHashTable *ties = g_hash_table_new(NULL, NULL);
@@ -76,7 +76,7 @@ static GHashTable *count_ties(const Analysis *analysis)
         const Result *result = analysis_result(analysis, i);
         if (result->launch_rank != RANK_TIED)
             continue;
-        char *key = (char *)launches_key(analysis->run, &result->item);
+        char *key = (char *)ranking_key(analysis->run, &result->item);
         g_hash_table_insert(ties, key,
                             GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(ties, key)) + 1));
     }
@@ -101,7 +101,7 @@ void tables_add_launches(Page *page, const Analysis *analysis)
             page_add(page, BLOCK_SECTION, "Best launches");
             table = begin_table(page, run, header);
         }
-        guint tied = GPOINTER_TO_UINT(g_hash_table_lookup(ties, launches_key(run, item)));
+        guint tied = GPOINTER_TO_UINT(g_hash_table_lookup(ties, ranking_key(run, item)));
         add_row(table, run, &item->point,
                 (const char *[]){text_keep(label_count(item->point.size).text), label_series(item),
                                  label_launch(item), time_text(result->time_s),

@@ -1,0 +1,90 @@
+#include "analyse/ceiling_share.h"
+
+#include <math.h>
+
+#include "record/round.h"
+
+#define MOSTLY 0.9
+#define CACHES_TO_EXCEED 3
+#define CACHE_BYTES_PER_F32_OP 4 // no first-level cache is quicker
+#define TENSOR_CORE_GAIN 64      // over f32 multiply-adds, in their narrowest type
+#define VERY_WEAK 0.05
+#define WEAK 0.25
+#define WEAK_BESIDE_GPU 3
+
+// A ceiling is itself a measurement, and a shared host's moves more than a GPU's.
+static const double margins[] = {[GX_CPU] = 1.6, [GX_GPU] = 1.2};
+
+static const SideCeilings *side_of(const Machine *machine, const Case *item)
+{
+    return item->device == GX_GPU ? &machine->ceilings.gpu : &machine->ceilings.cpu;
+}
+
+Ceiling ceiling_for_bytes(const Machine *machine, const Case *item)
+{
+    const SideCeilings *side = side_of(machine, item);
+    double written = item->point.output_bytes / item->point.bytes;
+    if (isnan(item->point.output_bytes)) // format 1 does not say
+        return (Ceiling){"memory", fmax(side->read_bytes_per_s, side->write_bytes_per_s)};
+    if (written >= MOSTLY)
+        return (Ceiling){"write", side->write_bytes_per_s};
+    if (written > 1 - MOSTLY)
+        return (Ceiling){"copy", side->copy_bytes_per_s};
+    return (Ceiling){"read", side->read_bytes_per_s};
+}
+
+Ceiling ceiling_for_flops(const Machine *machine, const Case *item)
+{
+    const SideCeilings *side = side_of(machine, item);
+    const double rates[] = {NAN, side->f32_ops_per_s, side->f64_ops_per_s, side->i64_ops_per_s};
+    return (Ceiling){arithmetic_names[item->point.arithmetic], rates[item->point.arithmetic]};
+}
+
+static double cache_bytes(const Machine *machine, const Case *item)
+{
+    uint64_t bytes = item->device == GX_GPU ? machine->gpu.cache_bytes : machine->cpu.cache_bytes;
+    return bytes > 0 ? (double)bytes : INFINITY;
+}
+
+// What the caches cannot hold must come from memory, and all of it must pass through them.
+static double least_time_s(const Machine *machine, const Case *item, const char *flags)
+{
+    const SideCeilings *side = side_of(machine, item);
+    const Point *point = &item->point;
+    double bandwidth =
+        fmax(side->read_bytes_per_s, fmax(side->write_bytes_per_s, side->copy_bytes_per_s));
+    double ops_per_s = flags_have(flags, FLAG_TENSOR_CORES)
+                           ? TENSOR_CORE_GAIN * side->f32_ops_per_s
+                           : ceiling_for_flops(machine, item).per_s;
+    return fmax(fmax((point->bytes - cache_bytes(machine, item)) / bandwidth,
+                     point->bytes / (CACHE_BYTES_PER_F32_OP * side->f32_ops_per_s)),
+                point->flops / ops_per_s);
+}
+
+Share share_of(const Machine *machine, const Case *item, double work_s, const char *flags)
+{
+    Ceiling memory = ceiling_for_bytes(machine, item);
+    Ceiling arithmetic = ceiling_for_flops(machine, item);
+    double of_memory = item->point.bytes / work_s / memory.per_s;
+    double of_arithmetic = item->point.flops / work_s / arithmetic.per_s;
+    Share share = {.value = fmax(of_memory, of_arithmetic)};
+    share.is_bandwidth = share.value == of_memory;
+    if (!isnan(share.value))
+        share.ceiling = share.is_bandwidth ? memory.name : arithmetic.name;
+    share.lacks_other = share.is_bandwidth ? item->point.flops > 0 && isnan(arithmetic.per_s)
+                                           : item->point.bytes > 0 && isnan(memory.per_s);
+    share.may_use_cache =
+        share.is_bandwidth && item->point.bytes < CACHES_TO_EXCEED * cache_bytes(machine, item);
+    share.is_impossible = work_s * margins[item->device] < least_time_s(machine, item, flags);
+    return share;
+}
+
+// Some work, such as sorting, comes near no ceiling on any hardware. The GPU's share shows when
+// this work can, and which ceiling it meets: a CPU that is not held to that one is not judged.
+bool share_is_weak(const Share *cpu, const Share *gpu)
+{
+    if (cpu->lacks_other && cpu->is_bandwidth != gpu->is_bandwidth)
+        return false;
+    return cpu->value < VERY_WEAK ||
+           (cpu->value < WEAK && WEAK_BESIDE_GPU * cpu->value < fmin(gpu->value, 1));
+}

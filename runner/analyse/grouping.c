@@ -1,0 +1,19 @@
+#include "analyse/grouping.h"
+
+Case curve_pattern(const Case *item, Grouping grouping)
+{
+    Case pattern = *item;
+    if (grouping != BY_SERIES)
+        pattern.launch = NULL;
+    if (grouping == BY_MODE) {
+        pattern.variant = "";
+        pattern.threads = 0;
+    }
+    return pattern;
+}
+
+const char *curve_key(const Run *run, const Case *item, Grouping grouping)
+{
+    Case pattern = curve_pattern(item, grouping);
+    return run_series_key(run, &pattern, NULL);
+}

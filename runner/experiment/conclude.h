@@ -1,0 +1,13 @@
+// What follows the measuring of a run, or the merging of its shards: its report and its judgement.
+#ifndef EXPERIMENT_CONCLUDE_H
+#define EXPERIMENT_CONCLUDE_H
+
+#include "experiment/experiment.h"
+#include "experiment/options.h"
+#include "experiment/outcome.h"
+
+// `experiment` may be NULL, and then nothing can be measured again.
+bool conclude_run(Experiment *experiment, const Run *run, const char *folder,
+                  const RunOptions *options, Outcome *outcome, GError **error);
+
+#endif

@@ -1,0 +1,109 @@
+#include "experiment/experiment.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "device/backend.h"
+#include "plan/plan.h"
+#include "spec/load.h"
+
+void experiment_free(Experiment *experiment)
+{
+    worker_free(experiment->planner);
+    code_free(experiment->code);
+    spec_free(experiment->spec);
+    run_free(experiment->run);
+    g_free(experiment);
+}
+
+// Adds those that need the workload's description. A faulty spec's plug-in is not run for it.
+static void gather_mistakes(Spec *spec, GError **error)
+{
+    WorkerSetup setup = {spec->module_path, NO_GPU_WANTED, spec->sides[GX_GPU].enabled};
+    bool can_bind = spec->has_sections && spec->module_path && !spec->is_plugin;
+    g_autoptr(Worker) worker = can_bind ? worker_start(&setup, NULL) : NULL;
+    if (worker)
+        spec_bind(spec, &worker->description, error);
+    else
+        problems_none(&spec->problems, error);
+}
+
+GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cpu *cpu,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) experiments =
+        g_ptr_array_new_with_free_func((GDestroyNotify)experiment_free);
+    g_autoptr(GString) mistakes = g_string_new("");
+    for (char **path = paths; *path; path++) {
+        g_autoptr(GError) cause = NULL;
+        Experiment *experiment = g_new0(Experiment, 1);
+        g_ptr_array_add(experiments, experiment);
+        experiment->spec = spec_load(*path, overrides, cpu->cores);
+        if (experiment->spec->problems.count > 0)
+            gather_mistakes(experiment->spec, &cause);
+        if (cause)
+            g_string_append_printf(mistakes, "%s%s", mistakes->len ? "\n" : "", cause->message);
+    }
+    bool loaded = mistakes->len == 0 || FAIL_LINES(error, EXIT_BAD_INPUT, "%s", mistakes->str);
+    return loaded ? g_steal_pointer(&experiments) : NULL;
+}
+
+// Measuring it takes a second, and smaller cases run from the caches.
+static bool needs_cpu_bandwidth(const Run *run)
+{
+    enum { FROM_BYTES = 16 << 20 };
+    for (size_t i = 0; i < run->cases->len; i++) {
+        const Case *item = run_case(run, i);
+        if (item->device == GX_CPU && !item->skip_reason && item->point.bytes >= FROM_BYTES)
+            return true;
+    }
+    return false;
+}
+
+WorkerSetup experiment_worker_setup(const Spec *spec)
+{
+    bool wants_gpu = spec->sides[GX_GPU].enabled;
+    return (WorkerSetup){spec->module_path, wants_gpu ? spec->gpu_ordinal : NO_GPU_WANTED,
+                         wants_gpu};
+}
+
+bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, GError **error)
+{
+    Spec *spec = experiment->spec;
+    if (!spec_bind(spec, &worker->description, error))
+        return false;
+    experiment->code = code_new(spec);
+    experiment->run = plan_run(experiment->code, worker, cpu, error);
+    return experiment->run &&
+           plot_style_check(&spec->plot, (const Run *[]){experiment->run}, 1, error);
+}
+
+bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings, GError **error)
+{
+    experiment->worker = experiment_worker_setup(experiment->spec);
+    g_autoptr(Worker) worker = worker_start(&experiment->worker, error);
+    if (!worker || !experiment_plan_with(experiment, worker, cpu, error))
+        return false;
+    Machine *machine = &experiment->run->machine;
+    if (machine->no_gpu_reason)
+        experiment->worker = (WorkerSetup){experiment->spec->module_path, NO_GPU_WANTED, false};
+    if (!measures_ceilings)
+        return true;
+    experiment->planner = g_steal_pointer(&worker);
+    return worker_measure_ceilings(experiment->planner, cpu, needs_cpu_bandwidth(experiment->run),
+                                   &machine->ceilings, error);
+}
+
+bool experiment_compile(Experiment *experiment, GError **error)
+{
+    g_autoptr(GString) warnings = g_string_new("");
+    if (!runtimes_build(&experiment->code->runtimes, experiment->run, warnings, error))
+        return false;
+    fputs(text_lines(warnings->str), stderr);
+    return true;
+}
+
+const char *experiment_no_gpu_reason(const Experiment *experiment)
+{
+    return experiment->spec->sides[GX_GPU].enabled ? experiment->run->machine.no_gpu_reason : NULL;
+}

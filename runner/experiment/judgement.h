@@ -1,0 +1,34 @@
+// Judging a run against an earlier one, or against its history. Between opening a judgement and
+// delivering it, its suspects may be measured again into the run's CONFIRM_FOLDER.
+#ifndef EXPERIMENT_JUDGEMENT_H
+#define EXPERIMENT_JUDGEMENT_H
+
+#include "base/error.h"
+
+#define CONFIRM_FOLDER "confirm"
+
+typedef struct {
+    gboolean no_plots, any_machine;
+    char *threshold, *output;
+    bool expects_newest; // so a newer run that has not finished is named
+} CompareOptions;
+
+typedef struct Judgement Judgement;
+
+// The options must outlive a judgement.
+Judgement *judgement_of_two(const char *old_folder, const char *new_folder,
+                            const CompareOptions *options, GError **error);
+// Against the earlier runs of its experiment beside it. `folder` is a run, or holds an experiment's
+// runs, of which the newest is taken. With `accepts`, that run first becomes the new normal.
+Judgement *judgement_of_history(const char *folder, bool accepts, const CompareOptions *options,
+                                GError **error);
+
+// A set of case ids, for the caller to free. It is empty unless some case is slower.
+GHashTable *judgement_suspects(const Judgement *judgement);
+// Prints the verdict and writes its files. Sets `regressed` to the number of cases that fail.
+bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error);
+
+void judgement_free(Judgement *judgement);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)
+
+#endif

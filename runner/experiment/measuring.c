@@ -1,0 +1,33 @@
+#include "experiment/measuring.h"
+
+#include "present/progress.h"
+#include "store/manifest.h"
+#include "store/store.h"
+#include "sweep/sweep.h"
+
+bool measure_run(Experiment *experiment, Run *run, const char *folder, const RunOptions *options,
+                 bool refines, GError **error)
+{
+    Progress progress = progress_begin(options->quiet ? NULL : stderr);
+    Sweep sweep = {run,
+                   folder,
+                   experiment->spec,
+                   experiment->code,
+                   experiment->worker,
+                   g_steal_pointer(&experiment->planner),
+                   store_has_samples(folder),
+                   progress_show,
+                   &progress,
+                   refines,
+                   options->stop_at_s,
+                   1.0 / (1 + options->specs_to_come)};
+    g_autoptr(GError) cause = NULL;
+    bool finished = sweep_run(&sweep, &cause);
+    progress_end(&progress);
+    run->state = finished ? RUN_FINISHED : RUN_INTERRUPTED;
+    run->ended = time_now_utc();
+    bool is_sound = finished || cause->code == EXIT_OUT_OF_TIME;
+    if (!is_sound)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return manifest_write(folder, run, is_sound ? error : NULL) && is_sound;
+}

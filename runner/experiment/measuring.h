@@ -1,0 +1,13 @@
+// Sweeping a run into its folder, with progress, and recording how that ended.
+#ifndef EXPERIMENT_MEASURING_H
+#define EXPERIMENT_MEASURING_H
+
+#include "experiment/experiment.h"
+#include "experiment/options.h"
+
+// `run` is the experiment's own, or a confirmation of some of its cases. Running out of the budget
+// is no error: the run is then left interrupted.
+bool measure_run(Experiment *experiment, Run *run, const char *folder, const RunOptions *options,
+                 bool refines, GError **error);
+
+#endif

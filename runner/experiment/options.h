@@ -1,0 +1,26 @@
+// What the user has asked of a run, beyond its spec.
+#ifndef EXPERIMENT_OPTIONS_H
+#define EXPERIMENT_OPTIONS_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct {
+    char *output, *resume, *budget, *shard, *tag, *threshold;
+    GStrv settings, only;
+    gboolean profile, quick, require_gpu, no_plots, quiet, samples, compare;
+
+    double stop_at_s; // on clock_now_s; infinity without a budget
+    uint32_t shard_index, shard_count;
+    uint32_t specs_to_come; // after the one in hand
+    bool has_turn;
+} RunOptions;
+
+void run_options_clear(RunOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunOptions, run_options_clear)
+
+GStrv run_overrides(const RunOptions *options); // of the spec's keys; the caller frees them
+bool read_threshold(const char *text, double *threshold, GError **error); // NULL is the default
+
+#endif

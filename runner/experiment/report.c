@@ -1,0 +1,112 @@
+#include "experiment/report.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "analyse/crossovers.h"
+#include "base/text.h"
+#include "present/answer.h"
+#include "present/gnuplot.h"
+#include "present/report/run_page.h"
+#include "present/warning.h"
+#include "spec/load.h"
+#include "store/store.h"
+
+// The user did not ask for the refined sizes, so they have no say in the exit status.
+static void count_results(const Analysis *analysis, Tally *tally)
+{
+    for (guint i = 0; i < analysis->results->len; i++) {
+        const Result *result = analysis_result(analysis, i);
+        tally->ok += result->status == STATUS_OK;
+        tally->failed += status_is_failure(result->status) && result->item.refinement == 0;
+    }
+}
+
+Run *report_read_run(const char *folder, GError **error)
+{
+    bool cut_short = false;
+    Run *run = store_read(folder, &cut_short, error);
+    if (run && cut_short)
+        warn("a table in %s ends in half a row, which is left out", folder);
+    return run;
+}
+
+char *report_read_spec(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, "spec.yaml", NULL);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : NULL;
+}
+
+bool report_read_style(const char *folder, GStrv settings, PlotStyle *style, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "spec.yaml", NULL);
+    return spec_load_plot(g_file_test(path, G_FILE_TEST_EXISTS) ? path : NULL,
+                          (const char *const *)settings, style, error);
+}
+
+void report_check_heights(const GArray *pictures, const PlotStyle *style)
+{
+    for (guint i = 0; pictures && i < pictures->len; i++) {
+        const Picture *picture = &g_array_index(pictures, Picture, i);
+        if (picture->height_pt > style->height_pt)
+            warn(
+                "the %s plot does not fit in plot.height, and is %.0fmm high; fewer plot.series or "
+                "a smaller plot.font_size would shorten it",
+                plot_names[picture->kind], ceil(picture->height_pt / PT_PER_MM));
+    }
+}
+
+// The reports are written even if gnuplot fails, so that none is left from an earlier time.
+static bool write_reports(const char *folder, RunFindings findings, const PlotStyle *style,
+                          GError **error)
+{
+    Source source = {findings.analysis, NULL};
+    g_autoptr(GArray) pictures = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (style) {
+        g_auto(Subject) subject = subject_of(&source, 1, style);
+        pictures = plots_draw(folder, &subject, &cause);
+        report_check_heights(pictures, style);
+    }
+    g_autofree char *spec = report_read_spec(folder);
+    findings.pictures = pictures;
+    findings.spec = spec;
+    g_auto(Page) page = run_page(&findings);
+    if (!page_write(&page, folder, error))
+        return false;
+    if (cause)
+        return FAIL_LINES(error, cause->code,
+                          "%s\nThe tables are kept; redraw with: gpuexp report %s", cause->message,
+                          text_one_line(text_for_shell(folder)));
+    bool has_plots = pictures && pictures->len > 0;
+    printf("Wrote results.csv, crossovers.csv%s report.html and report.md in %s\n",
+           has_plots ? ", the plots," : ",", text_one_line(folder));
+    if (style && style->series_count > 0 && !has_plots)
+        warn("no series that plot.series names was measured, so there is no plot");
+    return true;
+}
+
+bool report_run(const char *folder, const ReportOptions *options, Tally *tally, GError **error)
+{
+    PlotStyle style;
+    bool has_style = !options->no_plots || options->settings;
+    g_autoptr(Run) run = report_read_run(folder, error);
+    if (!run || (has_style && (!report_read_style(folder, options->settings, &style, error) ||
+                               !plot_style_check(&style, (const Run *[]){run}, 1, error))))
+        return false;
+    g_autoptr(Analysis) analysis = analysis_new(run);
+    g_autoptr(GArray) crossovers = crossovers_compute(analysis);
+    g_autoptr(GArray) answer = answer_lines(analysis);
+    count_results(analysis, tally);
+    lines_print(stdout, answer);
+    return store_table(folder, "results.csv", result_fields, run, analysis->results, error) &&
+           store_table(folder, "crossovers.csv", crossover_fields, run, crossovers, error) &&
+           write_reports(folder, (RunFindings){analysis, answer, crossovers},
+                         options->no_plots ? NULL : &style, error);
+}
+
+bool report_folder(const char *folder, bool draws_plots, Tally *tally, GError **error)
+{
+    return report_run(folder, &(ReportOptions){.no_plots = !draws_plots}, tally, error);
+}

@@ -1,0 +1,31 @@
+// Deriving a run's tables, plots and answer from its folder alone, and the steps an overlay shares.
+#ifndef EXPERIMENT_REPORT_H
+#define EXPERIMENT_REPORT_H
+
+#include "experiment/outcome.h"
+#include "record/plot_style.h"
+
+typedef struct {
+    gboolean no_plots, overlay;
+    char *output;
+    GStrv settings, labels;
+} ReportOptions;
+
+// Warns of a table that was cut off.
+Run *report_read_run(const char *folder, GError **error);
+
+// NULL if the folder has no spec.yaml. The caller frees the text.
+char *report_read_spec(const char *folder);
+
+// From the folder's spec.yaml, with the settings over it.
+bool report_read_style(const char *folder, GStrv settings, PlotStyle *style, GError **error);
+
+// Warns of each plot that needed more height than the style gives. `pictures` may be NULL.
+void report_check_heights(const GArray *pictures, const PlotStyle *style);
+
+// Adds its cases to `tally`.
+bool report_run(const char *folder, const ReportOptions *options, Tally *tally, GError **error);
+bool report_folder(const char *folder, bool draws_plots, Tally *tally,
+                   GError **error); // as it is styled
+
+#endif

@@ -1,0 +1,182 @@
+#include "experiment/resume.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "experiment/history.h"
+#include "experiment/prepare.h"
+#include "present/warning.h"
+#include "store/fingerprint.h"
+#include "store/folder.h"
+#include "store/lock.h"
+#include "store/store.h"
+
+static bool start_afresh(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome *outcome,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) one = g_ptr_array_new();
+    g_ptr_array_add(one, given);
+    return run_prepare(one, options, cpu, error) &&
+           conduct_new(given, options->resume, options, outcome, error);
+}
+
+static const char *hardware_difference(const Run *stored, const Run *planned)
+{
+    const char *was = machine_label(&stored->machine);
+    const char *is = machine_label(&planned->machine);
+    return was == is ? NULL
+                     : text_one_line(text_format("the hardware was %s, and is now %s", was, is));
+}
+
+// Nodes of one kind need not have the same driver.
+static const char *node_difference(const Run *stored, const Run *planned)
+{
+    const char *difference = hardware_difference(stored, planned);
+    return difference || stored->machine.gpu.driver == planned->machine.gpu.driver
+               ? difference
+               : "this node has another driver";
+}
+
+static const char *option_difference(const Run *stored, const RunOptions *options)
+{
+    if (options->shard_count > 0 &&
+        (stored->shard != options->shard_index || stored->shard_count != options->shard_count))
+        return text_format("it is not shard %s", options->shard);
+    if (options->samples && !store_has_samples(options->resume))
+        return "it began without --samples";
+    if (options->tag && text_keep(options->tag) != stored->tag)
+        return text_one_line(text_format("the tag was %s, and is now %s",
+                                         stored->tag ? stored->tag : "none", options->tag));
+    return NULL;
+}
+
+static const char *stored_difference(const Run *stored, const char *part, json_t *now)
+{
+    const char *difference =
+        fingerprint_difference(json_object_get(stored->fingerprints, part), now);
+    json_decref(now);
+    return difference;
+}
+
+// A finished run is only reported, which any machine can do, unless it has suspects to measure.
+static const char *find_difference(const Run *stored, const Experiment *kept,
+                                   const Experiment *given, const RunOptions *options)
+{
+    bool measures = stored->state != RUN_FINISHED || options->compare;
+    const char *difference = measures ? hardware_difference(stored, kept->run) : NULL;
+    if (!difference && json_object_size(stored->fingerprints) == 0)
+        difference = "it was written by an older gpuexp";
+    if (!difference)
+        difference = option_difference(stored, options);
+    if (!difference && given)
+        difference = stored_difference(stored, "given", fingerprint_spec(given->spec));
+    if (!difference)
+        difference =
+            stored_difference(stored, "kept", fingerprint_kept(kept->spec, options->resume));
+    return difference || !measures
+               ? difference
+               : stored_difference(stored, "outside", fingerprint_outside(kept->code, kept->run));
+}
+
+// What was measured on the other machine is kept, beside the folder.
+static bool start_elsewhere(Experiment *given, const char *difference, RunOptions *options,
+                            const Cpu *cpu, Outcome *outcome, GError **error)
+{
+    g_autofree char *aside = folder_set_aside(options->resume, error);
+    if (!aside)
+        return false;
+    warn("%s, so the shard starts again; its earlier rounds are in %s", difference, aside);
+    int lock = lock_folder(options->resume, error);
+    bool started = lock >= 0 && start_afresh(given, options, cpu, outcome, error);
+    if (lock >= 0)
+        close(lock);
+    return started;
+}
+
+static void warn_of_newer(const char *folder, const Run *run)
+{
+    g_autofree char *parent = history_folder(folder);
+    g_auto(Archive) archive = archive_list(parent);
+    history_warn_of_newer(&archive, run);
+}
+
+// The run's own spec is planned again, to learn what to load; its cases are the stored ones.
+static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome *outcome,
+                     GError **error)
+{
+    const char *folder = options->resume;
+    g_autofree char *spec_path = g_build_filename(folder, "spec.yaml", NULL);
+    g_auto(GStrv) overrides = given ? NULL : run_overrides(options);
+    bool is_cut_short = false;
+    g_autoptr(Run) stored = store_read(folder, &is_cut_short, error);
+    g_autoptr(GPtrArray) experiments =
+        stored ? experiments_load((char *[]){spec_path, NULL}, (const char *const *)overrides, cpu,
+                                  error)
+               : NULL;
+    Experiment *kept = experiments ? experiments->pdata[0] : NULL;
+    if (!kept || !run_take_turn(experiments, options, error) ||
+        !experiment_plan(kept, cpu, false, error))
+        return false;
+    if (options->require_gpu && experiment_no_gpu_reason(kept))
+        return FAIL(error, EXIT_ENVIRONMENT, "a GPU is required: %s",
+                    experiment_no_gpu_reason(kept));
+    bool is_done = stored->state == RUN_FINISHED;
+    const char *moved = node_difference(stored, kept->run);
+    if (moved && given && options->shard_count > 0 && !is_done &&
+        !option_difference(stored, options))
+        return start_elsewhere(given, moved, options, cpu, outcome, error);
+    if (given && !experiment_plan(given, cpu, false, error))
+        return false;
+    const char *difference = find_difference(stored, kept, given, options);
+    if (difference)
+        return FAIL(error, EXIT_BAD_INPUT, "cannot resume %s: %s. Start a new run", folder,
+                    difference);
+    if (is_done && !options->compare) // a comparison warns, from the runs that it reads anyway
+        warn_of_newer(folder, stored);
+    runtimes_reopen(&kept->code->runtimes, folder);
+    run_free(kept->run);
+    kept->run = g_steal_pointer(&stored);
+    return (is_done || store_mend(folder, kept->run, error)) &&
+           conduct_rest(kept, folder, options, outcome, error);
+}
+
+// Another run may take `latest` while this one writes.
+static void follow_link(char **folder)
+{
+    g_autofree char *path = g_canonicalize_filename(*folder, NULL);
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    if (!real)
+        return;
+    g_free(*folder);
+    *folder = g_steal_pointer(&real);
+}
+
+bool resume_run(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome *outcome,
+                GError **error)
+{
+    follow_link(&options->resume);
+    g_autofree char *manifest = g_build_filename(options->resume, "run.json", NULL);
+    if (!given && !g_file_test(manifest, G_FILE_TEST_EXISTS))
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "%s has no run.json, so no run began there; gpuexp SPEC --resume DIR starts one or "
+            "carries it on",
+            options->resume);
+    g_autofree char *lock_path = g_build_filename(options->resume, LOCK_FILE, NULL);
+    bool was_locked_before = g_file_test(lock_path, G_FILE_TEST_EXISTS);
+    bool has_run = g_file_test(manifest, G_FILE_TEST_EXISTS);
+    if (!has_run && !was_locked_before && !folder_clear_debris(options->resume, false, error))
+        return false;
+    int lock = folder_make(options->resume, error) ? lock_folder(options->resume, error) : -1;
+    if (lock < 0)
+        return false;
+    bool resumed = g_file_test(manifest, G_FILE_TEST_EXISTS)
+                       ? carry_on(given, options, cpu, outcome, error)
+                       : folder_clear_debris(options->resume, true, error) &&
+                             start_afresh(given, options, cpu, outcome, error);
+    close(lock);
+    return resumed;
+}

@@ -1,0 +1,35 @@
+#include "experiment/turn.h"
+
+#include "base/text.h"
+#include "device/backend.h"
+#include "device/host.h"
+#include "present/warning.h"
+#include "store/lock.h"
+#include "workload/standby.h"
+
+static void begin_waiting(void)
+{
+    standby_end_all();
+    warn("waiting for another run on the same cores or GPU to end");
+}
+
+// The worker that names a GPU makes no context on it, which would disturb the run that has it.
+bool take_turn(const GArray *gpu_ordinals, double stop_at_s, GError **error)
+{
+    g_autoptr(GArray) cpus = host_cpu_order("/");
+    g_autoptr(GPtrArray) gpus = g_ptr_array_new();
+    g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
+    if (!lock_takes_turns())
+        return true;
+    for (guint i = 0; i < gpu_ordinals->len; i++) {
+        int ordinal = g_array_index(gpu_ordinals, int, i);
+        if (ordinal == NO_GPU_WANTED || !g_hash_table_add(asked, GINT_TO_POINTER(ordinal + 1)))
+            continue;
+        const char *uuid = NULL;
+        if (!standby_begin(ordinal, &uuid, error))
+            return false;
+        if (uuid)
+            g_ptr_array_add(gpus, (char *)uuid);
+    }
+    return lock_take_turn(&(Turn){cpus, gpus, stop_at_s, begin_waiting}, error);
+}

@@ -1,0 +1,78 @@
+#include "measure/host_load.h"
+
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "device/host.h"
+#include "record/round.h"
+
+#define WINDOW_S 0.5
+#define LEAST_WINDOW_S 0.2
+#define FOREIGN_CORES 0.5
+#define STOLEN_SHARE 0.05
+
+enum { IDLE = 3, IO_WAIT, STEAL = 7, COLUMNS };
+
+static double tick_s(void)
+{
+    return 1.0 / (double)sysconf(_SC_CLK_TCK);
+}
+
+LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double own_s)
+{
+    LoadReading reading = {at_s, own_s, 0, 0};
+    bool is_own[MAX_CPUS] = {false};
+    for (guint i = 0; i < cpus->len; i++)
+        is_own[g_array_index(cpus, int, i)] = true;
+    for (char *at = strstr(stat, "\ncpu"); at; at = strstr(at, "\ncpu")) {
+        guint64 cpu = g_ascii_strtoull(at + strlen("\ncpu"), &at, 10);
+        for (int column = 0; cpu < MAX_CPUS && is_own[cpu] && column < COLUMNS; column++) {
+            double seconds = (double)g_ascii_strtoull(at, &at, 10) * tick_s();
+            if (column != IDLE && column != IO_WAIT)
+                *(column == STEAL ? &reading.stolen_s : &reading.busy_s) += seconds;
+        }
+    }
+    return reading;
+}
+
+const char *load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores)
+{
+    double elapsed_s = to.at_s - from.at_s;
+    double busy_s = to.busy_s - from.busy_s;
+    double stolen_s = to.stolen_s - from.stolen_s;
+    double rounding_s = cpus * tick_s() / 2;
+    double spare_cores = cpus - MIN(cores, cpus) + FOREIGN_CORES;
+    const char *flags = NULL;
+    if (elapsed_s < LEAST_WINDOW_S)
+        return NULL;
+    if (busy_s - (to.own_s - from.own_s) > spare_cores * elapsed_s + rounding_s)
+        flags = flags_add(flags, FLAG_CPU_LOAD);
+    if (stolen_s > STOLEN_SHARE * busy_s + rounding_s + tick_s())
+        flags = flags_add(flags, FLAG_CPU_STEAL);
+    return flags;
+}
+
+static LoadReading read_now(const GArray *cpus)
+{
+    g_autofree char *stat = NULL;
+    struct timespec own = {0};
+    g_file_get_contents("/proc/stat", &stat, NULL, NULL);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &own);
+    return load_read(stat ? stat : "", cpus, clock_now_s(),
+                     (double)own.tv_sec + 1e-9 * (double)own.tv_nsec);
+}
+
+void load_watch_begin(LoadWatch *watch, const GArray *cpus)
+{
+    watch->older = watch->newer = read_now(cpus);
+}
+
+const char *load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores)
+{
+    LoadReading now = read_now(cpus);
+    if (now.at_s - watch->newer.at_s >= WINDOW_S)
+        *watch = (LoadWatch){watch->newer, now};
+    return load_flags(watch->older, now, cpus->len, cores);
+}

@@ -1,0 +1,66 @@
+#include "measure/meters/device_time.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+
+#define SAMPLING_S 1e-3
+#define PLACEMENT_MATTERS_BELOW_S 200e-6
+#define PROBE_IS_SAMPLE_FROM_S 10e-3
+
+enum { MIN_PAIRS = 2, MAX_PAIRS = 24, GATE_TRIES = 2, ESCAPE_TRIES = 3 };
+
+// Being descheduled can look like either finding, so each must show on every try.
+bool device_time_probe(Trial *trial, Probe *probe)
+{
+    BracketReading reading = {.gate_timed_out = true};
+    for (int tries = 0; tries < GATE_TRIES && reading.gate_timed_out; tries++)
+        if (!trial_bracket(trial, BRACKET_PROBE, true, &reading))
+            return false;
+    probe->synchronises = reading.gate_timed_out;
+    if (probe->synchronises && !trial_bracket(trial, BRACKET_PROBE, false, &reading))
+        return false;
+    for (int tries = 1; tries < ESCAPE_TRIES && reading.work_escaped; tries++)
+        if (!trial_bracket(trial, BRACKET_PROBE, !probe->synchronises, &reading))
+            return false;
+    probe->escapes = reading.work_escaped;
+    probe->elapsed_s = reading.elapsed_s;
+    return true;
+}
+
+// Short calls read high and low by turns, so the samples come in pairs.
+static bool time_between_events(Trial *trial, BracketKind kind, bool gated, double *time_s)
+{
+    double samples_s[2 * MAX_PAIRS];
+    size_t count = 0;
+    size_t wanted = 1;
+    while (count < wanted) {
+        BracketReading reading;
+        double began_s = trial->device->now_s();
+        if (!trial_bracket(trial, kind, gated, &reading))
+            return false;
+        samples_s[count++] = reading.elapsed_s;
+        if (count == 1)
+            wanted = 2 * (size_t)CLAMP(SAMPLING_S / 2 / (trial->device->now_s() - began_s),
+                                       MIN_PAIRS, MAX_PAIRS);
+    }
+    *time_s = midmean_of(samples_s, count);
+    return true;
+}
+
+// Events on the variant's stream and on the default stream both see its work, but read a little
+// more when the work is on the other one. Neither can read too little, so the lower is taken.
+bool device_time_measure(Trial *trial, const Probe *probe, double *device_time_s)
+{
+    double on_default_s = INFINITY;
+    bool gated = !probe->synchronises;
+    *device_time_s = probe->escapes ? NAN : probe->elapsed_s;
+    if (probe->escapes || probe->elapsed_s >= PROBE_IS_SAMPLE_FROM_S)
+        return true;
+    if (!time_between_events(trial, BRACKET_STREAM, gated, device_time_s) ||
+        (*device_time_s < PLACEMENT_MATTERS_BELOW_S &&
+         !time_between_events(trial, BRACKET_DEFAULT_STREAM, gated, &on_default_s)))
+        return false;
+    *device_time_s = fmin(*device_time_s, on_default_s);
+    return true;
+}

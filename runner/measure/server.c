@@ -1,0 +1,143 @@
+#include "measure/server.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "measure/ceilings/ceilings.h"
+#include "record/machine.h"
+#include "workload/survey.h"
+
+static json_t *error_answer(int exit_status, const char *message)
+{
+    return json_pack("{si ss}", "exit_status", exit_status, "error", text_keep(message));
+}
+
+static json_t *hello(const Module *module, const Backend *backend)
+{
+    return json_pack("{so so ss ss?}", "workload", description_to_json(&module->description), "gpu",
+                     fields_to_json(gpu_fields, &backend->gpu), "backend", backend->device.name,
+                     "no_gpu_reason", backend->no_gpu_reason);
+}
+
+static json_t *buffers_to_json(const Shape *shape)
+{
+    g_autofree Binding *shaped = g_new0(Binding, 1);
+    for (; shaped->buffer_count < MIN(shape->count, MAX_BUFFERS); shaped->buffer_count++)
+        shaped->buffers[shaped->buffer_count].declared =
+            shape->buffers[shaped->buffer_count].declared;
+    return binding_to_json(shaped);
+}
+
+// The user's own variants are not in the module, so they are not loaded or asked.
+static json_t *answer_survey(Module *module, const json_t *request)
+{
+    Survey survey = {0};
+    Shape shape;
+    fields_from_json(case_fields, json_object_get(request, "survey"), &survey.item);
+    binding_from_json(json_object_get(request, "binding"), &module->binding);
+    const Case asked = survey.item;
+    const gx_variant *variant = module_variant(module, &survey.item);
+    survey.item.skip_reason = shape_point(&shape, module, &survey.item.point);
+    survey.block_bytes = shape.block_bytes;
+    if (module_has_reference(module))
+        survey.reference_bytes = shape_work_bytes(&shape) * MIN(shape.sets, MAX_CHECKED_SETS);
+    if (variant && !survey.item.skip_reason) {
+        gx_call call;
+        survey.item.skip_reason = shape_call(&shape, variant, &survey.item, &call);
+        survey.scratch_bytes = call.scratch_bytes;
+        memcpy(survey.item.block, call.block, sizeof call.block);
+        memcpy(survey.item.grid, call.grid, sizeof call.grid);
+    }
+    json_t *answer = fields_to_json(survey_fields(), &survey);
+    json_object_set_new(answer, "case", fields_changes_to_json(case_fields, &survey.item, &asked));
+    if (json_object_get(request, "wants_buffers"))
+        json_object_set_new(answer, "shaped", buffers_to_json(&shape));
+    return answer;
+}
+
+// A test device's clock cannot time real work, so such a device states the CPU's ceilings too.
+static json_t *answer_ceilings(Measurer *measurer, const json_t *request)
+{
+    const Backend *backend = measurer->backend;
+    Ceilings ceilings = no_ceilings();
+    Cpu cpu = {0};
+    fields_from_json(cpu_fields, json_object_get(request, "cpu"), &cpu);
+    if (!backend->has_own_clock && json_is_true(json_object_get(request, "bandwidth")))
+        ceilings_measure_bandwidth(&measurer->team, &backend->device, &cpu, &ceilings);
+    if (!backend->has_own_clock)
+        ceilings_measure_arithmetic(&measurer->team, &backend->device, &cpu, &ceilings);
+    const char *problem = backend->gpu.name ? backend->device.measure_ceilings(&ceilings) : NULL;
+    if (backend->gpu.name && !backend->has_own_clock && !problem)
+        problem = ceilings_measure_link(&backend->device, &ceilings);
+    return problem ? error_answer(EXIT_ENVIRONMENT, text_format("the GPU failed: %s", problem))
+                   : fields_to_json(ceilings_fields, &ceilings);
+}
+
+static json_t *answer_measure(Measurer *measurer, const json_t *request)
+{
+    const json_t *asked = json_object_get(request, "measure");
+    Task task = task_from_json(asked);
+    binding_from_json(json_object_get(asked, "binding"), &measurer->module->binding);
+    g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
+    Round round =
+        (task.is_for_profiler ? visit_for_profiler : visit_case)(measurer, &task, samples_s);
+    json_t *answer = fields_to_json(round_fields, &round);
+    json_t *each_s = json_array();
+    for (guint i = 0; i < samples_s->len; i++)
+        json_array_append_new(each_s, json_real(g_array_index(samples_s, double, i)));
+    json_object_set_new(answer, "each_s", each_s);
+
+    return answer;
+}
+
+static json_t *with_clock(const Server *server, json_t *answer)
+{
+    if (server->backend.has_own_clock)
+        json_object_set_new(answer, "own_clock_s", json_real(server->backend.device.now_s()));
+    return answer;
+}
+
+json_t *server_open(Server *server, const char *module_path, int gpu_ordinal, const char *loading,
+                    Heartbeat *heartbeat)
+{
+    Backend *backend = &server->backend;
+    g_autoptr(GError) error = NULL;
+    *server = (Server){0};
+    measurer_init(&server->measurer, &server->module, backend, heartbeat);
+    if (!backend_begin(backend, gpu_ordinal, &error))
+        return error_answer(error->code, error->message);
+    if (strcmp(loading, "late") != 0)
+        backend_open_gpu(backend);
+    double began_s = backend->device.now_s();
+    if (!module_load(&server->module, module_path,
+                     strcmp(loading, "gpu") == 0 ? backend->module_suffix : NULL, &error))
+        return error_answer(error->code, error->message);
+    server->measurer.host_load_s = backend->device.now_s() - began_s;
+    return with_clock(server, hello(&server->module, backend));
+}
+
+json_t *server_answer(Server *server, const json_t *request)
+{
+    Measurer *measurer = &server->measurer;
+    bool measures = json_object_get(request, "measure") != NULL;
+    // The parent's planning and compiling are over, and must not pass for another program's load.
+    if (measures && server->was_planning)
+        load_watch_begin(&measurer->load, measurer->team.cpus);
+    server->was_planning = !measures;
+    if (measures)
+        return with_clock(server, answer_measure(measurer, request));
+    if (json_object_get(request, "identify"))
+        return json_pack("{ss?}", "uuid",
+                         backend_load(&server->backend)
+                             ? NULL
+                             : server->backend.device.identify(server->backend.ordinal));
+    if (json_object_get(request, "survey"))
+        return with_clock(server, answer_survey(&server->module, request));
+    return with_clock(server, answer_ceilings(measurer, request));
+}
+
+void server_close(Server *server)
+{
+    measurer_clear(&server->measurer);
+    module_clear(&server->module);
+}

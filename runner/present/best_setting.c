@@ -1,0 +1,105 @@
+#include "present/best_setting.h"
+
+#include "base/text.h"
+#include "present/labels.h"
+#include "present/lines.h"
+
+enum { MAX_TIES_NAMED = 4, MAX_LINES = 40 };
+
+static int compare_results(const void *a, const void *b)
+{
+    const Result *first = *(const Result *const *)a;
+    const Result *second = *(const Result *const *)b;
+    int order = g_strcmp0(first->item.variant, second->item.variant);
+    if (order == 0 && first->item.point.size != second->item.point.size)
+        order = first->item.point.size < second->item.point.size ? -1 : 1;
+    return order ? order
+                 : (first->time_s.value > second->time_s.value) -
+                       (first->time_s.value < second->time_s.value);
+}
+
+// Transfers only hide what a launch changes, so the mode with the least on its clock speaks.
+// `after_gap` gets the results whose series has no rank at the size before.
+static GPtrArray *ranked_results(const Analysis *analysis, const GPtrArray *series,
+                                 GHashTable *after_gap)
+{
+    GPtrArray *ranked = g_ptr_array_new();
+    Mode mode = MODE_FIRST_CALL;
+    for (guint i = 0; i < series->len; i++) {
+        const Case *example = ((const Curve *)series->pdata[i])->example;
+        mode = example->swept_launch ? MIN(mode, example->mode) : mode;
+    }
+    for (guint i = 0; i < series->len; i++) {
+        const Curve *curve = series->pdata[i];
+        bool follows_gap = false;
+        for (guint j = 0; curve->example->mode == mode && j < curve->points->len; j++) {
+            const CurvePoint *point = curve_point(curve, j);
+            const Result *result = analysis_result(analysis, point->winner);
+            if (point->is_refined)
+                continue;
+            bool is_ranked = point->is_measured && result->launch_rank != RANK_NONE;
+            if (is_ranked)
+                g_ptr_array_add(ranked, (Result *)result);
+            if (is_ranked && follows_gap)
+                g_hash_table_add(after_gap, (Result *)result);
+            follows_gap = !is_ranked;
+        }
+    }
+    g_ptr_array_sort(ranked, compare_results);
+    return ranked;
+}
+
+// The best is the first of `count` results at one size.
+static const char *describe_ranking(const Result *const *results, guint count)
+{
+    g_autoptr(GString) text = g_string_new("");
+    guint ties = 0;
+    g_string_assign(text, label_launch(&results[0]->item));
+    for (guint i = 1; i < count; i++)
+        if (results[i]->launch_rank != RANK_SLOWER && ++ties <= MAX_TIES_NAMED)
+            g_string_append_printf(text, "%s%s", ties == 1 ? "; it cannot be told from " : " or ",
+                                   label_launch(&results[i]->item));
+    if (ties > MAX_TIES_NAMED)
+        g_string_append_printf(text, " or %u more", ties - MAX_TIES_NAMED);
+    if (ties == 0)
+        g_string_append(text, ", clearly");
+    return text_keep(text->str);
+}
+
+// The end of the results that have the variant and the size of the one at `begin`.
+static guint end_of_size(const GPtrArray *ranked, guint begin)
+{
+    const Result *const *results = (const Result *const *)ranked->pdata;
+    guint end = begin;
+    while (end < ranked->len && results[end]->item.variant == results[begin]->item.variant &&
+           results[end]->item.point.size == results[begin]->item.point.size)
+        end++;
+    return end;
+}
+
+// Neighbouring sizes with the same ranking share a line.
+void best_setting_add(GArray *lines, const Analysis *analysis, const GPtrArray *series)
+{
+    g_autoptr(GHashTable) after_gap = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) ranked = ranked_results(analysis, series, after_gap);
+    const Result *const *results = (const Result *const *)ranked->pdata;
+    guint begin = 0;
+    for (guint end = 0, shown = 0; begin < ranked->len && shown < MAX_LINES; begin = end, shown++) {
+        const Case *first = &results[begin]->item;
+        end = end_of_size(ranked, begin);
+        const char *ranking = describe_ranking(results + begin, end - begin);
+        while (end < ranked->len && results[end]->item.variant == first->variant &&
+               !g_hash_table_contains(after_gap, results[end]) &&
+               describe_ranking(results + end, end_of_size(ranked, end) - end) == ranking)
+            end = end_of_size(ranked, end);
+        if (begin == 0 || results[begin - 1]->item.variant != first->variant)
+            lines_add(lines, LINE_FINDING, "best launch", label_series(first));
+        lines_add(lines, LINE_DETAIL, NULL,
+                  text_format("%s: %s",
+                              label_span((double)first->point.size,
+                                         (double)results[end - 1]->item.point.size),
+                              ranking));
+    }
+    if (begin < ranked->len)
+        lines_add(lines, LINE_DETAIL, NULL, "the rest are in launch_rank, in results.csv");
+}

@@ -1,0 +1,79 @@
+#include "present/plot/ceiling_lines.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "present/plot/throughput.h"
+
+#define NEARLY_ALL 0.9
+#define GREY "#595959"
+
+static void add_level(GArray *levels, const char *owner, Ceiling ceiling, const char *colour)
+{
+    Level level = {text_format("%s %s", owner, ceiling.name), ceiling.per_s, colour};
+    for (guint i = 0; i < levels->len; i++)
+        if (g_array_index(levels, Level, i).name == level.name)
+            return;
+    if (level.per_s > 0)
+        g_array_append_val(levels, level);
+}
+
+// The link is a ceiling on the bytes that are counted only if they all cross it, one way.
+static void add_link(GArray *levels, const Machine *machine, const Result *result,
+                     const char *colour)
+{
+    Mode mode = result->item.mode;
+    const LinkCeilings *link =
+        mode == MODE_PINNED ? &machine->ceilings.pinned : &machine->ceilings.pageable;
+    double most_bytes = NEARLY_ALL * result->item.point.bytes;
+    if (result->breakdown.upload_bytes >= most_bytes)
+        add_level(levels, mode_names[mode], (Ceiling){"upload", link->upload_bytes_per_s}, colour);
+    else if (result->breakdown.download_bytes >= most_bytes)
+        add_level(levels, mode_names[mode], (Ceiling){"download", link->download_bytes_per_s},
+                  colour);
+}
+
+static void add_ceilings(GArray *levels, const Series *series, const Result *result, Unit unit)
+{
+    const Machine *machine = &series->source->analysis->run->machine;
+    const Case *item = &result->item;
+    bool is_bandwidth = unit == UNIT_BYTES_PER_S;
+    add_level(levels, item->device == GX_GPU ? "GPU" : "CPU",
+              (is_bandwidth ? ceiling_for_bytes : ceiling_for_flops)(machine, item), GREY);
+    if (is_bandwidth && (item->mode == MODE_PINNED || item->mode == MODE_PAGEABLE))
+        add_link(levels, machine, result, series->look.colour);
+}
+
+GArray *throughput_levels(const Chart *chart, const Panel *panel)
+{
+    GArray *levels = g_array_new(FALSE, FALSE, sizeof(Level));
+    if (chart->kind != PLOT_THROUGHPUT || chart->unit == UNIT_ITEMS_PER_S)
+        return levels;
+    for (guint i = 0; i < panel->traces->len; i++) {
+        const Trace *trace = panel->traces->pdata[i];
+        guint last = trace->dots->len - 1;
+        while (isnan(trace_dot(trace, last)->y.value))
+            last--;
+        add_ceilings(levels, &trace->series, trace_dot(trace, last)->result, chart->unit);
+    }
+    return levels;
+}
+
+const char *throughput_note(const Chart *chart)
+{
+    const char *exception = chart->unit == UNIT_BYTES_PER_S   ? ", which cached data can pass"
+                            : chart->unit == UNIT_FLOPS_PER_S ? ", which tensor cores can pass"
+                                                              : "";
+    const char *ceilings = NULL;
+    for (guint i = 0; i < chart->panels->len; i++) {
+        g_autoptr(GArray) levels = throughput_levels(chart, chart->panels->pdata[i]);
+        for (guint j = 0; j < levels->len; j++) {
+            const Level *level = &g_array_index(levels, Level, j);
+            ceilings = text_add_word(
+                ceilings, ", ",
+                text_format("%s %s", level->name, unit_measured(chart->unit, level->per_s)));
+        }
+    }
+    const char *note = chart->kind == PLOT_THROUGHPUT ? "Rates are by the whole call" : NULL;
+    return ceilings ? text_format("%s. Measured ceilings%s: %s", note, exception, ceilings) : note;
+}

@@ -1,0 +1,93 @@
+#include "runtime/data_file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "record/binding.h"
+
+static const char npy_magic[] = "\x93NUMPY";
+
+static char *header_value(const char *header, const char *pattern)
+{
+    g_auto(GStrv) pieces = g_regex_split_simple(pattern, header, 0, 0);
+    return g_strdup(pieces[0] && pieces[1] ? pieces[1] : "");
+}
+
+static const char *check_dtype(const char *descr, uint32_t type)
+{
+    int kind = type_is_float(type) ? 'f' : type_is_signed(type) ? 'i' : 'u';
+    size_t bytes = gx_type_bytes(type);
+    const char *wanted = text_format("%c%c%zu", bytes == 1 ? '|' : '<', kind, bytes);
+    bool has_any_order = bytes == 1 && *descr && strcmp(descr + 1, wanted + 1) == 0;
+    if (strcmp(descr, wanted) == 0 || has_any_order || (type == GX_U8 && strcmp(descr, "|b1") == 0))
+        return NULL;
+    return text_format("its dtype is \"%s\", and %s needs \"%s\"; change the type, or save it with "
+                       "astype(\"%s\")",
+                       text_one_line(descr), type_names[type], wanted, wanted);
+}
+
+static DataFile inspect_npy(const unsigned char *bytes, size_t length, uint32_t type)
+{
+    size_t start = length > 6 && bytes[6] == 1 ? 10 : 12;
+    DataFile file = {.count = 1, .offset = start};
+    for (size_t i = 8; i < start && i < length; i++)
+        file.offset += (uint64_t)bytes[i] << 8 * (i - 8);
+    if (file.offset > length)
+        return (DataFile){.problem = "it is cut short"};
+    g_autofree char *header =
+        g_utf8_make_valid((const char *)bytes + start, (gssize)(file.offset - start));
+    g_autofree char *descr = header_value(header, "'descr': *'([^']*)'");
+    g_autofree char *order = header_value(header, "'fortran_order': *(\\w+)");
+    g_autofree char *shape = header_value(header, "'shape': *\\(([^)]*)\\)");
+    g_auto(GStrv) extents = g_regex_split_simple("\\D+", shape, 0, 0);
+    size_t long_axes = 0;
+    for (char **extent = extents; *extent; extent++) {
+        uint64_t count = **extent ? g_ascii_strtoull(*extent, NULL, 10) : 1;
+        long_axes += count > 1;
+        if (!g_uint64_checked_mul(&file.count, file.count, count))
+            file.count = UINT64_MAX;
+    }
+    file.problem = check_dtype(descr, type);
+    if (!file.problem && !g_regex_match_simple("'shape': *\\([0-9L, ]*\\)", header, 0, 0))
+        file.problem = "its header has no valid shape; save it again with numpy.save";
+    if (!file.problem && long_axes > 1 && strcmp(order, "True") == 0)
+        file.problem = "it is in Fortran order; save np.ascontiguousarray(a), or a.T for the "
+                       "columns one after another";
+    if (!file.problem && file.count > (length - file.offset) / gx_type_bytes(type))
+        file.problem = "it is cut short";
+    return file;
+}
+
+// Numbers written out, under a name such as .dat, would otherwise pass for raw elements.
+static bool holds_written_numbers(const char *bytes, size_t length)
+{
+    enum { LOOKED_AT = 4096 };
+    g_autofree char *start = g_strndup(bytes, MIN(length, LOOKED_AT));
+    return length >= 16 && strspn(start, G_CSET_DIGITS "+-.eE,; \t\r\n") == MIN(length, LOOKED_AT);
+}
+
+DataFile data_file_inspect(const char *path, uint32_t type)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return (DataFile){.problem = "there is no such file"};
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, &cause);
+    if (!mapped)
+        return (DataFile){.problem = text_keep(cause->message)};
+    const char *bytes = g_mapped_file_get_contents(mapped);
+    size_t length = g_mapped_file_get_length(mapped);
+    if (length >= strlen(npy_magic) && memcmp(bytes, npy_magic, strlen(npy_magic)) == 0)
+        return inspect_npy((const unsigned char *)bytes, length, type);
+    if (g_regex_match_simple("\\.(npy|npz|csv|tsv|txt|mtx|mat|json|h5|hdf5|gz|zip|pt)$", path,
+                             G_REGEX_CASELESS, 0))
+        return (DataFile){.problem = "it is not one of NumPy's .npy files, and its name says that "
+                                     "it is not raw; convert it with numpy.save, or call it .bin"};
+    if (gx_type_bytes(type) > 1 && holds_written_numbers(bytes, length))
+        return (DataFile){
+            .problem = "it holds numbers as text; convert it with numpy.loadtxt and numpy.save"};
+    if (length % gx_type_bytes(type) != 0)
+        return (DataFile){.problem = text_format("its %zu bytes are no whole number of %s", length,
+                                                 type_names[type])};
+    return (DataFile){length / gx_type_bytes(type), 0, NULL};
+}

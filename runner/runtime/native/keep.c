@@ -1,0 +1,204 @@
+#include "runtime/native/keep.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "runtime/native/commands.h"
+
+#define SOURCES "code/sources"
+
+typedef struct {
+    Native *native;
+    GPtrArray *files; // absolute paths of what is copied
+    const char *root; // the folder that holds them all, with its final slash
+} Keeper;
+
+static const char *folder_of(const char *path)
+{
+    return text_format("%.*s", (int)(strrchr(path, '/') + 1 - path), path);
+}
+
+static void add_file(Keeper *keeper, const char *path)
+{
+    const char *absolute = spec_absolute_path(keeper->native->spec, path);
+    if (g_ptr_array_find(keeper->files, absolute, NULL))
+        return;
+    g_ptr_array_add(keeper->files, (char *)absolute);
+    keeper->root = keeper->files->len > 1 ? keeper->root : folder_of(absolute);
+    while (!g_str_has_prefix(absolute, keeper->root))
+        keeper->root = folder_of(text_format("%.*s", (int)strlen(keeper->root) - 1, keeper->root));
+}
+
+// The user's own headers are those reached by a relative path, or that lie with the sources.
+static void add_headers(Keeper *keeper, const char *dependencies_path, const GPtrArray *folders)
+{
+    g_autofree char *rule = NULL;
+    if (!g_file_get_contents(dependencies_path, &rule, NULL, NULL))
+        return;
+    g_auto(GStrv) words = g_regex_split_simple("(?:(?<!\\\\)\\s|\\\\\\n)+", text_keep(rule), 0, 0);
+    for (char **word = words; *word; word++) {
+        g_autoptr(GString) path = g_string_new(*word);
+        g_string_replace(path, "\\ ", " ", 0);
+        g_string_replace(path, "\\#", "#", 0);
+        g_string_replace(path, "$$", "$", 0);
+        bool is_own = !g_path_is_absolute(path->str);
+        for (guint i = 0; i < folders->len; i++)
+            is_own |= g_str_has_prefix(path->str, folders->pdata[i]);
+        if (is_own && !g_str_has_prefix(path->str, keeper->native->folder) &&
+            g_file_test(spec_absolute_path(keeper->native->spec, path->str),
+                        G_FILE_TEST_IS_REGULAR))
+            add_file(keeper, path->str);
+    }
+}
+
+static void find_files(Keeper *keeper)
+{
+    const Spec *spec = keeper->native->spec;
+    g_autoptr(GPtrArray) folders = g_ptr_array_new();
+    for (guint i = 0; i < keeper->native->variants->len; i++) {
+        const GPtrArray *sources =
+            ((const OwnVariant *)keeper->native->variants->pdata[i])->sources;
+        for (guint j = 0; j < sources->len; j++) {
+            add_file(keeper, sources->pdata[j]);
+            g_ptr_array_add(folders,
+                            (char *)folder_of(spec_absolute_path(spec, sources->pdata[j])));
+        }
+    }
+    g_autoptr(GDir) listing =
+        keeper->native->folder ? g_dir_open(keeper->native->folder, 0, NULL) : NULL;
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (g_str_has_suffix(name, ".d"))
+            add_headers(keeper, text_format("%s/%s", keeper->native->folder, name), folders);
+}
+
+static const char *copy_path(const Keeper *keeper, const char *absolute)
+{
+    return text_format(SOURCES "/%s", absolute + strlen(keeper->root));
+}
+
+// A header, or a folder of them, is pointed at its copy, and any other path at where it is.
+static const char *kept_option(const Keeper *keeper, const char *previous, const char *word)
+{
+    const char *absolute = commands_absolute_option(keeper->native->spec, previous, word);
+    bool is_joined = g_str_has_prefix(absolute, "-I/");
+    if (g_ptr_array_find(keeper->files, absolute, NULL))
+        return copy_path(keeper, absolute);
+    if (!is_joined && g_strcmp0(previous, "-I") != 0 && g_strcmp0(previous, "-iquote") != 0)
+        return absolute;
+    const char *folder = text_format("%s/", absolute + (is_joined ? 2 : 0));
+    for (guint i = 0; i < keeper->files->len && g_str_has_prefix(folder, keeper->root); i++)
+        if (g_str_has_prefix(keeper->files->pdata[i], folder))
+            return text_format("%s%s", is_joined ? "-I" : "", copy_path(keeper, folder));
+    return absolute;
+}
+
+static void rewrite_words(const Keeper *keeper, Node *variant, const char *key,
+                          const GPtrArray *words)
+{
+    if (words->len == 0)
+        return;
+    Node *list = node_new(NODE_LIST, "", variant->origin);
+    for (guint i = 0; i < words->len; i++) {
+        const char *word =
+            strcmp(key, "source") == 0
+                ? copy_path(keeper, spec_absolute_path(keeper->native->spec, words->pdata[i]))
+                : kept_option(keeper, i > 0 ? words->pdata[i - 1] : NULL, words->pdata[i]);
+        g_ptr_array_add(list->children, node_new(NODE_TEXT, word, variant->origin));
+    }
+    node_put(variant, key, list);
+}
+
+// Headers beside the spec are found from any source, so their copies must be too.
+static void rewrite_flags(const Keeper *keeper, const OwnVariant *variant)
+{
+    const Spec *spec = keeper->native->spec;
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    const char *home = text_format("%s/", spec_absolute_path(spec, "."));
+    bool has_source_elsewhere = false;
+    for (guint i = 0; i < variant->sources->len; i++)
+        has_source_elsewhere |=
+            folder_of(spec_absolute_path(spec, variant->sources->pdata[i])) != home;
+    g_ptr_array_extend(options, variant->options, NULL, NULL);
+    if (has_source_elsewhere && g_str_has_prefix(home, keeper->root))
+        g_ptr_array_add(options, "-I.");
+    rewrite_words(keeper, variant->node, "flags", options);
+}
+
+// A word of a command, which may name a staged file, or with @ a staged file of options.
+static const char *as_kept(const Native *native, const char *word)
+{
+    int mark = *word == '@';
+    if (!g_str_has_prefix(word + mark, native->folder))
+        return text_keep(word);
+    return text_format("%.*scode%s", mark, word, word + mark + strlen(native->folder));
+}
+
+static json_t *describe_builds(const Native *native)
+{
+    json_t *builds = json_array();
+    for (guint i = 0; i < native->builds->len; i++) {
+        const Build *build = native->builds->pdata[i];
+        json_t *commands = json_array();
+        for (guint j = 0; j < build->commands->len; j++) {
+            json_t *words = json_array();
+            for (char **word = build->commands->pdata[j]; *word; word++)
+                json_array_append_new(words, json_string(as_kept(native, *word)));
+            json_array_append_new(commands, words);
+        }
+        json_array_append_new(builds, json_pack("{ss ss ss so}", "module", build->name, "variant",
+                                                build->variant->name, "defines", build->defines,
+                                                "commands", commands));
+    }
+    return builds;
+}
+
+static bool write_record(const Native *native, const char *folder, GError **error)
+{
+    g_autoptr(json_t) record =
+        json_pack("{s{ss* ss* ss* ss*} so}", "compilers", "c", native->versions[LANGUAGE_C], "c++",
+                  native->versions[LANGUAGE_CXX], "cuda", native->versions[LANGUAGE_CUDA],
+                  "fortran", native->versions[LANGUAGE_FORTRAN], "builds", describe_builds(native));
+    g_autofree char *text = json_dumps(record, JSON_INDENT(1));
+    return file_replace(folder, "build.json", text, error);
+}
+
+static bool move_modules(Native *native, const char *folder, GError **error)
+{
+    g_autoptr(GDir) listing = native->folder ? g_dir_open(native->folder, 0, NULL) : NULL;
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (!g_regex_match_simple("\\.(o|d|modules)$", name, 0, 0) &&
+            !file_copy(text_format("%s/%s", native->folder, name),
+                       text_format("%s/%s", folder, name), error))
+            return false;
+    if (native->is_staged)
+        folder_remove(native->folder);
+    g_free(native->folder);
+    native->folder = g_canonicalize_filename(folder, NULL);
+    native->is_staged = false;
+    return true;
+}
+
+bool native_keep(Native *native, const char *run_folder, GError **error)
+{
+    const GPtrArray *variants = native->variants;
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autofree char *folder = g_build_filename(run_folder, "code", NULL);
+    Keeper keeper = {native, files, "/"};
+    if (variants->len == 0)
+        return true;
+    find_files(&keeper);
+    g_mkdir_with_parents(folder, 0777);
+    for (guint i = 0; i < files->len; i++)
+        if (!file_copy(files->pdata[i],
+                       text_format("%s/%s", run_folder, copy_path(&keeper, files->pdata[i])),
+                       error))
+            return false;
+    for (guint i = 0; i < variants->len; i++) {
+        const OwnVariant *variant = variants->pdata[i];
+        rewrite_words(&keeper, variant->node, "source", variant->sources);
+        rewrite_flags(&keeper, variant);
+        rewrite_words(&keeper, variant->node, "libs", variant->libs);
+    }
+    return write_record(native, folder, error) && move_modules(native, folder, error);
+}

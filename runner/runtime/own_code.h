@@ -1,0 +1,40 @@
+// The user's own code in one experiment, whatever its language. Planning evaluates its expressions
+// and tells the runtimes what its cases need. Once they have built it, code_bind tells a worker
+// what to load and call.
+#ifndef RUNTIME_OWN_CODE_H
+#define RUNTIME_OWN_CODE_H
+
+#include "runtime/runtimes.h"
+
+typedef struct {
+    const Spec *spec;
+    const OwnVariant *reference; // of a workload that the spec describes
+    Runtimes runtimes;
+    GHashTable *files, *buffers;
+    GHashTable *unchosen_references; // of Case, by point
+} Code;
+
+Code *code_new(const Spec *spec);
+void code_free(Code *code);
+
+// Sets the values that a set of parameter values decides; `values` has MAX_NAMES places.
+void code_param_values(Code *code, const Point *point, double *values, Problems *problems);
+
+// Adds the size and the scalars, and describes the point's buffers.
+void code_bind_point(Code *code, const Point *point, double *values, Binding *binding,
+                     Problems *problems);
+
+// A built-in workload's buffers are known only to the worker that has shaped the point.
+void code_note_buffers(Code *code, const Point *point, const Binding *shaped);
+
+// Checks the case's values, and notes what it needs built. Gives NULL, or why the case must be
+// skipped.
+const char *code_plan_case(Code *code, const Case *item, Problems *problems);
+
+// A case that `only` leaves out may still lend its launch to a GPU reference.
+void code_note_unchosen(Code *code, const Case *item, Problems *problems);
+
+// For the case at `index`, and its reference. Gives NULL, or why the case must be skipped.
+const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding);
+
+#endif

@@ -1,0 +1,44 @@
+// A runtime is how the variants of some languages are built, kept, fingerprinted and loaded.
+// Planning calls `missing` and `provide`. A new run then calls `build` and `keep`, and a resumed
+// one `reopen`. Nothing before `build` may compile, import or run the user's code.
+#ifndef RUNTIME_RUNTIME_H
+#define RUNTIME_RUNTIME_H
+
+#include "spec/spec.h"
+
+// A variant at one point.
+typedef struct {
+    const OwnVariant *variant;
+    const Point *point;
+    const double *values;  // for its expressions
+    const GArray *buffers; // of BoundBuffer
+} VariantUse;
+
+// What a worker loads for it.
+typedef struct {
+    const char *name; // NULL if there is none. Uses that run the same code have the same name
+    const char *path; // NULL until it is built
+} Loadable;
+
+typedef struct {
+    // `variants` is a GPtrArray of the OwnVariant that are this runtime's. Gives its state.
+    void *(*open)(const Spec *spec, GPtrArray *variants);
+    void (*close)(void *state);
+
+    // Gives NULL, or what this machine lacks for the variant.
+    const char *(*missing)(void *state, const OwnVariant *variant);
+    // Before `build` it notes what is needed, and afterwards it only finds it.
+    Loadable (*provide)(void *state, const VariantUse *use, Problems *problems);
+    // Adds the versions of its tools to the run's `libraries`.
+    bool (*build)(void *state, Run *run, GString *warnings, GError **error);
+    // Puts the code in the run's folder, and points the spec at the copies.
+    bool (*keep)(void *state, const char *run_folder, GError **error);
+    void (*reopen)(void *state, const char *run_folder);
+
+    // Adds the paths of files that the variants depend on, and that a run does not keep.
+    void (*list_outside_files)(void *state, GPtrArray *paths);
+    // The program that loads and calls its variants, and answers as gpuexp-worker does.
+    const char *(*worker_program)(void *state);
+} Runtime;
+
+#endif

@@ -1,0 +1,14 @@
+// Reading a workload that the spec describes.
+#ifndef SPEC_READ_DECLARED_H
+#define SPEC_READ_DECLARED_H
+
+#include "spec/spec.h"
+
+// Takes the name and the parameters from the spec, as a module would give them.
+void declared_describe(Spec *spec, Description *description, Problems *problems);
+void declared_read(Spec *spec, Node *node, Problems *problems);
+
+// Reports a name in braces that is no parameter.
+bool template_check(const Spec *spec, const Node *node, Problems *problems);
+
+#endif
