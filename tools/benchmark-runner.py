@@ -2,15 +2,17 @@
 """Holds the runner itself to its targets, beside its peers, on a GPU host. Exits 1 on a miss.
 
 `nvbench` needs nvcc, Triton and `pip install cuda-bench[cu13]`, and `ncu` needs Nsight Compute.
+`racing` and `tuning` need --released, with a gpuexp that gives every case five rounds.
 """
 
 import sys
 
 from benchmarks.harness import run_parts
 from benchmarks.peers import ncu, nvbench, overhead
+from benchmarks.racing import racing, tuning
 from benchmarks.scale import scale
 from benchmarks.spread import histogram, intervals, twins
 
 if __name__ == "__main__":
     # nvbench is last, since Triton leaves this process with a context on the GPU.
-    sys.exit(run_parts(__doc__, histogram, intervals, twins, overhead, scale, ncu, nvbench))
+    sys.exit(run_parts(__doc__, histogram, racing, tuning, intervals, twins, overhead, scale, ncu, nvbench))

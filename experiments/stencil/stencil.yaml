@@ -11,6 +11,7 @@ workload:
 sizes: 4096
 params:
   tile: [1, 2, 4, 8, 16] # rows for each thread
+tune: [tile]
 cpu:
   variants:
     - {name: loop, source: stencil.c, function: stencil, threaded: true}

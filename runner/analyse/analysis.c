@@ -15,11 +15,12 @@ static bool compares_sides(const GPtrArray *curves)
 
 Analysis *analysis_new(const Run *run)
 {
-    g_autoptr(GHashTable) baselines = baselines_new(run);
+
     Analysis *analysis = g_new0(Analysis, 1);
     analysis->run = run;
+    analysis->baselines = baselines_new(run, METRIC_TIME);
     for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
-        analysis->curves[grouping] = curves_build(run, baselines, grouping);
+        analysis->curves[grouping] = curves_build(run, analysis->baselines, grouping, METRIC_TIME);
     analysis->results = results_compute(run, analysis->curves[BY_SERIES]);
     analysis->compares_sides = compares_sides(analysis->curves[BY_VARIANT]);
     return analysis;
@@ -31,6 +32,7 @@ void analysis_free(Analysis *analysis)
         return;
     for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
         g_ptr_array_unref(analysis->curves[grouping]);
+    g_hash_table_unref(analysis->baselines);
     g_array_unref(analysis->results);
     g_free(analysis);
 }

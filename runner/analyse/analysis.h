@@ -8,11 +8,12 @@
 typedef struct {
     const Run *run;
     GPtrArray *curves[GROUPING_COUNT]; // of Curve, in the order of the cases
+    GHashTable *baselines;             // from baselines_new
     GArray *results;                   // of Result, in the order of the cases
     bool compares_sides;               // it sets GPU cases against a CPU baseline
 } Analysis;
 
-Analysis *analysis_new(const Run *run); // the run must outlive it
+Analysis *analysis_new(const Run *run); // of the wall-clock time; the run must outlive it
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 

@@ -24,19 +24,14 @@ static const char *meeting_key(const Run *run, const Case *item, Grouping groupi
         return text_format("%u|%" PRIu64 "|%s", grouping, item->point.size,
                            run_series_key(run, &pattern, baseline->param));
     }
-    bool in_own_mode = item->mode == MODE_FIRST_CALL ||
+    bool in_own_mode = mode_is_first_call(item->mode) ||
                        (baseline->kind == BASELINE_VARIANT && baseline->device == GX_GPU);
     return text_format("%" PRIu64 "|%s|%u", item->point.size,
                        run_group_label(run, &item->point, NULL),
-                       in_own_mode ? item->mode : MODE_CPU);
+                       in_own_mode ? item->mode : MODE_COUNT);
 }
 
-static void decide(G_GNUC_UNUSED void *key, void *contest, void *run)
-{
-    contest_decide(contest, run);
-}
-
-GHashTable *baselines_new(const Run *run)
+GHashTable *baselines_new(const Run *run, Metric metric)
 {
     GHashTable *baselines = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)contest_free);
     Grouping last = run->baseline.kind == BASELINE_PARAM ? BY_MODE : BY_SERIES;
@@ -50,7 +45,10 @@ GHashTable *baselines_new(const Run *run)
             contest_enter(g_hash_table_lookup(baselines, key), run, i);
         }
     }
-    g_hash_table_foreach(baselines, decide, (Run *)run);
+    GHashTableIter each;
+    void *contest = NULL;
+    for (g_hash_table_iter_init(&each, baselines); g_hash_table_iter_next(&each, NULL, &contest);)
+        contest_decide(contest, run, metric);
     return baselines;
 }
 
@@ -86,4 +84,11 @@ const char *baseline_label(const Baseline *baseline)
         return name;
     return text_format("%s on %u thread%s", name, baseline->threads,
                        baseline->threads == 1 ? "" : "s");
+}
+
+const char *baseline_pairing_key(const Run *run, const Case *item)
+{
+    const char *omitted = run->baseline.kind == BASELINE_PARAM ? run->baseline.param : NULL;
+    return text_format("%" PRIu64 "|%d|%s", item->point.size, mode_is_first_call(item->mode),
+                       run_group_label(run, &item->point, omitted));
 }

@@ -8,7 +8,7 @@
 bool baseline_has_candidate(const Run *run, const Case *item);
 
 // The decided contests among the candidates for the run's baseline.
-GHashTable *baselines_new(const Run *run);
+GHashTable *baselines_new(const Run *run, Metric metric);
 
 // NULL if the case has no candidate for its baseline.
 const Contest *baseline_of(GHashTable *baselines, const Run *run, const Case *item);
@@ -17,6 +17,10 @@ const Contest *baseline_of(GHashTable *baselines, const Run *run, const Case *it
 // the same group there: the one case with its own launch would flatter it.
 const Contest *baseline_of_best(GHashTable *baselines, const Run *run, const Case *item,
                                 Grouping grouping);
+
+// The same for all the cases that may be compared, which are therefore measured in the same
+// batches.
+const char *baseline_pairing_key(const Run *run, const Case *item);
 
 // For tables: best, cpu/plain/threads=1, type=f32
 const char *baseline_name(const Baseline *baseline);

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "record/round.h"
-
 #define MOSTLY 0.9
 #define CACHES_TO_EXCEED 3
 #define CACHE_BYTES_PER_F32_OP 4 // no first-level cache is quicker
@@ -47,7 +45,7 @@ static double cache_bytes(const Machine *machine, const Case *item)
 }
 
 // What the caches cannot hold must come from memory, and all of it must pass through them.
-static double least_time_s(const Machine *machine, const Case *item, const char *flags)
+static double least_time_s(const Machine *machine, const Case *item, Flags flags)
 {
     const SideCeilings *side = side_of(machine, item);
     const Point *point = &item->point;
@@ -61,7 +59,7 @@ static double least_time_s(const Machine *machine, const Case *item, const char 
                 point->flops / ops_per_s);
 }
 
-Share share_of(const Machine *machine, const Case *item, double work_s, const char *flags)
+Share share_of(const Machine *machine, const Case *item, double work_s, Flags flags)
 {
     Ceiling memory = ceiling_for_bytes(machine, item);
     Ceiling arithmetic = ceiling_for_flops(machine, item);

@@ -3,6 +3,7 @@
 #define ANALYSE_CEILING_SHARE_H
 
 #include "record/case.h"
+#include "record/flags.h"
 #include "record/machine.h"
 
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
 } Share;
 
 // `work_s` leaves out transfers and launch. `flags` are the case's.
-Share share_of(const Machine *machine, const Case *item, double work_s, const char *flags);
+Share share_of(const Machine *machine, const Case *item, double work_s, Flags flags);
 
 // Whether the CPU is so far under its ceiling that better code is likely to exist.
 bool share_is_weak(const Share *cpu, const Share *gpu);

@@ -13,9 +13,9 @@ const Field changed_fields[] = {
     FIELD_AS("ratio", Changed, ratio.value, FIELD_MEASURED),
     FIELD_AS("ratio_lo", Changed, ratio.lo, FIELD_MEASURED),
     FIELD_AS("ratio_hi", Changed, ratio.hi, FIELD_MEASURED),
-    FIELD(Changed, status, FIELD_TEXT),
+    FIELD_AS("status", Changed, status_word, FIELD_TEXT),
     FIELD(Changed, note, FIELD_TEXT),
-    FIELD(Changed, flags, FIELD_TEXT),
+    FIELD_BY(flags_codec, Changed, flags),
     {0},
 };
 
@@ -30,7 +30,7 @@ GArray *comparison_times_of(const Analysis *analysis)
     return times;
 }
 
-// Of Reading, by id, for the spec's own sizes.
+// Of Reading, by id.
 static GHashTable *readings_of(const Analysis *analysis)
 {
     GHashTable *readings = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -72,6 +72,32 @@ static void add_track(Comparison *comparison, GHashTable *places, Changed change
     g_hash_table_insert(places, (char *)track.id, GUINT_TO_POINTER(comparison->changes->len));
 }
 
+static void add_result_track(Comparison *comparison, GHashTable *places, const Result *result)
+{
+    Changed changed = {result->item,
+                       .new_time_s = result->time_s.value,
+                       .status = result->status,
+                       .skip_cause = result->skip_cause,
+                       .reason = result->reason,
+                       .status_word = status_names[result->status],
+                       .flags = result->flags};
+    add_track(comparison, places, changed,
+              run_series_key(comparison->now->run, &result->item, NULL));
+}
+
+// A case that the spec had then is not missing if a policy has measured it now.
+static void add_former_track(Comparison *comparison, GHashTable *places, const char *id)
+{
+    const Result *added = g_hash_table_lookup(comparison->added, id);
+    if (added)
+        add_result_track(comparison, places, added);
+    else
+        add_track(
+            comparison, places,
+            (Changed){.item.id = id, .is_absent = true, .status_word = "absent", .new_time_s = NAN},
+            NULL);
+}
+
 static const Archived *archived_at(const Comparison *comparison, size_t run)
 {
     return comparison->archive ? comparison->archive->pdata[run] : NULL;
@@ -87,8 +113,7 @@ static void add_past(Comparison *comparison, GHashTable *places, const GArray *t
             flags_have(time->flags, FLAG_REFINED))
             continue;
         if (is_latest && !g_hash_table_contains(places, time->id))
-            add_track(comparison, places,
-                      (Changed){.item.id = time->id, .status = "absent", .new_time_s = NAN}, NULL);
+            add_former_track(comparison, places, time->id);
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, time->id));
         if (place == 0)
             continue;
@@ -203,16 +228,17 @@ Comparison *comparison_new(const Analysis *now, const Analysis *before, const GP
                                archive,
                                {g_array_new(FALSE, FALSE, sizeof(Track)), times->len, 0, threshold},
                                g_array_new(FALSE, FALSE, sizeof(Changed)),
-                               g_array_new(FALSE, FALSE, sizeof(Moved))};
+                               g_array_new(FALSE, FALSE, sizeof(Moved)),
+                               g_hash_table_new(NULL, NULL)};
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) readings = readings_of(now);
     g_autoptr(GHashTable) earlier = readings_of(before);
     for (guint i = 0; i < now->results->len; i++) {
         const Result *result = analysis_result(now, i);
-        Changed changed = {result->item, .new_time_s = result->time_s.value,
-                           .status = status_names[result->status], .flags = result->flags};
         if (result->item.refinement == 0)
-            add_track(comparison, places, changed, run_series_key(now->run, &result->item, NULL));
+            add_result_track(comparison, places, result);
+        else if (result->status == STATUS_OK)
+            g_hash_table_insert(comparison->added, (char *)result->item.id, (Result *)result);
     }
     add_history(comparison, places, times);
     for (guint i = 0; i < comparison->changes->len; i++) {
@@ -236,26 +262,16 @@ static const char *note_on(const Track *track)
 
 // A case that the newer run has not reached, or was told to leave out, has not stopped working.
 // Nor has one that its smaller sizes predict to take too long: those are judged themselves.
-static void weigh_missing(const Comparison *comparison, size_t index, const char *reason,
-                          Changed *changed)
+static bool has_stopped_working(const Run *run, const Changed *changed)
 {
-    const Run *run = comparison->now->run;
-    bool is_absent = g_str_equal(changed->status, "absent");
-    bool is_pending = g_str_equal(changed->status, status_names[STATUS_PENDING]);
-    bool is_predicted = reason && g_str_has_prefix(reason, SKIPPED_BY_PREDICTION);
-    changed->note = reason;
-    changed->fails = track_at(comparison, index)->change == CHANGE_MISSING && !is_pending &&
-                     !is_predicted && !(is_absent && (run->is_selection || run->shard_count > 0));
+    if (changed->is_absent)
+        return !run->is_selection && run->shard_count == 0;
+    return changed->status != STATUS_PENDING && changed->skip_cause != SKIP_PREDICTED;
 }
 
 void comparison_judge(Comparison *comparison, const Analysis *again)
 {
     g_autoptr(GHashTable) second = readings_of(again);
-    g_autoptr(GHashTable) reasons = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < comparison->now->results->len; i++) {
-        const Result *result = analysis_result(comparison->now, i);
-        g_hash_table_insert(reasons, (char *)result->item.id, (char *)result->reason);
-    }
     for (guint i = 0; i < comparison->changes->len; i++)
         track_at(comparison, i)->again = reading_of(second, track_at(comparison, i)->id);
     regression_judge(&comparison->history);
@@ -271,7 +287,9 @@ void comparison_judge(Comparison *comparison, const Analysis *again)
         changed->fails = track->change == CHANGE_SLOWER;
         changed->is_suspect = track->is_suspect;
         if (isnan(track->now.log_s)) {
-            weigh_missing(comparison, i, g_hash_table_lookup(reasons, track->id), changed);
+            changed->note = changed->reason;
+            changed->fails = track->change == CHANGE_MISSING &&
+                             has_stopped_working(comparison->now->run, changed);
             changed->change = CHANGE_MISSING;
         }
         comparison->counts[changed->change]++;
@@ -290,5 +308,6 @@ void comparison_free(Comparison *comparison)
     g_array_unref(comparison->history.tracks);
     g_array_unref(comparison->changes);
     g_array_unref(comparison->moved);
+    g_hash_table_unref(comparison->added);
     g_free(comparison);
 }

@@ -13,8 +13,12 @@ typedef struct {
     Change change;
     double old_time_s, new_time_s;
     Interval ratio;
-    const char *status; // in the newer run: a Status, or "absent"
-    const char *note, *flags;
+    bool is_absent; // from the newer run
+    Status status;  // in the newer run, and the cause of any skip
+    SkipCause skip_cause;
+    const char *reason, *status_word;
+    const char *note;
+    Flags flags;
     bool fails, is_suspect;
     double *past_s; // in each earlier run, or NaN; with those that its track may not learn from
 } Changed;
@@ -30,8 +34,9 @@ typedef struct {
     const Analysis *before;   // the older run, or the history's latest that has all its cases
     const GPtrArray *archive; // of Archived: the history, oldest first. NULL for two runs
     History history;
-    GArray *changes; // of Changed, in the order of the history's tracks
-    GArray *moved;   // of Moved
+    GArray *changes;   // of Changed, in the order of the history's tracks
+    GArray *moved;     // of Moved
+    GHashTable *added; // of Result, by id: the cases that policies added to the newer run
     size_t counts[CHANGE_COUNT], failures;
 } Comparison;
 

@@ -2,33 +2,7 @@
 
 #include <math.h>
 
-#include "analyse/estimate.h"
-
-Status case_status(const Run *run, size_t index, const char **reason)
-{
-    const GArray *rounds = run_rounds(run, index);
-    *reason = run_case(run, index)->skip_reason;
-    if (*reason)
-        return STATUS_SKIPPED;
-    for (guint i = 0; i < rounds->len; i++) {
-        const Round *round = &g_array_index(rounds, Round, i);
-        if (round->status != STATUS_OK) {
-            *reason = round->reason;
-            return round->status;
-        }
-    }
-    return rounds->len > 0 ? STATUS_OK : STATUS_PENDING;
-}
-
-void case_log_times(const Run *run, size_t index, double *logs)
-{
-    const GArray *rounds = run_rounds(run, index);
-    for (uint32_t round = 0; round < run_most_rounds(run); round++)
-        logs[round] = NAN;
-    for (guint i = 0; i < rounds->len; i++)
-        logs[g_array_index(rounds, Round, i).round - 1] =
-            log(g_array_index(rounds, Round, i).median_s);
-}
+#include "base/text.h"
 
 Contest *contest_new(void)
 {
@@ -46,42 +20,85 @@ void contest_free(Contest *contest)
 
 void contest_enter(Contest *contest, const Run *run, size_t index)
 {
-    const char *reason = NULL;
-    Status status = case_status(run, index, &reason);
+    Status status = case_status(run, index, &(const char *){NULL});
     if (status == STATUS_OK)
         g_array_append_val(contest->entrants, index);
-    const GArray *rounds = run_rounds(run, index);
-    contest->lost_entrant |= status_is_failure(status) ||
-                             (rounds->len > 0 && g_strcmp0(g_array_index(rounds, Round, 0).flags,
-                                                           FLAG_AFTER_TIMEOUT) == 0);
+    contest->lost_entrant |=
+        status_is_failure(status) || case_skip_cause(run, index) == SKIP_AFTER_TIMEOUT;
 }
 
-void contest_decide(Contest *contest, const Run *run)
+static const char *variant_key(const Run *run, size_t index)
 {
-    g_autofree double *logs = g_new(double, run_most_rounds(run));
-    g_autofree double *best_elsewhere = g_new(double, run_most_rounds(run));
+    return text_format("%u %s", run_case(run, index)->threads,
+                       case_variant_name(run_case(run, index)));
+}
+
+// A setting that the heats put out cannot win on them, against those that went on.
+static GArray *entrants_still_in(const Contest *contest, const Run *run)
+{
+    g_autoptr(GHashTable) went_on = g_hash_table_new(NULL, NULL);
+    GArray *still_in = g_array_new(FALSE, FALSE, sizeof(size_t));
+    const size_t *entrants = (const size_t *)contest->entrants->data;
+    for (guint i = 0; i < contest->entrants->len; i++)
+        if (case_first_counted(run, entrants[i]) > 0)
+            g_hash_table_add(went_on, (char *)variant_key(run, entrants[i]));
+    for (guint i = 0; i < contest->entrants->len; i++)
+        if (!case_has_only_heats(run, entrants[i]) ||
+            !g_hash_table_contains(went_on, variant_key(run, entrants[i])))
+            g_array_append_val(still_in, entrants[i]);
+    return still_in;
+}
+
+// In a race the entrants have different batches, so one could lead only by having missed the host's
+// slow ones. The entrant with the most rounds shows how slow each batch was.
+static double *batch_moods(const GArray *entrants, const Run *run, Metric metric)
+{
+    double *moods = g_new0(double, run->batches + 1);
+    if (!run->is_race || entrants->len < 2)
+        return moods;
+    size_t longest = g_array_index(entrants, size_t, 0);
+    for (guint i = 1; i < entrants->len; i++)
+        if (run_rounds(run, g_array_index(entrants, size_t, i))->len >
+            run_rounds(run, longest)->len)
+            longest = g_array_index(entrants, size_t, i);
+    case_logs(run, longest, metric, moods);
+    double mean = estimate_of(moods, run->batches).mean;
+    for (uint32_t batch = 0; batch < run->batches; batch++)
+        moods[batch] = isnan(moods[batch]) ? 0 : moods[batch] - mean;
+    return moods;
+}
+
+void contest_decide(Contest *contest, const Run *run, Metric metric)
+{
+    g_autoptr(GArray) entrants = entrants_still_in(contest, run);
+    g_autofree double *moods = batch_moods(entrants, run, metric);
+    g_autofree double *logs = logs_new(run);
+    g_autofree double *scores = logs_new(run);
+    g_autofree double *best_elsewhere = logs_new(run);
     double best_overall = INFINITY;
-    contest->logs = g_new(double, run_most_rounds(run));
-    for (uint32_t round = 0; round < run_most_rounds(run); round++) {
-        best_elsewhere[round] = INFINITY;
-        contest->logs[round] = NAN;
+    contest->logs = logs_new(run);
+    contest->winner = entrants->len > 0 ? g_array_index(entrants, size_t, 0) : 0;
+    for (uint32_t batch = 0; batch < run->batches; batch++) {
+        best_elsewhere[batch] = INFINITY;
+        contest->logs[batch] = NAN;
     }
-    for (guint i = 0; i < contest->entrants->len; i++) {
-        size_t index = g_array_index(contest->entrants, size_t, i);
-        case_log_times(run, index, logs);
-        Estimate all = estimate_of(logs, run_most_rounds(run));
+    for (guint i = 0; i < entrants->len; i++) {
+        size_t index = g_array_index(entrants, size_t, i);
+        case_logs(run, index, metric, logs);
+        for (uint32_t batch = 0; batch < run->batches; batch++)
+            scores[batch] = logs[batch] - moods[batch];
+        Estimate all = estimate_of(scores, run->batches);
         if (all.mean < best_overall) {
             best_overall = all.mean;
             contest->winner = index;
         }
-        for (uint32_t round = 0; round < run_most_rounds(run); round++) {
-            bool has_other_rounds = all.count > 1 && !isnan(logs[round]);
-            double elsewhere = has_other_rounds
-                                   ? (all.mean * all.count - logs[round]) / (all.count - 1)
-                                   : all.mean;
-            if (elsewhere < best_elsewhere[round]) {
-                best_elsewhere[round] = elsewhere;
-                contest->logs[round] = logs[round];
+        for (uint32_t batch = 0; batch < run->batches; batch++) {
+            bool has_others = all.count > 1 && !isnan(scores[batch]);
+            double elsewhere =
+                has_others ? (all.mean * all.count - scores[batch]) / (all.count - 1) : all.mean;
+            if (elsewhere < best_elsewhere[batch]) {
+                best_elsewhere[batch] = elsewhere;
+                contest->logs[batch] = logs[batch];
             }
         }
     }

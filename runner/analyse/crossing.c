@@ -10,7 +10,6 @@
 const char *const verdict_names[] = {"wins-from",   "loses-from", "unresolved",
                                      "always-wins", "never-wins", NULL};
 
-#define NEAR_CROSSING 0.4   // in the log of the size
 #define ROUNDING_ERROR 0.01 // in a size, from taking its log and back
 
 enum {
@@ -26,7 +25,7 @@ typedef struct {
     const Knot *knots;
     Vertex *vertices;
     size_t count;
-    uint32_t rounds;
+    uint32_t batches;
     double corrected_confidence;
 } Polyline;
 
@@ -58,11 +57,11 @@ static Vertex vertex_of(double x, const Estimate *speedup)
     return (Vertex){x, speedup->mean, log(interval.hi / interval.value)};
 }
 
-// The least-squares line through a stretch, at `x`; NaN for its middle. It is fitted round by
-// round, so that drift which the sizes share is not taken for evidence.
+// The least-squares line through a stretch, at `x`; NaN for its middle. Its error is summed batch
+// by batch, so that drift which the sizes share is not taken for evidence.
 static Estimate fit_at(const Polyline *line, Stretch stretch, double x)
 {
-    g_autofree double *logs = g_new0(double, line->rounds);
+    g_autofree double *errors = g_new0(double, line->batches);
     double count = (double)(stretch.last - stretch.first + 1);
     double middle = 0;
     double spread = 0;
@@ -70,16 +69,33 @@ static Estimate fit_at(const Polyline *line, Stretch stretch, double x)
         middle += line->vertices[i].x / count;
     for (size_t i = stretch.first; i <= stretch.last; i++)
         spread += pow(line->vertices[i].x - middle, 2);
+    Estimate fitted = {.degrees = UINT32_MAX};
+    double squares = 0;
+    double squares_by_round = 0;
     double if_independent = 0;
     for (size_t i = stretch.first; i <= stretch.last; i++) {
+        const Knot *knot = &line->knots[i];
+        double rounds = knot->speedup.count;
         double weight =
             1 / count + (isnan(x) ? 0 : (x - middle) * (line->vertices[i].x - middle) / spread);
-        if_independent += weight * weight * line->knots[i].speedup.variance;
-        for (uint32_t round = 0; round < line->rounds; round++)
-            logs[round] += weight * line->knots[i].logs[round];
+        fitted.mean += weight * knot->speedup.mean;
+        fitted.degrees = MIN(fitted.degrees, knot->speedup.degrees);
+        squares += weight * weight;
+        squares_by_round += weight * weight / rounds;
+        if_independent += weight * weight * knot->speedup.variance / rounds;
+        for (uint32_t batch = 0; batch < line->batches; batch++)
+            if (!isnan(knot->logs[batch]))
+                errors[batch] +=
+                    weight * (knot->logs[batch] - knot->speedup.mean) / sqrt(rounds * (rounds - 1));
     }
-    Estimate fitted = estimate_of(logs, line->rounds);
-    fitted.variance = fmax(fitted.variance, if_independent);
+    if (fitted.degrees == 0)
+        return (Estimate){fitted.mean, NAN, 1};
+    double as_paired = 0;
+    for (uint32_t batch = 0; batch < line->batches; batch++)
+        as_paired += errors[batch] * errors[batch];
+    fitted.count = (uint32_t)(squares / squares_by_round + ROUNDING_ERROR);
+    fitted.degrees = MAX(fitted.degrees, fitted.count - 1);
+    fitted.variance = fitted.count * fmax(as_paired, if_independent);
     return fitted;
 }
 
@@ -275,12 +291,12 @@ static Crossing without_crossing(const Polyline *line, const GArray *stretches)
                       line->corrected_confidence};
 }
 
-GArray *crossings_find(const Knot *knots, size_t count, uint32_t rounds)
+GArray *crossings_find(const Knot *knots, size_t count, uint32_t batches)
 {
     g_autofree Vertex *vertices = g_new(Vertex, count);
     for (size_t i = 0; i < count; i++)
         vertices[i] = vertex_of(log(knots[i].size), &knots[i].speedup);
-    Polyline line = {knots, vertices, count, rounds};
+    Polyline line = {knots, vertices, count, batches};
     line.corrected_confidence = corrected_confidence(&line);
     g_autoptr(GArray) stretches = clear_stretches(&line);
     GArray *crossings = g_array_new(FALSE, FALSE, sizeof(Crossing));

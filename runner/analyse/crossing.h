@@ -6,6 +6,8 @@
 
 #include "analyse/estimate.h"
 
+#define NEAR_CROSSING 0.4 // in the log of the size
+
 typedef enum { WINS_FROM, LOSES_FROM, UNRESOLVED, ALWAYS_WINS, NEVER_WINS } Verdict;
 
 extern const char *const verdict_names[];
@@ -27,12 +29,12 @@ static inline bool verdict_is_crossing(Verdict verdict)
 typedef struct {
     double size;
     Estimate speedup;
-    const double *logs; // of the speedup, for each round; NaN where there is none
+    const double *logs; // of the speedup, for each batch; NaN where there is none
     bool is_baseline;   // and so cannot win
 } Knot;
 
 // A GArray of Crossing: each crossing by rising size, or one verdict for a curve that has none.
 // The knots rise in size, and there is at least one.
-GArray *crossings_find(const Knot *knots, size_t count, uint32_t rounds);
+GArray *crossings_find(const Knot *knots, size_t count, uint32_t batches);
 
 #endif

@@ -20,7 +20,7 @@ const Field crossover_fields[] = {
     {0},
 };
 
-// A parameter left at auto can change along a series.
+// A parameter left at auto can change along a series, and a knob takes its best value.
 static void blank_changing_params(const Run *run, const Curve *curve, Point *point)
 {
     for (guint i = 0; i < curve->points->len; i++) {
@@ -29,6 +29,9 @@ static void blank_changing_params(const Run *run, const Curve *curve, Point *poi
             if (run_case(run, at->winner)->point.params[param] != point->params[param])
                 point->params[param] = text_keep("auto");
     }
+    for (size_t param = 0; run->param_names[param]; param++)
+        if (point_has_knob(point, param))
+            point->params[param] = text_keep("best");
 }
 
 static void add_rows(GArray *rows, const Analysis *analysis, Grouping grouping)

@@ -1,11 +1,13 @@
 #include "analyse/curves.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "analyse/baseline.h"
 
 static void curve_free(Curve *curve)
 {
+    g_array_unref(curve->members);
     g_array_unref(curve->points);
     g_array_unref(curve->crossings);
     g_free(curve);
@@ -18,45 +20,59 @@ static int compare_sizes(const void *a, const void *b, void *run)
     return (first > second) - (first < second);
 }
 
-// Pairing by round cancels what the machine's drift does to both sides.
-static void compare_with_baseline(const Run *run, const Contest *own, const Contest *baseline,
+typedef struct {
+    const Run *run;
+    GHashTable *baselines;
+    Grouping grouping;
+    Metric metric;
+} Recipe;
+
+// Pairing by batch cancels what the machine's drift does to both sides. A setting that went out in
+// the heats meets its baseline's heats, if that had any.
+static void compare_with_baseline(const Recipe *recipe, const Contest *own, const Contest *baseline,
                                   CurvePoint *point, double *ratios)
 {
+    const Run *run = recipe->run;
     point->baseline = run_case(run, baseline->winner);
     point->is_baseline = baseline->winner == own->winner;
-    for (uint32_t round = 0; round < run_most_rounds(run); round++)
-        ratios[round] = (point->is_baseline ? own : baseline)->logs[round] - own->logs[round];
-    point->speedup = estimate_of(ratios, run_most_rounds(run));
+    memcpy(ratios, (point->is_baseline ? own : baseline)->logs, run->batches * sizeof *ratios);
+    if (case_has_only_heats(run, own->winner) && case_first_counted(run, baseline->winner) > 0)
+        case_heat_logs(run, baseline->winner, recipe->metric, ratios);
+    for (uint32_t batch = 0; batch < run->batches; batch++)
+        ratios[batch] -= own->logs[batch];
+    point->speedup = estimate_of(ratios, run->batches);
     if (point->speedup.count == 0)
         point->baseline = NULL;
 }
 
-static CurvePoint measure_point(const Run *run, const size_t *cases, size_t count,
-                                GHashTable *baselines, Grouping grouping, double *ratios)
+static CurvePoint measure_point(const Recipe *recipe, const size_t *cases, size_t count,
+                                double *ratios)
 {
+    const Run *run = recipe->run;
     const Case *first = run_case(run, cases[0]);
     CurvePoint point = {
         .size = first->point.size, .is_refined = first->refinement > 0, .speedup = {NAN, NAN, 0}};
     Contest *own = contest_new();
     for (size_t i = 0; i < count; i++)
         contest_enter(own, run, cases[i]);
-    contest_decide(own, run);
+    contest_decide(own, run, recipe->metric);
     point.is_measured = own->entrants->len > 0;
     point.winner = own->winner;
-    point.time = estimate_of(own->logs, run_most_rounds(run));
+    point.time = estimate_of(own->logs, run->batches);
     const Contest *baseline =
-        point.is_measured ? baseline_of_best(baselines, run, run_case(run, own->winner), grouping)
-                          : NULL;
+        point.is_measured
+            ? baseline_of_best(recipe->baselines, run, run_case(run, own->winner), recipe->grouping)
+            : NULL;
     point.baseline_incomplete = baseline && baseline->lost_entrant;
     if (baseline && baseline->entrants->len > 0)
-        compare_with_baseline(run, own, baseline, &point, ratios);
+        compare_with_baseline(recipe, own, baseline, &point, ratios);
     contest_free(own);
     return point;
 }
 
-// Refined sizes are measured within seconds, and see less of the machine's drift. So the floor
-// comes from the spec's own sizes.
-static void floor_variances(Curve *curve, bool of_speedups)
+// Refined sizes miss the start of a run, and see less of the machine's drift. So the floor comes
+// from the spec's own sizes.
+static void floor_variances(const Run *run, Curve *curve, bool of_speedups)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GPtrArray) own = g_ptr_array_new();
@@ -69,6 +85,8 @@ static void floor_variances(Curve *curve, bool of_speedups)
             g_ptr_array_add(own, all->pdata[all->len - 1]);
     }
     estimates_raise(all, estimates_median_variance(own));
+    if (run->is_race)
+        estimates_lend_degrees(all, own, run->rounds - 1);
 }
 
 static GArray *find_crossings(const Run *run, const Curve *curve, const double *ratios)
@@ -76,40 +94,44 @@ static GArray *find_crossings(const Run *run, const Curve *curve, const double *
     g_autoptr(GArray) knots = g_array_new(FALSE, FALSE, sizeof(Knot));
     for (size_t i = 0; i < curve->points->len; i++) {
         const CurvePoint *point = curve_point(curve, i);
-        Knot knot = {(double)point->size, point->speedup, ratios + i * run_most_rounds(run),
+        Knot knot = {(double)point->size, point->speedup, ratios + i * run->batches,
                      point->is_baseline};
         if (point->baseline)
             g_array_append_val(knots, knot);
     }
-    return crossings_find((const Knot *)knots->data, knots->len, run_most_rounds(run));
+    return crossings_find((const Knot *)knots->data, knots->len, run->batches);
 }
 
-static Curve *curve_of(const Run *run, GArray *members, GHashTable *baselines, Grouping grouping)
+static Curve *curve_of(const Recipe *recipe, GArray *members)
 {
+    const Run *run = recipe->run;
     const size_t *cases = (const size_t *)members->data;
-    size_t rounds = run_most_rounds(run);
-    g_autofree double *ratios = g_new(double, rounds * members->len);
+    g_autofree double *ratios = g_new(double, (size_t)run->batches * members->len + 1);
     Curve *curve = g_new0(Curve, 1);
     curve->example = run_case(run, cases[0]);
+    curve->members = g_array_ref(members);
     curve->points = g_array_new(FALSE, FALSE, sizeof(CurvePoint));
     g_array_sort_with_data(members, compare_sizes, (Run *)run);
     for (size_t begin = 0, end = 0; begin < members->len; begin = end) {
         while (end < members->len && compare_sizes(&cases[begin], &cases[end], (Run *)run) == 0)
             end++;
-        CurvePoint point = measure_point(run, cases + begin, end - begin, baselines, grouping,
-                                         ratios + curve->points->len * rounds);
+        CurvePoint point = measure_point(recipe, cases + begin, end - begin,
+                                         ratios + (size_t)curve->points->len * run->batches);
+        point.first_member = (uint32_t)begin;
+        point.member_count = (uint32_t)(end - begin);
         g_array_append_val(curve->points, point);
     }
-    floor_variances(curve, false);
-    floor_variances(curve, true);
-    curve->crossings = grouping != BY_SERIES && curve_compares(curve)
+    floor_variances(run, curve, false);
+    floor_variances(run, curve, true);
+    curve->crossings = recipe->grouping != BY_SERIES && curve_compares(curve)
                            ? find_crossings(run, curve, ratios)
                            : g_array_new(FALSE, FALSE, sizeof(Crossing));
     return curve;
 }
 
-GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping)
+GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping, Metric metric)
 {
+    Recipe recipe = {run, baselines, grouping, metric};
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < run->cases->len; i++) {
@@ -123,7 +145,7 @@ GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping
     }
     GPtrArray *curves = g_ptr_array_new_with_free_func((GDestroyNotify)curve_free);
     for (guint i = 0; i < groups->len; i++)
-        g_ptr_array_add(curves, curve_of(run, groups->pdata[i], baselines, grouping));
+        g_ptr_array_add(curves, curve_of(&recipe, groups->pdata[i]));
     return curves;
 }
 
@@ -151,4 +173,19 @@ const CurvePoint *curve_last_compared(const Curve *curve)
         if (curve_point(curve, i)->baseline)
             return curve_point(curve, i);
     return NULL;
+}
+
+bool curve_is_near_crossing(const Curve *curve, size_t index)
+{
+    double size = (double)curve_point(curve, index)->size;
+    double before = (double)curve_point(curve, index - (index > 0))->size;
+    double after = (double)curve_point(curve, MIN(index + 1, curve->points->len - 1))->size;
+    for (guint i = 0; i < curve->crossings->len; i++) {
+        Interval crossing = curve_crossing(curve, i)->size;
+        if (verdict_is_crossing(curve_crossing(curve, i)->verdict) &&
+            (fabs(log(size / crossing.value)) < NEAR_CROSSING ||
+             (before < crossing.value && crossing.value <= after)))
+            return true;
+    }
+    return false;
 }

@@ -12,12 +12,14 @@ typedef struct {
     size_t winner;        // the case, if it is measured
     const Case *baseline; // NULL if there is none, and then no speedup
     bool is_baseline;
-    bool baseline_incomplete; // a candidate for it failed
-    Estimate time, speedup;
+    bool baseline_incomplete;            // a candidate for it failed
+    Estimate time, speedup;              // `time` is the value of the curve's metric
+    uint32_t first_member, member_count; // its cases, among the curve's
 } CurvePoint;
 
 typedef struct {
     const Case *example; // its first case
+    GArray *members;     // of size_t: all its cases, by rising size
     GArray *points;      // of CurvePoint, by rising size
     GArray *crossings;   // of Crossing; empty for BY_SERIES, and where the curve compares nothing
 } Curve;
@@ -27,13 +29,22 @@ static inline CurvePoint *curve_point(const Curve *curve, size_t index)
     return &g_array_index(curve->points, CurvePoint, index);
 }
 
+static inline const size_t *curve_members(const Curve *curve, const CurvePoint *point)
+{
+    return &g_array_index(curve->members, size_t, point->first_member);
+}
+
 static inline const Crossing *curve_crossing(const Curve *curve, size_t index)
 {
     return &g_array_index(curve->crossings, Crossing, index);
 }
 
-// A GPtrArray of Curve, in the order of the cases. `baselines` is from baselines_new.
-GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping);
+// A GPtrArray of Curve, in the order of the cases. `baselines` is from baselines_new, for that
+// metric.
+GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping, Metric metric);
+
+// Whether one of its crossings rests on that point: it is close to it, or the next on either side.
+bool curve_is_near_crossing(const Curve *curve, size_t index);
 
 // A curve says nothing if it has no speedup, or is its own baseline throughout.
 bool curve_compares(const Curve *curve);

@@ -17,6 +17,7 @@ Estimate estimate_of(const double *logs, size_t count)
     }
     estimate.mean = estimate.count > 0 ? estimate.mean : NAN;
     estimate.variance = estimate.count > 1 ? squares / (estimate.count - 1) : NAN;
+    estimate.degrees = MAX(estimate.count, 1) - 1;
     return estimate;
 }
 
@@ -40,11 +41,23 @@ void estimates_raise(GPtrArray *series, double least_variance)
     }
 }
 
+void estimates_lend_degrees(GPtrArray *series, const GPtrArray *peers, uint32_t most)
+{
+    uint32_t pooled = 0;
+    for (guint i = 0; i < peers->len && pooled < most; i++)
+        pooled += ((const Estimate *)peers->pdata[i])->degrees;
+    for (guint i = 0; i < series->len; i++) {
+        Estimate *estimate = series->pdata[i];
+        if (estimate->count > 1)
+            estimate->degrees = MAX(estimate->degrees, MIN(pooled, most));
+    }
+}
+
 Interval estimate_interval(const Estimate *estimate, double confidence)
 {
     double half = NAN;
     if (estimate->count > 1)
         half =
-            student_t(confidence, estimate->count - 1) * sqrt(estimate->variance / estimate->count);
+            student_t(confidence, estimate->degrees) * sqrt(estimate->variance / estimate->count);
     return (Interval){exp(estimate->mean), exp(estimate->mean - half), exp(estimate->mean + half)};
 }

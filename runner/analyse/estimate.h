@@ -10,6 +10,7 @@
 typedef struct {
     double mean, variance; // of the logarithms; the variance is NaN with under two rounds
     uint32_t count;
+    uint32_t degrees; // of freedom, in the variance
 } Estimate;
 
 // NaN where there is no value.
@@ -24,6 +25,10 @@ Estimate estimate_of(const double *logs, size_t count);
 // series' median. `series` is a GPtrArray of Estimate.
 double estimates_median_variance(const GPtrArray *series);
 void estimates_raise(GPtrArray *series, double least_variance);
+
+// A race leaves some cases few rounds. A raised variance rests on the rounds of all its peers, so
+// it is given their degrees of freedom, up to `most`.
+void estimates_lend_degrees(GPtrArray *series, const GPtrArray *peers, uint32_t most);
 
 Interval estimate_interval(const Estimate *estimate, double confidence);
 

@@ -3,8 +3,10 @@
 Case curve_pattern(const Case *item, Grouping grouping)
 {
     Case pattern = *item;
-    if (grouping != BY_SERIES)
-        pattern.launch = NULL;
+    if (grouping != BY_SERIES) {
+        pattern.launch = (Launch){0};
+        pattern.point.knobs = 0;
+    }
     if (grouping == BY_MODE) {
         pattern.variant = "";
         pattern.threads = 0;

@@ -6,7 +6,7 @@
 
 typedef enum {
     BY_SERIES,  // cases that differ only in size
-    BY_VARIANT, // the best block and grid at each size
+    BY_VARIANT, // the best setting at each size
     BY_MODE,    // the best variant and thread count too: a curve for each side and mode
     GROUPING_COUNT,
 } Grouping;

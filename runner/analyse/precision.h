@@ -1,13 +1,12 @@
-// How many rounds a spec's `precision` takes, judged by the rounds so far as a pilot.
+// A spec's `precision`: whether an interval has it, and how many rounds would give it.
 #ifndef ANALYSE_PRECISION_H
 #define ANALYSE_PRECISION_H
 
 #include "analyse/estimate.h"
-#include "record/run.h"
+
+#include <stdbool.h>
 
 bool precision_is_missed(Interval interval, double precision);
-
-// Sets every case's `rounds`, so that the further ones take about `left_s` at most.
-void precision_choose_rounds(Run *run, double left_s);
+double precision_rounds_for(const Estimate *pilot, double precision);
 
 #endif

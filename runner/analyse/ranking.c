@@ -3,40 +3,37 @@
 #include <inttypes.h>
 
 #include "analyse/contest.h"
-#include "analyse/curves.h"
+#include "analyse/grouping.h"
 #include "base/text.h"
+
+enum { MOST_LENT_DEGREES = 8 };
 
 const char *ranking_key(const Run *run, const Case *item)
 {
     return text_format("%" PRIu64 "|%s", item->point.size, curve_key(run, item, BY_VARIANT));
 }
 
-// Each is compared with the winner round by round, at a confidence corrected for their number.
+// Each is compared with the winner batch by batch, at a confidence corrected for their number.
 static void rank(const Run *run, Contest *contest, GArray *results)
 {
     const size_t *entrants = (const size_t *)contest->entrants->data;
     guint count = contest->entrants->len;
-    g_autofree double *best = g_new(double, run_most_rounds(run));
-    g_autofree double *logs = g_new(double, run_most_rounds(run));
     g_autofree Estimate *ratios = g_new(Estimate, count);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    contest_decide(contest, run);
-    case_log_times(run, contest->winner, best);
+    contest_decide(contest, run, METRIC_TIME);
     for (guint i = 0; i < count; i++) {
-        case_log_times(run, entrants[i], logs);
-        for (uint32_t round = 0; round < run_most_rounds(run); round++)
-            logs[round] -= best[round];
-        ratios[i] = estimate_of(logs, run_most_rounds(run));
+        ratios[i] = case_ratio(run, entrants[i], contest->winner, METRIC_TIME);
         if (entrants[i] != contest->winner)
             g_ptr_array_add(others, &ratios[i]);
     }
     estimates_raise(others, estimates_median_variance(others));
+    if (run->is_race)
+        estimates_lend_degrees(others, others, MOST_LENT_DEGREES);
     for (guint i = 0; i < count; i++) {
         bool is_slower = estimate_interval(&ratios[i], 1 - (1 - CONFIDENCE) / (count - 1)).lo > 1;
-        g_array_index(results, Result, entrants[i]).launch_rank =
-            is_slower ? RANK_SLOWER : RANK_TIED;
+        g_array_index(results, Result, entrants[i]).rank = is_slower ? RANK_SLOWER : RANK_TIED;
     }
-    g_array_index(results, Result, contest->winner).launch_rank = RANK_BEST;
+    g_array_index(results, Result, contest->winner).rank = RANK_BEST;
 }
 
 void ranking_add(const Run *run, GArray *results)
@@ -44,7 +41,7 @@ void ranking_add(const Run *run, GArray *results)
     g_autoptr(GHashTable) contests =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)contest_free);
     for (size_t i = 0; i < run->cases->len; i++) {
-        if (!run_case(run, i)->swept_launch)
+        if (!run_case(run, i)->swept)
             continue;
         const char *key = ranking_key(run, run_case(run, i));
         if (!g_hash_table_contains(contests, key))

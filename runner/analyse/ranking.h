@@ -1,10 +1,10 @@
-// The best block and grid at each point, and those that cannot be told from it.
+// The best setting at each point, and those that cannot be told from it.
 #ifndef ANALYSE_RANKING_H
 #define ANALYSE_RANKING_H
 
 #include "analyse/result.h"
 
-// Sets launch_rank in a GArray of Result, wherever a variant has two or more to choose from.
+// Sets `rank` in a GArray of Result, wherever a variant has two or more to choose from.
 void ranking_add(const Run *run, GArray *results);
 
 // The same for the cases that are ranked against each other.

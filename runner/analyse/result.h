@@ -7,24 +7,27 @@
 #include "analyse/estimate.h"
 #include "record/run.h"
 
-// Among the blocks and grids of one variant, at one point and in one mode.
+// Among the settings of one variant, at one point and in one mode.
 typedef enum { RANK_NONE, RANK_BEST, RANK_TIED, RANK_SLOWER } Rank;
 
 typedef struct {
     Case item;
     const char *machine, *workload;
     Status status;
-    const char *reason, *flags;
+    SkipCause skip_cause;
+    const char *reason;
+    Flags flags;
     uint32_t rounds;
     uint64_t samples;
     Interval time_s, speedup;
-    double device_time_s, items_per_s, bytes_per_s, flops_per_s;
+    EACH_METERED_METRIC(METRIC_AS_MEMBER)
+    double items_per_s, bytes_per_s, flops_per_s;
     const char *baseline;
     double break_even_calls;  // on one upload, for the GPU to beat a CPU baseline
     bool break_even_is_clear; // since its resident calls clearly win
     Breakdown breakdown;
     Share share;
-    Rank launch_rank;
+    Rank rank;
 } Result;
 
 #endif

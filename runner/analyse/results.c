@@ -10,6 +10,11 @@
 
 static const char *const rank_names[] = {"", "best", "tied", "slower", NULL};
 
+#define AS_OFFSET(id, member, ...) [METRIC_##id] = offsetof(Result, member),
+static const size_t metric_offsets[METRIC_COUNT] = {EACH_METERED_METRIC(AS_OFFSET)};
+
+#define AS_FIELD(id, member, ...) FIELD(Result, member, FIELD_MEASURED),
+
 const Field result_fields[] = {
     FIELD_AS("case", Result, item.id, FIELD_TEXT),
     FIELD(Result, machine, FIELD_TEXT),
@@ -22,7 +27,7 @@ const Field result_fields[] = {
     FIELD_AS("time_s", Result, time_s.value, FIELD_MEASURED),
     FIELD_AS("time_lo_s", Result, time_s.lo, FIELD_MEASURED),
     FIELD_AS("time_hi_s", Result, time_s.hi, FIELD_MEASURED),
-    FIELD(Result, device_time_s, FIELD_MEASURED),
+    EACH_METERED_METRIC(AS_FIELD) // a column each
     FIELD(Result, items_per_s, FIELD_MEASURED),
     FIELD(Result, bytes_per_s, FIELD_MEASURED),
     FIELD(Result, flops_per_s, FIELD_MEASURED),
@@ -31,7 +36,7 @@ const Field result_fields[] = {
     FIELD_AS("speedup_lo", Result, speedup.lo, FIELD_MEASURED),
     FIELD_AS("speedup_hi", Result, speedup.hi, FIELD_MEASURED),
     FIELD(Result, break_even_calls, FIELD_REAL),
-    FIELD(Result, flags, FIELD_TEXT),
+    FIELD_BY(flags_codec, Result, flags),
     FIELD_AS("load_s", Result, breakdown.parts_s[PART_LOAD], FIELD_MEASURED),
     FIELD_AS("context_s", Result, breakdown.parts_s[PART_CONTEXT], FIELD_MEASURED),
     FIELD_AS("allocation_s", Result, breakdown.parts_s[PART_ALLOCATION], FIELD_MEASURED),
@@ -42,7 +47,8 @@ const Field result_fields[] = {
     FIELD_AS("download_s", Result, breakdown.parts_s[PART_DOWNLOAD], FIELD_MEASURED),
     FIELD_AS("ceiling", Result, share.ceiling, FIELD_TEXT),
     FIELD_AS("ceiling_share", Result, share.value, FIELD_MEASURED),
-    FIELD_OF(Result, launch_rank, rank_names),
+    {"launch_rank", FIELD_CHOICE, offsetof(Result, rank), rank_names},
+
     {0},
 };
 
@@ -51,25 +57,32 @@ static Result result_without_times(const Run *run, size_t index, const char *mac
     Result result = {.item = *run_case(run, index), .machine = machine, .workload = run->workload};
     result.status = case_status(run, index, &result.reason);
     result.time_s = result.speedup = (Interval){NAN, NAN, NAN};
-    result.device_time_s = result.items_per_s = result.bytes_per_s = result.flops_per_s = NAN;
+    result.skip_cause = result.status == STATUS_SKIPPED ? case_skip_cause(run, index) : SKIP_NONE;
+    for (Metric metric = METRIC_TIME + 1; metric < METRIC_COUNT; metric++)
+        G_STRUCT_MEMBER(double, &result, metric_offsets[metric]) = NAN;
+    result.items_per_s = result.bytes_per_s = result.flops_per_s = NAN;
     result.break_even_calls = result.share.value = NAN;
     result.breakdown = breakdown_of(run_rounds(run, index), NAN, NAN, false);
-    result.flags = result.item.refinement > 0 ? flags_add(NULL, FLAG_REFINED) : NULL;
+    flags_add_if(&result.flags, result.item.refinement > 0, FLAG_REFINED);
     return result;
 }
 
-// One round without a device time leaves the case without one.
-static void add_rounds(Result *result, const GArray *rounds)
+// One round without a metric leaves the case without it.
+static void add_rounds(Result *result, const Run *run, size_t index)
 {
-    double device_logs = 0;
-    result->rounds = rounds->len;
-    for (guint i = 0; i < rounds->len; i++) {
-        const Round *round = &g_array_index(rounds, Round, i);
-        result->samples += round->samples;
-        result->flags = flags_add(result->flags, round->flags);
-        device_logs += log(round->device_time_s);
+    double logs[METRIC_COUNT] = {0};
+    for (size_t i = case_first_counted(run, index); i < run_rounds(run, index)->len; i++) {
+        Round round = *run_round(run, index, i);
+        result->rounds++;
+        result->samples += round.samples;
+        flags_merge(&result->flags, round.flags);
+        for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+            logs[metric] += log(*round_metric(&round, metric));
     }
-    result->device_time_s = exp(device_logs / rounds->len);
+    for (Metric metric = METRIC_TIME + 1; metric < METRIC_COUNT; metric++)
+        G_STRUCT_MEMBER(double, result, metric_offsets[metric]) =
+            exp(logs[metric] / result->rounds);
+    flags_add_if(&result->flags, case_has_only_heats(run, index), FLAG_HEATS_ONLY);
 }
 
 static void add_cause(Result *result, const Run *run, const GArray *rounds)
@@ -77,18 +90,19 @@ static void add_cause(Result *result, const Run *run, const GArray *rounds)
     const Case *item = &result->item;
     double time_s = result->time_s.value;
     result->breakdown =
-        breakdown_of(rounds, time_s, result->device_time_s, item->mode == MODE_RESIDENT);
-    double work_s = item->mode == MODE_CPU ? time_s : result->breakdown.parts_s[PART_KERNEL];
+        breakdown_of(rounds, time_s, result->device_time_s, mode_is_resident(item->mode));
+    double work_s =
+        !mode_suits(item->mode, GX_GPU) ? time_s : result->breakdown.parts_s[PART_KERNEL];
     if (!isnan(result->device_time_s))
         work_s = result->device_time_s;
     result->share = share_of(&run->machine, item, work_s, result->flags);
     if (result->share.is_impossible)
-        result->flags = flags_add(result->flags, FLAG_BEATS_HARDWARE);
+        flags_add(&result->flags, FLAG_BEATS_HARDWARE);
 }
 
 static void add_times(Result *result, const Run *run, const CurvePoint *point)
 {
-    add_rounds(result, run_rounds(run, point->winner));
+    add_rounds(result, run, point->winner);
     result->time_s = estimate_interval(&point->time, CONFIDENCE);
     result->items_per_s = result->item.point.items / result->time_s.value;
     result->bytes_per_s = result->item.point.bytes / result->time_s.value;
@@ -99,12 +113,12 @@ static void add_times(Result *result, const Run *run, const CurvePoint *point)
         result->speedup = estimate_interval(&point->speedup, CONFIDENCE);
     }
     if (point->baseline_incomplete)
-        result->flags = flags_add(result->flags, FLAG_BASELINE_INCOMPLETE);
-    if (result->rounds < run_rounds_wanted(run, &result->item))
-        result->flags = flags_add(result->flags, FLAG_PARTIAL);
+        flags_add(&result->flags, FLAG_BASELINE_INCOMPLETE);
+    if (run_rounds(run, point->winner)->len < run_rounds_wanted(run, &result->item))
+        flags_add(&result->flags, FLAG_PARTIAL);
     if (precision_is_missed(result->time_s, run->precision) ||
         precision_is_missed(result->speedup, run->precision))
-        result->flags = flags_add(result->flags, FLAG_IMPRECISE);
+        flags_add(&result->flags, FLAG_IMPRECISE);
 }
 
 GArray *results_compute(const Run *run, const GPtrArray *series)

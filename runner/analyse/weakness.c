@@ -26,7 +26,7 @@ Weakness weakness_find(const Analysis *analysis)
     for (guint i = 0; i < analysis->curves[BY_MODE]->len; i++) {
         const Curve *curve = analysis->curves[BY_MODE]->pdata[i];
         const CurvePoint *point = curve_last_compared(curve);
-        if (!point || curve->example->device != GX_GPU || curve->example->mode == MODE_FIRST_CALL)
+        if (!point || curve->example->device != GX_GPU || mode_is_first_call(curve->example->mode))
             continue;
         const Result *cpu = analysis_result(analysis, run_index_of(run, point->baseline));
         if (cpu->time_s.value >= long_enough_s &&

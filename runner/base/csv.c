@@ -103,6 +103,12 @@ static bool is_blank(const GPtrArray *cells)
     return true;
 }
 
+// As 1.5e-05 does when it is cut after its e or its sign.
+static bool ends_in_half_a_number(const GPtrArray *cells)
+{
+    return g_regex_match_simple("^[0-9.]+e[-+]?$", cells->pdata[cells->len - 1], G_REGEX_RAW, 0);
+}
+
 bool csv_read(const char *path, const Field *fields, size_t record_bytes, CsvVisit *visit,
               void *context, bool *cut_short, GError **error)
 {
@@ -135,7 +141,7 @@ bool csv_read(const char *path, const Field *fields, size_t record_bytes, CsvVis
         if (!closed && line > first_line) {
             line = first_line;
             problem = "a quote is not closed";
-        } else if (cells->len < width && !closed) {
+        } else if (!closed && (cells->len < width || ends_in_half_a_number(cells))) {
             *cut_short = true;
         } else if (cells->len != width) {
             problem = text_format("the row has %u cells, and the header %u", cells->len, width);

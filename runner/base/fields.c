@@ -24,6 +24,8 @@ static json_t *member_to_json(const Field *field, const void *record)
     case FIELD_REAL:
     case FIELD_MEASURED:
         return json_real(MEMBER(double, field, record));
+    case FIELD_CODED:
+        return json_string(field->codec->to_text(&MEMBER(char, field, record)));
     case FIELD_TEXTS:
         break;
     }
@@ -40,8 +42,8 @@ static bool is_same_member(const Field *field, const void *record, const void *o
         [FIELD_U32] = sizeof(uint32_t),    [FIELD_POSITIVE] = sizeof(uint32_t),
         [FIELD_U64] = sizeof(uint64_t),    [FIELD_REAL] = sizeof(double),
         [FIELD_MEASURED] = sizeof(double), [FIELD_TEXTS] = MAX_FIELD_TEXTS * sizeof(char *)};
-    return memcmp(&MEMBER(char, field, record), &MEMBER(char, field, other), bytes[field->type]) ==
-           0;
+    return memcmp(&MEMBER(char, field, record), &MEMBER(char, field, other),
+                  field->codec ? field->codec->bytes : bytes[field->type]) == 0;
 }
 
 json_t *fields_to_json(const Field *fields, const void *record)
@@ -80,7 +82,7 @@ static bool member_from_json(const Field *field, const json_t *value, void *reco
         return texts_from_json(value, &MEMBER(const char *, field, record));
     if (json_is_null(value))
         return field_from_text(field, "", record);
-    if (field->type == FIELD_TEXT || field->type == FIELD_CHOICE)
+    if (field->type == FIELD_TEXT || field->type == FIELD_CHOICE || field->type == FIELD_CODED)
         return json_is_string(value) && field_from_text(field, json_string_value(value), record);
     if (field->type == FIELD_REAL || field->type == FIELD_MEASURED) {
         MEMBER(double, field, record) = json_number_value(value);
@@ -123,8 +125,11 @@ void field_to_text(const Field *field, const void *record, GString *text)
 {
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_truncate(text, 0);
-    if (field->type == FIELD_TEXT && MEMBER(const char *, field, record))
-        g_string_append(text, MEMBER(const char *, field, record));
+    const char *own = field->type == FIELD_TEXT ? MEMBER(const char *, field, record)
+                      : field->codec ? field->codec->to_text(&MEMBER(char, field, record))
+                                     : NULL;
+    if (own)
+        g_string_append(text, own);
     else if (field->type == FIELD_CHOICE)
         g_string_append(text, field->choices[MEMBER(uint32_t, field, record)]);
     else if (field->type == FIELD_U32 ||
@@ -149,6 +154,10 @@ static bool real_from_text(const char *text, double *value)
 bool field_from_text(const Field *field, const char *text, void *record)
 {
     guint64 whole = 0;
+    if (field->codec) {
+        field->codec->from_text(text, &MEMBER(char, field, record));
+        return true;
+    }
     if (field->type == FIELD_TEXT) {
         MEMBER(const char *, field, record) = *text ? text_keep(text) : NULL;
         return true;

@@ -17,9 +17,16 @@ typedef enum {
     FIELD_REAL,     // double; NaN is empty
     FIELD_MEASURED, // the same, with seven figures in CSV
     FIELD_TEXTS,    // const char *[MAX_FIELD_TEXTS], ended by NULL; in CSV a column each
+    FIELD_CODED,    // a type of its own, which a Codec writes as one text
 } FieldType;
 
 enum { MAX_FIELD_TEXTS = 17 };
+
+typedef struct {
+    size_t bytes;
+    const char *(*to_text)(const void *member); // NULL is empty
+    void (*from_text)(const char *text, void *member);
+} Codec;
 
 typedef struct {
     const char *name; // NULL ends a table
@@ -27,6 +34,7 @@ typedef struct {
     size_t offset;
     const char *const *choices;
     bool is_optional; // a column that older run folders lack, and that then reads as empty
+    const Codec *codec;
 } Field;
 
 // clang-format off
@@ -34,6 +42,7 @@ typedef struct {
 #define FIELD_AS(name, Record, member, type) {name, type, offsetof(Record, member), NULL}
 #define FIELD_OF(Record, member, names) {#member, FIELD_CHOICE, offsetof(Record, member), names}
 #define FIELD_ADDED(name, Record, member, type) {name, type, offsetof(Record, member), NULL, true}
+#define FIELD_BY(codec, Record, member) {#member, FIELD_CODED, offsetof(Record, member), NULL, false, &(codec)}
 // clang-format on
 
 json_t *fields_to_json(const Field *fields, const void *record);

@@ -34,7 +34,7 @@ bool command_check(char **arguments, GError **error)
     Syntax syntax = {"SPEC...", "Validate each spec, and list its cases with their memory.",
                      entries, true, "a spec"};
     g_auto(GStrv) paths = parse_arguments(arguments, &syntax, error);
-    Cpu cpu = host_describe("/");
+    Cpu cpu = host_describe(host_root());
     g_autoptr(GPtrArray) experiments =
         paths ? experiments_load(paths, (const char *const *)settings, &cpu, error) : NULL;
     bool valid = experiments != NULL;

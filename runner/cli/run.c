@@ -35,6 +35,8 @@ static GStrv read_options(char **arguments, RunOptions *options, GError **error)
          "Stop within this time, such as 30m, with a run that can be resumed", "TIME"},
         {"compare", 0, 0, G_OPTION_ARG_NONE, &options->compare,
          "Judge the run against its history, and measure suspects again", NULL},
+        {"for-compare", 0, 0, G_OPTION_ARG_NONE, &options->is_judged,
+         "Measure as --compare does, for a comparison later", NULL},
         THRESHOLD_OPTION(&options->threshold),
         {"tag", 0, 0, G_OPTION_ARG_FILENAME, &options->tag, "Record a commit, or any label",
          "TEXT"},
@@ -104,7 +106,7 @@ bool command_run(char **arguments, GError **error)
     g_auto(GStrv) paths = read_options(arguments, &options, error);
     if (!paths || !check_options(&options, g_strv_length(paths), error))
         return false;
-    Cpu cpu = host_describe("/");
+    Cpu cpu = host_describe(host_root());
     g_auto(GStrv) overrides = run_overrides(&options);
     g_autoptr(GPtrArray) experiments =
         experiments_load(paths, (const char *const *)overrides, &cpu, error);

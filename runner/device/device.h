@@ -25,8 +25,11 @@ typedef struct {
 } BracketReading;
 
 typedef struct {
-    bool is_shared, is_throttled;
+    uint32_t other_processes; // that are computing on it
+    bool is_throttled;
 } GpuDisturbance;
+
+typedef enum { SUM_QUICK, SUM_STRONG } SumKind; // of checksum_term, or of digest_term
 
 typedef struct {
     const char *name;      // also names the modules that it runs: histogram.cuda.so
@@ -48,7 +51,7 @@ typedef struct {
     const char *(*evict_cache)(void);
 
     const char *(*synchronise)(void); // waits for every stream
-    const char *(*checksum)(const void *memory, size_t words, uint64_t *sum);
+    const char *(*checksum)(const void *memory, size_t words, SumKind kind, uint64_t *sum);
 
     // A gate holds the GPU until the call has queued all its work, so launch gaps stay out.
     const char *(*bracket_open)(BracketKind kind, bool gated);
@@ -70,6 +73,15 @@ typedef struct {
 ON_HOST_AND_DEVICE static inline uint64_t checksum_term(uint64_t word, uint64_t index)
 {
     return (word ^ (word >> 32)) * (2 * index + 0x9E3779B97F4A7C15U);
+}
+
+// The same for a sum that stands for the words themselves: no pattern of errors cancels in it.
+ON_HOST_AND_DEVICE static inline uint64_t digest_term(uint64_t word, uint64_t index)
+{
+    uint64_t bits = word ^ (index + 1) * 0x9E3779B97F4A7C15U;
+    bits = (bits ^ (bits >> 33)) * 0xFF51AFD7ED558CCDU;
+    bits = (bits ^ (bits >> 33)) * 0xC4CEB9FE1A85EC53U;
+    return bits ^ (bits >> 33);
 }
 
 #endif

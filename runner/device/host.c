@@ -167,3 +167,8 @@ Cpu host_describe(const char *root)
     return (Cpu){cpu_name(root), (uint32_t)fmax(cores, 1), (uint64_t)fmax(available, 0),
                  cache_bytes(root, cpus)};
 }
+
+const char *host_root(void)
+{
+    return g_getenv("GPUEXP_HOST_ROOT") ? g_getenv("GPUEXP_HOST_ROOT") : "/";
+}

@@ -6,7 +6,8 @@
 
 enum { MAX_CPUS = 8192 };
 
-// `root` is where /proc and /sys are found: "/" outside tests.
+const char *host_root(void); // where /proc and /sys are found: GPUEXP_HOST_ROOT, or /
+
 Cpu host_describe(const char *root);
 
 // The CPUs that this thread may run on, as a GArray of int, with one of each core first.

@@ -32,6 +32,7 @@ static bool begin_folder(Experiment *experiment, const char *folder, const RunOp
     g_autofree char *spec_text = spec_write(experiment->spec);
     run->started = time_now_utc();
     run->tag = text_keep(options->tag);
+    run->is_judged = options->compare || options->is_judged;
     run->is_selection = experiment->spec->only->len > 0;
     return store_begin(folder, run, spec_text, options->samples, error);
 }
@@ -41,8 +42,8 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
 {
     Run *run = experiment->run;
     outcome->folder = text_keep(folder);
-    if (run->state != RUN_FINISHED &&
-        !measure_run(experiment, run, folder, options, experiment->spec->refines, error)) {
+    run->is_judged |= options->compare || options->is_judged;
+    if (run->state != RUN_FINISHED && !measure_run(experiment, run, folder, options, error)) {
         report_folder(folder, false, &outcome->tally,
                       NULL); // what there is; the first error stands
         warn("finish it with: gpuexp --resume %s", text_for_shell(folder));

@@ -32,11 +32,11 @@ bool confirm_suspects(Experiment *experiment, const char *run_folder, GHashTable
     run->state = RUN_RUNNING;
     run->started = time_now_utc();
     run->refinement = (Refinement){0};
-    run->precision = 0; // the cases bring their rounds with them
+    run->precision = run->precision_is_chosen = run->is_race = 0; // the cases bring their rounds
     g_autofree char *spec_text = spec_write(experiment->spec);
     folder_remove(folder);
     if (!folder_make(folder, error) || !store_begin(folder, run, spec_text, false, error) ||
-        !measure_run(experiment, run, folder, options, false, error))
+        !measure_run(experiment, run, folder, options, error))
         return false;
     return run->state == RUN_FINISHED ||
            FAIL(error, EXIT_OUT_OF_TIME,

@@ -54,7 +54,7 @@ static bool needs_cpu_bandwidth(const Run *run)
     enum { FROM_BYTES = 16 << 20 };
     for (size_t i = 0; i < run->cases->len; i++) {
         const Case *item = run_case(run, i);
-        if (item->device == GX_CPU && !item->skip_reason && item->point.bytes >= FROM_BYTES)
+        if (item->device == GX_CPU && !item->skip.reason && item->point.bytes >= FROM_BYTES)
             return true;
     }
     return false;

@@ -6,23 +6,24 @@
 #include "sweep/sweep.h"
 
 bool measure_run(Experiment *experiment, Run *run, const char *folder, const RunOptions *options,
-                 bool refines, GError **error)
+                 GError **error)
 {
     Progress progress = progress_begin(options->quiet ? NULL : stderr);
-    Sweep sweep = {run,
-                   folder,
-                   experiment->spec,
-                   experiment->code,
-                   experiment->worker,
-                   g_steal_pointer(&experiment->planner),
-                   store_has_samples(folder),
-                   progress_show,
-                   &progress,
-                   refines,
-                   options->stop_at_s,
-                   1.0 / (1 + options->specs_to_come)};
+    SweepRequest request = {
+        .run = run,
+        .folder = folder,
+        .code = experiment->code,
+        .worker = experiment->worker,
+        .first_worker = g_steal_pointer(&experiment->planner),
+        .keeps_samples = store_has_samples(folder),
+        .is_confirmation = run != experiment->run,
+        .show_progress = progress_show,
+        .context = &progress,
+        .stop_at_s = options->stop_at_s,
+        .budget_share = 1.0 / (1 + options->specs_to_come),
+    };
     g_autoptr(GError) cause = NULL;
-    bool finished = sweep_run(&sweep, &cause);
+    bool finished = sweep_run(&request, &cause);
     progress_end(&progress);
     run->state = finished ? RUN_FINISHED : RUN_INTERRUPTED;
     run->ended = time_now_utc();

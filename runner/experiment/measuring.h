@@ -8,6 +8,6 @@
 // `run` is the experiment's own, or a confirmation of some of its cases. Running out of the budget
 // is no error: the run is then left interrupted.
 bool measure_run(Experiment *experiment, Run *run, const char *folder, const RunOptions *options,
-                 bool refines, GError **error);
+                 GError **error);
 
 #endif

@@ -25,8 +25,8 @@ static const Case *only_case(const Run *run, GError **error)
     bool is_ambiguous = false;
     for (size_t i = 0; i < run->cases->len; i++) {
         const Case *item = run_case(run, i);
-        skipped = item->skip_reason ? item : skipped;
-        if (item->skip_reason)
+        skipped = item->skip.reason ? item : skipped;
+        if (item->skip.reason)
             continue;
         chosen = chosen ? chosen : item;
         is_ambiguous |= !differ_only_in_mode(run, *chosen, *item);
@@ -35,7 +35,7 @@ static const Case *only_case(const Run *run, GError **error)
     }
     if (!chosen)
         (void)FAIL(error, EXIT_ENVIRONMENT, "the case cannot run: %s",
-                   skipped ? skipped->skip_reason : run->machine.no_gpu_reason);
+                   skipped ? skipped->skip.reason : run->machine.no_gpu_reason);
     else if (is_ambiguous)
         (void)FAIL_LINES(
             error, EXIT_BAD_INPUT,
@@ -60,12 +60,12 @@ static json_t *ask_locally(const WorkerSetup *setup, const json_t *request)
 }
 
 // As in a worker, what the user's code prints stays out of the answer.
-static bool measure_with_prints_on_stderr(Worker *worker, const Task *task, Round *round,
+static bool measure_with_prints_on_stderr(Worker *worker, const Task *task, Visit *visit,
                                           GError **error)
 {
     int answer = dup(STDOUT_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    bool measured = worker_measure(worker, task, (Watch){0}, round, NULL, error);
+    bool measured = worker_measure(worker, task, (Watch){0}, visit, NULL, error);
     fflush(stdout);
     dup2(answer, STDOUT_FILENO);
     close(answer);
@@ -78,12 +78,12 @@ static bool call_once(Experiment *experiment, Worker *worker, const Case *item, 
     g_autofree Binding *binding = g_new(Binding, 1);
     const char *problem = code_bind(experiment->code, run, run_index_of(run, item), binding);
     Task task = {*item, experiment->spec->method, 1, run->machine.cpu.cores, NAN, 0, binding, true};
-    Round round = round_without_times(STATUS_SKIPPED, problem);
+    Visit visit = {round_without_times(STATUS_SKIPPED, problem)};
     task.method.timeout_s = G_MAXDOUBLE; // a profiler takes its time
-    if (item->mode == MODE_FIRST_CALL)
-        task.item.mode = item->device == GX_GPU ? MODE_PAGEABLE : MODE_CPU;
-    if (!problem && !measure_with_prints_on_stderr(worker, &task, &round, error))
+    task.item.mode = mode_when_warm(item->mode, item->device);
+    if (!problem && !measure_with_prints_on_stderr(worker, &task, &visit, error))
         return false;
+    Round round = visit.round;
     printf("%s: %s: %s\n", text_one_line(item->id), status_names[round.status],
            round.status == STATUS_OK
                ? text_format("one call, not warmed up, took %s", label_seconds(round.median_s).text)

@@ -13,6 +13,7 @@
 #include "store/folder.h"
 #include "store/lock.h"
 #include "store/store.h"
+#include "store/upgrade.h"
 
 static bool start_afresh(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome *outcome,
                          GError **error)
@@ -55,8 +56,9 @@ static const char *option_difference(const Run *stored, const RunOptions *option
 
 static const char *stored_difference(const Run *stored, const char *part, json_t *now)
 {
-    const char *difference =
-        fingerprint_difference(json_object_get(stored->fingerprints, part), now);
+    const json_t *was = json_object_get(stored->fingerprints, part);
+    upgrade_fingerprint(was, now);
+    const char *difference = fingerprint_difference(was, now);
     json_decref(now);
     return difference;
 }

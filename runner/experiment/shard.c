@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#define POINT_COST 1e7 // warm-up and sampling take about as long as this much work
+#include "sweep/cost.h"
 
 typedef struct {
     const char *key;
@@ -23,7 +23,7 @@ static GPtrArray *parts_of(const Run *run, GHashTable *by_key)
     GPtrArray *parts = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < run->cases->len; i++) {
         const Point *point = &run_case(run, i)->point;
-        if (i > 0 && point_equal(point, &run_case(run, i - 1)->point))
+        if (i > 0 && point_same_problem(point, &run_case(run, i - 1)->point))
             continue;
         const char *key = key_of(run, run_case(run, i));
         Part *part = g_hash_table_lookup(by_key, key);
@@ -31,7 +31,7 @@ static GPtrArray *parts_of(const Run *run, GHashTable *by_key)
             g_ptr_array_add(parts, part = g_memdup2(&(Part){key}, sizeof *part));
             g_hash_table_insert(by_key, (char *)key, part);
         }
-        part->cost += POINT_COST + point_work(point);
+        part->cost += cost_guess_s(point);
     }
     return parts;
 }

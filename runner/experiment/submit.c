@@ -31,6 +31,8 @@ static GStrv run_words(const char *path, const RunOptions *options)
     for (char **override = overrides; *override; override++)
         add_option(words, "--set", *override);
     add_option(words, "--tag", options->tag);
+    if (options->compare)
+        g_strv_builder_add(words, "--for-compare");
     if (options->samples)
         g_strv_builder_add(words, "--samples");
     return g_strv_builder_end(words);
@@ -89,7 +91,7 @@ bool submit_all(char **paths, const SubmitOptions *options, GError **error)
 {
     int status = EXIT_SUCCESS;
     double threshold = 0;
-    Cpu cpu = host_describe("/");
+    Cpu cpu = host_describe(host_root());
     g_auto(GStrv) overrides = run_overrides(&options->run);
     if (options->shards < 0 || options->shards > MAX_SHARDS)
         return FAIL(error, EXIT_BAD_INPUT, "--shards is from 1 to %d", MAX_SHARDS);

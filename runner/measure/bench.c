@@ -53,6 +53,7 @@ Bench *bench_new(Module *module, const Device *device, const Task *task, const c
         g_free(bench);
         return NULL;
     }
+    bench->right_outputs = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     point_into(bench, PLACE_HOST, memory);
     touch(&bench->shape, memory);
     return bench;
@@ -189,5 +190,6 @@ void bench_free(Bench *bench)
         pages_unmap(bench->wanted[set].memory, shape_work_bytes(&bench->shape));
     for (size_t place = 0; place < PLACE_COUNT; place++)
         g_free(bench->blocks[place].pointers);
+    g_hash_table_unref(bench->right_outputs);
     g_free(bench);
 }

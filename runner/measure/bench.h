@@ -9,8 +9,6 @@
 
 enum { GUARD_BYTE = 0xC5 };
 
-typedef enum { PLACE_HOST, PLACE_PINNED, PLACE_DEVICE, PLACE_COUNT } Place;
-
 typedef struct {
     char *memory;
     void **pointers; // a row for each input set, as gx_call.buf wants it
@@ -24,6 +22,7 @@ typedef struct {
     uint64_t seed;
     uint64_t source_checksum;
     bool has_reference;
+    GHashTable *right_outputs; // the digests of those on the GPU that have passed
     Block blocks[PLACE_COUNT];
     struct {
         char *memory; // a work part

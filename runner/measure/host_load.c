@@ -6,7 +6,6 @@
 
 #include "base/clock.h"
 #include "device/host.h"
-#include "record/round.h"
 
 #define WINDOW_S 0.5
 #define LEAST_WINDOW_S 0.2
@@ -37,20 +36,20 @@ LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double 
     return reading;
 }
 
-const char *load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores)
+Flags load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores)
 {
     double elapsed_s = to.at_s - from.at_s;
     double busy_s = to.busy_s - from.busy_s;
     double stolen_s = to.stolen_s - from.stolen_s;
     double rounding_s = cpus * tick_s() / 2;
     double spare_cores = cpus - MIN(cores, cpus) + FOREIGN_CORES;
-    const char *flags = NULL;
+    Flags flags = {0};
     if (elapsed_s < LEAST_WINDOW_S)
-        return NULL;
+        return flags;
     if (busy_s - (to.own_s - from.own_s) > spare_cores * elapsed_s + rounding_s)
-        flags = flags_add(flags, FLAG_CPU_LOAD);
+        flags_add(&flags, FLAG_CPU_LOAD);
     if (stolen_s > STOLEN_SHARE * busy_s + rounding_s + tick_s())
-        flags = flags_add(flags, FLAG_CPU_STEAL);
+        flags_add(&flags, FLAG_CPU_STEAL);
     return flags;
 }
 
@@ -69,7 +68,7 @@ void load_watch_begin(LoadWatch *watch, const GArray *cpus)
     watch->older = watch->newer = read_now(cpus);
 }
 
-const char *load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores)
+Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores)
 {
     LoadReading now = read_now(cpus);
     if (now.at_s - watch->newer.at_s >= WINDOW_S)

@@ -5,6 +5,8 @@
 #include <glib.h>
 #include <stdint.h>
 
+#include "record/flags.h"
+
 typedef struct {
     double at_s, own_s;      // the time, and this process's CPU time
     double busy_s, stolen_s; // summed over the CPUs that it may use
@@ -14,7 +16,7 @@ typedef struct {
 LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double own_s);
 
 // The flags for the time between two readings. `cores` of the `cpus` are this process's to use.
-const char *load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores);
+Flags load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores);
 
 // The kernel counts in hundredths of a second, so a case is judged with the half second before it.
 typedef struct {
@@ -22,6 +24,6 @@ typedef struct {
 } LoadWatch;
 
 void load_watch_begin(LoadWatch *watch, const GArray *cpus);
-const char *load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores);
+Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores);
 
 #endif

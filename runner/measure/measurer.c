@@ -1,13 +1,13 @@
 #include "measure/measurer.h"
 
-#include "device/host.h"
+#include "base/text.h"
 
 void measurer_init(Measurer *measurer, Module *module, Backend *backend, Heartbeat *heartbeat)
 {
     *measurer = (Measurer){.module = module,
                            .backend = backend,
                            .heartbeat = heartbeat,
-                           .pages_follow_threads = host_has_several_memory_nodes("/"),
+                           .seen_knobs = g_hash_table_new(NULL, NULL),
                            .called = g_hash_table_new(NULL, NULL)};
     team_init(&measurer->team);
     load_watch_begin(&measurer->load, measurer->team.cpus);
@@ -17,5 +17,73 @@ void measurer_clear(Measurer *measurer)
 {
     g_clear_pointer(&measurer->bench, bench_free);
     g_clear_pointer(&measurer->called, g_hash_table_unref);
+    g_clear_pointer(&measurer->seen_knobs, g_hash_table_unref);
     team_clear(&measurer->team);
+}
+
+void measurer_drop_bench(Measurer *measurer)
+{
+    g_clear_pointer(&measurer->bench, bench_free);
+    g_hash_table_remove_all(measurer->seen_knobs);
+}
+
+static bool is_new_setting(Measurer *measurer, const Point *point)
+{
+    g_autofree char *values = g_strjoinv("\n", (char **)point->params);
+    return g_hash_table_add(measurer->seen_knobs, (char *)text_keep(values));
+}
+
+// With several memory nodes a page belongs near the thread that uses it, so `threads` touch them.
+static bool make_bench(Measurer *measurer, Trial *trial, uint32_t threads)
+{
+    const Task *task = trial->task;
+    const char *problem = NULL;
+    measurer_drop_bench(measurer);
+    team_use(&measurer->team, threads, true);
+    measurer->bench = bench_new(measurer->module, &measurer->backend->device, task, &problem);
+    measurer->bench_threads = threads;
+    team_use(&measurer->team, task->cores, true);
+    is_new_setting(measurer, &task->item.point);
+    return trial_expect(trial, STATUS_SKIPPED, problem) &&
+           trial_succeeds(trial, bench_fill(measurer->bench));
+}
+
+// A knob's values share the data. Only a workload's own code could fill it by a knob, which would
+// then be ignored; so that fills it again, once for each value.
+static bool turn_knobs(Measurer *measurer, Trial *trial)
+{
+    Bench *bench = measurer->bench;
+    const Task *task = trial->task;
+    uint64_t checksum = bench->source_checksum;
+    bench->point = task->item.point;
+    if (!trial_expect(trial, STATUS_SKIPPED,
+                      shape_point(&bench->shape, measurer->module, &bench->point)))
+        return false;
+    if (!measurer->module->workload.fill || task->round > 1 ||
+        !is_new_setting(measurer, &bench->point))
+        return true;
+    team_use(&measurer->team, task->cores, true);
+    if (!trial_succeeds(trial, bench_fill(bench)))
+        return false;
+    if (bench->source_checksum != checksum)
+        measurer->spec_problem = "a parameter in tune changes the workload's inputs, so it is no "
+                                 "knob; take it out of tune";
+    return trial_expect(trial, STATUS_SKIPPED, measurer->spec_problem);
+}
+
+bool measurer_provide_bench(Measurer *measurer, Trial *trial)
+{
+    const Task *task = trial->task;
+    const Bench *latest = measurer->bench;
+    uint32_t threads = task->page_threads ? task->page_threads : task->cores;
+    bool will_do = latest && point_same_problem(&task->item.point, &latest->point) &&
+                   measurer->bench_threads == threads;
+    heartbeat_send(measurer->heartbeat, PHASE_DATA);
+    bool provided =
+        will_do ? point_equal(&task->item.point, &latest->point) || turn_knobs(measurer, trial)
+                : make_bench(measurer, trial, threads);
+    if (!provided)
+        measurer_drop_bench(measurer);
+    trial->bench = measurer->bench;
+    return provided;
 }

@@ -7,6 +7,7 @@
 #include "measure/bench.h"
 #include "measure/host_load.h"
 #include "measure/team.h"
+#include "measure/trial.h"
 #include "record/round.h"
 
 typedef struct {
@@ -16,13 +17,21 @@ typedef struct {
     Heartbeat *heartbeat;
     Team team;
     LoadWatch load;
-    Bench *bench;           // the latest point's, kept for its other cases
-    uint32_t bench_threads; // how many touched its pages
-    bool pages_follow_threads;
-    GHashTable *called; // the variants that have paid this process's start-up costs
+    Bench *bench;             // the latest point's, kept for its other cases
+    uint32_t bench_threads;   // how many touched its pages
+    GHashTable *seen_knobs;   // the values that have been shown to leave its inputs alone
+    const char *spec_problem; // a mistake in the spec that only measuring shows
+                              // The variants that have paid this process's start-up costs, with one
+                              // more than the fewest slow
+    // laps that each has had.
+    GHashTable *called;
 } Measurer;
 
 void measurer_init(Measurer *measurer, Module *module, Backend *backend, Heartbeat *heartbeat);
 void measurer_clear(Measurer *measurer);
+
+// Gives the trial its point's bench, which is made anew only if the latest will not do.
+bool measurer_provide_bench(Measurer *measurer, Trial *trial);
+void measurer_drop_bench(Measurer *measurer);
 
 #endif

@@ -37,13 +37,14 @@ static json_t *answer_survey(Module *module, const json_t *request)
     binding_from_json(json_object_get(request, "binding"), &module->binding);
     const Case asked = survey.item;
     const gx_variant *variant = module_variant(module, &survey.item);
-    survey.item.skip_reason = shape_point(&shape, module, &survey.item.point);
+    skip_for(&survey.item.skip, SKIP_DECLINED, shape_point(&shape, module, &survey.item.point));
     survey.block_bytes = shape.block_bytes;
     if (module_has_reference(module))
         survey.reference_bytes = shape_work_bytes(&shape) * MIN(shape.sets, MAX_CHECKED_SETS);
-    if (variant && !survey.item.skip_reason) {
+    if (variant && !survey.item.skip.reason) {
         gx_call call;
-        survey.item.skip_reason = shape_call(&shape, variant, &survey.item, &call);
+        skip_for(&survey.item.skip, SKIP_DECLINED,
+                 shape_call(&shape, variant, &survey.item, &call));
         survey.scratch_bytes = call.scratch_bytes;
         memcpy(survey.item.block, call.block, sizeof call.block);
         memcpy(survey.item.grid, call.grid, sizeof call.grid);
@@ -79,9 +80,14 @@ static json_t *answer_measure(Measurer *measurer, const json_t *request)
     Task task = task_from_json(asked);
     binding_from_json(json_object_get(asked, "binding"), &measurer->module->binding);
     g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
-    Round round =
+    // The run's own planning, compiling and other workers must not pass for another program's load.
+    if (task.follows_other_work)
+        load_watch_begin(&measurer->load, measurer->team.cpus);
+    Visit visit =
         (task.is_for_profiler ? visit_for_profiler : visit_case)(measurer, &task, samples_s);
-    json_t *answer = fields_to_json(round_fields, &round);
+    if (measurer->spec_problem)
+        return error_answer(EXIT_BAD_INPUT, measurer->spec_problem);
+    json_t *answer = visit_to_json(&visit);
     json_t *each_s = json_array();
     for (guint i = 0; i < samples_s->len; i++)
         json_array_append_new(each_s, json_real(g_array_index(samples_s, double, i)));
@@ -119,13 +125,12 @@ json_t *server_open(Server *server, const char *module_path, int gpu_ordinal, co
 json_t *server_answer(Server *server, const json_t *request)
 {
     Measurer *measurer = &server->measurer;
-    bool measures = json_object_get(request, "measure") != NULL;
-    // The parent's planning and compiling are over, and must not pass for another program's load.
-    if (measures && server->was_planning)
-        load_watch_begin(&measurer->load, measurer->team.cpus);
-    server->was_planning = !measures;
-    if (measures)
+    if (json_object_get(request, "measure"))
         return with_clock(server, answer_measure(measurer, request));
+    if (json_object_get(request, "drop_data")) {
+        measurer_drop_bench(measurer);
+        return json_object();
+    }
     if (json_object_get(request, "identify"))
         return json_pack("{ss?}", "uuid",
                          backend_load(&server->backend)

@@ -9,7 +9,6 @@ typedef struct {
     Backend backend;
     Module module;
     Measurer measurer;
-    bool was_planning; // by its latest request
 } Server;
 
 // `loading` is cpu, gpu, or late: then the GPU and its module wait for a first call.

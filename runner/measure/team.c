@@ -20,7 +20,8 @@ enum {
 
 void team_init(Team *team)
 {
-    *team = (Team){.cpus = host_cpu_order("/"), .wanders = host_cores_are_alike("/")};
+    *team =
+        (Team){.cpus = host_cpu_order(host_root()), .wanders = host_cores_are_alike(host_root())};
 }
 
 void team_clear(Team *team)

@@ -4,7 +4,7 @@
 #include "base/units.h"
 #include "measure/pages.h"
 
-enum { SCRATCH_POISON = 0xDB, MOST_CALLS = 1 << 16 };
+enum { PARALLEL_FROM_BYTES = 8 << 20, SCRATCH_POISON = 0xDB, MOST_CALLS = 1 << 16 };
 
 bool trial_expect(Trial *trial, Status status, const char *problem)
 {
@@ -32,23 +32,23 @@ void trial_use_team(const Trial *trial, Team *team)
         team_use(team, trial->task->item.threads, true);
 }
 
-Place trial_home(Mode mode)
+void trial_use_team_for(const Trial *trial, Team *team, uint64_t bytes)
 {
-    if (mode == MODE_RESIDENT)
-        return PLACE_DEVICE;
-    return mode == MODE_PINNED ? PLACE_PINNED : PLACE_HOST;
+    if (bytes >= PARALLEL_FROM_BYTES)
+        team_use(team, trial->task->cores, true);
 }
 
 // Where a buffer is between calls.
 static Place home_of(const Buffer *buffer, Mode mode)
 {
-    return mode != MODE_CPU && buffer->declared.resident ? PLACE_DEVICE : trial_home(mode);
+    return mode_suits(mode, GX_GPU) && buffer->declared.resident ? PLACE_DEVICE
+                                                                 : mode_table[mode].home;
 }
 
 bool trial_lacks_memory(const Trial *trial)
 {
     const Block *blocks = trial->bench->blocks;
-    return !blocks[trial_home(trial->task->item.mode)].memory ||
+    return !blocks[mode_table[trial->task->item.mode].home].memory ||
            (trial_is_on_gpu(trial) && !blocks[PLACE_DEVICE].memory);
 }
 
@@ -58,7 +58,7 @@ bool trial_provide_memory(Trial *trial)
     Bench *bench = trial->bench;
     bool needs_upload = trial_is_on_gpu(trial) && !bench->blocks[PLACE_DEVICE].memory;
     if (!trial_expect(trial, STATUS_SKIPPED,
-                      bench_allocate(bench, trial_home(trial->task->item.mode))))
+                      bench_allocate(bench, mode_table[trial->task->item.mode].home)))
         return false;
     return !needs_upload ||
            (trial_expect(trial, STATUS_SKIPPED, bench_allocate(bench, PLACE_DEVICE)) &&
@@ -167,10 +167,10 @@ static bool restore_inputs(Trial *trial, Mode mode, uint32_t calls)
 static bool evict_data(Trial *trial, Mode mode)
 {
     const Bench *bench = trial->bench;
-    void **pointers = bench_pointers(bench, trial_home(mode), trial->next_set);
-    for (uint32_t i = 0; mode != MODE_RESIDENT && i < bench->shape.count; i++)
+    void **pointers = bench_pointers(bench, mode_table[mode].home, trial->next_set);
+    for (uint32_t i = 0; !mode_is_resident(mode) && i < bench->shape.count; i++)
         team_evict(pointers[i], bench->shape.buffers[i].bytes);
-    if (mode != MODE_CPU)
+    if (mode_suits(mode, GX_GPU))
         return trial_succeeds(trial, trial->device->evict_cache());
     team_evict(trial->call.scratch, trial->call.scratch_bytes);
     return true;
@@ -181,7 +181,7 @@ bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls)
     heartbeat_send(trial->heartbeat, PHASE_DATA);
     bool ready = restore_inputs(trial, mode, calls) &&
                  (trial->task->method.cache == CACHE_WARM || evict_data(trial, mode)) &&
-                 (mode == MODE_CPU || trial_succeeds(trial, trial->device->synchronise()));
+                 (!mode_suits(mode, GX_GPU) || trial_succeeds(trial, trial->device->synchronise()));
     heartbeat_send(trial->heartbeat, PHASE_CALL);
     return ready;
 }
@@ -199,51 +199,6 @@ Transfer trial_next_transfer(const Trial *trial, Place home)
     const Bench *bench = trial->bench;
     return (Transfer){&bench->shape, trial->device, bench_pointers(bench, home, trial->next_set),
                       bench_pointers(bench, PLACE_DEVICE, trial->next_set)};
-}
-
-static const char *run_with_transfers(Trial *trial, Place home)
-{
-    Transfer transfer = trial_next_transfer(trial, home);
-    const char *problem = transfer_upload(&transfer);
-    if (!problem && trial->leaves_its_stream)
-        problem = trial->device->synchronise();
-    problem = problem ? problem : trial_run_next(trial, PLACE_DEVICE);
-    if (!problem && trial->leaves_its_stream)
-        problem = trial->device->synchronise();
-    return problem ? problem : transfer_download(&transfer);
-}
-
-static const char *run_on_the_clock(Trial *trial, Mode mode, uint32_t calls)
-{
-    const char *problem = NULL;
-    if (mode == MODE_CPU) {
-        for (uint32_t call = 0; call < calls && !problem; call++)
-            problem = trial_run_next(trial, PLACE_HOST);
-        return problem;
-    }
-    if (mode != MODE_RESIDENT)
-        return run_with_transfers(trial, trial_home(mode));
-    problem = trial_run_next(trial, PLACE_DEVICE);
-    return problem ? problem : trial->device->synchronise();
-}
-
-bool trial_time(Trial *trial, Mode mode, uint32_t calls, double *call_s)
-{
-    return trial_get_ready(trial, mode, calls) && trial_time_once_ready(trial, mode, calls, call_s);
-}
-
-bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t calls, double *call_s)
-{
-    double began_s = trial->device->now_s();
-    const char *problem = run_on_the_clock(trial, mode, calls);
-    *call_s = (trial->device->now_s() - began_s) / calls;
-    heartbeat_send(trial->heartbeat, PHASE_DATA);
-    double timeout_s = trial->task->method.timeout_s;
-    if (!problem && *call_s > timeout_s)
-        return trial_expect(
-            trial, STATUS_TIMEOUT,
-            text_format("a call did not end within %s", label_seconds(timeout_s).text));
-    return trial_succeeds(trial, problem);
 }
 
 bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading)

@@ -9,6 +9,13 @@
 #include "measure/transfer.h"
 #include "record/round.h"
 
+// What a call between events has shown of a GPU variant.
+typedef struct {
+    bool synchronises; // the call waits for the GPU, so no gate can hold it
+    bool escapes;      // it queues work that events on its stream do not see
+    double elapsed_s;
+} Probe;
+
 typedef struct {
     const Task *task;
     Bench *bench;
@@ -19,6 +26,7 @@ typedef struct {
     char *scratch_block; // with its guards
     bool is_set_up;
     bool leaves_its_stream; // then transfers cannot rely on the stream to order them
+    Probe probe;
     uint32_t next_set;
     Status status;
     const char *reason;
@@ -38,18 +46,15 @@ static inline bool trial_is_on_gpu(const Trial *trial)
 }
 
 const char *trial_find_variant(Trial *trial, Module *module); // which may load it
-void trial_use_team(const Trial *trial, Team *team);
+void trial_use_team(const Trial *trial, Team *team);          // the case's own
+void trial_use_team_for(const Trial *trial, Team *team,
+                        uint64_t bytes); // every core, for much data
 bool trial_lacks_memory(const Trial *trial);
 bool trial_provide_memory(Trial *trial);
 bool trial_set_up(Trial *trial);
 void trial_end(Trial *trial);
 
-// Where a mode's inputs start and its outputs end.
-Place trial_home(Mode mode);
 uint32_t trial_most_calls(const Trial *trial);
-
-// The wall-clock time of a call, as the mean of `calls` calls on successive input sets.
-bool trial_time(Trial *trial, Mode mode, uint32_t calls, double *call_s);
 
 // One call on resident data, between events.
 bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading);
@@ -57,8 +62,13 @@ bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *r
 // The steps that those are made of, for calls that are timed in other ways.
 const char *trial_call_setup(Trial *trial); // the variant's own, once it has buffers and scratch
 bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls); // all before the clock starts
-bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t calls, double *call_s);
 Transfer trial_next_transfer(const Trial *trial, Place home);
 const char *trial_run_next(Trial *trial, Place place);
+
+// A way of calling: all that is on the clock for one sample. Gives NULL, or what failed.
+typedef const char *Caller(Trial *trial, Mode mode, uint32_t calls);
+
+// Measures one metric of a call, from calls apart from the wall-clock samples.
+typedef bool Meter(Trial *trial, double *value);
 
 #endif

@@ -7,6 +7,8 @@
 #include "measure/elements.h"
 #include "measure/team.h"
 
+enum { DIGEST_FROM_BYTES = 256 << 10 };
+
 // As floats these are NaN and a huge number.
 static const int poisons[] = {[CHECK_FIRST] = 0xFF, [CHECK_LAST] = 0x7F};
 
@@ -18,7 +20,7 @@ static uint32_t checked_set(const Trial *trial, Check check)
 // Where a call's outputs are compared.
 static Place host_place(Mode mode)
 {
-    return mode == MODE_PINNED ? PLACE_PINNED : PLACE_HOST;
+    return mode_is_resident(mode) ? PLACE_HOST : mode_table[mode].home;
 }
 
 bool verify_poison(Trial *trial, Mode mode, Check check)
@@ -29,8 +31,10 @@ bool verify_poison(Trial *trial, Mode mode, Check check)
         const Buffer *buffer = &bench->shape.buffers[i];
         if (buffer_is_input(buffer))
             continue;
-        team_fill(bench_pointers(bench, host_place(mode), set)[i], poisons[check], buffer->bytes);
-        if (mode != MODE_CPU &&
+        if (!mode_is_resident(mode)) // or else the check fetches all of it
+            team_fill(bench_pointers(bench, host_place(mode), set)[i], poisons[check],
+                      buffer->bytes);
+        if (mode_suits(mode, GX_GPU) &&
             !trial_succeeds(trial, trial->device->fill(bench_pointers(bench, PLACE_DEVICE, set)[i],
                                                        poisons[check], buffer->bytes)))
             return false;
@@ -51,7 +55,7 @@ static bool guards_hold(Trial *trial, Mode mode, const char *name, const char *m
     const char *guards[] = {memory + bytes, memory - GUARD_BYTES};
     for (size_t side = 0; side < 2; side++) {
         unsigned char guard[GUARD_BYTES];
-        if (mode == MODE_CPU)
+        if (!mode_suits(mode, GX_GPU))
             memcpy(guard, guards[side], sizeof guard);
         else if (!fetch(trial, guard, guards[side], sizeof guard))
             return false;
@@ -67,7 +71,7 @@ static bool guards_hold(Trial *trial, Mode mode, const char *name, const char *m
 static bool stayed_in_bounds(Trial *trial, Mode mode, uint32_t set)
 {
     const Bench *bench = trial->bench;
-    void **pointers = bench_pointers(bench, mode == MODE_CPU ? PLACE_HOST : PLACE_DEVICE, set);
+    void **pointers = bench_pointers(bench, mode_table[mode].work, set);
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
         if (buffer->work.copies &&
@@ -84,10 +88,10 @@ static bool left_inputs_alone(Trial *trial, Mode mode)
     const Bench *bench = trial->bench;
     uint64_t words = bench->shape.source_bytes / 8;
     uint64_t sum = 0;
-    if (mode == MODE_CPU)
+    if (!mode_suits(mode, GX_GPU))
         sum = team_checksum(bench->blocks[PLACE_HOST].memory, words);
-    else if (!trial_succeeds(
-                 trial, trial->device->checksum(bench->blocks[PLACE_DEVICE].memory, words, &sum)))
+    else if (!trial_succeeds(trial, trial->device->checksum(bench->blocks[PLACE_DEVICE].memory,
+                                                            words, SUM_QUICK, &sum)))
         return false;
     return trial_expect(trial, STATUS_WRONG,
                         sum == bench->source_checksum ? NULL
@@ -97,9 +101,9 @@ static bool left_inputs_alone(Trial *trial, Mode mode)
 static bool fetch_resident_outputs(Trial *trial, Mode mode, uint32_t set)
 {
     const Bench *bench = trial->bench;
-    for (uint32_t i = 0; mode != MODE_CPU && i < bench->shape.count; i++) {
+    for (uint32_t i = 0; mode_suits(mode, GX_GPU) && i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
-        if (buffer_is_output(buffer) && (mode == MODE_RESIDENT || buffer->declared.resident) &&
+        if (buffer_is_output(buffer) && (mode_is_resident(mode) || buffer->declared.resident) &&
             !fetch(trial, bench_pointers(bench, host_place(mode), set)[i],
                    bench_pointers(bench, PLACE_DEVICE, set)[i], buffer->bytes))
             return false;
@@ -152,9 +156,53 @@ bool verify_bounds(Trial *trial, Mode mode, Check check)
            left_inputs_alone(trial, mode);
 }
 
-bool verify_call(Trial *trial, Mode mode, Check check)
+// Fetching and comparing large outputs takes far longer than a kernel. A workload's own check may
+// look at more than the outputs, so it is always called.
+static bool may_know_outputs(const Trial *trial, Mode mode)
 {
-    return verify_bounds(trial, mode, check) &&
-           fetch_resident_outputs(trial, mode, checked_set(trial, check)) &&
-           verify_outputs(trial, mode, check);
+    const Bench *bench = trial->bench;
+    return mode_is_resident(mode) && !bench->module->workload.check &&
+           shape_work_bytes(&bench->shape) >= DIGEST_FROM_BYTES;
+}
+
+// Of all that decides the verdict. The bytes that round a buffer up to words are its guard's.
+static bool digest_outputs(Trial *trial, uint32_t set, uint64_t *digest)
+{
+    const Bench *bench = trial->bench;
+    memcpy(digest, &trial->call.tolerance, sizeof *digest);
+    *digest = digest_term(*digest, set);
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        uint64_t sum = 0;
+        if (buffer_is_output(buffer) &&
+            !trial_succeeds(trial,
+                            trial->device->checksum(bench_pointers(bench, PLACE_DEVICE, set)[i],
+                                                    (buffer->bytes + 7) / 8, SUM_STRONG, &sum)))
+            return false;
+        *digest = digest_term(*digest ^ sum, i);
+    }
+    return true;
+}
+
+bool verify_call(Trial *trial, Team *team, Mode mode, Check check)
+{
+    const Bench *bench = trial->bench;
+    const Shape *shape = &bench->shape;
+    uint32_t set = checked_set(trial, check);
+    bool has_digest = may_know_outputs(trial, mode);
+    uint64_t digest = 0;
+    if (!trial_is_on_gpu(trial))
+        trial_use_team_for(trial, team, shape->block_bytes);
+    if (!verify_bounds(trial, mode, check) || (has_digest && !digest_outputs(trial, set, &digest)))
+        return false;
+    if (has_digest && g_hash_table_contains(bench->right_outputs, &digest))
+        return true;
+    // The GPU sees to its own inputs, but a workload's check may read the host's.
+    trial_use_team_for(
+        trial, team, bench->module->workload.check ? shape->block_bytes : shape_work_bytes(shape));
+    if (!fetch_resident_outputs(trial, mode, set) || !verify_outputs(trial, mode, check))
+        return false;
+    if (has_digest)
+        g_hash_table_add(bench->right_outputs, g_memdup2(&digest, sizeof digest));
+    return true;
 }

@@ -8,18 +8,19 @@
 #include "measure/meters/device_time.h"
 #include "measure/meters/steps.h"
 #include "measure/reference.h"
+#include "measure/timing.h"
 #include "measure/verify.h"
 #include "measure/warmup.h"
 
 #define STARTUP_LOST_FROM_S 40e-3
 
-enum { MAX_RETAKES = 2, CHECK_IN_PARALLEL_FROM_BYTES = 8 << 20 };
+enum { MAX_RETAKES = 2 };
 
 typedef struct {
     Measurer *measurer;
     Trial trial;
     Warmup warmup;
-    Probe probe;
+
     GArray *samples_s;
     Round round;
     double step_began_s;
@@ -34,56 +35,18 @@ static void book(Measurement *m, double *phase_s)
     m->step_began_s = now_s;
 }
 
-static void use_team_for(Measurement *m, uint64_t bytes)
-{
-    if (bytes >= CHECK_IN_PARALLEL_FROM_BYTES)
-        team_use(&m->measurer->team, m->trial.task->cores, true);
-}
-
-static void use_checking_team(Measurement *m)
-{
-    const Shape *shape = &m->trial.bench->shape;
-    // The GPU sees to its own inputs, but a workload's check may read the host's.
-    bool reads_inputs = !trial_is_on_gpu(&m->trial) || m->measurer->module->workload.check;
-    use_team_for(m, reads_inputs ? shape->block_bytes : shape_work_bytes(shape));
-}
-
-// With several memory nodes a page belongs near the thread that uses it, so another thread count
-// needs another bench.
-static bool prepare_bench(Measurement *m)
-{
-    Measurer *measurer = m->measurer;
-    const Task *task = m->trial.task;
-    uint32_t threads = measurer->pages_follow_threads ? MAX(task->item.threads, 1) : task->cores;
-    heartbeat_send(measurer->heartbeat, PHASE_DATA);
-    if (!measurer->bench || !point_equal(&measurer->bench->point, &task->item.point) ||
-        measurer->bench_threads != threads) {
-        const char *problem = NULL;
-        bench_free(measurer->bench);
-        team_use(&measurer->team, threads, true);
-        measurer->bench = bench_new(measurer->module, &measurer->backend->device, task, &problem);
-        measurer->bench_threads = threads;
-        team_use(&measurer->team, task->cores, true);
-        if (!trial_expect(&m->trial, STATUS_SKIPPED, problem) ||
-            !trial_succeeds(&m->trial, bench_fill(measurer->bench)))
-            return false;
-    }
-    m->trial.bench = measurer->bench;
-    return true;
-}
-
 static bool checked_call(Measurement *m, Mode mode, Check check, double *call_s)
 {
     heartbeat_send(m->trial.heartbeat, PHASE_DATA);
-    use_checking_team(m);
+    if (!mode_is_resident(mode))
+        trial_use_team_for(&m->trial, &m->measurer->team, shape_work_bytes(&m->trial.bench->shape));
     if (!verify_poison(&m->trial, mode, check))
         return false;
     trial_use_team(&m->trial, &m->measurer->team);
     if (!trial_time(&m->trial, mode, 1, call_s))
         return false;
     double began_s = m->trial.device->now_s();
-    use_checking_team(m);
-    bool right = verify_call(&m->trial, mode, check);
+    bool right = verify_call(&m->trial, &m->measurer->team, mode, check);
     m->check_s = check == CHECK_FIRST ? m->trial.device->now_s() - began_s : m->check_s;
     if (check == CHECK_FIRST)
         trial_use_team(&m->trial, &m->measurer->team);
@@ -112,22 +75,22 @@ static bool first_call(Measurement *m)
         g_array_append_val(m->samples_s, m->round.first_call_s);
     else
         m->round.warmup_calls = 1;
-    g_hash_table_add(m->measurer->called, (void *)m->trial.variant);
+
     return true;
 }
 
 static bool probe_streams(Measurement *m)
 {
-    if (trial_is_on_gpu(&m->trial) && !device_time_probe(&m->trial, &m->probe))
+    if (trial_is_on_gpu(&m->trial) && !device_time_probe(&m->trial))
         return false;
-    m->trial.leaves_its_stream = m->probe.synchronises || m->probe.escapes;
+    m->trial.leaves_its_stream = m->trial.probe.synchronises || m->trial.probe.escapes;
     return true;
 }
 
 // A slow first call can mislead a probe, so this one serves only the warm-up's own transfers.
 static bool probe_for_warm_up(Measurement *m)
 {
-    return m->trial.task->item.mode <= MODE_RESIDENT || warmup_is_over(&m->warmup) ||
+    return !mode_transfers(m->trial.task->item.mode) || warmup_is_over(&m->warmup) ||
            probe_streams(m);
 }
 
@@ -161,6 +124,8 @@ static uint32_t plan_samples(Measurement *m, double call_s, double lap_s)
     if (task->method.repetitions)
         return task->method.repetitions;
     lap_s = fmax(lap_s, round->calls * call_s);
+    if (task->is_heat)
+        return sample_count_for(lap_s, VISITS);
     if (task->method.warmup == WARMUP_AUTO)
         round->visits = visit_count_for(&task->item, lap_s, round->setup_s + m->check_s);
     return sample_count_for(lap_s, round->visits);
@@ -208,18 +173,32 @@ static bool sample(Measurement *m, bool *ended_checked)
         g_array_set_size(m->samples_s, 0);
     }
     if (fell || warmup_ended_falling(&m->warmup))
-        m->round.flags = flags_add(m->round.flags, FLAG_UNSETTLED);
+        flags_add(&m->round.flags, FLAG_UNSETTLED);
     else if (warmup_was_cut_short(&m->warmup))
-        m->round.flags = flags_add(m->round.flags, FLAG_SHORT_WARMUP);
+        flags_add(&m->round.flags, FLAG_SHORT_WARMUP);
+    return true;
+}
+
+#define AS_DECLARATION(id, member, sides, stand_in, meter) Meter meter;
+EACH_METERED_METRIC(AS_DECLARATION)
+
+#define AS_METER(id, member, sides, stand_in, meter) [METRIC_##id] = (meter),
+static Meter *const meters[METRIC_COUNT] = {EACH_METERED_METRIC(AS_METER)};
+
+static bool read_meters(Measurement *m)
+{
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        if (meters[metric] && metric_is_measured_on(metric, m->trial.task->item.device) &&
+            !meters[metric](&m->trial, round_metric(&m->round, metric)))
+            return false;
     return true;
 }
 
 static bool time_parts(Measurement *m)
 {
     Trial *trial = &m->trial;
-    bool timed =
-        !trial_is_on_gpu(trial) || device_time_measure(trial, &m->probe, &m->round.device_time_s);
-    if (timed && trial->task->item.mode > MODE_RESIDENT) {
+    bool timed = read_meters(m);
+    if (timed && mode_transfers(trial->task->item.mode)) {
         double median_s = median_of((const double *)m->samples_s->data, m->samples_s->len);
         timed = steps_measure(trial, median_s, &m->round.steps);
     }
@@ -236,6 +215,12 @@ static bool last_call(Measurement *m)
                         &unused_s);
 }
 
+// Among the variant's other cases in this process.
+static uint32_t fewest_slow_laps(const Measurement *m)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(m->measurer->called, m->trial.variant)) - 1;
+}
+
 static bool set_up(Measurement *m)
 {
     if (!trial_succeeds(&m->trial, trial_find_variant(&m->trial, m->measurer->module)) ||
@@ -243,8 +228,10 @@ static bool set_up(Measurement *m)
         return false;
     m->warmup =
         warmup_begin(m->trial.task, g_hash_table_contains(m->measurer->called, m->trial.variant));
+    if (m->trial.task->is_heat && m->warmup.process_is_warm)
+        warmup_shorten(&m->warmup, fewest_slow_laps(m));
     if (trial_lacks_memory(&m->trial))
-        use_team_for(m, m->trial.bench->shape.block_bytes);
+        trial_use_team_for(&m->trial, &m->measurer->team, m->trial.bench->shape.block_bytes);
     if (!trial_provide_memory(&m->trial))
         return false;
     trial_use_team(&m->trial, &m->measurer->team);
@@ -258,9 +245,9 @@ static bool set_up(Measurement *m)
 static bool run_steps(Measurement *m)
 {
     bool ended_checked = false;
-    return prepare_bench(m) && set_up(m) && first_call(m) && probe_for_warm_up(m) && warm_up(m) &&
-           probe_streams(m) && sample(m, &ended_checked) && time_parts(m) &&
-           (ended_checked || last_call(m));
+    return measurer_provide_bench(m->measurer, &m->trial) && set_up(m) && first_call(m) &&
+           probe_for_warm_up(m) && warm_up(m) && probe_streams(m) && sample(m, &ended_checked) &&
+           time_parts(m) && (ended_checked || last_call(m));
 }
 
 // A revisit is too short to tell a fall from noise, so its samples stand as they come.
@@ -268,7 +255,7 @@ static bool run_revisit_steps(Measurement *m)
 {
     bool ended_checked = false;
     m->trial.leaves_its_stream = m->trial.task->revisit.leaves_its_stream;
-    return prepare_bench(m) && set_up(m) && warm_up(m) &&
+    return measurer_provide_bench(m->measurer, &m->trial) && set_up(m) && warm_up(m) &&
            take_samples(m, m->warmup.low_s, m->warmup.lap_s, &ended_checked) &&
            (ended_checked || last_call(m));
 }
@@ -280,7 +267,7 @@ static bool run_first_call_steps(Measurement *m)
     Trial *trial = &m->trial;
     bool on_gpu = trial_is_on_gpu(trial);
     double unused_s = 0;
-    if (!prepare_bench(m))
+    if (!measurer_provide_bench(m->measurer, &m->trial))
         return false;
     book(m, &m->round.prepare_s);
     if (!(on_gpu ? first_call_on_gpu : first_call_on_cpu)(m->measurer, trial, &m->round.steps))
@@ -289,8 +276,7 @@ static bool run_first_call_steps(Measurement *m)
     m->round.first_call_s = first_call_total_s(&m->round.steps);
     g_array_append_val(m->samples_s, m->round.first_call_s);
     bool checked = !on_gpu || (set_up(m) && checked_call(m, MODE_RESIDENT, CHECK_LAST, &unused_s) &&
-                               probe_streams(m) &&
-                               device_time_measure(trial, &m->probe, &m->round.device_time_s));
+                               probe_streams(m) && read_meters(m));
     book(m, &m->round.sampling_s);
     return checked;
 }
@@ -302,12 +288,12 @@ static void flag_disturbances(Measurement *m)
     Round *round = &m->round;
     GpuDisturbance gpu =
         trial_is_on_gpu(&m->trial) ? m->trial.device->disturbance() : (GpuDisturbance){0};
-    round->flags = flags_add(round->flags, gpu.is_shared ? FLAG_GPU_SHARED : NULL);
-    round->flags = flags_add(round->flags, gpu.is_throttled ? FLAG_GPU_THROTTLED : NULL);
+    flags_add_if(&round->flags, gpu.other_processes > m->trial.task->sibling_contexts,
+                 FLAG_GPU_SHARED);
+    flags_add_if(&round->flags, gpu.is_throttled, FLAG_GPU_THROTTLED);
     if (!measurer->backend->has_own_clock)
-        round->flags =
-            flags_add(round->flags,
-                      load_watch_flags(&measurer->load, measurer->team.cpus, m->trial.task->cores));
+        flags_merge(&round->flags,
+                    load_watch_flags(&measurer->load, measurer->team.cpus, m->trial.task->cores));
 }
 
 static void summarise(Measurement *m)
@@ -319,15 +305,17 @@ static void summarise(Measurement *m)
     round->samples = m->samples_s->len;
     round->median_s = median_of(samples_s, round->samples);
     round->slow_laps = warmup_slow_laps(&m->warmup, round->median_s);
+    g_hash_table_insert(m->measurer->called, (void *)m->trial.variant,
+                        GUINT_TO_POINTER(MIN(fewest_slow_laps(m), round->slow_laps) + 1));
     for (uint32_t i = 0; i < round->samples; i++) {
         round->min_s = fmin(round->min_s, samples_s[i]);
         round->max_s = fmax(round->max_s, samples_s[i]);
     }
-    round->flags = flags_add(round->flags, m->probe.synchronises ? FLAG_SYNCHRONISES : NULL);
-    round->flags = flags_add(round->flags, m->probe.escapes ? FLAG_OTHER_STREAM : NULL);
-    round->flags = flags_add(round->flags, m->trial.call.flag);
+    flags_add_if(&round->flags, m->trial.probe.synchronises, FLAG_SYNCHRONISES);
+    flags_add_if(&round->flags, m->trial.probe.escapes, FLAG_OTHER_STREAM);
+    flags_add_words(&round->flags, m->trial.call.flag);
     if (m->trial.task->item.threads > m->trial.task->cores)
-        round->flags = flags_add(round->flags, FLAG_OVERSUBSCRIBED);
+        flags_add(&round->flags, FLAG_OVERSUBSCRIBED);
 }
 
 // For a profiler or a debugger: nothing is called but the reference, and the case once.
@@ -335,8 +323,8 @@ static bool run_profile_steps(Measurement *m)
 {
     Trial *trial = &m->trial;
     Mode mode = trial->task->item.mode;
-    if (!prepare_bench(m) || !set_up(m) || !verify_poison(trial, mode, CHECK_FIRST) ||
-        !trial_get_ready(trial, mode, 1))
+    if (!measurer_provide_bench(m->measurer, &m->trial) || !set_up(m) ||
+        !verify_poison(trial, mode, CHECK_FIRST) || !trial_get_ready(trial, mode, 1))
         return false;
     trial->leaves_its_stream = true;
     bool can_mark = !backend_load(m->measurer->backend);
@@ -346,10 +334,10 @@ static bool run_profile_steps(Measurement *m)
     if (can_mark)
         trial->device->mark(NULL);
     g_array_append_val(m->samples_s, m->round.first_call_s);
-    return called && verify_call(trial, mode, CHECK_FIRST);
+    return called && verify_call(trial, &m->measurer->team, mode, CHECK_FIRST);
 }
 
-static Round take_steps(Measurer *measurer, const Task *task, bool (*steps)(Measurement *),
+static Visit take_steps(Measurer *measurer, const Task *task, bool (*steps)(Measurement *),
                         GArray *samples_s)
 {
     const Device *device = &measurer->backend->device;
@@ -369,20 +357,20 @@ static Round take_steps(Measurer *measurer, const Task *task, bool (*steps)(Meas
         trial_end(&m.trial);
     team_release(&measurer->team);
     if (measured)
-        return m.round;
+        return (Visit){m.round, m.trial.leaves_its_stream};
     g_array_set_size(samples_s, 0);
-    return round_without_times(m.trial.status, m.trial.reason);
+    return (Visit){round_without_times(m.trial.status, m.trial.reason)};
 }
 
-Round visit_case(Measurer *measurer, const Task *task, GArray *samples_s)
+Visit visit_case(Measurer *measurer, const Task *task, GArray *samples_s)
 {
-    if (task->item.mode == MODE_FIRST_CALL)
+    if (mode_is_first_call(task->item.mode))
         return take_steps(measurer, task, run_first_call_steps, samples_s);
     return take_steps(measurer, task, task_is_revisit(task) ? run_revisit_steps : run_steps,
                       samples_s);
 }
 
-Round visit_for_profiler(Measurer *measurer, const Task *task, GArray *samples_s)
+Visit visit_for_profiler(Measurer *measurer, const Task *task, GArray *samples_s)
 {
     return take_steps(measurer, task, run_profile_steps, samples_s);
 }

@@ -5,10 +5,10 @@
 #include "measure/measurer.h"
 
 // `samples_s` is an empty GArray of double, which receives each sample.
-Round visit_case(Measurer *measurer, const Task *task, GArray *samples_s);
+Visit visit_case(Measurer *measurer, const Task *task, GArray *samples_s);
 
 // One checked call, inside an NVTX range of this name.
 #define PROFILE_RANGE "gpuexp"
-Round visit_for_profiler(Measurer *measurer, const Task *task, GArray *samples_s);
+Visit visit_for_profiler(Measurer *measurer, const Task *task, GArray *samples_s);
 
 #endif

@@ -6,6 +6,7 @@
 
 #define QUIET_S 2e-3 // the times must hold for this long,
 #define QUIET_LAPS 9 // and for more laps than a handful of equally slow first calls
+#define HEAT_QUIET_LAPS 2
 #define REVISIT_QUIET_S 0.5e-3
 #define TEAM_REVISIT_QUIET_S 1e-3 // new threads take longer to settle
 #define CLEAR_FALL 0.95           // less than this is noise
@@ -23,10 +24,10 @@
 #define MIN_SAMPLES 3
 #define ALL_FIXED_S 20e-3 // for the setups and checks of all the visits
 
-// A revisit may be brief, unless the slow start is longer than QUIET_LAPS would rule out.
+// A revisit or a heat may be brief, unless the slow start is longer than QUIET_LAPS would rule out.
 static double quiet_time_s(const Task *task)
 {
-    if (!task_is_revisit(task) || task->slow_laps >= QUIET_LAPS)
+    if (!(task_is_revisit(task) || task->is_heat) || task->slow_laps >= QUIET_LAPS)
         return QUIET_S;
     return task->item.threads > 1 ? TEAM_REVISIT_QUIET_S : REVISIT_QUIET_S;
 }
@@ -40,7 +41,13 @@ Warmup warmup_begin(const Task *task, bool process_is_warm)
                     .slow_laps = task->slow_laps,
                     .process_is_warm = process_is_warm,
                     .quiet_s = quiet_time_s(task),
+                    .quiet_laps = QUIET_LAPS,
                     .low_s = INFINITY};
+}
+
+void warmup_shorten(Warmup *warmup, uint32_t slow_laps)
+{
+    warmup->quiet_laps = MIN(QUIET_LAPS, slow_laps + HEAT_QUIET_LAPS);
 }
 
 static bool slow_start_is_over(const Warmup *warmup)
@@ -97,7 +104,7 @@ static bool has_settled(const Warmup *warmup)
 {
     if (warmup_is_familiar(warmup))
         return warmup->elapsed_s >= warmup->quiet_s;
-    return warmup->laps - warmup->low_lap >= QUIET_LAPS &&
+    return warmup->laps - warmup->low_lap >= warmup->quiet_laps &&
            warmup->elapsed_s - warmup->low_at_s >= warmup->quiet_s;
 }
 

@@ -15,7 +15,8 @@ typedef struct {
     bool is_predicted;    // the expected time comes from smaller sizes
     uint32_t slow_laps;   // as the task says
     bool process_is_warm; // the variant has run in this process before
-    double quiet_s;       // how long the times must hold
+    double quiet_s;       // how long the times must hold,
+    uint32_t quiet_laps;  // and for how many laps, unless they are familiar
     uint64_t laps;
     double elapsed_s;
     double call_s, lap_s; // the latest
@@ -26,6 +27,9 @@ typedef struct {
 } Warmup;
 
 Warmup warmup_begin(const Task *task, bool process_is_warm);
+
+// For a heat, whose variant has had a slow start of so many laps with other settings.
+void warmup_shorten(Warmup *warmup, uint32_t slow_laps);
 
 // A lap is the calls of one sample, with the work around them. `call_s` is for one of them.
 void warmup_add(Warmup *warmup, double call_s, double lap_s);

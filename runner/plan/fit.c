@@ -31,6 +31,13 @@ static const char *fit_in(const char *memory, uint64_t bytes, uint64_t available
                        label_bytes((double)available_bytes).text);
 }
 
+const char *fit_bytes(uint64_t host_bytes, uint64_t device_bytes, const Machine *machine)
+{
+    const char *reason =
+        machine->gpu.name ? fit_in("GPU", device_bytes, machine->gpu.free_bytes) : NULL;
+    return reason ? reason : fit_in("host", host_bytes, machine->cpu.available_bytes);
+}
+
 const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_bytes,
                        const Machine *machine)
 {
@@ -39,9 +46,7 @@ const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_byt
         item->host_bytes += survey->scratch_bytes;
     else
         item->device_bytes = survey->block_bytes + survey->scratch_bytes;
-    if (item->mode == MODE_PINNED)
+    if (mode_table[item->mode].home == PLACE_PINNED)
         item->host_bytes += survey->block_bytes + other_host_bytes;
-    const char *reason =
-        machine->gpu.name ? fit_in("GPU", item->device_bytes, machine->gpu.free_bytes) : NULL;
-    return reason ? reason : fit_in("host", item->host_bytes, machine->cpu.available_bytes);
+    return fit_bytes(item->host_bytes, item->device_bytes, machine);
 }

@@ -89,7 +89,7 @@ static bool borrow_variants_block(Planner *planner, const VariantChoice *variant
 // The user's own variant makes no choice, so it gets one thread for each item.
 static bool choose_own_launch(Planner *planner, const VariantChoice *variant, Case *item)
 {
-    if (!variant->own || !(variant->flags & GX_BLOCK) || planner->point.item.skip_reason)
+    if (!variant->own || !(variant->flags & GX_BLOCK) || planner->point.item.skip.reason)
         return true;
     if (item->block[0] == 0)
         memcpy(item->block, (uint32_t[]){DEFAULT_BLOCK, 1, 1}, sizeof item->block);
@@ -121,24 +121,18 @@ static bool plan_launch(Planner *planner, const VariantChoice *variant, const Ex
     if (!store_extent(planner, block, NAME_BLOCK, item->block) ||
         !store_extent(planner, grid, NAME_GRID, item->grid))
         return planner->refinement > 0;
-    item->launch = text_add_word(block->text ? text_format("block=%s", block->text) : NULL, "/",
-                                 grid->text ? text_format("grid=%s", grid->text) : NULL);
-    if (!item->skip_reason && ((block->text && threads[0] == 0) || (grid->text && blocks[0] == 0)))
-        item->skip_reason = "its block or grid needs a value that this case lacks";
-    if (!item->skip_reason)
-        item->skip_reason = fit_launch(threads, blocks, gpu);
+    item->launch = (Launch){block->text, grid->text};
+    if ((block->text && threads[0] == 0) || (grid->text && blocks[0] == 0))
+        skip_for(&item->skip, SKIP_LAUNCH, "its block or grid needs a value that this case lacks");
+    skip_for(&item->skip, SKIP_LAUNCH, fit_launch(threads, blocks, gpu));
     if (!choose_own_launch(planner, variant, item))
         return planner->refinement > 0;
     if (!planner_consult_variant(planner, &survey))
         return false;
     widen(item->block, threads);
     widen(item->grid, blocks);
-    if (!item->skip_reason)
-        item->skip_reason = fit_launch(threads, blocks, gpu);
-    for (guint i = 0; i < planner->spec->modes->len; i++)
-        if (!planner_add_case(planner, &survey, g_array_index(planner->spec->modes, Mode, i)))
-            return false;
-    return true;
+    skip_for(&item->skip, SKIP_LAUNCH, fit_launch(threads, blocks, gpu));
+    return planner_add_cases(planner, &survey);
 }
 
 bool launch_plan_variant(Planner *planner, const VariantChoice *variant)

@@ -7,16 +7,13 @@
 #include "base/units.h"
 #include "plan/launch.h"
 #include "plan/planner.h"
+#include "record/setting.h"
 #include "spec/axis.h"
 
-static const Point unshaped_point = {.items = NAN, .bytes = NAN, .flops = NAN, .output_bytes = NAN};
-
-static bool has_mode(const Spec *spec, Mode mode)
+static Point unshaped_point(const Spec *spec)
 {
-    for (guint i = 0; i < spec->modes->len; i++)
-        if (g_array_index(spec->modes, Mode, i) == mode)
-            return true;
-    return false;
+    return (Point){
+        .items = NAN, .bytes = NAN, .flops = NAN, .output_bytes = NAN, .knobs = spec->knobs};
 }
 
 static bool plan_cpu_variant(Planner *planner, const VariantChoice *variant)
@@ -24,17 +21,18 @@ static bool plan_cpu_variant(Planner *planner, const VariantChoice *variant)
     const GArray *threads = planner->spec->threads;
     for (size_t name = NAME_BLOCK; name < NAME_THREADS; name++)
         planner->values[name] = NAN;
-    for (size_t i = 0; i < axis_length(threads, variant, GX_THREADS); i++) {
+    size_t count = planner->threads ? (variant->flags & GX_THREADS) != 0
+                                    : axis_length(threads, variant, GX_THREADS);
+    for (size_t i = 0; i < count; i++) {
         Survey survey = planner_begin_case(planner, GX_CPU, variant);
         survey.item.threads =
             variant->flags & GX_THREADS ? (uint32_t)g_array_index(threads, double, i) : 1;
+        if (planner->threads)
+            survey.item.threads = planner->threads;
         planner->values[NAME_THREADS] = survey.item.threads;
         if (!planner_passes_where(planner))
             continue;
-        if (!planner_consult_variant(planner, &survey) ||
-            !planner_add_case(planner, &survey, MODE_CPU) ||
-            (has_mode(planner->spec, MODE_FIRST_CALL) &&
-             !planner_add_case(planner, &survey, MODE_FIRST_CALL)))
+        if (!planner_consult_variant(planner, &survey) || !planner_add_cases(planner, &survey))
             return false;
     }
     return true;
@@ -53,12 +51,37 @@ static bool bind_point(Planner *planner, const Point *point, bool *is_wanted)
     return planner_is_sound(planner);
 }
 
+// The values of a problem's knobs share its inputs and its reference.
+static bool knobs_leave_buffers_alone(Planner *planner)
+{
+    const Case *shaped = &planner->point.item;
+    if (!shaped->point.knobs || shaped->skip.cause)
+        return true;
+    g_autoptr(json_t) binding = binding_to_json(&planner->binding);
+    json_t *buffers = json_object_get(binding, "buffers");
+    if (!planner->first_buffers) {
+        planner->first_buffers = json_incref(buffers);
+        planner->first_knobs = shaped->point;
+    }
+    const char *changed = NULL;
+    for (size_t i = 0; shaped->point.params[i]; i++)
+        if (shaped->point.params[i] != planner->first_knobs.params[i])
+            changed = text_add_word(changed, " or ", planner->run->param_names[i]);
+    if (buffers && (!json_equal(buffers, planner->first_buffers) ||
+                    !point_same_problem(&shaped->point, &planner->first_knobs)))
+        problem_at(&planner->problems, node_get(planner->spec->root, "tune")->origin,
+                   "%s changes the inputs or the outputs, so it is no knob; take it out of tune",
+                   changed);
+    return planner_is_sound(planner);
+}
+
 static bool plan_point(Planner *planner, const Point *point)
 {
     bool is_wanted = false;
     planner->point =
-        (Survey){.item.point = *point, .wants_buffers = planner->spec->own_variants->len > 0};
-    planner->cpu_scratch_bytes = 0;
+        (Survey){.item.point = *point,
+                 .wants_buffers = planner->spec->own_variants->len > 0 || point->knobs};
+
     if (!bind_point(planner, point, &is_wanted))
         return planner->refinement > 0;
     if (!is_wanted)
@@ -66,13 +89,15 @@ static bool plan_point(Planner *planner, const Point *point)
     if (!worker_survey(planner->worker, &planner->point, &planner->binding, planner->error))
         return false;
     const Case *shaped = &planner->point.item;
-    planner->has_valid_point |= !shaped->skip_reason;
-    planner->invalid_point_reason = shaped->skip_reason;
+    planner->has_valid_point |= !shaped->skip.reason;
+    planner->invalid_point_reason = shaped->skip.reason;
+    if (!knobs_leave_buffers_alone(planner))
+        return planner->refinement > 0;
     code_note_buffers(planner->code, &shaped->point, &planner->binding);
     for (size_t i = 0; shaped->point.params[i]; i++) // auto has now been resolved
         if (parse_number(shaped->point.params[i], &planner->values[NAME_FIRST_PARAM + i]))
             planner->values[NAME_FIRST_PARAM + i] = NAN;
-    for (size_t device = GX_CPU; device <= GX_GPU; device++) {
+    for (size_t device = GX_CPU; device <= (planner->threads ? GX_CPU : GX_GPU); device++) {
         const GArray *variants = planner->spec->sides[device].variants;
         for (guint i = 0; i < variants->len; i++)
             if (!(device == GX_CPU ? plan_cpu_variant : launch_plan_variant)(
@@ -80,6 +105,30 @@ static bool plan_point(Planner *planner, const Point *point)
                 return false;
     }
     return true;
+}
+
+// Takes each value of each knob from parameter `index` on.
+static bool plan_knobs(Planner *planner, Point point, size_t index)
+{
+    while (planner->run->param_names[index] && !point_has_knob(&point, index))
+        index++;
+    if (!planner->run->param_names[index])
+        return plan_point(planner, &point);
+    const GPtrArray *values = planner->spec->params[index];
+    bool planned = true;
+    for (guint i = 0; planned && i < values->len; i++) {
+        point.params[index] = values->pdata[i];
+        planned = plan_knobs(planner, point, index + 1);
+    }
+    return planned;
+}
+
+static bool plan_problem(Planner *planner, const Point *point)
+{
+    planner->cpu_scratch_bytes = 0;
+    bool planned = plan_knobs(planner, *point, 0);
+    g_clear_pointer(&planner->first_buffers, json_decref);
+    return planned;
 }
 
 // The spec's numbers, and the sizes that this point's files give.
@@ -101,13 +150,14 @@ static GArray *sizes_at(Planner *planner, const Point *point)
     return sizes;
 }
 
-// Takes each value of parameter `index` and those after it, and then each size.
+// Takes each value of parameter `index` and those after it, then each size, and the knobs last.
 static bool plan_points(Planner *planner, Point point, size_t index)
 {
     const Spec *spec = planner->spec;
     bool planned = true;
     if (planner->run->param_names[index]) {
-        for (guint i = 0; planned && i < spec->params[index]->len; i++) {
+        guint count = point_has_knob(&point, index) ? 1 : spec->params[index]->len;
+        for (guint i = 0; planned && i < count; i++) {
             point.params[index] = spec->params[index]->pdata[i];
             planned = plan_points(planner, point, index + 1);
         }
@@ -117,7 +167,7 @@ static bool plan_points(Planner *planner, Point point, size_t index)
     planned = planner_is_sound(planner);
     for (guint i = 0; planned && i < sizes->len; i++) {
         point.size = (uint64_t)g_array_index(sizes, double, i);
-        planned = plan_point(planner, &point);
+        planned = plan_problem(planner, &point);
     }
     return planned;
 }
@@ -125,15 +175,16 @@ static bool plan_points(Planner *planner, Point point, size_t index)
 static double count_cases(const Spec *spec)
 {
     double each_point = 0;
-    for (size_t device = GX_CPU; device <= GX_GPU; device++)
-        for (guint i = 0; i < spec->sides[device].variants->len; i++) {
-            const VariantChoice *variant =
-                &g_array_index(spec->sides[device].variants, VariantChoice, i);
-            each_point += device == GX_CPU
-                              ? (double)axis_length(spec->threads, variant, GX_THREADS) *
-                                    (1 + has_mode(spec, MODE_FIRST_CALL))
-                              : launch_count(spec, variant) * spec->modes->len;
+    for (uint32_t device = GX_CPU; device <= GX_GPU; device++) {
+        g_autoptr(GArray) modes = spec_modes_on(spec, device);
+        const GArray *variants = spec->sides[device].variants;
+        for (guint i = 0; i < variants->len; i++) {
+            const VariantChoice *variant = &g_array_index(variants, VariantChoice, i);
+            each_point += modes->len * (device == GX_CPU ? (double)axis_length(spec->threads,
+                                                                               variant, GX_THREADS)
+                                                         : launch_count(spec, variant));
         }
+    }
     double points = spec->sizes->len + spec->size_formulas->len;
     for (size_t i = 0; i < MAX_PARAMS && spec->params[i]; i++)
         points *= spec->params[i]->len;
@@ -147,7 +198,7 @@ static Baseline automatic_baseline(const Run *run)
     for (guint i = 0; i < run->cases->len; i++) {
         const Case *item = run_case(run, i);
         const Case *best = first[item->device];
-        if (!item->skip_reason &&
+        if (!item->skip.reason &&
             (!best || (item->variant == best->variant && item->threads < best->threads)))
             first[item->device] = item;
     }
@@ -166,6 +217,7 @@ static Run *begin_run(const Spec *spec, const Worker *worker, const Cpu *cpu)
     run->workload = workload->name;
     run->libraries = workload->libraries;
     run->rounds = spec->method.rounds;
+    run->is_race = spec->is_race;
     run->precision = spec->precision;
     run->cache = cache_names[spec->method.cache];
     run->machine = worker->machine;
@@ -173,9 +225,12 @@ static Run *begin_run(const Spec *spec, const Worker *worker, const Cpu *cpu)
     if (!run->machine.no_gpu_reason)
         run->machine.no_gpu_reason = workload->no_gpu_module_reason;
     size_t swept = 0;
+    size_t knobs = 0;
     for (guint i = 0; i < workload->params->len; i++) {
         run->param_names[i] = g_array_index(workload->params, ParamInfo, i).name;
-        if (spec->params[i]->len > 1)
+        if (spec->knobs >> i & 1)
+            run->knob_names[knobs++] = run->param_names[i];
+        else if (spec->params[i]->len > 1)
             run->swept_names[swept++] = run->param_names[i];
     }
     return run;
@@ -226,31 +281,36 @@ Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error)
             &planner.problems, origin_of_key(spec, "sizes"),
             "the axes make %.0f cases; the limit is a million, so shorten one or split the spec",
             count_cases(spec));
-    else if (!plan_points(&planner, unshaped_point, 0))
+    else if (!plan_points(&planner, unshaped_point(spec), 0))
         return NULL;
     else if (!planner.has_valid_point || (run->cases->len == 0 && !lacks_only_a_gpu))
         report_no_case(&planner);
+    settings_find_swept(run);
     run->baseline = spec->baseline.kind == BASELINE_AUTO ? automatic_baseline(run) : spec->baseline;
     return problems_none(&planner.problems, error) ? g_steal_pointer(&run) : NULL;
 }
 
-bool plan_more(Code *code, Worker *worker, Run *run, const GArray *points, GError **error)
+bool plan_more(Code *code, Worker *worker, Run *run, const GArray *additions, GError **error)
 {
     g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
     const Spec *spec = code->spec;
-    Planner planner = {
-        spec, code, worker, run, ids, error, .refinement = run->refinement.passes + 1};
-    for (guint i = 0; i < points->len; i++) {
-        const ExtraPoint *extra = &g_array_index(points, ExtraPoint, i);
-        Point point = unshaped_point;
-        point.size = extra->point.size;
+    Planner planner = {spec, code, worker, run, ids, error};
+    for (size_t i = 0; i < run->cases->len; i++)
+        g_hash_table_add(ids, (char *)run_case(run, i)->id);
+    for (guint i = 0; i < additions->len; i++) {
+        const Addition *addition = &g_array_index(additions, Addition, i);
+        Point point = unshaped_point(spec);
+        point.size = addition->point.size;
         for (size_t param = 0; run->param_names[param]; param++)
-            point.params[param] = spec->params[param]->len > 1 ? extra->point.params[param]
+            point.params[param] = spec->params[param]->len > 1 ? addition->point.params[param]
                                                                : spec->params[param]->pdata[0];
-        planner.modes = extra->modes;
-        if (!plan_point(&planner, &point))
+        planner.modes = addition->modes;
+        planner.refinement = addition->pass;
+        planner.threads = addition->threads;
+        if (!plan_problem(&planner, &point))
             return false;
     }
     run_sort_cases(run);
+    settings_find_swept(run);
     return true;
 }

@@ -9,13 +9,17 @@
 // `worker` has loaded the spec's workload. Nothing is allocated or measured.
 Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error);
 
+// Cases that a policy wants, beyond the spec's own.
 typedef struct {
-    Point point;    // its size, and the values of the swept parameters
-    unsigned modes; // a bit for each Mode that is wanted, if the spec has it
-} ExtraPoint;
+    Point point;   // its size, and the values of the swept parameters
+    ModeSet modes; // of those that the spec has
+    uint32_t pass; // of refinement, from 1
+    uint32_t
+        threads; // zero for every variant as the spec has it; else the threaded ones, on this many
+} Addition;
 
-// Adds the cases of a GArray of ExtraPoint to the run, as its next pass of refinement. What the
-// spec or the workload does not allow at such a size is left out.
-bool plan_more(Code *code, Worker *worker, Run *run, const GArray *points, GError **error);
+// Adds the cases of a GArray of Addition. What the run has already, or what the spec or the
+// workload does not allow, is left out. Pointers to cases do not survive it.
+bool plan_more(Code *code, Worker *worker, Run *run, const GArray *additions, GError **error);
 
 #endif

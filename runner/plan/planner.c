@@ -12,12 +12,27 @@ bool planner_is_sound(Planner *planner)
     return problems_none(&planner->problems, planner->refinement ? NULL : planner->error);
 }
 
-static bool is_chosen(const Spec *spec, const Case *item)
+static bool is_chosen(const Planner *planner, const Case *item)
 {
-    for (guint i = 0; i < spec->only->len; i++)
-        if (only_matches(spec->only->pdata[i], item->id))
+    const GPtrArray *only = planner->spec->only;
+    g_autoptr(GPtrArray) parts =
+        only->len ? case_id_parts(item, planner->run->workload, planner->run->param_names) : NULL;
+    for (guint i = 0; i < only->len; i++)
+        if (only_matches(only->pdata[i], parts))
             return true;
-    return spec->only->len == 0;
+    return only->len == 0;
+}
+
+// A knob that does not reach a variant does not multiply its cases.
+static bool repeats_a_call(Planner *planner, const Case *item, const char *call)
+{
+    if (!call || !item->point.knobs)
+        return false;
+    Case untuned = *item;
+    for (size_t i = 0; item->point.params[i]; i++)
+        untuned.point.params[i] = point_has_knob(&item->point, i) ? "" : item->point.params[i];
+    const char *id = case_make_id(&untuned, "", planner->run->param_names);
+    return !g_hash_table_add(planner->ids, (char *)text_format("%s\n%s", id, call));
 }
 
 bool planner_passes_where(const Planner *planner)
@@ -35,50 +50,61 @@ Survey planner_begin_case(const Planner *planner, uint32_t device, const Variant
     Case *item = &survey.item;
     item->device = device;
     item->variant = variant->name;
-    if (!item->skip_reason && device == GX_GPU)
-        item->skip_reason = planner->run->machine.no_gpu_reason;
-    if (!item->skip_reason && (double)item->point.size > variant->max_size)
-        item->skip_reason =
-            text_format("above its max_size of %s", label_count((uint64_t)variant->max_size).text);
+    if (device == GX_GPU)
+        skip_for(&item->skip, SKIP_NO_GPU, planner->run->machine.no_gpu_reason);
+    if ((double)item->point.size > variant->max_size)
+        skip_for(
+            &item->skip, SKIP_MAX_SIZE,
+            text_format("above its max_size of %s", label_count((uint64_t)variant->max_size).text));
     return survey;
 }
 
 bool planner_consult_variant(Planner *planner, Survey *survey)
 {
     Case trial = survey->item;
-    if (!survey->item.skip_reason)
-        survey->item.skip_reason = fit_memory(&trial, survey, 0, &planner->run->machine);
-    return survey->item.skip_reason ||
+    skip_for(&survey->item.skip, SKIP_MEMORY,
+             fit_memory(&trial, survey, 0, &planner->run->machine));
+    return survey->item.skip.reason ||
            worker_survey(planner->worker, survey, &planner->binding, planner->error);
 }
 
-bool planner_add_case(Planner *planner, const Survey *survey, Mode mode)
+static bool add_case(Planner *planner, const Survey *survey, Mode mode)
 {
     Run *run = planner->run;
     Case item = survey->item;
     item.mode = mode;
     item.refinement = planner->refinement;
-    const char *too_big = fit_memory(&item, survey, planner->cpu_scratch_bytes, &run->machine);
-    item.skip_reason = item.skip_reason ? item.skip_reason : too_big;
+    skip_for(&item.skip, SKIP_MEMORY,
+             fit_memory(&item, survey, planner->cpu_scratch_bytes, &run->machine));
     item.id = case_make_id(&item, run->workload, run->param_names);
-    if (mode == MODE_CPU && !item.skip_reason)
+    if (!mode_suits(mode, GX_GPU) && !item.skip.cause)
         planner->cpu_scratch_bytes = MAX(planner->cpu_scratch_bytes, survey->scratch_bytes);
-    if (!(planner->modes & 1U << mode))
+    if (!(planner->modes & mode_set_of(mode)))
         return true;
-    if (!is_chosen(planner->spec, &item)) {
+    if (!is_chosen(planner, &item)) {
         code_note_unchosen(planner->code, &item, &planner->problems);
         return planner_is_sound(planner) || planner->refinement > 0;
     }
     // Code that lacks only a GPU is still compiled, so that its mistakes show on any machine.
-    if (!planner->point.item.skip_reason &&
-        (!item.skip_reason || item.skip_reason == run->machine.no_gpu_reason)) {
-        const char *unbuildable = code_plan_case(planner->code, &item, &planner->problems);
-        item.skip_reason = item.skip_reason ? item.skip_reason : unbuildable;
-    }
+    const char *call = NULL;
+    if (!planner->point.item.skip.cause && (!item.skip.cause || item.skip.cause == SKIP_NO_GPU))
+        skip_for(&item.skip, SKIP_UNBUILDABLE,
+                 code_plan_case(planner->code, &item, &call, &planner->problems));
     if (!planner_is_sound(planner))
         return planner->refinement > 0;
+    if ((item.refinement && item.skip.cause) || repeats_a_call(planner, &item, call))
+        return true;
     // auto may resolve to a listed value, and so to a case that is there already.
-    if (!(item.refinement && item.skip_reason) && g_hash_table_add(planner->ids, (char *)item.id))
+    if (g_hash_table_add(planner->ids, (char *)item.id))
         run_add_case(run, &item);
+    return true;
+}
+
+bool planner_add_cases(Planner *planner, const Survey *survey)
+{
+    g_autoptr(GArray) modes = spec_modes_on(planner->spec, survey->item.device);
+    for (guint i = 0; i < modes->len; i++)
+        if (!add_case(planner, survey, g_array_index(modes, Mode, i)))
+            return false;
     return true;
 }

@@ -19,9 +19,12 @@ typedef struct {
     uint64_t cpu_scratch_bytes; // the most that any of the point's cases takes
     bool has_valid_point;
     const char *invalid_point_reason;
-    unsigned modes; // a bit for each Mode to plan
+    ModeSet modes; // to plan
     uint32_t refinement;
-    Binding binding; // the current point's
+    uint32_t threads;      // if not zero, only the threaded variants are planned, on this many
+    Point first_knobs;     // the first point of the current problem, and
+    json_t *first_buffers; // what its buffers are; or NULL
+    Binding binding;       // the current point's
 } Planner;
 
 // An axis that a variant does not use does not multiply its cases.
@@ -39,7 +42,7 @@ Survey planner_begin_case(const Planner *planner, uint32_t device, const Variant
 // A point that cannot fit is not offered to the variant, whose arithmetic might overflow on it.
 bool planner_consult_variant(Planner *planner, Survey *survey);
 
-// Gives false after a mistake in the spec.
-bool planner_add_case(Planner *planner, const Survey *survey, Mode mode);
+// One for each mode of its side. Gives false after a mistake in the spec.
+bool planner_add_cases(Planner *planner, const Survey *survey);
 
 #endif

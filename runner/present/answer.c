@@ -64,8 +64,8 @@ static const char *times_text(const Answer *answer, const CurvePoint *point)
         text_keep(label_seconds(analysis_result(answer->analysis, baseline)->time_s.value).text);
     if (answer->by_side)
         own = text_format("%s by %s", own, case_variant_name(winner));
-    if (winner->swept_launch)
-        own = text_format("%s (%s)", own, label_launch(winner));
+    if (winner->swept)
+        own = text_format("%s (%s)", own, winner->swept_label);
     if (answer->by_side)
         other = text_format("%s by %s", other, label_series(point->baseline));
     return text_format("%s at %s: %s against %s", label_speedup(&point->speedup),
@@ -94,7 +94,7 @@ static void add_curve(const Answer *answer, const Curve *curve)
     const Result *result = analysis_result(answer->analysis, point->winner);
     lines_add(answer->lines, LINE_FINDING, label, evidence_verdict(curve, answer->by_side));
     add_detail(answer, times_text(answer, point));
-    add_detail(answer, result->item.mode == MODE_FIRST_CALL
+    add_detail(answer, mode_is_first_call(result->item.mode)
                            ? evidence_parts(result)
                            : evidence_cause(answer->analysis, curve));
     add_detail(answer, evidence_break_even(result));
@@ -128,14 +128,14 @@ static void add_single_size(const Answer *answer, const Curve *curve)
     if (point->baseline)
         g_string_append_printf(
             text, ", %s", point->is_baseline ? "the baseline" : label_speedup(&point->speedup));
-    if (result->item.mode == MODE_RESIDENT && isfinite(result->device_time_s))
+    if (mode_is_resident(result->item.mode) && isfinite(result->device_time_s))
         g_string_append_printf(text, "; %s on the device%s",
                                label_seconds(result->device_time_s).text,
                                label_rate(&result->item.point, result->device_time_s));
     lines_add(answer->lines, LINE_FINDING, label_case(&result->item), text->str);
-    if (result->item.mode == MODE_FIRST_CALL)
+    if (mode_is_first_call(result->item.mode))
         add_detail(answer, evidence_parts(result));
-    else if (result->item.mode != MODE_RESIDENT && result->launch_rank <= RANK_BEST)
+    else if (!mode_is_resident(result->item.mode) && result->rank <= RANK_BEST)
         add_detail(answer, evidence_cause(answer->analysis, curve));
     add_detail(answer, evidence_break_even(result));
 }
@@ -149,7 +149,7 @@ static void add_ceilings(const Answer *answer, const Group *group)
         const Result *result =
             analysis_result(answer->analysis, curve_last_measured(curve)->winner);
         const Result **side = &best[result->item.device];
-        if (!*side || result->item.mode < (*side)->item.mode)
+        if (!*side || mode_is_leaner(result->item.mode, (*side)->item.mode))
             *side = result;
     }
     LineKind kind = LINE_FINDING;

@@ -6,38 +6,49 @@
 
 enum { MAX_TIES_NAMED = 4, MAX_LINES = 40 };
 
+static int compare_variants(const Case *first, const Case *second)
+{
+    int order = g_strcmp0(case_variant_name(first), case_variant_name(second));
+    return order ? order : (first->threads > second->threads) - (first->threads < second->threads);
+}
+
+// A setting that went out in the heats may have a lower time than the best, by luck.
 static int compare_results(const void *a, const void *b)
 {
     const Result *first = *(const Result *const *)a;
     const Result *second = *(const Result *const *)b;
-    int order = g_strcmp0(first->item.variant, second->item.variant);
+    int order = compare_variants(&first->item, &second->item);
     if (order == 0 && first->item.point.size != second->item.point.size)
         order = first->item.point.size < second->item.point.size ? -1 : 1;
+    order = order ? order : (second->rank == RANK_BEST) - (first->rank == RANK_BEST);
     return order ? order
                  : (first->time_s.value > second->time_s.value) -
                        (first->time_s.value < second->time_s.value);
 }
 
-// Transfers only hide what a launch changes, so the mode with the least on its clock speaks.
+// Transfers only hide what a setting changes, so the mode with the least on its clock speaks.
 // `after_gap` gets the results whose series has no rank at the size before.
 static GPtrArray *ranked_results(const Analysis *analysis, const GPtrArray *series,
                                  GHashTable *after_gap)
 {
     GPtrArray *ranked = g_ptr_array_new();
-    Mode mode = MODE_FIRST_CALL;
+    Mode leanest[] = {[GX_CPU] = MODE_COUNT, [GX_GPU] = MODE_COUNT};
     for (guint i = 0; i < series->len; i++) {
         const Case *example = ((const Curve *)series->pdata[i])->example;
-        mode = example->swept_launch ? MIN(mode, example->mode) : mode;
+        if (example->swept && mode_is_leaner(example->mode, leanest[example->device]))
+            leanest[example->device] = example->mode;
     }
     for (guint i = 0; i < series->len; i++) {
         const Curve *curve = series->pdata[i];
         bool follows_gap = false;
-        for (guint j = 0; curve->example->mode == mode && j < curve->points->len; j++) {
+        for (guint j = 0;
+             curve->example->mode == leanest[curve->example->device] && j < curve->points->len;
+             j++) {
             const CurvePoint *point = curve_point(curve, j);
             const Result *result = analysis_result(analysis, point->winner);
             if (point->is_refined)
                 continue;
-            bool is_ranked = point->is_measured && result->launch_rank != RANK_NONE;
+            bool is_ranked = point->is_measured && result->rank != RANK_NONE;
             if (is_ranked)
                 g_ptr_array_add(ranked, (Result *)result);
             if (is_ranked && follows_gap)
@@ -54,11 +65,11 @@ static const char *describe_ranking(const Result *const *results, guint count)
 {
     g_autoptr(GString) text = g_string_new("");
     guint ties = 0;
-    g_string_assign(text, label_launch(&results[0]->item));
+    g_string_assign(text, results[0]->item.swept_label);
     for (guint i = 1; i < count; i++)
-        if (results[i]->launch_rank != RANK_SLOWER && ++ties <= MAX_TIES_NAMED)
+        if (results[i]->rank != RANK_SLOWER && ++ties <= MAX_TIES_NAMED)
             g_string_append_printf(text, "%s%s", ties == 1 ? "; it cannot be told from " : " or ",
-                                   label_launch(&results[i]->item));
+                                   results[i]->item.swept_label);
     if (ties > MAX_TIES_NAMED)
         g_string_append_printf(text, " or %u more", ties - MAX_TIES_NAMED);
     if (ties == 0)
@@ -71,7 +82,7 @@ static guint end_of_size(const GPtrArray *ranked, guint begin)
 {
     const Result *const *results = (const Result *const *)ranked->pdata;
     guint end = begin;
-    while (end < ranked->len && results[end]->item.variant == results[begin]->item.variant &&
+    while (end < ranked->len && compare_variants(&results[end]->item, &results[begin]->item) == 0 &&
            results[end]->item.point.size == results[begin]->item.point.size)
         end++;
     return end;
@@ -88,12 +99,12 @@ void best_setting_add(GArray *lines, const Analysis *analysis, const GPtrArray *
         const Case *first = &results[begin]->item;
         end = end_of_size(ranked, begin);
         const char *ranking = describe_ranking(results + begin, end - begin);
-        while (end < ranked->len && results[end]->item.variant == first->variant &&
+        while (end < ranked->len && compare_variants(&results[end]->item, first) == 0 &&
                !g_hash_table_contains(after_gap, results[end]) &&
                describe_ranking(results + end, end_of_size(ranked, end) - end) == ranking)
             end = end_of_size(ranked, end);
-        if (begin == 0 || results[begin - 1]->item.variant != first->variant)
-            lines_add(lines, LINE_FINDING, "best launch", label_series(first));
+        if (begin == 0 || compare_variants(&results[begin - 1]->item, first) != 0)
+            lines_add(lines, LINE_FINDING, label_best(first), label_series(first));
         lines_add(lines, LINE_DETAIL, NULL,
                   text_format("%s: %s",
                               label_span((double)first->point.size,

@@ -1,4 +1,4 @@
-// The best block and grid at each size, in words.
+// The best setting at each size, in words.
 #ifndef PRESENT_BEST_SETTING_H
 #define PRESENT_BEST_SETTING_H
 

@@ -20,9 +20,9 @@ const char *changes_describe(const Changed *changed)
 {
     const char *text = NULL;
     if (changed->change == CHANGE_MISSING && isnan(changed->old_time_s))
-        text = changed->status;
+        text = changed->status_word;
     else if (changed->change == CHANGE_MISSING)
-        text = text_format("was ok, and is now %s", changed->status);
+        text = text_format("was ok, and is now %s", changed->status_word);
     else if (changed->change == CHANGE_NEW)
         text = text_keep(label_seconds(changed->new_time_s).text);
     else
@@ -31,7 +31,7 @@ const char *changes_describe(const Changed *changed)
             label_rounded(changed->ratio.lo).text, label_rounded(changed->ratio.hi).text,
             label_seconds(changed->old_time_s).text, label_seconds(changed->new_time_s).text);
     text = text_add_word(text, "; ", changed->note);
-    return changed->flags ? text_format("%s; flagged %s", text, changed->flags) : text;
+    return changed->flags.words ? text_format("%s; flagged %s", text, changed->flags.words) : text;
 }
 
 static void add_cases(GArray *lines, const Comparison *comparison, Change change)

@@ -138,8 +138,8 @@ static const char *link_text(const Machine *machine, const Result *result)
 {
     const Breakdown *breakdown = &result->breakdown;
     Part part = breakdown_largest(breakdown);
-    const Ceilings *ceilings = &machine->ceilings;
-    LinkCeilings link = result->item.mode == MODE_PINNED ? ceilings->pinned : ceilings->pageable;
+
+    LinkCeilings link = *machine_link(machine, result->item.mode);
     bool is_upload = part == PART_UPLOAD;
     double bytes = is_upload ? breakdown->upload_bytes : breakdown->download_bytes;
     double ceiling = is_upload ? link.upload_bytes_per_s : link.download_bytes_per_s;
@@ -207,7 +207,7 @@ const char *evidence_break_even(const Result *result)
     const char *size = size_text((double)result->item.point.size);
     double calls = result->break_even_calls;
     bool uploads = result->breakdown.upload_bytes != 0;
-    if (result->item.mode == MODE_FIRST_CALL)
+    if (mode_is_first_call(result->item.mode))
         return text_format("at %s, %.0f calls%s repay its start", size, calls,
                            uploads ? " on one upload" : "");
     if (!uploads)

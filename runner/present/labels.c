@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-#include "analyse/contest.h"
+#include "analyse/rounds.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "record/setting.h"
 
 const char *label_series(const Case *item)
 {
@@ -12,23 +13,13 @@ const char *label_series(const Case *item)
         return text_format("%s, %s", case_variant_name(item), mode_names[item->mode]);
     return text_format("%s, %u thread%s%s", case_variant_name(item), item->threads,
                        item->threads == 1 ? "" : "s",
-                       item->mode == MODE_FIRST_CALL ? ", first-call" : "");
-}
-
-const char *label_launch(const Case *item)
-{
-    g_autoptr(GString) label = g_string_new(item->swept_launch ? item->swept_launch : "");
-    g_string_replace(label, "block=", "block ", 1);
-    g_string_replace(label, "grid=", "grid ", 1);
-    g_string_replace(label, "\n", ", ", 1);
-    return text_one_line(label->str);
+                       mode_is_first_call(item->mode) ? ", first-call" : "");
 }
 
 const char *label_case(const Case *item)
 {
-    return text_one_line(item->swept_launch
-                             ? text_format("%s, %s", label_series(item), label_launch(item))
-                             : label_series(item));
+    return text_one_line(item->swept ? text_format("%s, %s", label_series(item), item->swept_label)
+                                     : label_series(item));
 }
 
 const char *label_part(Part part, uint32_t device)
@@ -105,13 +96,14 @@ const char *label_rate(const Point *point, double time_s)
 
 const char *label_method(const Run *run)
 {
-    guint fewest = run_most_rounds(run);
+    guint fewest = G_MAXUINT;
     guint most = 0;
     for (size_t i = 0; i < run->cases->len; i++) {
         const char *reason = NULL;
         if (case_status(run, i, &reason) == STATUS_OK) {
-            fewest = MIN(fewest, run_rounds(run, i)->len);
-            most = MAX(most, run_rounds(run, i)->len);
+            guint counted = run_rounds(run, i)->len - (guint)case_first_counted(run, i);
+            fewest = MIN(fewest, counted);
+            most = MAX(most, counted);
         }
     }
     const char *cache = text_format("%s cache", text_one_line(run->cache ? run->cache : "unknown"));
@@ -120,4 +112,9 @@ const char *label_method(const Run *run)
     if (fewest == most)
         return text_format("%s; 95%% intervals over %u rounds", cache, most);
     return text_format("%s; 95%% intervals over %u to %u rounds", cache, fewest, most);
+}
+
+const char *label_best(const Case *item)
+{
+    return settings_have_knob(item) ? "best setting" : "best launch";
 }

@@ -8,12 +8,12 @@
 // "cpu/tuned, 16 threads", "gpu/cub, pinned"
 const char *label_series(const Case *item);
 
-const char *label_launch(const Case *item); // "block 256, grid 8": those that are swept
-
 const char *label_part(Part part, uint32_t device); // in its side's words
 
-// With the block and grid, where they are swept: "gpu/tuned, pinned, block 256, grid 8"
+// With the settings that are swept: "gpu/tuned, pinned, block 256, grid 8"
 const char *label_case(const Case *item);
+
+const char *label_best(const Case *item); // "best launch"; with a knob, "best setting"
 
 // "histogram, bins = 4"
 const char *label_group(const Run *run, const Point *point);

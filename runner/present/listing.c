@@ -12,15 +12,17 @@ void listing_cases(FILE *out, const Run *run)
         fprintf(out, "%10s %10s  %s", label_bytes((double)item->host_bytes).text,
                 item->device == GX_GPU ? label_bytes((double)item->device_bytes).text : "-",
                 text_one_line(item->id));
-        if (item->skip_reason == run->machine.no_gpu_reason && item->skip_reason)
+        if (item->skip.cause == SKIP_NO_GPU)
             fputs("  skipped", out);
-        else if (item->skip_reason)
-            fprintf(out, "  skipped: %s", text_one_line(item->skip_reason));
+        else if (item->skip.reason)
+            fprintf(out, "  skipped: %s", text_one_line(item->skip.reason));
         fputc('\n', out);
-        skipped += item->skip_reason != NULL;
+        skipped += item->skip.reason != NULL;
     }
-    fprintf(out, "%s: %u case%s, %zu skipped, %u round%s\n", run->name, run->cases->len,
-            run->cases->len == 1 ? "" : "s", skipped, run->rounds, run->rounds == 1 ? "" : "s");
+    fprintf(out, "%s: %u case%s, %zu skipped, %s\n", run->name, run->cases->len,
+            run->cases->len == 1 ? "" : "s", skipped,
+            run->is_race ? "rounds as needed"
+                         : text_format("%u round%s", run->rounds, run->rounds == 1 ? "" : "s"));
 }
 
 static const char *describe_values(const ParamInfo *param)

@@ -6,36 +6,9 @@
 #include "present/evidence.h"
 #include "present/labels.h"
 #include "present/lines.h"
+#include "record/setting.h"
 
 enum { MAX_FAILURES_SHOWN = 10, MAX_SKIPS_SHOWN = 3 };
-
-static const char *explain_flag(const char *flag)
-{
-    static const char *const explanations[][2] = {
-        {FLAG_UNSETTLED, "times were still falling; set warmup to a longer duration"},
-        {FLAG_SHORT_WARMUP,
-         "calls too long for warm-up to rule out a slow start; set warmup to a count"},
-        {FLAG_SYNCHRONISES, "the variant waits for the GPU, so device_time_s includes launch gaps"},
-        {FLAG_OTHER_STREAM,
-         "work ran on a stream that events cannot see, so there is no device_time_s"},
-        {FLAG_OVERSUBSCRIBED, "more threads than usable cores"},
-        {FLAG_BASELINE_INCOMPLETE,
-         "a candidate for the baseline failed, so any speedup may be too high"},
-        {FLAG_BEATS_HARDWARE, "faster than the measured ceilings allow, so work was optimised "
-                              "away, or the workload overstates it"},
-        {FLAG_CPU_LOAD, "other programs were using the same cores"},
-        {FLAG_CPU_STEAL, "the hypervisor gave the cores to others for a part of the time"},
-        {FLAG_GPU_SHARED, "another process was computing on the GPU"},
-        {FLAG_GPU_THROTTLED, "the GPU's clocks were held down by power or heat"},
-        {FLAG_PARTIAL, "fewer rounds than the spec asks for"},
-        {FLAG_IMPRECISE,
-         "an interval is wider than the spec's precision; more rounds would narrow it"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(explanations); i++)
-        if (g_str_equal(explanations[i][0], flag))
-            return explanations[i][1];
-    return "set by the variant; see its workload's docs";
-}
 
 static void add_warning(GArray *lines, const char *text)
 {
@@ -69,16 +42,27 @@ static void add_reference(GArray *lines, const Run *run)
 
 static void add_refinement(GArray *lines, const Run *run)
 {
-    const Refinement *refinement = &run->refinement;
     size_t points = 0;
-    for (size_t i = 1; i < run->cases->len; i++)
-        points += run_case(run, i)->refinement > 0 &&
-                  !point_equal(&run_case(run, i)->point, &run_case(run, i - 1)->point);
+    bool is_added_point = false;
+    const char *counts = NULL;
+    for (size_t i = 1; i < run->cases->len; i++) {
+        const Case *item = run_case(run, i);
+        if (!point_same_problem(&item->point, &run_case(run, i - 1)->point)) {
+            is_added_point = item->refinement > 0;
+            points += is_added_point;
+        }
+        if (item->refinement > 0 && !is_added_point)
+            counts = text_add_word(counts, ", ", text_format("%u", item->threads));
+    }
     if (points > 0)
         lines_add(lines, LINE_CONTEXT, NULL,
                   text_format("Refinement added %zu point%s near the crossings.", points,
                               points == 1 ? "" : "s"));
-    if (refinement->end == REFINEMENT_OUT_OF_TIME)
+    if (counts)
+        lines_add(
+            lines, LINE_CONTEXT, NULL,
+            text_format("Near the crossings these thread counts were tried too: %s.", counts));
+    if (run->refinement.end == REFINEMENT_OUT_OF_TIME && run->state == RUN_FINISHED)
         lines_add(lines, LINE_CONTEXT, NULL,
                   "More sizes near a crossing would narrow it, but refinement may add only a third "
                   "to a run's time.");
@@ -103,11 +87,13 @@ static void add_failures(GArray *lines, const GArray *results)
 {
     size_t count = 0;
     bool at_refined_size = false;
+    bool may_be_a_knob = false;
     for (guint i = 0; i < results->len; i++) {
         const Result *result = &g_array_index(results, Result, i);
         if (!status_is_failure(result->status))
             continue;
         at_refined_size |= result->item.refinement > 0;
+        may_be_a_knob |= result->status == STATUS_WRONG && settings_have_knob(&result->item);
         if (++count <= MAX_FAILURES_SHOWN)
             add_warning(lines, text_format("%s: %s: %s", status_names[result->status],
                                            result->item.id, result->reason ? result->reason : ""));
@@ -116,18 +102,24 @@ static void add_failures(GArray *lines, const GArray *results)
         add_warning(
             lines, text_format("%zu more failures are in results.csv", count - MAX_FAILURES_SHOWN));
     if (at_refined_size)
-        add_warning(lines, "a case failed at a size that refinement added; if its code needs "
-                           "special sizes, say so in where, or set refine: false");
+        add_warning(
+            lines,
+            "a case failed at a size that refinement added, or at a thread count; if its code "
+            "needs special ones, say so in where, or set refine: false and cpu.threads");
+    if (may_be_a_knob)
+        add_warning(lines,
+                    "all the values of a knob are checked against one reference; take a parameter "
+                    "out of tune if it changes the right outputs");
 }
 
 // A missing GPU has been said once already.
-static void add_skips(GArray *lines, const Run *run, const GArray *results)
+static void add_skips(GArray *lines, const GArray *results)
 {
     g_autoptr(GHashTable) reasons = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < results->len; i++) {
         const Result *result = &g_array_index(results, Result, i);
         if (result->status != STATUS_SKIPPED || !result->reason ||
-            result->reason == run->machine.no_gpu_reason)
+            result->skip_cause == SKIP_NO_GPU)
             continue;
         if (g_hash_table_add(reasons, (char *)result->reason) &&
             g_hash_table_size(reasons) <= MAX_SKIPS_SHOWN)
@@ -137,26 +129,29 @@ static void add_skips(GArray *lines, const Run *run, const GArray *results)
         add_warning(lines, "the other reasons for skipping are in results.csv");
 }
 
+static bool has_word(Flags flags, const char *word)
+{
+    return flags.words && text_add_word(flags.words, ";", word) == flags.words;
+}
+
 static void add_flags(GArray *lines, const GArray *results)
 {
-    const char *all = NULL;
+    Flags all = {0};
     for (guint i = 0; i < results->len; i++)
-        all = flags_add(all, g_array_index(results, Result, i).flags);
-    g_auto(GStrv) flags = g_strsplit(all ? all : "", ";", -1);
-    for (char **flag = flags; *flag; flag++) {
-        if (g_str_equal(*flag, FLAG_REFINED) || g_str_equal(*flag, FLAG_TENSOR_CORES))
-            continue; // facts, not warnings
+        flags_merge(&all, g_array_index(results, Result, i).flags);
+    g_auto(GStrv) words = g_strsplit(all.words ? all.words : "", ";", -1);
+    for (char **word = words; *word; word++) {
         size_t count = 0;
         const Result *last = NULL;
         for (guint i = 0; i < results->len; i++)
-            if (flags_have(g_array_index(results, Result, i).flags, *flag)) {
+            if (has_word(g_array_index(results, Result, i).flags, *word)) {
                 last = &g_array_index(results, Result, i);
                 count++;
             }
-        if (last)
-            add_warning(lines, text_format("%zu flagged %s (%s%s): %s", count, *flag,
+        if (last && flag_warning(*word))
+            add_warning(lines, text_format("%zu flagged %s (%s%s): %s", count, *word,
                                            count > 1 ? "such as " : "",
-                                           case_variant_name(&last->item), explain_flag(*flag)));
+                                           case_variant_name(&last->item), flag_warning(*word)));
     }
 }
 
@@ -173,6 +168,6 @@ void notes_add(GArray *lines, const Analysis *analysis)
         add_warning(lines, "this run did not finish, so its results are partial");
     add_weakness(lines, analysis);
     add_failures(lines, analysis->results);
-    add_skips(lines, analysis->run, analysis->results);
+    add_skips(lines, analysis->results);
     add_flags(lines, analysis->results);
 }

@@ -32,14 +32,14 @@ static void append_time_left(GString *line, double left_s)
         g_string_append_printf(line, "about %.0f min left", left_s / 60);
 }
 
-static void draw_bar(FILE *out, const Pace *pace, GString *line, double done)
+static void draw_bar(FILE *out, const Eta *eta, GString *line, double done)
 {
     g_string_prepend(line, "] ");
     for (int cell = BAR_CELLS; cell > 0; cell--)
         g_string_prepend_c(line, cell <= done * BAR_CELLS ? '#' : '.');
     g_string_prepend_c(line, '[');
-    g_string_append_printf(line, ": %s %s", label_count(pace->current->point.size).text,
-                           text_one_line(label_series(pace->current)));
+    g_string_append_printf(line, ": %s %s", label_count(eta->current->point.size).text,
+                           text_one_line(label_series(eta->current)));
     struct winsize window = {0};
     ioctl(fileno(out), TIOCGWINSZ, &window);
     glong columns = window.ws_col > 1 ? window.ws_col : DEFAULT_COLUMNS;
@@ -48,31 +48,31 @@ static void draw_bar(FILE *out, const Pace *pace, GString *line, double done)
     fprintf(out, CLEAR_LINE "%s", fitted);
 }
 
-void progress_show(const Pace *pace, void *context)
+void progress_show(const Eta *eta, void *context)
 {
     Progress *progress = context;
     double now_s = clock_now_s();
     bool is_due =
-        pace->round != progress->shown_round ||
+        eta->batch != progress->shown_batch ||
         now_s - progress->shown_at_s >= (progress->on_terminal ? TERMINAL_EVERY_S : LOG_EVERY_S);
     if (!progress->out || !is_due)
         return;
-    progress->shown_round = pace->round;
+    progress->shown_batch = eta->batch;
     progress->shown_at_s = now_s;
-    double left_s = pace_time_left_s(pace, now_s);
-    double taken_s = now_s - pace->began_s;
+    double left_s = eta_time_left_s(eta);
+    double taken_s = now_s - eta->began_s;
     g_autoptr(GString) line = g_string_new("");
-    g_string_printf(line, "%sround %u of %u, ", pace->is_refining ? "refining, " : "", pace->round,
-                    pace->rounds);
+    g_string_printf(line, "%sround %u of %u, ", eta->is_refining ? "refining, " : "", eta->batch,
+                    eta->batches);
     append_time_left(line, left_s);
     if (progress->on_terminal)
-        draw_bar(progress->out, pace, line, isnan(left_s) ? 0 : taken_s / (taken_s + left_s));
+        draw_bar(progress->out, eta, line, isnan(left_s) ? 0 : taken_s / (taken_s + left_s));
     else
         fprintf(progress->out, "%s\n", line->str);
 }
 
 void progress_end(Progress *progress)
 {
-    if (progress->on_terminal && progress->shown_round > 0)
+    if (progress->on_terminal && progress->shown_batch > 0)
         fputs(CLEAR_LINE, progress->out);
 }

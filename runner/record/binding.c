@@ -52,11 +52,11 @@ static const Field work_fields[] = {
 static const Binding empty; // what the reader starts from
 
 // A value travels as its bits, whichever kind it is.
-static json_t *call_to_json(const BoundCall *call)
+json_t *bound_call_to_json(const BoundCall *call)
 {
     json_t *object = fields_changes_to_json(call_fields, call, &empty.call);
     json_t *args = json_array();
-    for (size_t i = 0; call->module && i < MAX_ARGS; i++)
+    for (size_t i = 0; call->name && i < MAX_ARGS; i++)
         json_array_append_new(args, json_integer(call->args[i].i));
     json_object_set_new(object, "args", args);
     return object;
@@ -80,8 +80,8 @@ json_t *binding_to_json(const Binding *binding)
             buffers, fields_changes_to_json(buffer_fields, &binding->buffers[i], empty.buffers));
     json_object_update_new(object,
                            json_pack("{sb so so so}", "is_declared", binding->is_declared,
-                                     "buffers", buffers, "call", call_to_json(&binding->call),
-                                     "reference", call_to_json(&binding->reference)));
+                                     "buffers", buffers, "call", bound_call_to_json(&binding->call),
+                                     "reference", bound_call_to_json(&binding->reference)));
     return object;
 }
 

@@ -49,6 +49,7 @@ typedef struct {
     BoundCall call, reference;
 } Binding;
 
+json_t *bound_call_to_json(const BoundCall *call);
 json_t *binding_to_json(const Binding *binding);
 void binding_from_json(const json_t *object, Binding *binding); // NULL gives an empty one
 

@@ -6,13 +6,12 @@
 #include "base/text.h"
 
 const char *const device_names[] = {"cpu", "gpu", NULL};
-const char *const mode_names[] = {"", "resident", "pinned", "pageable", "first-call", NULL};
 const char *const arithmetic_names[] = {"", "f32", "f64", "i64", NULL};
 
 const Field case_fields[] = {
     FIELD_AS("case", Case, id, FIELD_TEXT),
     CASE_FIELDS(Case, ),
-    FIELD(Case, launch, FIELD_TEXT),
+    FIELD_BY(launch_codec, Case, launch),
     FIELD_AS("items", Case, point.items, FIELD_REAL),
     FIELD_AS("bytes", Case, point.bytes, FIELD_REAL),
     FIELD_AS("flops", Case, point.flops, FIELD_REAL),
@@ -20,7 +19,8 @@ const Field case_fields[] = {
     {"arithmetic", FIELD_CHOICE, offsetof(Case, point.arithmetic), arithmetic_names, true},
     FIELD_ADDED("refinement", Case, refinement, FIELD_POSITIVE),
     FIELD_ADDED("rounds", Case, rounds, FIELD_POSITIVE),
-    FIELD(Case, skip_reason, FIELD_TEXT),
+    SKIP_CAUSE_FIELD(Case, skip.cause),
+    FIELD_AS("skip_reason", Case, skip.reason, FIELD_TEXT),
     FIELD(Case, host_bytes, FIELD_U64),
     FIELD(Case, device_bytes, FIELD_U64),
     {0},
@@ -36,19 +36,40 @@ double point_work(const Point *point)
     return fmax((double)point->size, fmax(point->items, fmax(point->bytes, point->flops)));
 }
 
+bool point_same_problem(const Point *a, const Point *b)
+{
+    for (size_t i = 0; a->params[i]; i++)
+        if (a->params[i] != b->params[i] && !point_has_knob(a, i))
+            return false;
+    return a->size == b->size;
+}
+
+GPtrArray *case_id_parts(const Case *item, const char *workload, const char *const *param_names)
+{
+    GPtrArray *parts = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(parts, g_strdup(workload));
+    for (size_t i = 0; param_names[i]; i++)
+        g_ptr_array_add(parts, g_strconcat(param_names[i], "=", item->point.params[i], NULL));
+    g_ptr_array_add(parts, g_strdup_printf("size=%" PRIu64, item->point.size));
+    g_ptr_array_add(parts, g_strdup(device_names[item->device]));
+    g_ptr_array_add(parts, g_strdup(item->variant));
+    if (item->launch.block)
+        g_ptr_array_add(parts, g_strconcat("block=", item->launch.block, NULL));
+    if (item->launch.grid)
+        g_ptr_array_add(parts, g_strconcat("grid=", item->launch.grid, NULL));
+    if (item->device == GX_CPU)
+        g_ptr_array_add(parts, g_strdup_printf("threads=%" PRIu32, item->threads));
+    if (*mode_names[item->mode])
+        g_ptr_array_add(parts, g_strdup(mode_names[item->mode]));
+    return parts;
+}
+
 const char *case_make_id(const Case *item, const char *workload, const char *const *param_names)
 {
-    g_autoptr(GString) id = g_string_new(workload);
-    for (size_t i = 0; param_names[i]; i++)
-        g_string_append_printf(id, "/%s=%s", param_names[i], item->point.params[i]);
-    g_string_append_printf(id, "/size=%" PRIu64 "/%s", item->point.size, case_variant_name(item));
-    if (item->launch)
-        g_string_append_printf(id, "/%s", item->launch);
-    if (item->device == GX_CPU)
-        g_string_append_printf(id, "/threads=%" PRIu32, item->threads);
-    if (item->mode != MODE_CPU)
-        g_string_append_printf(id, "/%s", mode_names[item->mode]);
-    return text_keep(id->str);
+    g_autoptr(GPtrArray) parts = case_id_parts(item, workload, param_names);
+    g_ptr_array_add(parts, NULL);
+    g_autofree char *id = g_strjoinv("/", (char **)parts->pdata);
+    return text_keep(id);
 }
 
 const char *case_variant_name(const Case *item)

@@ -7,14 +7,13 @@
 #include "base/fields.h"
 #include "gpuexp.h"
 #include "record/ceilings.h"
+#include "record/launch.h"
+#include "record/mode.h"
+#include "record/skip.h"
 
 enum { MAX_PARAMS = MAX_FIELD_TEXTS - 1 };
 
-// A CPU case has MODE_CPU or MODE_FIRST_CALL.
-typedef enum { MODE_CPU, MODE_RESIDENT, MODE_PINNED, MODE_PAGEABLE, MODE_FIRST_CALL } Mode;
-
 extern const char *const device_names[]; // by GX_CPU and GX_GPU
-extern const char *const mode_names[];
 extern const char *const arithmetic_names[];
 
 typedef struct {
@@ -23,6 +22,7 @@ typedef struct {
     double items, bytes, flops;          // the work of one call; NaN where it has no meaning
     double output_bytes;
     Arithmetic arithmetic; // what its flops are
+    uint32_t knobs;        // a bit for each parameter that the spec tunes
 } Point;
 
 typedef struct {
@@ -32,13 +32,14 @@ typedef struct {
     const char *variant;
     uint32_t threads;           // zero on the GPU
     uint32_t block[3], grid[3]; // as launched; zero where the variant does not say
-    const char *launch;         // the block and grid as the spec asked for them
-    const char *swept_launch;   // the part of that which differs among the variant's cases
+    Launch launch;
+    uint32_t swept;          // a bit for each Setting that differs among the variant's cases
+    const char *swept_label; // those, for readers: "block 256, tile 4"
     Mode mode;
     uint64_t host_bytes, device_bytes;
-    const char *skip_reason;
-    uint32_t refinement; // the pass that added its size; zero for the spec's own
-    uint32_t rounds;     // as chosen for the run's precision; zero until then
+    Skip skip;
+    uint32_t refinement; // the pass that added it; zero for the spec's own
+    uint32_t rounds;     // as the policies have chosen; zero for the run's
 } Case;
 
 // The columns that say which case a row is about. `of` is the Case member, with its dot.
@@ -60,11 +61,19 @@ typedef struct {
 
 extern const Field case_fields[];
 
+static inline bool point_has_knob(const Point *point, size_t param)
+{
+    return point->knobs >> param & 1;
+}
+
 bool point_equal(const Point *a, const Point *b);
+// Whether they differ in knobs at most, and so have the same inputs and right outputs.
+bool point_same_problem(const Point *a, const Point *b);
 double point_work(const Point *point); // a rough measure of what a call costs
 
 // Such as histogram/bins=4/type=u8/size=1024/gpu/tuned/block=256/pinned.
 const char *case_make_id(const Case *item, const char *workload, const char *const *param_names);
+GPtrArray *case_id_parts(const Case *item, const char *workload, const char *const *param_names);
 const char *case_variant_name(const Case *item); // gpu/cub
 
 #endif

@@ -68,3 +68,9 @@ const char *machine_label(const Machine *machine)
     return machine_is_real(machine) ? label
                                     : text_format("%s (%s back end)", label, machine->backend);
 }
+
+const LinkCeilings *machine_link(const Machine *machine, Mode mode)
+{
+    return mode_table[mode].home == PLACE_PINNED ? &machine->ceilings.pinned
+                                                 : &machine->ceilings.pageable;
+}

@@ -5,6 +5,7 @@
 #include "base/fields.h"
 #include "record/ceilings.h"
 #include "record/gpu.h"
+#include "record/mode.h"
 
 typedef struct {
     const char *name;
@@ -27,5 +28,7 @@ bool machine_is_real(const Machine *machine); // and not a test device
 
 // The GPU, the CPU and the usable cores: what "the same hardware" means.
 const char *machine_label(const Machine *machine);
+
+const LinkCeilings *machine_link(const Machine *machine, Mode mode); // that its transfers cross
 
 #endif

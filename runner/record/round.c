@@ -7,6 +7,15 @@
 const char *const status_names[] = {"ok",      "skipped", "wrong", "crashed",
                                     "timeout", "pending", NULL};
 
+#define AS_INFO(id, member, sides, stand_in, meter) {offsetof(Round, member), sides, stand_in},
+static const struct {
+    size_t offset;
+    Sides sides;
+    Metric stand_in;
+} metrics[METRIC_COUNT] = {{offsetof(Round, median_s), ON_BOTH}, EACH_METERED_METRIC(AS_INFO)};
+
+#define AS_FIELD(id, member, ...) FIELD_ADDED(#member, Round, member, FIELD_MEASURED),
+
 // The last column feeds no result, so a row cut off inside it does no harm.
 const Field round_fields[] = {
     FIELD_AS("case", Round, case_id, FIELD_TEXT),
@@ -14,14 +23,14 @@ const Field round_fields[] = {
     FIELD(Round, started, FIELD_TEXT),
     FIELD_OF(Round, status, status_names),
     FIELD(Round, reason, FIELD_TEXT),
-    FIELD(Round, flags, FIELD_TEXT),
+    FIELD_BY(flags_codec, Round, flags),
     FIELD(Round, samples, FIELD_U32),
     FIELD_AS("batch", Round, calls, FIELD_POSITIVE),
     FIELD_ADDED("visits", Round, visits, FIELD_POSITIVE),
     FIELD(Round, median_s, FIELD_MEASURED),
     FIELD(Round, min_s, FIELD_MEASURED),
     FIELD(Round, max_s, FIELD_MEASURED),
-    FIELD(Round, device_time_s, FIELD_MEASURED),
+    EACH_METERED_METRIC(AS_FIELD) // a column each
     FIELD(Round, first_call_s, FIELD_MEASURED),
     FIELD_ADDED("load_s", Round, steps.load_s, FIELD_MEASURED),
     FIELD_ADDED("context_s", Round, steps.context_s, FIELD_MEASURED),
@@ -35,6 +44,9 @@ const Field round_fields[] = {
     FIELD(Round, warmup_calls, FIELD_U64),
     FIELD_ADDED("slow_laps", Round, slow_laps, FIELD_POSITIVE),
     FIELD_ADDED("setup_s", Round, setup_s, FIELD_MEASURED),
+    FIELD_ADDED("sweep_batch", Round, batch, FIELD_POSITIVE),
+    FIELD_ADDED("heat", Round, is_heat, FIELD_POSITIVE),
+    SKIP_CAUSE_FIELD(Round, skip_cause),
     FIELD(Round, prepare_s, FIELD_MEASURED),
     FIELD(Round, verify_s, FIELD_MEASURED),
     FIELD(Round, warmup_s, FIELD_MEASURED),
@@ -45,7 +57,10 @@ const Field round_fields[] = {
 Round round_without_times(Status status, const char *reason)
 {
     Round round = {.status = status, .reason = text_keep(reason)};
-    round.median_s = round.min_s = round.max_s = round.device_time_s = round.first_call_s = NAN;
+    round.skip_cause = status == STATUS_SKIPPED ? SKIP_OTHER : SKIP_NONE;
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++)
+        *round_metric(&round, metric) = NAN;
+    round.min_s = round.max_s = round.first_call_s = NAN;
     round.prepare_s = round.verify_s = round.warmup_s = round.sampling_s = round.setup_s = NAN;
     round.steps = (Steps){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     return round;
@@ -56,15 +71,26 @@ double round_own_time_s(const Round *round)
     return fmax(round->prepare_s + round->verify_s + round->warmup_s + round->sampling_s, 0);
 }
 
-const char *flags_add(const char *flags, const char *more)
+Round round_skipped(Skip skip)
 {
-    g_auto(GStrv) words = g_strsplit(more ? more : "", ";", -1);
-    for (char **word = words; *word; word++)
-        flags = text_add_word(flags, ";", *word);
-    return flags;
+    Round round = round_without_times(STATUS_SKIPPED, skip.reason);
+    round.skip_cause = skip.cause;
+    flags_add_if(&round.flags, skip.cause == SKIP_AFTER_TIMEOUT, FLAG_AFTER_TIMEOUT);
+    return round;
 }
 
-bool flags_have(const char *flags, const char *flag)
+double *round_metric(Round *round, Metric metric)
 {
-    return flags && text_add_word(flags, ";", flag) == flags;
+    return G_STRUCT_MEMBER_P(round, metrics[metric].offset);
+}
+
+bool metric_is_measured_on(Metric metric, uint32_t device)
+{
+    return metrics[metric].sides & 1U << device;
+}
+
+double round_value(const Round *round, Metric metric, uint32_t device)
+{
+    return *round_metric((Round *)round,
+                         metric_is_measured_on(metric, device) ? metric : metrics[metric].stand_in);
 }

@@ -5,6 +5,9 @@
 #include <stdint.h>
 
 #include "base/fields.h"
+#include "record/flags.h"
+#include "record/metric.h"
+#include "record/skip.h"
 
 typedef enum {
     STATUS_OK,
@@ -22,25 +25,6 @@ static inline bool status_is_failure(Status status)
     return status == STATUS_WRONG || status == STATUS_CRASHED || status == STATUS_TIMEOUT;
 }
 
-#define FLAG_UNSETTLED "unsettled"
-#define FLAG_SHORT_WARMUP "short-warmup"
-#define FLAG_AFTER_TIMEOUT "after-timeout" // on a round skipped because a smaller size timed out
-#define FLAG_SYNCHRONISES "synchronises"
-#define FLAG_OTHER_STREAM "other-stream"
-#define FLAG_OVERSUBSCRIBED "oversubscribed"
-#define FLAG_BASELINE_INCOMPLETE "baseline-incomplete"
-#define FLAG_PARTIAL "partial"
-#define FLAG_IMPRECISE "imprecise"
-#define FLAG_CPU_LOAD "cpu-load"
-#define FLAG_CPU_STEAL "cpu-steal"
-#define FLAG_GPU_SHARED "gpu-shared"
-#define FLAG_GPU_THROTTLED "gpu-throttled"
-#define FLAG_REFINED "refined"
-#define FLAG_BEATS_HARDWARE "beats-hardware"
-#define FLAG_TENSOR_CORES "tensor-cores" // a variant's own word
-
-#define SKIPPED_BY_PREDICTION "smaller sizes predict" // how such a reason begins
-
 // The steps of a call, each timed by itself. NaN where it has no such step, or was not split.
 typedef struct {
     double load_s, context_s, allocation_s, handles_s; // of a first call
@@ -50,13 +34,18 @@ typedef struct {
 
 typedef struct {
     const char *case_id;
-    uint32_t round; // from 1
+    uint32_t round;   // the case's own count, from 1
+    uint32_t batch;   // of the sweep, from 1. Cases pair by it
+    uint32_t is_heat; // a brief round, which only chooses the settings that go on
     const char *started;
     Status status;
-    const char *reason, *flags;
+    const char *reason;
+    SkipCause skip_cause;
+    Flags flags;
     uint32_t samples, calls; // a sample is the mean of `calls` calls
     uint32_t visits;         // among which the samples are shared
-    double median_s, min_s, max_s, device_time_s, first_call_s;
+    double median_s, min_s, max_s, first_call_s;
+    EACH_METERED_METRIC(METRIC_AS_MEMBER)
     Steps steps;
     uint64_t warmup_calls;
     double prepare_s, verify_s, warmup_s, sampling_s; // where the round's own time went
@@ -69,10 +58,13 @@ extern const Field round_fields[];
 // A round with no figures.
 Round round_without_times(Status status, const char *reason);
 
-double round_own_time_s(const Round *round); // from preparing to the last check
+Round round_skipped(Skip skip);
 
-// Adds each of `more`, a list joined by semicolons, to `flags`.
-const char *flags_add(const char *flags, const char *more);
-bool flags_have(const char *flags, const char *flag);
+double *round_metric(Round *round, Metric metric);
+bool metric_is_measured_on(Metric metric, uint32_t device);
+// The metric, or the one that stands in for it on that side.
+double round_value(const Round *round, Metric metric, uint32_t device);
+
+double round_own_time_s(const Round *round); // from preparing to the last check
 
 #endif

@@ -24,17 +24,19 @@ void run_free(Run *run)
     g_free(run);
 }
 
-void run_set_case(Run *run, size_t index, const Case *item)
-{
-    *run_case(run, index) = *item;
-    run->most_chosen_rounds = MAX(run->most_chosen_rounds, item->rounds);
-}
-
 void run_add_case(Run *run, const Case *item)
 {
-    g_array_set_size(run->cases, run->cases->len + 1);
-    run_set_case(run, run->cases->len - 1, item);
+    g_array_append_vals(run->cases, item, 1);
     g_ptr_array_add(run->measured, g_array_new(FALSE, FALSE, sizeof(Round)));
+}
+
+void run_add_round(Run *run, size_t index, const Round *round)
+{
+    guint place = run_rounds(run, index)->len;
+    while (place > 0 && run_round(run, index, place - 1)->round > round->round)
+        place--;
+    g_array_insert_vals(run_rounds(run, index), place, round, 1);
+    run->batches = MAX(run->batches, round->batch);
 }
 
 void run_keep_cases(Run *run, const bool *kept)
@@ -82,40 +84,6 @@ void run_sort_cases(Run *run)
     }
 }
 
-// "block=256" or "grid=8"; NULL where the variant chooses.
-static const char *launch_part(const Case *item, bool of_grid)
-{
-    const char *grid = item->launch ? strstr(item->launch, "grid=") : NULL;
-    if (of_grid || !item->launch || grid == item->launch)
-        return of_grid ? text_keep(grid) : NULL;
-    return grid ? text_format("%.*s", (int)(grid - 1 - item->launch), item->launch) : item->launch;
-}
-
-void run_find_swept_launches(Run *run)
-{
-    for (int of_grid = 0; of_grid < 2; of_grid++) {
-        g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
-        g_autoptr(GHashTable) swept = g_hash_table_new(NULL, NULL);
-        for (size_t i = 0; i < run->cases->len; i++) {
-            const Case *item = run_case(run, i);
-            char *variant = (char *)case_variant_name(item);
-            if (!g_hash_table_contains(firsts, variant))
-                g_hash_table_insert(firsts, variant, (char *)launch_part(item, of_grid));
-            else if (g_hash_table_lookup(firsts, variant) != launch_part(item, of_grid))
-                g_hash_table_add(swept, variant);
-        }
-        for (size_t i = 0; i < run->cases->len; i++) {
-            Case *item = run_case(run, i);
-            const char *part = launch_part(item, of_grid);
-            if (g_hash_table_contains(swept, case_variant_name(item)))
-                item->swept_launch = text_add_word(item->swept_launch, "\n",
-                                                   part      ? part
-                                                   : of_grid ? "grid=auto"
-                                                             : "block=auto");
-        }
-    }
-}
-
 const char *run_group_label(const Run *run, const Point *point, const char *omitted)
 {
     g_autoptr(GString) label = g_string_new("");
@@ -130,9 +98,22 @@ const char *run_group_label(const Run *run, const Point *point, const char *omit
 
 const char *run_series_key(const Run *run, const Case *item, const char *omitted_param)
 {
-    return text_format("%s|%u|%s|%u|%s|%u", run_group_label(run, &item->point, omitted_param),
-                       item->device, item->variant, item->threads, item->launch ? item->launch : "",
-                       item->mode);
+    g_autoptr(GString) key = g_string_new(run_group_label(run, &item->point, omitted_param));
+    const char *launch = launch_codec.to_text(&item->launch);
+    g_string_append_printf(key, "|%u|%s|%u|%s|%u", item->device, item->variant, item->threads,
+                           launch ? launch : "", item->mode);
+    for (size_t i = 0; run->param_names[i]; i++)
+        if (point_has_knob(&item->point, i))
+            g_string_append_printf(key, "\n%s", item->point.params[i]);
+    return text_keep(key->str);
+}
+
+uint32_t run_knobs(const Run *run)
+{
+    uint32_t knobs = 0;
+    for (size_t i = 0; run->param_names[i]; i++)
+        knobs |= (uint32_t)(name_index(run->knob_names, run->param_names[i]) >= 0) << i;
+    return knobs;
 }
 
 const char *time_now_utc(void)
@@ -152,4 +133,12 @@ bool run_has_one_size(const Run *run)
             return false;
     }
     return true;
+}
+
+size_t run_first_of_problem(const Run *run, size_t index)
+{
+    const Point *point = &run_case(run, index)->point;
+    while (index > 0 && point_same_problem(&run_case(run, index - 1)->point, point))
+        index--;
+    return index;
 }

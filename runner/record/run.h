@@ -6,7 +6,7 @@
 #include "record/machine.h"
 #include "record/round.h"
 
-enum { MAX_ROUNDS = 1000, MAX_SHARDS = 1000 };
+enum { MAX_ROUNDS = 1000, MAX_BATCHES = 20 * MAX_ROUNDS, MAX_SHARDS = 1000 };
 
 typedef enum { BASELINE_AUTO, BASELINE_BEST, BASELINE_VARIANT, BASELINE_PARAM } BaselineKind;
 
@@ -36,10 +36,14 @@ typedef struct {
 typedef struct {
     const char *name, *title, *workload, *libraries;
     const char *param_names[MAX_FIELD_TEXTS];
-    const char *swept_names[MAX_FIELD_TEXTS]; // the parameters with more than one value
-    uint32_t rounds;
-    double precision;            // the half-width that the spec asks for, as a fraction; or zero
-    uint32_t most_chosen_rounds; // the largest of the cases' own `rounds`
+    const char *swept_names[MAX_FIELD_TEXTS]; // the parameters with several values, but for knobs
+    const char *knob_names[MAX_FIELD_TEXTS];
+    uint32_t rounds;              // the spec's number; in a race, what a case in doubt gets
+    uint32_t is_race;             // the spec has `rounds: auto`
+    uint32_t is_judged;           // it will be compared, so no case may have fewer than `rounds`
+    double precision;             // the half-width that the spec asks for, as a fraction; or zero
+    uint32_t precision_is_chosen; // each case's `rounds` for it are fixed
+    uint32_t batches;             // the latest in which a round was measured
     const char *cache;
     const char *reference; // the variant that the others were compared with, if it is one
     Baseline baseline;
@@ -61,14 +65,12 @@ void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
 void run_add_case(Run *run, const Case *item);
-void run_set_case(Run *run, size_t index, const Case *item); // which keeps most_chosen_rounds true
 
+void run_add_round(Run *run, size_t index, const Round *round); // in its place among the case's
 void run_keep_cases(Run *run, const bool *kept); // a mark for each; it has no rounds yet
 
 // Puts cases that were added at the end in their places. Pointers to cases do not survive it.
 void run_sort_cases(Run *run);
-
-void run_find_swept_launches(Run *run); // sets each case's swept_launch
 
 static inline Case *run_case(const Run *run, size_t index)
 {
@@ -85,14 +87,14 @@ static inline GArray *run_rounds(const Run *run, size_t index)
     return g_ptr_array_index(run->measured, index);
 }
 
-static inline uint32_t run_rounds_wanted(const Run *run, const Case *item)
+static inline const Round *run_round(const Run *run, size_t index, size_t place)
 {
-    return MAX(run->rounds, item->rounds);
+    return &g_array_index(run_rounds(run, index), Round, place);
 }
 
-static inline uint32_t run_most_rounds(const Run *run)
+static inline uint32_t run_rounds_wanted(const Run *run, const Case *item)
 {
-    return MAX(run->rounds, run->most_chosen_rounds);
+    return item->rounds ? item->rounds : run->rounds;
 }
 
 // "bins = 4, type = u8": the swept parameters' values, but for `omitted`. Empty if there are none.
@@ -100,6 +102,10 @@ const char *run_group_label(const Run *run, const Point *point, const char *omit
 
 // The same for all cases that differ only in size.
 const char *run_series_key(const Run *run, const Case *item, const char *omitted_param);
+
+size_t run_first_of_problem(const Run *run,
+                            size_t index); // of the cases whose points differ in knobs at most
+uint32_t run_knobs(const Run *run);        // as a Point has them
 
 bool run_has_one_size(const Run *run); // for each set of parameter values, as data sets have
 

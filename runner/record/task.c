@@ -13,6 +13,11 @@ static const Field task_fields[] = {
     FIELD(Task, cores, FIELD_U32),
     FIELD(Task, expected_s, FIELD_REAL),
     FIELD(Task, slow_laps, FIELD_U32),
+    FIELD(Task, item.point.knobs, FIELD_U32),
+    FIELD(Task, is_heat, FIELD_U32),
+    FIELD(Task, page_threads, FIELD_U32),
+    FIELD(Task, follows_other_work, FIELD_U32),
+    FIELD(Task, sibling_contexts, FIELD_U32),
     FIELD(Task, revisit.samples, FIELD_U32),
     FIELD(Task, revisit.calls, FIELD_U32),
     FIELD(Task, revisit.leaves_its_stream, FIELD_U32),
@@ -34,4 +39,21 @@ Task task_from_json(const json_t *object)
     fields_from_json(task_fields, object, &task);
     fields_from_json(case_fields, json_object_get(object, "case"), &task.item);
     return task;
+}
+
+static const Field visit_fields[] = {FIELD(Visit, leaves_its_stream, FIELD_U32), {0}};
+
+json_t *visit_to_json(const Visit *visit)
+{
+    json_t *object = fields_to_json(round_fields, &visit->round);
+    json_object_update_new(object, fields_to_json(visit_fields, visit));
+    return object;
+}
+
+Visit visit_from_json(const json_t *object)
+{
+    Visit visit = {0};
+    fields_from_json(round_fields, object, &visit.round);
+    fields_from_json(visit_fields, object, &visit);
+    return visit;
 }

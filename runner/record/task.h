@@ -4,6 +4,7 @@
 
 #include "record/binding.h"
 #include "record/case.h"
+#include "record/round.h"
 
 typedef enum { CACHE_WARM, CACHE_COLD } CachePolicy;
 typedef enum { WARMUP_AUTO, WARMUP_CALLS, WARMUP_SECONDS } WarmupKind;
@@ -38,6 +39,10 @@ typedef struct {
     const Binding *binding; // in the parent; a worker keeps it in its Module
     bool is_for_profiler;
     Revisit revisit;
+    uint32_t is_heat;
+    uint32_t page_threads;       // how many must touch the host's pages first; zero for `cores`
+    uint32_t follows_other_work; // of this run's, in another process
+    uint32_t sibling_contexts;   // on the GPU, of this run's other workers
 } Task;
 
 static inline bool task_is_revisit(const Task *task)
@@ -54,6 +59,15 @@ typedef enum {
     PHASE_REFERENCE,
     PHASE_COUNT
 } Phase;
+
+// What a worker answers: one visit's share of a round.
+typedef struct {
+    Round round;
+    uint32_t leaves_its_stream; // for the round's later visits
+} Visit;
+
+json_t *visit_to_json(const Visit *visit);
+Visit visit_from_json(const json_t *object);
 
 json_t *task_to_json(const Task *task);
 Task task_from_json(const json_t *object);

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "runtime/data_file.h"
+#include "workload/worker.h"
 
 Code *code_new(const Spec *spec)
 {
@@ -208,11 +209,18 @@ static const char *missing_for(const Code *code, const OwnVariant *variant)
     return open->runtime->missing(open->state, variant);
 }
 
-const char *code_plan_case(Code *code, const Case *item, Problems *problems)
+static const char *call_identity(const char *loaded, const BoundCall *call)
+{
+    g_autoptr(json_t) values = bound_call_to_json(call);
+    g_autofree char *text = json_dumps(values, JSON_COMPACT);
+    return text_format("%s %s", loaded, text);
+}
+
+const char *code_plan_case(Code *code, const Case *item, const char **identity, Problems *problems)
 {
     const OwnVariant *variant = own_variant_of(code, item);
     const OwnVariant *reference = code->reference;
-    BoundCall unused;
+    BoundCall call;
     if (!variant)
         return NULL;
     if (missing_for(code, variant))
@@ -222,13 +230,14 @@ const char *code_plan_case(Code *code, const Case *item, Problems *problems)
                            missing_for(code, reference));
     if (reference && reference != variant && reference->device == GX_CPU) {
         Case checker = cpu_reference_at(code, &item->point, code->spec->usable_cores);
-        bind_call(code, reference, &checker, &unused, problems);
+        bind_call(code, reference, &checker, &call, problems);
     }
     if (problems->count > 0) // the variant's own call would only repeat them
         return NULL;
-    return bind_call(code, variant, item, &unused, problems)
-               ? NULL
-               : "it needs a build that the spec's own sizes did not";
+    const char *loaded = bind_call(code, variant, item, &call, problems);
+    if (loaded && item->point.knobs)
+        *identity = call_identity(loaded, &call);
+    return loaded ? NULL : "it needs a build that the spec's own sizes did not";
 }
 
 static const char *point_key(const Point *point)
@@ -238,24 +247,33 @@ static const char *point_key(const Point *point)
 
 void code_note_unchosen(Code *code, const Case *item, Problems *problems)
 {
-    if (item->device != GX_GPU || item->skip_reason || !code->reference ||
+    if (item->device != GX_GPU || item->skip.reason || !code->reference ||
         own_variant_of(code, item) != code->reference)
         return;
     const char *key = point_key(&item->point);
     if (!g_hash_table_contains(code->unchosen_references, key) &&
-        !code_plan_case(code, item, problems))
+        !code_plan_case(code, item, &(const char *){NULL}, problems))
         g_hash_table_insert(code->unchosen_references, (char *)key, g_memdup2(item, sizeof *item));
+}
+
+// Whichever case is measured first, the reference gets the knobs of the first that was planned.
+static const Point *reference_point(const Run *run, size_t index)
+{
+    size_t first = run_first_of_problem(run, index);
+    while (first < index && run_case(run, first)->skip.cause)
+        first++;
+    return &run_case(run, first)->point;
 }
 
 // A GPU reference needs a launch, so it borrows its first case at the point.
 static const Case *gpu_reference_at(const Code *code, const Run *run, size_t index)
 {
     const Point *point = &run_case(run, index)->point;
-    while (index > 0 && point_equal(&run_case(run, index - 1)->point, point))
-        index--;
-    for (; index < run->cases->len && point_equal(&run_case(run, index)->point, point); index++)
+    for (index = run_first_of_problem(run, index);
+         index < run->cases->len && point_same_problem(&run_case(run, index)->point, point);
+         index++)
         if (own_variant_of(code, run_case(run, index)) == code->reference &&
-            !run_case(run, index)->skip_reason)
+            !run_case(run, index)->skip.reason)
             return run_case(run, index);
     return g_hash_table_lookup(code->unchosen_references, point_key(point));
 }
@@ -275,7 +293,7 @@ const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding
     code_bind_point(code, &item->point, values, binding, &problems);
     bool bound = !own_variant_of(code, item) || bind_module(code, item, &binding->call, &problems);
     if (code->reference && code->reference->device == GX_CPU) {
-        Case checker = cpu_reference_at(code, &item->point, run->machine.cpu.cores);
+        Case checker = cpu_reference_at(code, reference_point(run, index), run->machine.cpu.cores);
         bound &= bind_module(code, &checker, &binding->reference, &problems);
     } else if (code->reference) {
         const Case *checker = gpu_reference_at(code, run, index);
@@ -284,4 +302,12 @@ const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding
     if (!problems_none(&problems, &error))
         return text_keep(error->message);
     return bound ? NULL : "its reference has no case at this point, so nothing could check it";
+}
+
+Process code_process_of(const Code *code, const Case *item)
+{
+    const OwnVariant *variant = own_variant_of(code, item);
+    const OpenRuntime *open = variant ? runtime_of(&code->runtimes, variant) : NULL;
+    return (Process){text_keep(open ? open->runtime->worker_program(open->state) : OWN_WORKER),
+                     variant && variant->is_isolated ? case_variant_name(item) : NULL};
 }

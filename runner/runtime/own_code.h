@@ -29,12 +29,21 @@ void code_note_buffers(Code *code, const Point *point, const Binding *shaped);
 
 // Checks the case's values, and notes what it needs built. Gives NULL, or why the case must be
 // skipped.
-const char *code_plan_case(Code *code, const Case *item, Problems *problems);
+// Where there are knobs, cases that would run the same code in the same way get one `identity`.
+const char *code_plan_case(Code *code, const Case *item, const char **identity, Problems *problems);
 
 // A case that `only` leaves out may still lend its launch to a GPU reference.
 void code_note_unchosen(Code *code, const Case *item, Problems *problems);
 
 // For the case at `index`, and its reference. Gives NULL, or why the case must be skipped.
 const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding);
+
+// The process that a case is measured in. Cases with equal members share one.
+typedef struct {
+    const char *program;
+    const char *owner; // an isolated variant, or NULL
+} Process;
+
+Process code_process_of(const Code *code, const Case *item);
 
 #endif

@@ -105,6 +105,17 @@ void bind_params(Spec *spec, Node *node, Problems *problems)
     }
 }
 
+// A parameter that is itself called none is tuned by [none].
+void bind_tune(Spec *spec, Node *node, Problems *problems)
+{
+    if (node_is(node, "none") || (node->kind == NODE_LIST && node_count(node) == 0))
+        return;
+    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
+        int index = key_choice(node_item(node, i), "parameter", spec->param_names, problems);
+        spec->knobs |= index < 0 ? 0 : 1U << index;
+    }
+}
+
 // gpu/cub means cub, under gpu.
 static const char *without_device(const char *name, uint32_t device)
 {
@@ -294,6 +305,11 @@ static void bind_param_baseline(Spec *spec, const Node *node, Problems *problems
     int index = name_index(names, value->key);
     if (index < 0)
         return;
+    if (spec->knobs >> index & 1)
+        problem_at(problems, value->key_origin,
+                   "%s is in tune, so a series takes its best value; take it out of tune to "
+                   "compare its values",
+                   names[index]);
     g_autoptr(GPtrArray) values = read_param(param_at(spec, (size_t)index), value, problems);
     if (values->len == 0 || spec->params[index]->len == 0)
         return;

@@ -60,6 +60,7 @@ const Member variant_members[] = {
     {"libs", FORM_TEXTS, "libraries, by name or path"},
     {"defines", FORM_TEXTS_OR_MAP, "macros, as in {TILE: tile}"},
     {"threaded", FORM_BOOLEAN, "sweeps it over cpu.threads"},
+    {"isolate", FORM_BOOLEAN, "gives it a process of its own"},
     {"block", FORM_EXTENTS, "in place of gpu.block"},
     {"grid", FORM_EXTENTS, "in place of gpu.grid"},
     {"shared_bytes", FORM_TEXT, "in place of gpu.shared_bytes"},

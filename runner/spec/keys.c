@@ -12,7 +12,7 @@
 #include "spec/values.h"
 #include "workload/find.h"
 
-enum { MAX_THREADS = 4096, MAX_REPETITIONS = 1000000 };
+enum { USUAL_ROUNDS = 5, MAX_THREADS = 4096, MAX_REPETITIONS = 1000000 };
 
 static double whole_number(const Node *node, double min, double max, Problems *problems)
 {
@@ -98,20 +98,31 @@ static void read_sizes(Spec *spec, Node *node, Problems *problems)
 static void read_threads(Spec *spec, Node *node, Problems *problems)
 {
     NumberRule rule = {"threads", true, 1, MAX_THREADS, "all", spec->usable_cores};
-    axis_read(node, &rule, spec->threads, problems);
+    spec->tries_more_threads = node_is(node, "auto");
+    g_autoptr(Node) ends = node_new(NODE_LIST, "", node->origin);
+    g_ptr_array_add(ends->children, node_new(NODE_TEXT, "1", node->origin));
+    g_ptr_array_add(ends->children, node_new(NODE_TEXT, "all", node->origin));
+    axis_read(spec->tries_more_threads ? ends : node, &rule, spec->threads, problems);
     g_array_sort(spec->threads, compare_doubles);
+    if (spec->tries_more_threads && !node_is(node_get(spec->root, "rounds"), "auto") &&
+        node_get(spec->root, "rounds")) {
+        spec->tries_more_threads = false;
+        node->kind = NODE_LIST;
+        node->text = "";
+        node->children = g_steal_pointer(&ends->children);
+    }
 }
 
 static void read_modes(Spec *spec, Node *node, Problems *problems)
 {
-    unsigned seen = 0;
+    ModeSet seen = 0;
     axis_has_items(node, "modes", problems);
     for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
-        int index = key_choice(node_item(node, i), "mode", mode_names + MODE_RESIDENT, problems);
-        Mode mode = (Mode)(MODE_RESIDENT + index);
-        if (index >= 0 && !(seen & 1U << mode))
+        int index = key_choice(node_item(node, i), "mode", mode_names, problems);
+        Mode mode = (Mode)MAX(index, 0);
+        if (*mode_names[mode] && !(seen & mode_set_of(mode)))
             g_array_append_val(spec->modes, mode);
-        seen |= 1U << mode;
+        seen |= mode_set_of(mode);
     }
 }
 
@@ -144,7 +155,9 @@ static void read_warmup(Spec *spec, Node *node, Problems *problems)
 
 static void read_rounds(Spec *spec, Node *node, Problems *problems)
 {
-    spec->method.rounds = (uint32_t)whole_number(node, 1, MAX_ROUNDS, problems);
+    spec->is_race = node_is(node, "auto");
+    spec->method.rounds =
+        spec->is_race ? USUAL_ROUNDS : (uint32_t)whole_number(node, 1, MAX_ROUNDS, problems);
 }
 
 static void read_precision(Spec *spec, Node *node, Problems *problems)
@@ -206,10 +219,13 @@ const Key spec_keys[] = {
      "a value, a list, or {from, to} with times, step or count", FORM_AXIS},
     {NULL, "params", "{}", NULL, bind_params, "an axis for each of the workload's parameters",
      FORM_PARAMS},
+    {NULL, "tune", "none", NULL, bind_tune,
+     "parameters that are knobs: a series takes their best values", FORM_TEXTS},
     {"cpu", "variants", "auto", NULL, bind_cpu_variants,
      "names, {name, max_size} or {name, source, function}; auto leaves out pitfalls",
      FORM_VARIANTS},
-    {"cpu", "threads", "[1, all]", read_threads, NULL, "an axis; all is every usable core",
+    {"cpu", "threads", "auto", read_threads, NULL,
+     "an axis, where all is every usable core; auto is [1, all], and more near a crossing",
      FORM_AXIS},
     {"gpu", "variants", "auto", NULL, bind_gpu_variants, "as cpu.variants", FORM_VARIANTS},
     {"gpu", "block", "auto", NULL, bind_block, "threads in a block: numbers, 32x8 or expressions",
@@ -226,8 +242,8 @@ const Key spec_keys[] = {
      FORM_NUMBER_OR_AUTO},
     {NULL, "warmup", "auto", read_warmup, NULL,
      "untimed calls: a count, or a duration such as 50ms", FORM_NUMBER_OR_AUTO},
-    {NULL, "rounds", "5", read_rounds, NULL, "independent rounds, each in a fresh process",
-     FORM_NUMBER},
+    {NULL, "rounds", "auto", read_rounds, NULL,
+     "each in a fresh process; auto gives a case what the answer needs", FORM_NUMBER_OR_AUTO},
     {NULL, "precision", "none", read_precision, NULL,
      "add rounds until the intervals are this narrow, as in 2%", FORM_TEXT},
     {NULL, "cache", "warm", read_cache, NULL, "cold evicts the data before each sample",

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 // A pattern is parts of an id, joined by / or by commas: gpu/tuned,size=1Mi. `*` and `?` are wild.
-bool only_matches(const char *pattern, const char *id);
+// `parts` are a case's, from case_id_parts.
+bool only_matches(const char *pattern, const GPtrArray *parts);
 
 #endif

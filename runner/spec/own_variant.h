@@ -30,7 +30,7 @@ typedef struct {
     GPtrArray *sources; // as written; the first defines the function. Empty for a library
     const char *library;
     const char *function, *setup, *teardown;
-    bool is_kernel;
+    bool is_kernel, is_isolated;
     GPtrArray *options, *libs; // `flags` and `libs`, a word each
     GArray *defines;           // of Define
     GArray *passed;            // of Passed; empty passes the size, then every buffer

@@ -276,6 +276,8 @@ OwnVariant *own_variant_read(Spec *spec, uint32_t device, Node *item, Problems *
     variant->shared_bytes = formula_read(spec, shared, "shared_bytes", KNOWS_CASE, problems);
     if (node_get(item, "tolerance"))
         number_read(node_get(item, "tolerance"), &tolerance_rule, &variant->tolerance, problems);
+    variant->is_isolated =
+        node_get(item, "isolate") && key_boolean(node_get(item, "isolate"), problems);
     read_args(spec, item, variant, problems);
     variant->flags = flags_of(item, variant, problems);
     return variant;

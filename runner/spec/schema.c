@@ -32,7 +32,8 @@ static json_t *one_of(const char *const *words)
 {
     json_t *list = json_array();
     for (; *words; words++)
-        json_array_append_new(list, json_string(*words));
+        if (**words)
+            json_array_append_new(list, json_string(*words));
     return json_pack("{so}", "enum", list);
 }
 
@@ -146,7 +147,7 @@ static json_t *form_schema(Form form)
     case FORM_PASSED:
         return one_or_list_of(either(text(), object_of(scalar_members, 2)));
     case FORM_MODES:
-        return one_or_list_of(one_of(mode_names + MODE_RESIDENT));
+        return one_or_list_of(one_of(mode_names));
     case FORM_CACHE:
         return one_of(cache_names);
     case FORM_FORMATS:

@@ -65,3 +65,15 @@ const char *spec_absolute_path(const Spec *spec, const char *path)
     g_autofree char *absolute = g_canonicalize_filename(path, folder);
     return text_keep(absolute);
 }
+
+GArray *spec_modes_on(const Spec *spec, uint32_t device)
+{
+    GArray *modes = g_array_new(FALSE, FALSE, sizeof(Mode));
+    for (Mode mode = 0; mode < MODE_COUNT; mode++)
+        if (!*mode_names[mode] && mode_suits(mode, device))
+            g_array_append_val(modes, mode);
+    for (guint i = 0; i < spec->modes->len; i++)
+        if (mode_suits(g_array_index(spec->modes, Mode, i), device))
+            g_array_append_val(modes, g_array_index(spec->modes, Mode, i));
+    return modes;
+}

@@ -39,11 +39,14 @@ typedef struct {
     Method method;
     double precision; // as a fraction; or zero
     bool refines;
-    GPtrArray *only; // patterns; empty takes every case
+    bool is_race;            // rounds is auto
+    bool tries_more_threads; // in a race, where cpu.threads is auto
+    GPtrArray *only;         // patterns; empty takes every case
     PlotStyle plot;
 
     const Description *workload;   // while binding
     GPtrArray *params[MAX_PARAMS]; // each one's values, as text
+    uint32_t knobs;                // a bit for each parameter in `tune`
     GArray *blocks, *grids;        // of Extent
     Expr *where;
     Baseline baseline;
@@ -64,5 +67,8 @@ const char *spec_absolute_path(const Spec *spec, const char *path);
 
 // Reads one key into the spec. It may rewrite `node`, to spell out what it means.
 typedef void ReadKey(Spec *spec, Node *node, Problems *problems);
+
+// Those of a side's cases, as a GArray of Mode for the caller to free.
+GArray *spec_modes_on(const Spec *spec, uint32_t device);
 
 #endif

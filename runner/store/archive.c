@@ -105,7 +105,7 @@ GArray *archive_times(const Archived *archived, GError **error)
 {
     static const Field fields[] = {
         FIELD_AS("case", ArchivedTime, id, FIELD_TEXT),
-        FIELD(ArchivedTime, flags, FIELD_TEXT),
+        FIELD_BY(flags_codec, ArchivedTime, flags),
         FIELD_OF(ArchivedTime, status, status_names),
         FIELD(ArchivedTime, time_s, FIELD_MEASURED),
         {0},

@@ -29,7 +29,8 @@ bool archive_accept(const char *run_folder, GError **error);
 bool archive_is_accepted(const char *run_folder);
 
 typedef struct {
-    const char *id, *flags;
+    const char *id;
+    Flags flags;
     Status status;
     double time_s;
     bool was_slower; // than its own history, and nobody accepted that

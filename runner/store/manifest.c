@@ -24,8 +24,12 @@ static const Field run_fields[] = {
     FIELD(Run, workload, FIELD_TEXT),
     FIELD_AS("params", Run, param_names, FIELD_TEXTS),
     FIELD_AS("swept_params", Run, swept_names, FIELD_TEXTS),
+    FIELD_AS("tuned_params", Run, knob_names, FIELD_TEXTS),
     FIELD(Run, rounds, FIELD_U32),
+    FIELD(Run, is_race, FIELD_U32),
+    FIELD(Run, is_judged, FIELD_U32),
     FIELD(Run, precision, FIELD_REAL),
+    FIELD(Run, precision_is_chosen, FIELD_U32),
     FIELD(Run, cache, FIELD_TEXT),
     FIELD(Run, libraries, FIELD_TEXT),
     FIELD(Run, reference, FIELD_TEXT),
@@ -175,6 +179,9 @@ static const char *missing_member(const Run *run)
     for (const char *const *name = run->swept_names; *name; name++)
         if (name_index(run->param_names, *name) < 0)
             return "swept_params";
+    for (const char *const *name = run->knob_names; *name; name++)
+        if (name_index(run->param_names, *name) < 0)
+            return "tuned_params";
     bool is_whole = baseline->kind == BASELINE_BEST ||
                     (baseline->kind == BASELINE_VARIANT && baseline->variant) ||
                     (baseline->kind == BASELINE_PARAM && baseline->param && baseline->value &&

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "record/run.h"
 
-enum { RUN_FORMAT = 2 };
+enum { RUN_FORMAT = 3 };
 
 bool manifest_write(const char *folder, const Run *run, GError **error);
 bool manifest_read(const char *folder, Run *run, GError **error);

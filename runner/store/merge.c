@@ -97,9 +97,9 @@ static void add_shard(Run *whole, GHashTable *places, const Run *shard)
         if (place == 0)
             run_add_case(whole, item);
         place = place ? place - 1 : whole->cases->len - 1;
-        run_set_case(whole, place, item);
-        g_array_append_vals(run_rounds(whole, place), run_rounds(shard, i)->data,
-                            run_rounds(shard, i)->len);
+        *run_case(whole, place) = *item;
+        for (guint j = 0; j < run_rounds(shard, i)->len; j++)
+            run_add_round(whole, place, run_round(shard, i, j));
     }
     if (g_strcmp0(shard->started, whole->started) < 0)
         whole->started = shard->started;
@@ -138,8 +138,10 @@ Run *merge_write(const GArray *shards, const char *folder, GError **error)
     for (guint i = 0; i < shards->len; i++)
         add_shard(whole, places, shard_at(shards, i)->run);
     bool is_partial = merge_lacking(shards, false) || merge_lacking(shards, true);
-    if (is_partial)
-        whole->refinement.end = REFINEMENT_NONE; // what is still to be measured has had none
+    if (is_partial) { // what is still to be measured has had neither
+        whole->refinement.end = REFINEMENT_NONE;
+        whole->precision_is_chosen = false;
+    }
     run_sort_cases(whole);
     if (!folder_copy(text_format("%s/code", first), text_format("%s/code", folder), error) ||
         !store_begin(folder, whole, spec_text, store_has_samples(first), error) ||

@@ -3,7 +3,9 @@
 #include "base/csv.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "record/setting.h"
 #include "store/manifest.h"
+#include "store/upgrade.h"
 
 static const Field sample_fields[] = {
     FIELD_AS("case", Sample, case_id, FIELD_TEXT),
@@ -118,8 +120,8 @@ bool store_append_run(const char *folder, const char *from, GError **error)
 
 typedef struct {
     Run *run;
-    GHashTable *rounds_by_id;
-    bool checks_ids; // only in folders new enough to have counted their rows
+    GHashTable *places; // of each case, from 1, by its id
+    bool checks_ids;    // only in folders new enough to have counted their rows
 } Reading;
 
 static const char *take_case(const void *record, void *context)
@@ -129,7 +131,7 @@ static const char *take_case(const void *record, void *context)
     bool has_params = g_strv_length((char **)item->point.params) ==
                       g_strv_length((char **)reading->run->param_names);
     if (!item->id || !item->variant || !item->point.size || !has_params ||
-        (item->mode != MODE_FIRST_CALL && (item->device == GX_CPU) != (item->mode == MODE_CPU)))
+        !mode_suits(item->mode, item->device))
         return "the case lacks its id, size, variant, mode or a parameter";
     if (item->rounds > MAX_ROUNDS)
         return "the case has more rounds than a run can";
@@ -137,29 +139,35 @@ static const char *take_case(const void *record, void *context)
         !g_str_has_suffix(item->id, case_make_id(item, "", reading->run->param_names)))
         return "the case's id does not agree with its other columns";
     run_add_case(reading->run, item);
-    GArray *rounds = run_rounds(reading->run, reading->run->cases->len - 1);
-    return g_hash_table_insert(reading->rounds_by_id, (char *)item->id, rounds)
+    guint count = reading->run->cases->len;
+    upgrade_case(reading->run, run_case(reading->run, count - 1));
+    return g_hash_table_insert(reading->places, (char *)item->id, GUINT_TO_POINTER(count))
                ? NULL
                : "the case is listed twice";
 }
 
 static const char *take_round(const void *record, void *context)
 {
-    const Round *round = record;
-    Reading *reading = context;
-    GArray *rounds = g_hash_table_lookup(reading->rounds_by_id, round->case_id);
-    if (!rounds)
+    Round round = *(const Round *)record;
+    const Reading *reading = context;
+    Run *run = reading->run;
+    guint place = GPOINTER_TO_UINT(g_hash_table_lookup(reading->places, round.case_id));
+    if (place-- == 0)
         return "its case is not in cases.csv";
-    if (round->round < 1 || round->round > run_most_rounds(reading->run))
-        return text_format("the run has no round %u", round->round);
-    if (round->status == STATUS_OK && (!(round->median_s > 0) || round->device_time_s < 0))
+    upgrade_round(&round);
+    if (round.round < 1 || round.round > MAX(run->rounds, run_case(run, place)->rounds))
+        return text_format("the run has no round %u", round.round);
+    if (round.batch > MAX_BATCHES)
+        return text_format("the run has no sweep_batch %u", round.batch);
+    if (round.status == STATUS_OK && (!(round.median_s > 0) || round.device_time_s < 0))
         return "an ok row needs times above zero";
-    guint place = rounds->len;
-    while (place > 0 && g_array_index(rounds, Round, place - 1).round > round->round)
-        place--;
-    if (place > 0 && g_array_index(rounds, Round, place - 1).round == round->round)
-        return text_format("round %u of this case is listed twice", round->round);
-    g_array_insert_vals(rounds, place, round, 1);
+    for (guint i = 0; i < run_rounds(run, place)->len; i++) {
+        if (run_round(run, place, i)->round == round.round)
+            return text_format("round %u of this case is listed twice", round.round);
+        if (run_round(run, place, i)->batch == round.batch)
+            return text_format("sweep_batch %u of this case is listed twice", round.batch);
+    }
+    run_add_round(run, place, &round);
     return NULL;
 }
 
@@ -169,11 +177,11 @@ Run *store_read(const char *folder, bool *cut_short, GError **error)
     RowCounts written = {0};
     if (!manifest_read_with_rows(folder, run, &written, error))
         return NULL;
-    g_autoptr(GHashTable) rounds_by_id = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autofree Field *case_columns = fields_expand(case_fields, run->param_names);
     g_autofree char *cases = g_build_filename(folder, "cases.csv", NULL);
     g_autofree char *rounds = g_build_filename(folder, "rounds.csv", NULL);
-    Reading reading = {run, rounds_by_id, written.cases > 0};
+    Reading reading = {run, places, written.cases > 0};
     bool cases_are_cut = false;
     bool read =
         csv_read(cases, case_columns, sizeof(Case), take_case, &reading, &cases_are_cut, error) &&
@@ -182,7 +190,7 @@ Run *store_read(const char *folder, bool *cut_short, GError **error)
         csv_read(rounds, round_fields, sizeof(Round), take_round, &reading, cut_short, error);
     if (run->state == RUN_FINISHED && manifest_count_rows(run).rounds < written.rounds)
         run->state = RUN_INTERRUPTED;
-    run_find_swept_launches(run);
+    settings_find_swept(run);
     return read ? g_steal_pointer(&run) : NULL;
 }
 

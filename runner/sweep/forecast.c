@@ -2,26 +2,13 @@
 
 #include <math.h>
 
-#include "analyse/contest.h"
 #include "analyse/predict.h"
+#include "analyse/rounds.h"
 #include "base/statistics.h"
 #include "base/text.h"
 #include "base/units.h"
 
 enum { MAX_LOOK_BACK = 1000 };
-
-ptrdiff_t *forecast_link_sizes(const Run *run)
-{
-    ptrdiff_t *smaller = g_new(ptrdiff_t, run->cases->len + 1);
-    g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < run->cases->len; i++) {
-        const char *series = run_series_key(run, run_case(run, i), NULL);
-        const Case *previous = g_hash_table_lookup(latest, series);
-        smaller[i] = previous ? previous - run_case(run, 0) : -1;
-        g_hash_table_insert(latest, (char *)series, run_case(run, i));
-    }
-    return smaller;
-}
 
 static double typical_time(const Run *run, size_t index)
 {
@@ -48,11 +35,11 @@ static Forecast extrapolate(Timing far, Timing near, double size, uint32_t slow_
     Forecast forecast = {predict_time(far, near, size), .slow_laps = slow_laps};
     if (forecast.expected_s > method->skip_above_s &&
         prediction_is_firm(far, near, method->skip_above_s))
-        forecast.skip_reason =
-            text_format(SKIPPED_BY_PREDICTION " %s a call, past the %s of %s",
-                        label_seconds(forecast.expected_s).text,
-                        method->skip_above_s < method->timeout_s ? "skip_above" : "timeout",
-                        label_seconds(method->skip_above_s).text);
+        skip_for(&forecast.skip, SKIP_PREDICTED,
+                 text_format("smaller sizes predict %s a call, past the %s of %s",
+                             label_seconds(forecast.expected_s).text,
+                             method->skip_above_s < method->timeout_s ? "skip_above" : "timeout",
+                             label_seconds(method->skip_above_s).text));
     return forecast;
 }
 
@@ -70,8 +57,9 @@ Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index, c
         uint64_t size = run_case(run, (size_t)at)->point.size;
         if (status == STATUS_TIMEOUT && near.size == 0)
             return (Forecast){
-                NAN, text_format("it timed out at the smaller size %s", label_count(size).text),
-                .follows_timeout = true};
+                NAN,
+                {SKIP_AFTER_TIMEOUT,
+                 text_format("it timed out at the smaller size %s", label_count(size).text)}};
         if (status != STATUS_OK)
             continue;
         Timing timing = {(double)size, typical_time(run, (size_t)at)};
@@ -82,5 +70,5 @@ Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index, c
             return extrapolate(timing, near, (double)run_case(run, index)->point.size, slow_laps,
                                method);
     }
-    return (Forecast){NAN, NULL};
+    return (Forecast){NAN};
 }

@@ -7,13 +7,9 @@
 
 typedef struct {
     double expected_s; // or NaN
-    const char *skip_reason;
-    bool follows_timeout;
+    Skip skip;
     uint32_t slow_laps; // with an expected time: the shortest slow start that has been seen
 } Forecast;
-
-// For each case, the place of the next smaller size of its series, or -1. The caller frees it.
-ptrdiff_t *forecast_link_sizes(const Run *run);
 
 Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index,
                        const Method *method);

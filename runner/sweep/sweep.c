@@ -1,151 +1,131 @@
 #include "sweep/sweep.h"
 
-#include <math.h>
-
-#include "analyse/precision.h"
 #include "base/clock.h"
+#include "device/host.h"
 #include "store/manifest.h"
 #include "store/store.h"
-#include "sweep/forecast.h"
-#include "sweep/order.h"
-#include "sweep/refine.h"
+#include "sweep/batch.h"
 #include "sweep/unit.h"
 
-#define REFINEMENT_SHARE (1.0 / 3)
+// In their order. Each is in sweep/policies/, and passes over a run that is not its business.
+#define EACH_POLICY(ROW)        \
+    ROW(propose_grid)           \
+    ROW(propose_confirmation)   \
+    ROW(propose_heats)          \
+    ROW(propose_race)           \
+    ROW(propose_more_threads)   \
+    ROW(propose_refined_sizes)  \
+    ROW(propose_near_crossings) \
+    ROW(propose_precision)
 
-enum { MAX_PASSES = 3 };
+#define AS_DECLARATION(policy) Policy policy;
+EACH_POLICY(AS_DECLARATION)
+
+#define AS_ITEM(policy) policy,
+static Policy *const policies[] = {EACH_POLICY(AS_ITEM)};
 
 static void show_progress(void *context)
 {
-    const Loop *loop = context;
-    loop->sweep->show_progress(&loop->pace, loop->sweep->context);
+    const Executor *executor = context;
+    executor->request->show_progress(&executor->eta, executor->request->context);
 }
 
-static bool measure_round(Loop *loop, uint32_t round, GError **error)
+static bool add_cases(Executor *executor, const GArray *additions, GError **error)
 {
-    g_autoptr(GPtrArray) units =
-        order_units(loop->sweep->run, loop->sweep->spec->method.seed, round);
-    bool measured = true;
-    loop->pace.round = round;
-    for (guint i = 0; measured && i < units->len; i++)
-        measured = unit_measure(loop, units->pdata[i], error);
-    crew_end_worker(&loop->crew);
-    return measured;
+    const SweepRequest *request = executor->request;
+    Worker *planner = worker_pool_planner(&executor->pool, error);
+    return planner && plan_more(request->code, planner, request->run, additions, error);
 }
 
-// Takes every wanted round, unless another like the last would pass `limit_s`.
-static bool measure_pass(Loop *loop, double limit_s, GError **error)
+// Asks each policy in turn. New cases change what all of them want, so then it begins again. Those
+// that planning left out are forgotten, and the later policies go on without them.
+static Proposal *propose(Executor *executor, GError **error)
 {
-    Run *run = loop->sweep->run;
-    g_autofree ptrdiff_t *smaller = forecast_link_sizes(run);
-    loop->smaller = smaller;
-    loop->pace = (Pace){.is_refining = run->refinement.passes > 0 && !run->most_chosen_rounds,
-                        .rounds = run_most_rounds(run),
-                        .began_s = clock_now_s()};
-    for (size_t i = 0; i < run->cases->len; i++) {
-        uint32_t wanted = run_rounds_wanted(run, run_case(run, i));
-        if (order_wants(run, i, wanted))
-            pace_expect(&loop->pace, run_case(run, i), run_rounds(run, i)->len + 1, wanted);
-    }
-    double last_round_s = 0;
-    for (uint32_t round = 1; round <= loop->pace.rounds; round++) {
-        double began_s = loop->crew.spent_s;
-        if (began_s + last_round_s > limit_s) {
-            run->refinement.end = REFINEMENT_OUT_OF_TIME;
-            break;
+    const SweepRequest *request = executor->request;
+    g_autoptr(Proposal) proposal = proposal_new(request);
+    for (size_t next = 0; next < G_N_ELEMENTS(policies);) {
+        guint had = request->run->cases->len;
+        policies[next++](proposal);
+        if (proposal->additions->len > 0 && !add_cases(executor, proposal->additions, error))
+            return NULL;
+        g_array_set_size(proposal->additions, 0);
+        if (request->run->cases->len > had) {
+            proposal_free(proposal);
+            proposal = proposal_new(request);
+            proposal->has_changed_run = true;
+            next = 0;
         }
-        if (!measure_round(loop, round, error))
-            return false;
-        last_round_s = loop->crew.spent_s - began_s;
     }
-    return true;
+    return g_steal_pointer(&proposal);
 }
 
-// What a kill has lost of the record, the rounds' own times make up.
-static void recall_time_spent(Loop *loop)
+static void note_overhead(Overhead overhead, double *mean_s)
 {
-    const Run *run = loop->sweep->run;
-    Refinement *refinement = &loop->sweep->run->refinement;
-    double own_s[2] = {0, 0};
+    if (overhead.times > 0)
+        *mean_s = overhead.seconds / overhead.times;
+}
+
+// The cases go first, since rounds.csv may have only the cases and rounds that they foresee.
+static bool record_intent(const SweepRequest *request, Proposal *proposal, GError **error)
+{
+    Run *run = request->run;
+    Spending spent = cost_spending(&proposal->costs, NULL);
+    if (!run->precision_is_chosen || proposal->has_changed_run) {
+        run->refinement.sweep_s = spent.sweep_s;
+        run->refinement.added_s = spent.added_s;
+    }
     for (size_t i = 0; i < run->cases->len; i++) {
-        refinement->passes = MAX(refinement->passes, run_case(run, i)->refinement);
-        for (guint j = 0; j < run_rounds(run, i)->len; j++)
-            own_s[run_case(run, i)->refinement > 0] +=
-                round_own_time_s(&g_array_index(run_rounds(run, i), Round, j));
+        Case *item = run_case(run, i);
+        uint32_t rounds = run_rounds(run, i)->len + proposal->more[i];
+        run->refinement.passes = MAX(run->refinement.passes, item->refinement);
+        if (run->is_race && !run->precision_is_chosen && item->rounds != rounds) {
+            item->rounds = rounds;
+            proposal->has_changed_run = true;
+        }
     }
-    refinement->sweep_s = fmax(refinement->sweep_s, own_s[0]);
-    refinement->added_s = fmax(refinement->added_s, own_s[1]);
-    loop->crew.spent_s = refinement->sweep_s + refinement->added_s;
+    return !proposal->has_changed_run || (store_cases(request->folder, run, error) &&
+                                          manifest_write(request->folder, run, error));
 }
 
-static void record_time_spent(Loop *loop, bool is_refining)
+static bool measure_batch(Executor *executor, const Proposal *proposal, const Batch *batch,
+                          GError **error)
 {
-    Refinement *refinement = &loop->sweep->run->refinement;
-    double *means_s[] = {&refinement->process_s, &refinement->first_call_process_s};
-    for (size_t i = 0; i < G_N_ELEMENTS(means_s); i++)
-        if (loop->crew.overheads[i].workers > 0)
-            *means_s[i] = loop->crew.overheads[i].seconds / loop->crew.overheads[i].workers;
-    if (is_refining)
-        refinement->added_s = loop->crew.spent_s - refinement->sweep_s;
-    else
-        refinement->sweep_s = loop->crew.spent_s - refinement->added_s;
-}
-
-// The worker that plans the new cases goes on to measure their first round.
-static bool refine_once(Loop *loop, GError **error)
-{
-    Run *run = loop->sweep->run;
-    Refinement *refinement = &run->refinement;
-    double limit_s = fmin((1 + REFINEMENT_SHARE) * refinement->sweep_s,
-                          loop->crew.spent_s + loop->sweep->stop_at_s - clock_now_s());
-    Budget budget = {limit_s - loop->crew.spent_s, refinement->process_s,
-                     refinement->first_call_process_s};
-    bool is_short_of_time = false;
-    g_autoptr(GArray) points = refine_choose(run, &budget, &is_short_of_time);
-    guint had = run->cases->len;
-    if (points->len > 0 && refinement->passes < MAX_PASSES &&
-        !(manifest_write(loop->sweep->folder, run, error) &&
-          crew_provide_worker(&loop->crew, false, error) &&
-          plan_more(loop->sweep->code, loop->crew.worker, run, points, error)))
-        return false;
-    if (run->cases->len == had) {
-        refinement->end = is_short_of_time ? REFINEMENT_OUT_OF_TIME : REFINEMENT_DONE;
-        return true;
-    }
-    refinement->passes++;
-    return store_cases(loop->sweep->folder, run, error) && measure_pass(loop, limit_s, error);
-}
-
-static bool sweep_and_refine(Loop *loop, GError **error)
-{
-    const Refinement *refinement = &loop->sweep->run->refinement;
-    recall_time_spent(loop);
-    bool measured = measure_pass(loop, INFINITY, error);
-    record_time_spent(loop, refinement->passes > 0);
-    while (measured && loop->sweep->refines && refinement->end == REFINEMENT_NONE) {
-        measured = refine_once(loop, error);
-        crew_end_worker(&loop->crew);
-        record_time_spent(loop, true);
-    }
+    Refinement *refinement = &proposal->run->refinement;
+    bool measured = true;
+    eta_begin_batch(&executor->eta, &proposal->costs, proposal->more, batch->number);
+    for (guint i = 0; measured && i < batch->units->len; i++)
+        measured = unit_measure(executor, proposal, batch->units->pdata[i], error);
+    if (batch->units->len > 0)
+        worker_pool_end_all(&executor->pool);
+    note_overhead(executor->pool.of_batches, &refinement->process_s);
+    note_overhead(executor->pool.of_first_calls, &refinement->first_call_process_s);
     return measured;
 }
 
-static bool choose_rounds(const Sweep *sweep, GError **error)
+// A resumed run first completes the batch that it stopped in.
+static bool measure_all(Executor *executor, GError **error)
 {
-    precision_choose_rounds(sweep->run, sweep->budget_share * (sweep->stop_at_s - clock_now_s()));
-    return manifest_write(sweep->folder, sweep->run, error) &&
-           store_cases(sweep->folder, sweep->run, error);
+    const Run *run = executor->request->run;
+    for (uint32_t number = MAX(run->batches, 1);; number = run->batches + 1) {
+        g_autoptr(Proposal) proposal = propose(executor, error);
+        if (!proposal || !record_intent(executor->request, proposal, error))
+            return false;
+        if (proposal_horizon(proposal) == 0)
+            return true;
+        g_auto(Batch) batch = batch_choose(proposal, number);
+        if (!measure_batch(executor, proposal, &batch, error))
+            return false;
+    }
 }
 
-bool sweep_run(const Sweep *sweep, GError **error)
+bool sweep_run(const SweepRequest *request, GError **error)
 {
-    Loop loop = {.sweep = sweep, .crew.setup = sweep->worker};
-    loop.crew.watch =
-        (Watch){.tick = show_progress, .context = &loop, .stop_at_s = sweep->stop_at_s};
-    crew_adopt_worker(&loop.crew, sweep->first_worker);
-    if (sweep->run->most_chosen_rounds > 0)
-        return measure_pass(&loop, INFINITY, error);
-    return sweep_and_refine(&loop, error) &&
-           (sweep->run->precision == 0 ||
-            (choose_rounds(sweep, error) && measure_pass(&loop, INFINITY, error)));
+    Executor executor = {request, .eta.began_s = clock_now_s(),
+                         .pages_follow_threads = host_has_several_memory_nodes(host_root())};
+    Watch watch = {.tick = show_progress, .context = &executor, .stop_at_s = request->stop_at_s};
+    executor.pool = worker_pool_begin(request->code, &request->run->machine, request->worker, watch,
+                                      request->first_worker);
+    bool measured = measure_all(&executor, error);
+    worker_pool_clear(&executor.pool);
+    return measured;
 }

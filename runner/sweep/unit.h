@@ -2,17 +2,18 @@
 #ifndef SWEEP_UNIT_H
 #define SWEEP_UNIT_H
 
-#include "sweep/crew.h"
-#include "sweep/sweep.h"
+#include "sweep/proposal.h"
+#include "sweep/worker_pool.h"
 
 typedef struct {
-    const Sweep *sweep;
-    Crew crew;
-    Pace pace;
-    const ptrdiff_t *smaller; // from forecast_link_sizes
-} Loop;
+    const SweepRequest *request;
+    WorkerPool pool;
+    Eta eta;                   // with the number of the batch in hand
+    bool pages_follow_threads; // as they do on a host with several memory nodes
+} Executor;
 
-// Measures the pace's round of these cases, and adds it to the run and its folder.
-bool unit_measure(Loop *loop, const GPtrArray *cases, GError **error);
+// Measures a round of each of a GPtrArray of Case, and adds them to the run and its folder.
+bool unit_measure(Executor *executor, const Proposal *proposal, const GPtrArray *cases,
+                  GError **error);
 
 #endif

@@ -28,17 +28,16 @@ void visits_extend(Visits *visits, double limit_s)
     Round *first = &visits->round;
     double visit_s = (first->samples + MAX(first->slow_laps, 1)) * first->median_s +
                      first->setup_s + first->verify_s / 2;
-    if (method->warmup == WARMUP_AUTO && !method->repetitions &&
-        visits->task.item.mode != MODE_FIRST_CALL && (VISITS - 1) * visit_s < limit_s)
+    if (method->warmup == WARMUP_AUTO && !method->repetitions && !visits->task.is_heat &&
+        !mode_is_first_call(visits->task.item.mode) && (VISITS - 1) * visit_s < limit_s)
         first->visits = MAX(first->visits, VISITS);
 }
 
 // Each visit takes as many samples as the first, or the fast ones would count for more.
-static void plan_revisits(Task *task, const Round *first)
+static void plan_revisits(Task *task, const Visit *visit)
 {
-    task->revisit = (Revisit){first->samples, first->calls,
-                              flags_have(first->flags, FLAG_SYNCHRONISES) ||
-                                  flags_have(first->flags, FLAG_OTHER_STREAM)};
+    const Round *first = &visit->round;
+    task->revisit = (Revisit){first->samples, first->calls, visit->leaves_its_stream};
     task->slow_laps = task->round > 1 ? MIN(task->slow_laps, first->slow_laps) : first->slow_laps;
     task->slow_laps += task->slow_laps / 2; // its few samples would all lie in a slow start's tail
     task->expected_s = first->median_s;
@@ -46,7 +45,7 @@ static void plan_revisits(Task *task, const Round *first)
 
 static void pool(Round *round, const Round *visit, const GArray *samples_s)
 {
-    round->flags = flags_add(round->flags, visit->flags);
+    flags_merge(&round->flags, visit->flags);
     round->samples = samples_s->len;
     round->median_s = median_of((const double *)samples_s->data, samples_s->len);
     round->min_s = fmin(round->min_s, visit->min_s);
@@ -58,19 +57,20 @@ static void pool(Round *round, const Round *visit, const GArray *samples_s)
     round->sampling_s += visit->sampling_s;
 }
 
-void visits_add(Visits *visits, const Round *visit)
+void visits_add(Visits *visits, const Visit *visit)
 {
-    if (visit->status != STATUS_OK) {
-        visits->round = *visit;
+    if (visit->round.status != STATUS_OK) {
+        visits->round = visit->round;
         g_array_set_size(visits->samples_s, 0);
     } else if (visits->done == 0) {
-        visits->round = *visit;
+        visits->round = visit->round;
         plan_revisits(&visits->task, visit);
     } else {
-        pool(&visits->round, visit, visits->samples_s);
+        pool(&visits->round, &visit->round, visits->samples_s);
     }
     visits->round.case_id = visits->task.item.id;
     visits->round.round = visits->task.round;
+    visits->round.is_heat = visits->task.is_heat;
     visits->round.started = visits->started;
     visits->done++;
 }

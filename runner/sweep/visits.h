@@ -22,6 +22,6 @@ bool visits_are_over(const Visits *visits);
 void visits_extend(Visits *visits, double limit_s);
 
 // The visit's samples are in `samples_s` already.
-void visits_add(Visits *visits, const Round *visit);
+void visits_add(Visits *visits, const Visit *visit);
 
 #endif

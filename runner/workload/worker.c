@@ -160,6 +160,15 @@ bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandw
     return answer != NULL;
 }
 
+// One that has died holds nothing.
+bool worker_drop_data(Worker *worker, GError **error)
+{
+    g_autoptr(json_t) request = json_pack("{sb}", "drop_data", true);
+    ChildReply reply = worker->child ? ask(worker, request, NULL) : (ChildReply){CHILD_DIED};
+    json_decref(reply.answer);
+    return reply.outcome != CHILD_INTERRUPTED || fail_with(&reply, "freeing its data", error);
+}
+
 static Round round_of_lost_worker(const ChildReply *reply, const double *limits_s)
 {
     const char *phase = phase_names[reply->phase];
@@ -171,7 +180,7 @@ static Round round_of_lost_worker(const ChildReply *reply, const double *limits_
         text_format("%s did not end within %s", phase, label_seconds(limits_s[reply->phase]).text));
 }
 
-bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round, GArray *samples,
+bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit, GArray *samples,
                     GError **error)
 {
     double timeout_s = task->method.timeout_s;
@@ -191,13 +200,13 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
     g_autoptr(json_t) request = json_pack("{so}", "measure", task_to_json(task));
     ChildReply reply = ask(worker, request, &watch);
     g_autoptr(json_t) answer = reply.answer;
-    if (reply.outcome == CHILD_INTERRUPTED)
+    if (reply.outcome == CHILD_INTERRUPTED || json_object_get(answer, "error"))
         return fail_with(&reply, "measuring", error);
     if (!answer) {
-        *round = round_of_lost_worker(&reply, limits_s);
+        *visit = (Visit){round_of_lost_worker(&reply, limits_s)};
         return true;
     }
-    fields_from_json(round_fields, answer, round);
+    *visit = visit_from_json(answer);
 
     const json_t *times = json_object_get(answer, "each_s");
     for (size_t i = 0; samples && i < json_array_size(times); i++) {
@@ -205,7 +214,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round,
         g_array_append_val(samples, time_s);
     }
     // A failed case may have spoiled its process: the inputs, the heap or the CUDA context.
-    if (status_is_failure(round->status))
+    if (status_is_failure(visit->round.status))
         g_clear_pointer(&worker->child, child_stop);
     return true;
 }

@@ -50,8 +50,10 @@ bool worker_identify_gpu(Worker *worker, const char **uuid,
 bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandwidth,
                              Ceilings *ceilings, GError **error);
 
+bool worker_drop_data(Worker *worker, GError **error); // that of its latest point
+
 // A crash or a hang is a result, not an error. `samples` is a GArray of double, or NULL.
-bool worker_measure(Worker *worker, const Task *task, Watch watch, Round *round, GArray *samples,
+bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit, GArray *samples,
                     GError **error);
 
 // The environment that workers get. The caller frees it.

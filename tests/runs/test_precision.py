@@ -28,7 +28,7 @@ class Precision(ProgramTest):
             self.assertEqual(row["flags"], "imprecise" * (widest(row) > precision), row["case"])
 
     def test_rounds_go_where_the_noise_is(self):
-        plain = self.measure(SPEC)
+        plain = self.measure(SPEC | {"rounds": 5})
         run = self.measure(SPEC | {"precision": "3 %"})
         self.assertGreater(sum(widest(row) > 0.03 for row in plain.rows()), 10)
         self.assertLessEqual(sum(widest(row) > 0.03 for row in run.rows()), 3)

@@ -213,12 +213,12 @@ static const char *synchronise(void)
     return fault("synchronise");
 }
 
-static const char *checksum(const void *memory, size_t words, uint64_t *sum)
+static const char *checksum(const void *memory, size_t words, SumKind kind, uint64_t *sum)
 {
     const uint64_t *real = scripted_memory(memory);
     *sum = 0;
     for (size_t i = 0; i < words; i++)
-        *sum += checksum_term(real[i], i);
+        *sum += (kind == SUM_STRONG ? digest_term : checksum_term)(real[i], i);
     return fault("checksum");
 }
 

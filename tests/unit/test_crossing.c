@@ -89,7 +89,7 @@ TEST(refined_sizes_are_round)
     assert_int_equal(round_size(3.4, 1.01, 10, 3), 3);
 }
 
-static Share gpu_share(double bytes, double flops, double work_s, const char *flags)
+static Share gpu_share(double bytes, double flops, double work_s, Flags flags)
 {
     Machine machine = {.gpu.cache_bytes = 50e6, .ceilings = no_ceilings()};
     machine.ceilings.gpu = (SideCeilings){4e12, 4e12, 4e12, 60e12, 30e12, 10e12};
@@ -100,12 +100,12 @@ static Share gpu_share(double bytes, double flops, double work_s, const char *fl
 
 TEST(caches_and_tensor_cores_do_not_beat_the_hardware)
 {
-    assert_false(gpu_share(40e6, NAN, 4e-6, NULL).is_impossible);
-    assert_true(gpu_share(40e6, NAN, 0.1e-6, NULL).is_impossible);
-    assert_true(gpu_share(4e9, NAN, 0.7e-3, NULL).is_impossible);
-    assert_true(gpu_share(1e9, 60e12, 1, NULL).is_impossible);
-    assert_false(gpu_share(1e9, 60e12, 1, FLAG_TENSOR_CORES).is_impossible);
-    assert_string_equal(gpu_share(1e9, 60e12, 1, NULL).ceiling, "f64");
+    assert_false(gpu_share(40e6, NAN, 4e-6, (Flags){0}).is_impossible);
+    assert_true(gpu_share(40e6, NAN, 0.1e-6, (Flags){0}).is_impossible);
+    assert_true(gpu_share(4e9, NAN, 0.7e-3, (Flags){0}).is_impossible);
+    assert_true(gpu_share(1e9, 60e12, 1, (Flags){0}).is_impossible);
+    assert_false(gpu_share(1e9, 60e12, 1, (Flags){1U << FLAG_TENSOR_CORES}).is_impossible);
+    assert_string_equal(gpu_share(1e9, 60e12, 1, (Flags){0}).ceiling, "f64");
 }
 
 static bool is_weak_by_arithmetic_alone(double bytes, double flops)
@@ -114,8 +114,8 @@ static bool is_weak_by_arithmetic_alone(double bytes, double flops)
     machine.ceilings.cpu.f64_ops_per_s = 1e12;
     Case item = {.device = GX_CPU,
                  .point = {.bytes = bytes, .flops = flops, .arithmetic = ARITHMETIC_F64}};
-    Share cpu = share_of(&machine, &item, flops / 1e10, NULL);
-    Share gpu = gpu_share(bytes, flops, 1e-5, NULL);
+    Share cpu = share_of(&machine, &item, flops / 1e10, (Flags){0});
+    Share gpu = gpu_share(bytes, flops, 1e-5, (Flags){0});
     assert_near(cpu.value, 0.01, 1e-9);
     return share_is_weak(&cpu, &gpu);
 }

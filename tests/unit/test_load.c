@@ -18,16 +18,16 @@ TEST(only_its_own_cpus_are_counted)
 TEST(one_busy_neighbour_among_sixteen_cores_is_seen)
 {
     LoadReading start = {0};
-    assert_null(load_flags(start, (LoadReading){1, 15.9, 16, 0.1}, 16, 16));
-    assert_string_equal(load_flags(start, (LoadReading){1, 15, 16, 0}, 16, 16), FLAG_CPU_LOAD);
-    assert_string_equal(load_flags(start, (LoadReading){1, 14, 14, 2}, 16, 16), FLAG_CPU_STEAL);
-    assert_null(load_flags(start, (LoadReading){0.05, 0, 0.8, 0}, 16, 16));
+    assert_null(load_flags(start, (LoadReading){1, 15.9, 16, 0.1}, 16, 16).words);
+    assert_string_equal(load_flags(start, (LoadReading){1, 15, 16, 0}, 16, 16).words, "cpu-load");
+    assert_string_equal(load_flags(start, (LoadReading){1, 14, 14, 2}, 16, 16).words, "cpu-steal");
+    assert_null(load_flags(start, (LoadReading){0.05, 0, 0.8, 0}, 16, 16).words);
 }
 
 TEST(neighbours_may_use_the_cores_beyond_a_quota)
 {
-    assert_null(load_flags((LoadReading){0}, (LoadReading){1, 2, 40, 0}, 64, 2));
-    assert_non_null(load_flags((LoadReading){0}, (LoadReading){1, 1, 64, 0}, 64, 2));
+    assert_null(load_flags((LoadReading){0}, (LoadReading){1, 2, 40, 0}, 64, 2).words);
+    assert_non_null(load_flags((LoadReading){0}, (LoadReading){1, 1, 64, 0}, 64, 2).words);
 }
 
 int main(void)

@@ -35,8 +35,9 @@ static void add_case(Run *run, uint32_t device, const char *variant, uint64_t si
     item.id = case_make_id(&item, run->workload, run->param_names);
     run_add_case(run, &item);
     for (uint32_t i = 0; i < ROUNDS; i++) {
-        Round round = {.round = i + 1, .median_s = times_s[i], .device_time_s = NAN};
-        g_array_append_val(run_rounds(run, run->cases->len - 1), round);
+        Round round = {
+            .round = i + 1, .batch = i + 1, .median_s = times_s[i], .device_time_s = NAN};
+        run_add_round(run, run->cases->len - 1, &round);
     }
 }
 

@@ -15,6 +15,13 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 SOURCE = HERE.parents[1]
 Row = dict[str, str]
+WITH_PEAK_MEMORY = [
+    sys.executable,
+    "-Sc",
+    "import os, sys; pid = os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]);"
+    "_, status, usage = os.wait4(pid, 0); print(usage.ru_maxrss);"
+    "sys.exit(os.waitstatus_to_exitcode(status))",
+]
 
 
 @dataclass
@@ -38,6 +45,7 @@ class Run:
     folder: Path
     wall_s: float
     stderr: str
+    peak_bytes: int  # of its largest process
 
     def table(self, name: str = "results") -> list[Row]:
         with open(self.folder / f"{name}.csv", newline="") as table:
@@ -62,6 +70,7 @@ def timed(command: list[Any]) -> tuple[float, subprocess.CompletedProcess[str]]:
 class Gpuexp:
     program: Path
     folder: Path
+    released: Path | None = None
     machine: str = ""
 
     def write_spec(self, name: str, spec: dict[str, Any]) -> Path:
@@ -69,13 +78,18 @@ class Gpuexp:
         path.write_text(json.dumps(spec))
         return path
 
+    def as_released(self) -> "Gpuexp":
+        if not self.released:
+            raise SystemExit("this part needs --released, with the program of an earlier release")
+        return Gpuexp(self.released, self.folder)
+
     def run(self, name: str, spec: dict[str, Any] | Path, plots: bool = False) -> Run:
         path = spec if isinstance(spec, Path) else self.write_spec(name, spec)
         output = self.folder / name
         options = ["--quiet", "--require-gpu"] + ([] if plots else ["--no-plots"])
-        wall_s, done = timed([self.program, path, "-o", output, *options])
+        wall_s, done = timed([*WITH_PEAK_MEMORY, self.program, path, "-o", output, *options])
         print(f"{name}: {wall_s:.1f} s", file=sys.stderr)
-        run = Run(output, wall_s, done.stderr)
+        run = Run(output, wall_s, done.stderr, 1024 * int(done.stdout.split()[-1]))
         self.machine = max(self.machine, run.manifest()["machine"], key=len)
         return run
 
@@ -86,6 +100,7 @@ def run_parts(description: str, *functions: Callable[[Gpuexp], Iterator[Figure]]
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
     parser.add_argument("--program", type=Path, default=SOURCE / "build/gpuexp")
+    parser.add_argument("--released", type=Path, help="the gpuexp of an earlier release")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the runs in this folder")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
@@ -93,7 +108,7 @@ def run_parts(description: str, *functions: Callable[[Gpuexp], Iterator[Figure]]
     missed = False
     print("| part | what | measured | target |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        gpuexp = Gpuexp(arguments.program, (arguments.keep or Path(scratch)).resolve())
+        gpuexp = Gpuexp(arguments.program, (arguments.keep or Path(scratch)).resolve(), arguments.released)
         gpuexp.folder.mkdir(parents=True, exist_ok=True)
         for name, part in parts.items():
             for figure in part(gpuexp) if name in (arguments.parts or parts) else []:

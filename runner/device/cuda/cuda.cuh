@@ -38,7 +38,7 @@ const char *bracket_open(BracketKind kind, bool gated);
 const char *bracket_close(BracketReading *reading);
 
 const char *memory_prepare();
-const char *memory_checksum(const void *memory, size_t words, uint64_t *sum);
+const char *memory_checksum(const void *memory, size_t words, SumKind kind, uint64_t *sum);
 const char *memory_evict_cache();
 void memory_read(const uint4 *vectors, size_t count, unsigned grid);
 

@@ -9,11 +9,12 @@ constexpr size_t caches_to_evict = 3; // replacement is not strictly by age
 unsigned long long *total; // on the device
 uint4 *evictor;
 
-__global__ void add_terms(const uint64_t *words, size_t count, unsigned long long *sum)
+__global__ void add_terms(const uint64_t *words, size_t count, SumKind kind,
+                          unsigned long long *sum)
 {
     unsigned long long own = 0;
     for (size_t i = thread_index(); i < count; i += thread_count())
-        own += checksum_term(words[i], i);
+        own += kind == SUM_STRONG ? digest_term(words[i], i) : checksum_term(words[i], i);
     for (int lanes = warpSize / 2; lanes > 0; lanes /= 2)
         own += __shfl_down_sync(~0U, own, lanes);
     if (threadIdx.x % warpSize == 0 && own != 0)
@@ -40,11 +41,11 @@ const char *memory_prepare()
     return nullptr;
 }
 
-const char *memory_checksum(const void *memory, size_t words, uint64_t *sum)
+const char *memory_checksum(const void *memory, size_t words, SumKind kind, uint64_t *sum)
 {
     TRY(cudaMemsetAsync(total, 0, sizeof *total, session.stream));
     add_terms<<<session.full_grid, full_block, 0, session.stream>>>(
-        static_cast<const uint64_t *>(memory), words, total);
+        static_cast<const uint64_t *>(memory), words, kind, total);
     TRY(cudaMemcpyAsync(sum, total, sizeof *sum, cudaMemcpyDeviceToHost, session.stream));
     TRY(cudaStreamSynchronize(session.stream));
     return nullptr;

@@ -41,5 +41,6 @@ GpuDisturbance nvml_disturbance()
     int status = call("nvmlDeviceGetComputeRunningProcesses_v3", handle, &processes,
                       static_cast<void *>(nullptr));
     call("nvmlDeviceGetCurrentClocksThrottleReasons", handle, &reasons);
-    return {status == insufficient_size && processes > 1, (reasons & throttling_reasons) != 0};
+    return {status == insufficient_size && processes > 1 ? processes - 1 : 0,
+            (reasons & throttling_reasons) != 0};
 }

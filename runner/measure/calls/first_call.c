@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "measure/pages.h"
 #include "measure/reference.h"
+#include "measure/timing.h"
 #include "measure/verify.h"
 
 typedef struct {

@@ -11,8 +11,9 @@
 enum { MIN_PAIRS = 2, MAX_PAIRS = 24, GATE_TRIES = 2, ESCAPE_TRIES = 3 };
 
 // Being descheduled can look like either finding, so each must show on every try.
-bool device_time_probe(Trial *trial, Probe *probe)
+bool device_time_probe(Trial *trial)
 {
+    Probe *probe = &trial->probe;
     BracketReading reading = {.gate_timed_out = true};
     for (int tries = 0; tries < GATE_TRIES && reading.gate_timed_out; tries++)
         if (!trial_bracket(trial, BRACKET_PROBE, true, &reading))
@@ -40,7 +41,9 @@ static bool time_between_events(Trial *trial, BracketKind kind, bool gated, doub
         if (!trial_bracket(trial, kind, gated, &reading))
             return false;
         samples_s[count++] = reading.elapsed_s;
-        if (count == 1)
+        if (count == 1 && trial->task->is_heat)
+            wanted = 2;
+        else if (count == 1)
             wanted = 2 * (size_t)CLAMP(SAMPLING_S / 2 / (trial->device->now_s() - began_s),
                                        MIN_PAIRS, MAX_PAIRS);
     }
@@ -50,8 +53,10 @@ static bool time_between_events(Trial *trial, BracketKind kind, bool gated, doub
 
 // Events on the variant's stream and on the default stream both see its work, but read a little
 // more when the work is on the other one. Neither can read too little, so the lower is taken.
-bool device_time_measure(Trial *trial, const Probe *probe, double *device_time_s)
+// It is NaN if work escapes them.
+bool meter_device_time(Trial *trial, double *device_time_s)
 {
+    const Probe *probe = &trial->probe;
     double on_default_s = INFINITY;
     bool gated = !probe->synchronises;
     *device_time_s = probe->escapes ? NAN : probe->elapsed_s;

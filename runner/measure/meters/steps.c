@@ -32,7 +32,7 @@ bool steps_measure(Trial *trial, double call_s, Steps *steps)
     for (size_t sample = 0; sample < count; sample++) {
         if (!trial_get_ready(trial, mode, 1))
             return false;
-        transfer = trial_next_transfer(trial, trial_home(mode));
+        transfer = trial_next_transfer(trial, mode_table[mode].home);
         for (int step = 0; step < STEP_COUNT; step++) {
             double began_s = trial->device->now_s();
             if (!trial_succeeds(trial, take_step(trial, &transfer, step)))

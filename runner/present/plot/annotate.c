@@ -9,7 +9,7 @@
 #include "present/gnuplot.h"
 #include "present/plot/ceiling_lines.h"
 
-#define MARKER_EMS 0.7    // from a flag's marker to its text
+#define MARKER_EMS 0.7    // from a pennant's marker to its text
 #define CLEARANCE_EMS 0.3 // under the lowest lane, for a tick label at the top of the frame
 
 enum { PLACES_TRIED = 12 };
@@ -33,7 +33,7 @@ typedef struct {
     bool flies_left;
     bool reaches; // or else its pole stops at the frame
     guint lane;
-} Flag;
+} Pennant;
 
 static const char *crossing_text(const Crossing *crossing)
 {
@@ -43,9 +43,9 @@ static const char *crossing_text(const Crossing *crossing)
                        label_about(size.hi).text);
 }
 
-static GArray *flags_of(const Chart *chart, const Panel *panel)
+static GArray *pennants_of(const Chart *chart, const Panel *panel)
 {
-    GArray *flags = g_array_new(FALSE, FALSE, sizeof(Flag));
+    GArray *pennants = g_array_new(FALSE, FALSE, sizeof(Pennant));
     bool has_crossings = chart->kind == PLOT_SPEEDUP && chart->subject->layout == AGAINST_SIZE;
     for (guint i = 0; has_crossings && i < panel->traces->len; i++) {
         const Series *series = &((const Trace *)panel->traces->pdata[i])->series;
@@ -53,139 +53,140 @@ static GArray *flags_of(const Chart *chart, const Panel *panel)
             const Crossing *crossing = curve_crossing(series->curve, j);
             if (verdict_is_crossing(crossing->verdict))
                 g_array_append_vals(
-                    flags, &(Flag){crossing->size, series->look, crossing_text(crossing)}, 1);
+                    pennants, &(Pennant){crossing->size, series->look, crossing_text(crossing)}, 1);
         }
     }
-    return flags;
+    return pennants;
 }
 
 guint crossovers_count(const Chart *chart, const Panel *panel)
 {
-    g_autoptr(GArray) flags = flags_of(chart, panel);
-    return flags->len;
+    g_autoptr(GArray) pennants = pennants_of(chart, panel);
+    return pennants->len;
 }
 
 // A label that would leave the panel is moved back in, away from its pole.
-static void hoist(const Sheet *sheet, const Frame *frame, Flag *flag, bool flies_left)
+static void hoist(const Sheet *sheet, const Frame *frame, Pennant *pennant, bool flies_left)
 {
     double marker = MARKER_EMS * sheet->em;
-    double length = text_width_pt(flag->text, sheet_font(sheet, FACE_SMALL)) + 1.5 * marker;
+    double length = text_width_pt(pennant->text, sheet_font(sheet, FACE_SMALL)) + 1.5 * marker;
     double first = fmax(sheet->edge, frame->box.left - 3 * sheet->em);
     double last = frame->box.left + frame->box.width + 0.8 * sheet->em;
-    double left = flies_left ? flag->pole + marker / 2 - length : flag->pole - marker / 2;
-    flag->flies_left = flies_left;
-    flag->left = fmax(first, fmin(left, last - length));
-    flag->right = flag->left + length;
-    flag->reaches = flag->left == left;
-    flag->lane = 0;
+    double left = flies_left ? pennant->pole + marker / 2 - length : pennant->pole - marker / 2;
+    pennant->flies_left = flies_left;
+    pennant->left = fmax(first, fmin(left, last - length));
+    pennant->right = pennant->left + length;
+    pennant->reaches = pennant->left == left;
+    pennant->lane = 0;
 }
 
-// The first `split` of the flags, which rise in size, fly left, and the others right. Each goes
+// The first `split` of the pennants, which rise in size, fly left, and the others right. Each goes
 // over those that it would touch. Gives a cost, which is least for few lanes and unbroken poles.
-static guint arrange(const Sheet *sheet, const Frame *frame, Flag *flags, guint count, guint split)
+static guint arrange(const Sheet *sheet, const Frame *frame, Pennant *pennants, guint count,
+                     guint split)
 {
-    const Flag *placed[MAX_CROSSOVER_LABELS];
+    const Pennant *placed[MAX_CROSSOVER_LABELS];
     double gap = sheet->em / 2;
     guint lanes = 0;
     guint broken = 0;
     for (guint turn = 0; turn < count; turn++) {
-        Flag *flag = &flags[turn < split ? turn : count - 1 - (turn - split)];
-        hoist(sheet, frame, flag, turn < split);
+        Pennant *pennant = &pennants[turn < split ? turn : count - 1 - (turn - split)];
+        hoist(sheet, frame, pennant, turn < split);
         for (guint i = 0; i < turn; i++) {
-            if (flag->left < placed[i]->right + gap && placed[i]->left < flag->right + gap)
-                flag->lane = MAX(flag->lane, placed[i]->lane + 1);
-            flag->reaches &= flag->pole < placed[i]->left || flag->pole > placed[i]->right;
+            if (pennant->left < placed[i]->right + gap && placed[i]->left < pennant->right + gap)
+                pennant->lane = MAX(pennant->lane, placed[i]->lane + 1);
+            pennant->reaches &= pennant->pole < placed[i]->left || pennant->pole > placed[i]->right;
         }
-        placed[turn] = flag;
-        lanes = MAX(lanes, flag->lane + 1);
-        broken += !flag->reaches;
+        placed[turn] = pennant;
+        lanes = MAX(lanes, pennant->lane + 1);
+        broken += !pennant->reaches;
     }
     return MAX_CROSSOVER_LABELS * broken + lanes;
 }
 
-static int compare_flags(const void *a, const void *b)
+static int compare_pennants(const void *a, const void *b)
 {
-    return compare_doubles(&((const Flag *)a)->pole, &((const Flag *)b)->pole);
+    return compare_doubles(&((const Pennant *)a)->pole, &((const Pennant *)b)->pole);
 }
 
 // Those in the frame. The first MAX_CROSSOVER_LABELS have places.
-static GArray *flags_placed(const Sheet *sheet, const Chart *chart, const Panel *panel,
-                            const Frame *frame)
+static GArray *pennants_placed(const Sheet *sheet, const Chart *chart, const Panel *panel,
+                               const Frame *frame)
 {
-    g_autoptr(GArray) all = flags_of(chart, panel);
-    GArray *flags = g_array_new(FALSE, FALSE, sizeof(Flag));
+    g_autoptr(GArray) all = pennants_of(chart, panel);
+    GArray *pennants = g_array_new(FALSE, FALSE, sizeof(Pennant));
     for (guint i = 0; i < all->len; i++) {
-        Flag *flag = &g_array_index(all, Flag, i);
-        flag->pole = across(frame, flag->size.value);
-        if (flag->size.value >= frame->x->low && flag->size.value <= frame->x->high)
-            g_array_append_vals(flags, flag, 1);
+        Pennant *pennant = &g_array_index(all, Pennant, i);
+        pennant->pole = across(frame, pennant->size.value);
+        if (pennant->size.value >= frame->x->low && pennant->size.value <= frame->x->high)
+            g_array_append_vals(pennants, pennant, 1);
     }
-    g_array_sort(flags, compare_flags);
-    guint count = MIN(flags->len, MAX_CROSSOVER_LABELS);
+    g_array_sort(pennants, compare_pennants);
+    guint count = MIN(pennants->len, MAX_CROSSOVER_LABELS);
     guint best = 0;
     for (guint split = 0, least = G_MAXUINT; split <= count; split++) {
-        guint cost = arrange(sheet, frame, (Flag *)flags->data, count, split);
+        guint cost = arrange(sheet, frame, (Pennant *)pennants->data, count, split);
         best = cost < least ? split : best;
         least = MIN(least, cost);
     }
-    arrange(sheet, frame, (Flag *)flags->data, count, best);
-    return flags;
+    arrange(sheet, frame, (Pennant *)pennants->data, count, best);
+    return pennants;
 }
 
 double crossovers_height(const Sheet *sheet, const Chart *chart, const Panel *panel,
                          const Frame *frame)
 {
-    g_autoptr(GArray) flags = flags_placed(sheet, chart, panel, frame);
+    g_autoptr(GArray) pennants = pennants_placed(sheet, chart, panel, frame);
     guint lanes = 0;
-    for (guint i = 0; i < flags->len; i++)
-        lanes = MAX(lanes, g_array_index(flags, Flag, i).lane + 1);
+    for (guint i = 0; i < pennants->len; i++)
+        lanes = MAX(lanes, g_array_index(pennants, Pennant, i).lane + 1);
     return lanes ? CLEARANCE_EMS * sheet->em + lanes * font_line_pt(sheet_font(sheet, FACE_SMALL))
                  : 0;
 }
 
-static void draw_interval(Sheet *sheet, const Frame *frame, const Flag *flag)
+static void draw_interval(Sheet *sheet, const Frame *frame, const Pennant *pennant)
 {
-    double ends[] = {fmax(flag->size.lo, frame->x->low), fmin(flag->size.hi, frame->x->high)};
+    double ends[] = {fmax(pennant->size.lo, frame->x->low), fmin(pennant->size.hi, frame->x->high)};
     double level = down(frame, 1);
     sheet_command(sheet,
                   "set arrow from first %.9g, 1 to first %.9g, 1 nohead front linecolor rgb '%s' "
                   "linewidth 2",
-                  ends[0], ends[1], flag->look.colour);
+                  ends[0], ends[1], pennant->look.colour);
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
-        if (ends[i] == (i ? flag->size.hi : flag->size.lo))
+        if (ends[i] == (i ? pennant->size.hi : pennant->size.lo))
             sheet_command(sheet,
                           "set arrow from first %.9g, screen y(%.2f) to first %.9g, screen y(%.2f) "
                           "nohead front linecolor rgb '%s' linewidth 0.8",
                           ends[i], level - 0.35 * sheet->em, ends[i], level + 0.35 * sheet->em,
-                          flag->look.colour);
+                          pennant->look.colour);
 }
 
-static void draw_flag(Sheet *sheet, const Frame *frame, const Flag *flag)
+static void draw_pennant(Sheet *sheet, const Frame *frame, const Pennant *pennant)
 {
     double marker = MARKER_EMS * sheet->em;
     double middle = frame->box.top - CLEARANCE_EMS * sheet->em -
-                    (flag->lane + 0.5) * font_line_pt(sheet_font(sheet, FACE_SMALL));
-    double at = flag->flies_left ? flag->right - marker / 2 : flag->left + marker / 2;
+                    (pennant->lane + 0.5) * font_line_pt(sheet_font(sheet, FACE_SMALL));
+    double at = pennant->flies_left ? pennant->right - marker / 2 : pennant->left + marker / 2;
     double foot = CLAMP(down(frame, 1), frame->box.top, frame->box.top + frame->box.height);
     sheet_command(sheet,
                   "set arrow from first %.9g, screen y(%.2f) to first %.9g, screen y(%.2f) nohead "
                   "back linecolor rgb '%s' linewidth 0.5",
-                  flag->size.value, foot, flag->size.value, flag->reaches ? middle : frame->box.top,
-                  flag->look.colour);
-    sheet_marker(sheet, at, middle, flag->look);
-    sheet_text(sheet, flag->flies_left ? at - marker : at + marker, middle, flag->text,
-               (Pen){FACE_SMALL, flag->flies_left ? ALIGN_RIGHT : ALIGN_LEFT, NULL});
+                  pennant->size.value, foot, pennant->size.value,
+                  pennant->reaches ? middle : frame->box.top, pennant->look.colour);
+    sheet_marker(sheet, at, middle, pennant->look);
+    sheet_text(sheet, pennant->flies_left ? at - marker : at + marker, middle, pennant->text,
+               (Pen){FACE_SMALL, pennant->flies_left ? ALIGN_RIGHT : ALIGN_LEFT, NULL});
 }
 
 void crossovers_draw(Sheet *sheet, const Chart *chart, const Panel *panel, const Frame *frame)
 {
-    g_autoptr(GArray) flags = flags_placed(sheet, chart, panel, frame);
-    for (guint i = 0; i < flags->len; i++) {
-        const Flag *flag = &g_array_index(flags, Flag, i);
+    g_autoptr(GArray) pennants = pennants_placed(sheet, chart, panel, frame);
+    for (guint i = 0; i < pennants->len; i++) {
+        const Pennant *pennant = &g_array_index(pennants, Pennant, i);
         if (frame->y->low <= 1 && frame->y->high >= 1)
-            draw_interval(sheet, frame, flag);
+            draw_interval(sheet, frame, pennant);
         if (i < MAX_CROSSOVER_LABELS)
-            draw_flag(sheet, frame, flag);
+            draw_pennant(sheet, frame, pennant);
     }
 }
 

@@ -27,7 +27,7 @@ static const char *run_warnings(const Analysis *analysis)
         const Result *result = analysis_result(analysis, i);
         failed += status_is_failure(result->status);
         impossible += result->share.is_impossible;
-        lost_baseline |= result->flags && flags_have(result->flags, FLAG_BASELINE_INCOMPLETE);
+        lost_baseline |= flags_have(result->flags, FLAG_BASELINE_INCOMPLETE);
     }
     Weakness weakness = weakness_find(analysis);
     const char *text =

@@ -23,8 +23,7 @@ static void add_link(GArray *levels, const Machine *machine, const Result *resul
                      const char *colour)
 {
     Mode mode = result->item.mode;
-    const LinkCeilings *link =
-        mode == MODE_PINNED ? &machine->ceilings.pinned : &machine->ceilings.pageable;
+    const LinkCeilings *link = machine_link(machine, mode);
     double most_bytes = NEARLY_ALL * result->item.point.bytes;
     if (result->breakdown.upload_bytes >= most_bytes)
         add_level(levels, mode_names[mode], (Ceiling){"upload", link->upload_bytes_per_s}, colour);
@@ -40,7 +39,7 @@ static void add_ceilings(GArray *levels, const Series *series, const Result *res
     bool is_bandwidth = unit == UNIT_BYTES_PER_S;
     add_level(levels, item->device == GX_GPU ? "GPU" : "CPU",
               (is_bandwidth ? ceiling_for_bytes : ceiling_for_flops)(machine, item), GREY);
-    if (is_bandwidth && (item->mode == MODE_PINNED || item->mode == MODE_PAGEABLE))
+    if (is_bandwidth && mode_transfers(item->mode) && !mode_is_first_call(item->mode))
         add_link(levels, machine, result, series->look.colour);
 }
 

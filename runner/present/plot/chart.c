@@ -5,6 +5,7 @@
 #include "analyse/baseline.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "present/labels.h"
 #include "present/plot/throughput.h"
 
 enum { MAX_LINES_IN_PANEL = 16, MAX_BARS = 64, WIDEST_BAND = 3 };
@@ -70,7 +71,7 @@ static Panel *panel_for(Chart *chart, GHashTable *panels, const Series *series)
     const Subject *subject = chart->subject;
     const Case *item = series->curve->example;
     bool is_bars = subject->layout == AS_BARS;
-    bool is_first_call = item->mode == MODE_FIRST_CALL && !is_bars;
+    bool is_first_call = mode_is_first_call(item->mode) && !is_bars;
     const char *title = subject_group(subject, &item->point, subject->axis_param);
     if (subject_is_overlay(subject) || (chart->kind == PLOT_BREAKDOWN && !is_bars))
         title = subject_series_title(subject, series, subject->axis_param);
@@ -97,7 +98,7 @@ const char *chart_run_label(const Chart *chart, const Source *source)
 // A first call's rate says nothing about the hardware, and the CPU's call has no parts.
 static bool suits(PlotKind kind, const Case *item)
 {
-    return kind == PLOT_THROUGHPUT ? item->mode != MODE_FIRST_CALL
+    return kind == PLOT_THROUGHPUT ? !mode_is_first_call(item->mode)
                                    : kind != PLOT_BREAKDOWN || item->device == GX_GPU;
 }
 
@@ -244,8 +245,10 @@ const char *chart_launch_note(const Chart *chart)
     for (guint i = 0; chart->subject->layout != AS_BARS && i < chart->panels->len; i++) {
         const Panel *panel = chart->panels->pdata[i];
         for (guint j = 0; j < panel->traces->len; j++)
-            if (((const Trace *)panel->traces->pdata[j])->series.curve->example->swept_launch)
-                return "Each point has its best launch";
+            if (((const Trace *)panel->traces->pdata[j])->series.curve->example->swept)
+                return text_format(
+                    "Each point has its %s",
+                    label_best(((const Trace *)panel->traces->pdata[j])->series.curve->example));
     }
     return NULL;
 }

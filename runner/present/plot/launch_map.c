@@ -1,58 +1,41 @@
 #include "present/plot/launch_map.h"
 
-#include <string.h>
-
 #include "analyse/ranking.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "present/labels.h"
+#include "record/setting.h"
 
 enum { MAX_COLUMNS = 16, MAX_ROWS = 32 };
-
-// As the spec wrote it, so that an expression is one row at every block and size.
-static const char *setting_of(const Case *item, const char *name)
-{
-    const char *start = item->launch ? strstr(item->launch, text_format("%s=", name)) : NULL;
-    if (!start)
-        return text_keep("auto");
-    start += strlen(name) + 1;
-    const char *end = strstr(start, "/grid=");
-    return text_one_line(
-        text_format("%.*s", (int)(end ? (size_t)(end - start) : strlen(start)), start));
-}
 
 static bool is_wanted(const Subject *subject, const Result *result)
 {
     const PlotStyle *style = subject->style;
     const Case *item = &result->item;
-    return item->swept_launch && item->refinement == 0 &&
+    return item->swept && item->refinement == 0 &&
            (style->series_count == 0 || plot_style_shows(style, item, false) ||
             plot_style_shows(style, item, true));
 }
 
-static bool is_swept(const Case *item, const char *axis)
-{
-    return strstr(item->swept_launch, text_format("%s=", axis)) != NULL;
-}
-
-// With one size for each set of parameter values, and only the block or the grid swept, a map for
-// each set would be a single row.
+// With one size for each set of parameter values, and only one setting swept, a map for each set
+// would be a single row.
 static bool params_make_rows(const Case *item, bool has_one_size_for_each)
 {
-    return has_one_size_for_each && !(is_swept(item, "block") && is_swept(item, "grid"));
+    return has_one_size_for_each && __builtin_popcount(item->swept) == 1;
 }
 
-// Transfers only hide what a launch changes, so the mode with the least on its clock is drawn.
+// Transfers only hide what a setting changes, so the mode with the least on its clock is drawn.
 // Gives a GPtrArray of Result for each variant and, unless they make its rows, each set of
 // parameter values. Fills `bests`.
 static GPtrArray *sweeps_of(const Subject *subject, bool has_one_size_for_each, GHashTable *bests)
 {
     const Analysis *analysis = subject->sources[0].analysis;
-    Mode mode = MODE_FIRST_CALL;
+    Mode leanest[] = {[GX_CPU] = MODE_COUNT, [GX_GPU] = MODE_COUNT};
     for (guint i = 0; i < analysis->results->len; i++) {
         const Result *result = analysis_result(analysis, i);
-        if (result->launch_rank == RANK_BEST && is_wanted(subject, result)) {
-            mode = MIN(mode, result->item.mode);
+        if (result->rank == RANK_BEST && is_wanted(subject, result)) {
+            if (mode_is_leaner(result->item.mode, leanest[result->item.device]))
+                leanest[result->item.device] = result->item.mode;
             g_hash_table_insert(bests, (char *)ranking_key(analysis->run, &result->item),
                                 (Result *)result);
         }
@@ -61,11 +44,11 @@ static GPtrArray *sweeps_of(const Subject *subject, bool has_one_size_for_each, 
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < analysis->results->len; i++) {
         const Result *result = analysis_result(analysis, i);
-        if (result->item.mode != mode || !is_wanted(subject, result) ||
+        if (result->item.mode != leanest[result->item.device] || !is_wanted(subject, result) ||
             !g_hash_table_contains(bests, ranking_key(analysis->run, &result->item)))
             continue;
         const char *key = params_make_rows(&result->item, has_one_size_for_each)
-                              ? case_variant_name(&result->item)
+                              ? label_series(&result->item)
                               : curve_key(analysis->run, &result->item, BY_VARIANT);
         if (!g_hash_table_contains(by_key, key)) {
             g_ptr_array_add(sweeps, g_ptr_array_new());
@@ -76,30 +59,46 @@ static GPtrArray *sweeps_of(const Subject *subject, bool has_one_size_for_each, 
     return sweeps;
 }
 
-static const char *label_on(const char *axis, const Case *item)
+static MapAxis axis_of_settings(const Run *run, uint32_t settings)
 {
-    return g_str_equal(axis, "size") ? text_keep(label_count(item->point.size).text)
-                                     : setting_of(item, axis);
+    MapAxis axis = {ALONG_SETTINGS, settings};
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        if (settings >> setting & 1)
+            axis.name = text_add_word(axis.name, ", ", setting_name(run, setting));
+    return axis;
 }
 
-// The axis names a lone parameter, so its rows need only the values.
-static const char *row_label(const Subject *subject, const LaunchMap *map, const Case *item)
+// A setting is as the spec wrote it, so that an expression is one row at every block and size. The
+// axis names a lone parameter, so its rows need only the values.
+static const char *label_on(const Run *run, const MapAxis *axis, const Case *item)
 {
-    const Run *run = subject_run(subject);
-    if (!map->rows_are_params)
-        return label_on(map->down, item);
-    if (run->swept_names[1])
-        return text_one_line(run_group_label(run, &item->point, NULL));
-    return text_one_line(item->point.params[name_index(run->param_names, run->swept_names[0])]);
+    if (axis->kind == ALONG_SIZES)
+        return text_keep(label_count(item->point.size).text);
+    if (axis->kind == ALONG_PARAMS)
+        return text_one_line(
+            run->swept_names[1]
+                ? run_group_label(run, &item->point, NULL)
+                : item->point.params[name_index(run->param_names, run->swept_names[0])]);
+    g_autoptr(GString) label = g_string_new("");
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        if (axis->settings >> setting & 1)
+            g_string_append_printf(label, "%s%s", label->len ? ", " : "",
+                                   setting_value(item, setting));
+    return text_one_line(label->str);
 }
 
-static bool sweep_varies(const GPtrArray *sweep, const char *axis)
+static uint32_t settings_that_vary(const GPtrArray *sweep)
 {
-    const char *first = label_on(axis, &((const Result *)sweep->pdata[0])->item);
+    const Case *first = &((const Result *)sweep->pdata[0])->item;
+    uint32_t varying = 0;
     for (guint i = 1; i < sweep->len; i++)
-        if (label_on(axis, &((const Result *)sweep->pdata[i])->item) != first)
-            return true;
-    return false;
+        varying |= settings_that_differ(first, &((const Result *)sweep->pdata[i])->item);
+    return varying;
+}
+
+static bool has_size_axis(const LaunchMap *map)
+{
+    return map->across.kind == ALONG_SIZES || map->down.kind == ALONG_SIZES;
 }
 
 static guint place_of(GHashTable *places, GPtrArray *labels, const char *label)
@@ -126,7 +125,7 @@ static void crop(LaunchMap *map)
 {
     Cell centre = {0};
     for (guint i = 0; i < map->cells->len; i++)
-        if (g_array_index(map->cells, Cell, i).result->launch_rank == RANK_BEST)
+        if (g_array_index(map->cells, Cell, i).result->rank == RANK_BEST)
             centre = g_array_index(map->cells, Cell, i);
     guint left = crop_labels(map->columns, centre.column, MAX_COLUMNS);
     guint top = crop_labels(map->rows, centre.row, MAX_ROWS);
@@ -150,24 +149,19 @@ static void map_free(LaunchMap *map)
     g_free(map);
 }
 
-static bool is_an_axis(const LaunchMap *map, const char *name)
+static const char *title_of(const Run *run, const LaunchMap *map)
 {
-    return g_str_equal(name, map->across) || g_str_equal(name, map->down);
-}
-
-static const char *title_of(const Subject *subject, const LaunchMap *map)
-{
-    static const char *const settings[] = {"block", "grid"};
     const Case *item = &g_array_index(map->cells, Cell, 0).result->item;
-    if (map->rows_are_params)
+    if (map->down.kind == ALONG_PARAMS)
         return label_series(item);
-    const char *group = run_group_label(subject_run(subject), &item->point, NULL);
+    const char *group = run_group_label(run, &item->point, NULL);
     const char *title = text_format("%s%s%s", group, *group ? ": " : "", label_series(item));
-    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
-        if (!is_an_axis(map, settings[i]) && is_swept(item, settings[i]))
-            title = text_format("%s, %s %s", title, settings[i], setting_of(item, settings[i]));
-    if (!is_an_axis(map, "size"))
-        title = text_format("%s, size %s", title, label_on("size", item));
+    for (Setting setting = 0; setting < SETTING_COUNT; setting++)
+        if ((item->swept & ~(map->across.settings | map->down.settings)) >> setting & 1)
+            title = text_format("%s, %s %s", title, setting_name(run, setting),
+                                setting_value(item, setting));
+    if (!has_size_axis(map))
+        title = text_format("%s, size %s", title, label_count(item->point.size).text);
     return text_one_line(title);
 }
 
@@ -182,13 +176,13 @@ static LaunchMap *map_of(const Subject *subject, LaunchMap axes, Result **result
     map->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     for (guint i = 0; i < count; i++) {
         const Case *item = &results[i]->item;
-        Cell cell = {results[i],
-                     g_hash_table_lookup(bests, ranking_key(subject_run(subject), item)),
-                     place_of(columns, map->columns, label_on(map->across, item)),
-                     place_of(rows, map->rows, row_label(subject, map, item))};
+        Cell cell = {
+            results[i], g_hash_table_lookup(bests, ranking_key(subject_run(subject), item)),
+            place_of(columns, map->columns, label_on(subject_run(subject), &map->across, item)),
+            place_of(rows, map->rows, label_on(subject_run(subject), &map->down, item))};
         g_array_append_val(map->cells, cell);
     }
-    map->title = title_of(subject, map);
+    map->title = title_of(subject_run(subject), map);
     crop(map);
     return map;
 }
@@ -196,15 +190,18 @@ static LaunchMap *map_of(const Subject *subject, LaunchMap axes, Result **result
 // A grid may be a long expression, which has more room beside a row than under a column.
 static LaunchMap axes_of(const Run *run, const GPtrArray *sweep, bool has_one_size_for_each)
 {
+    static const MapAxis sizes = {ALONG_SIZES, 0, "size"};
     const Case *item = &((const Result *)sweep->pdata[0])->item;
     if (params_make_rows(item, has_one_size_for_each))
-        return (LaunchMap){.across = is_swept(item, "block") ? "block" : "grid",
-                           .down = run->swept_names[1] ? "parameters" : run->swept_names[0],
-                           .rows_are_params = true};
-    bool has_blocks = sweep_varies(sweep, "block");
-    bool has_grids = sweep_varies(sweep, "grid");
-    return (LaunchMap){.across = !has_grids || has_blocks ? "block" : "size",
-                       .down = has_grids ? "grid" : "size"};
+        return (LaunchMap){
+            .across = axis_of_settings(run, item->swept),
+            .down = {ALONG_PARAMS, 0, run->swept_names[1] ? "parameters" : run->swept_names[0]}};
+    uint32_t varying = settings_that_vary(sweep);
+    uint32_t may_go_across = (varying ? varying : 1U << SETTING_BLOCK) & ~(1U << SETTING_GRID);
+    uint32_t across = may_go_across & -may_go_across;
+    uint32_t down = varying & ~across;
+    return (LaunchMap){.across = across ? axis_of_settings(run, across) : sizes,
+                       .down = down ? axis_of_settings(run, down) : sizes};
 }
 
 static uint64_t size_at(const GPtrArray *sweep, guint index)
@@ -212,7 +209,7 @@ static uint64_t size_at(const GPtrArray *sweep, guint index)
     return ((const Result *)sweep->pdata[index])->item.point.size;
 }
 
-// With too many sizes for the room, the largest are kept: a launch matters least at the smallest.
+// With too many sizes for the room, the largest are kept: a setting matters least at the smallest.
 GPtrArray *launch_maps(const Subject *subject, guint room, size_t *left_out)
 {
     GPtrArray *maps = g_ptr_array_new_with_free_func((GDestroyNotify)map_free);
@@ -223,7 +220,7 @@ GPtrArray *launch_maps(const Subject *subject, guint room, size_t *left_out)
     for (guint i = 0; i < sweeps->len; i++) {
         GPtrArray *sweep = sweeps->pdata[i];
         LaunchMap axes = axes_of(run, sweep, has_one_size_for_each);
-        bool is_by_size = !axes.rows_are_params && !is_an_axis(&axes, "size");
+        bool is_by_size = axes.down.kind != ALONG_PARAMS && !has_size_axis(&axes);
         guint first_map = maps->len;
         guint limit = MIN(room, first_map + MAX(1, room / sweeps->len));
         for (guint end = sweep->len, begin = end; end > 0; end = begin) {

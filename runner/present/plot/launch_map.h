@@ -1,4 +1,4 @@
-// The cases of a block and grid sweep, as tables of cells.
+// The cases of a sweep of settings, as tables of cells.
 #ifndef PRESENT_PLOT_LAUNCH_MAP_H
 #define PRESENT_PLOT_LAUNCH_MAP_H
 
@@ -10,14 +10,21 @@ typedef struct {
     guint column, row;
 } Cell;
 
-// Blocks across and grids down, at one size. Where only one is swept, the sizes take the other
-// place; or, at one size, the parameters' values take the rows.
+// What runs along one side of a map.
+typedef struct {
+    enum { ALONG_SETTINGS, ALONG_SIZES, ALONG_PARAMS } kind;
+    uint32_t settings; // a bit for each Setting
+    const char *name;
+} MapAxis;
+
+// The first setting across and the others down, at one size. Where only one is swept, the sizes
+// take the other place; or, at one size, the parameters' values take the rows.
 typedef struct {
     const char *title;
-    const char *across, *down; // what the columns and the rows are
+    MapAxis across, down;      // what the columns and the rows are
     GPtrArray *columns, *rows; // their labels
     GArray *cells;
-    bool rows_are_params;
+
     bool is_cropped; // to the part round its best cell
 } LaunchMap;
 

@@ -100,7 +100,7 @@ static const char *full_title(const LaunchMap *map)
 // Each row is over its own best, so only these times compare one row with another.
 static bool shows_row_times(const LaunchMap *map)
 {
-    return !has_one_best(map) && !g_str_equal(map->across, "size");
+    return !has_one_best(map) && map->across.kind != ALONG_SIZES;
 }
 
 static void draw_row_times(const Grid *grid, const LaunchMap *map, Box frame)
@@ -149,24 +149,23 @@ static void draw_axes(const Grid *grid, const LaunchMap *map, Box frame)
         sheet_text(sheet, frame.left - 0.4 * em, frame.top + (i + 0.5) * grid->row_height,
                    text_shortened(map->rows->pdata[i], font, grid->labels - 1.8 * em),
                    (Pen){FACE_SMALL, ALIGN_RIGHT, NULL});
-    sheet_text(sheet, frame.left + frame.width / 2, bottom + height + 0.7 * em, map->across,
+    sheet_text(sheet, frame.left + frame.width / 2, bottom + height + 0.7 * em, map->across.name,
                (Pen){FACE_NORMAL, ALIGN_CENTRE, NULL});
-    sheet_text(sheet, frame.left - grid->labels + 0.6 * em, frame.top + frame.height / 2, map->down,
-               (Pen){FACE_NORMAL, ALIGN_UPWARD, NULL});
+    sheet_text(sheet, frame.left - grid->labels + 0.6 * em, frame.top + frame.height / 2,
+               map->down.name, (Pen){FACE_NORMAL, ALIGN_UPWARD, NULL});
 }
 
 static void draw_cell(Sheet *sheet, const Cell *cell, Box box)
 {
     const Result *result = cell->result;
-    Pen pen = {result->launch_rank == RANK_BEST ? FACE_SMALL_BOLD : FACE_SMALL, ALIGN_CENTRE,
-               "faint"};
+    Pen pen = {result->rank == RANK_BEST ? FACE_SMALL_BOLD : FACE_SMALL, ALIGN_CENTRE, "faint"};
     const char *text = status_is_failure(result->status) ? "fails" : "–";
     if (result->status == STATUS_OK) {
         text = text_keep(label_rounded(slowdown_of(cell)).text);
         pen.colour = shades[shade_of(cell)].ink;
         sheet_row(sheet, "%u %u %.7g %.7g 0x%s %d # %s", cell->column, cell->row,
                   result->time_s.value, slowdown_of(cell), shades[shade_of(cell)].colour + 1,
-                  result->launch_rank, label_launch(&result->item));
+                  result->rank, result->item.swept_label);
     } else if (text_width_pt(text, sheet_font(sheet, pen.face)) >= box.width) {
         text = "–";
     }
@@ -268,7 +267,7 @@ static const char *reading_note(const GPtrArray *maps, size_t left_out)
     for (guint i = 0; i < maps->len; i++) {
         const LaunchMap *map = maps->pdata[i];
         all_show_times &= shows_row_times(map);
-        has_params |= map->rows_are_params;
+        has_params |= map->down.kind == ALONG_PARAMS;
         is_cropped |= map->is_cropped;
         has_gap |= map->cells->len < map->rows->len * map->columns->len;
         for (guint j = 0; j < map->cells->len; j++)

@@ -23,7 +23,7 @@ static const char *variant_key(const Case *item)
 Looks looks_of(const Analysis *analysis)
 {
     Looks looks = {.places = g_hash_table_new(NULL, NULL)};
-    unsigned gpu_modes = 0;
+    ModeSet gpu_modes = 0;
     for (guint i = 0; i < analysis->curves[BY_VARIANT]->len; i++) {
         const Curve *curve = analysis->curves[BY_VARIANT]->pdata[i];
         const Case *item = curve->example;
@@ -31,7 +31,7 @@ Looks looks_of(const Analysis *analysis)
             g_hash_table_insert(looks.places, (char *)variant_key(item),
                                 GUINT_TO_POINTER(looks.variants[item->device]++));
         if (item->device == GX_GPU && curve_last_measured(curve))
-            gpu_modes |= 1U << item->mode;
+            gpu_modes |= mode_set_of(item->mode);
     }
     looks.colours_modes = __builtin_popcount(gpu_modes) > 1;
     looks.gpu_is_measured = gpu_modes != 0;
@@ -60,7 +60,7 @@ Look look_of_series(const Looks *looks, const Case *item, bool is_best)
     is_best |= looks->variants[item->device] == 1;
     if (item->device == GX_CPU)
         return cpu_look(looks, place, is_best);
-    guint mode = item->mode - MODE_RESIDENT;
+    guint mode = mode_place_on_gpu(item->mode);
     guint style =
         is_best || looks->colours_modes ? mode : place + (looks->shows_best ? mode + 1 : 0);
     return (Look){NTH(colours, style), (int)(style % DASHES) + 1,

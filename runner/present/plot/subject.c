@@ -128,7 +128,7 @@ static const char *series_label(const Subject *subject, const Series *series, Gr
 {
     const Run *run = series->source->analysis->run;
     const Case *item = run_case(run, curve_last_measured(series->curve)->winner);
-    const char *first_call = item->mode == MODE_FIRST_CALL ? ", first-call" : "";
+    const char *first_call = mode_is_first_call(item->mode) ? ", first-call" : "";
     bool is_overlay = subject_is_overlay(subject);
     if (grouping == BY_MODE && (is_overlay || subject->looks.variants[item->device] > 1))
         return item->device == GX_GPU ? text_format("best GPU, %s", mode_names[item->mode])
@@ -140,9 +140,9 @@ static const char *series_label(const Subject *subject, const Series *series, Gr
     // The best of several is timed without its luck, so its time is not that of any one launch.
     bool is_chosen =
         grouping != BY_SERIES &&
-        analysis_result(series->source->analysis, run_index_of(run, item))->launch_rank !=
-            RANK_NONE;
-    return is_chosen ? text_format("%s, best launch", label_series(item)) : label_case(item);
+        analysis_result(series->source->analysis, run_index_of(run, item))->rank != RANK_NONE;
+    return is_chosen ? text_format("%s, %s", label_series(item), label_best(item))
+                     : label_case(item);
 }
 
 static void add_series(GArray *all, const Subject *subject, size_t source, Grouping grouping)

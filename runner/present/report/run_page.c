@@ -16,7 +16,7 @@ Page run_page(const RunFindings *findings)
         page_add(&page, BLOCK_PARAGRAPH, "None.");
     page_add_pictures(&page, findings->pictures);
     tables_add_crossovers(&page, run, findings->crossovers);
-    tables_add_launches(&page, findings->analysis);
+    tables_add_settings(&page, findings->analysis);
     tables_add_results(&page, findings->analysis);
     page_add(&page, BLOCK_SECTION, "Machine");
     page_add_lines(&page, facts);

@@ -68,13 +68,13 @@ static const char *time_text(Interval time_s)
                        label_seconds(time_s.lo).text, label_seconds(time_s.hi).text);
 }
 
-// How many launches tie with the best, by ranking_key.
+// How many settings tie with the best, by ranking_key.
 static GHashTable *count_ties(const Analysis *analysis)
 {
     GHashTable *ties = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < analysis->results->len; i++) {
         const Result *result = analysis_result(analysis, i);
-        if (result->launch_rank != RANK_TIED)
+        if (result->rank != RANK_TIED)
             continue;
         char *key = (char *)ranking_key(analysis->run, &result->item);
         g_hash_table_insert(ties, key,
@@ -83,28 +83,33 @@ static GHashTable *count_ties(const Analysis *analysis)
     return ties;
 }
 
-void tables_add_launches(Page *page, const Analysis *analysis)
+void tables_add_settings(Page *page, const Analysis *analysis)
 {
-    static const char *const header[] = {
-        "parameters",      "size", "series", "best launch", "time (95% interval)",
-        "others that tie", NULL};
     const Run *run = analysis->run;
+    bool has_knobs = run->knob_names[0] != NULL;
+    const char *const header[] = {"parameters",
+                                  "size",
+                                  "series",
+                                  has_knobs ? "best setting" : "best launch",
+                                  "time (95% interval)",
+                                  "others that tie",
+                                  NULL};
     g_autoptr(GHashTable) ties = count_ties(analysis);
     Block *table = NULL;
     size_t rows = 0;
     for (guint i = 0; i < analysis->results->len; i++) {
         const Result *result = analysis_result(analysis, i);
         const Case *item = &result->item;
-        if (result->launch_rank != RANK_BEST || item->refinement > 0 || ++rows > MAX_TABLE_ROWS)
+        if (result->rank != RANK_BEST || item->refinement > 0 || ++rows > MAX_TABLE_ROWS)
             continue;
         if (!table) {
-            page_add(page, BLOCK_SECTION, "Best launches");
+            page_add(page, BLOCK_SECTION, has_knobs ? "Best settings" : "Best launches");
             table = begin_table(page, run, header);
         }
         guint tied = GPOINTER_TO_UINT(g_hash_table_lookup(ties, ranking_key(run, item)));
         add_row(table, run, &item->point,
                 (const char *[]){text_keep(label_count(item->point.size).text), label_series(item),
-                                 label_launch(item), time_text(result->time_s),
+                                 item->swept_label, time_text(result->time_s),
                                  text_format("%u", tied)});
     }
     tables_note_cut(page, rows, "results.csv");
@@ -124,7 +129,7 @@ static const char *speedup_text(const Result *result)
 static const char *remarks_on(const Result *result)
 {
     if (result->status == STATUS_OK)
-        return result->flags;
+        return result->flags.words;
     return text_format("%s%s%s", status_names[result->status], result->reason ? ": " : "",
                        result->reason ? result->reason : "");
 }

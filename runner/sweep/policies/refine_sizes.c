@@ -1,34 +1,28 @@
-#include "sweep/refine.h"
-
+// Refinement: passes of further sizes in each crossing's interval. A pass begins as soon as the
+// cases so far have had their pilot rounds, so its sizes are measured in the same batches as the
+// rest.
 #include <inttypes.h>
 #include <math.h>
 
-#include "analyse/analysis.h"
 #include "analyse/next_sizes.h"
 #include "base/text.h"
+#include "sweep/rivals.h"
 
-#define CAUTION 1.15 // on the estimate of a pass's time
 // Crossings that are not the answer's own get no later pass to themselves, and fill a pass only up
 // to this share of what is left.
 #define SIDE_SHARE 0.6
 
-enum { MAX_FINER = 3 };
-
-// What one of the spec's points cost to measure, over all its rounds.
-typedef struct {
-    double size, prepare_s;
-    double mode_s[MODE_FIRST_CALL + 1];
-} Cost;
+enum { MAX_PASSES = 3, MAX_FINER = 3 };
 
 typedef struct {
     const Run *run;
-    const Budget *budget;
+    const Costs *costs;
     unsigned base;            // in which the spec's sizes are round
-    GHashTable *costs;        // for each set of parameter values, a GArray of Cost by rising size
     GHashTable *taken;        // the points that the run has
+    GHashTable *passes;       // that each set of parameter values has had
     GHashTable *chosen_sizes; // in this pass, for each set of parameter values and mode
     GHashTable *places;       // of each chosen point in `points`, from 1
-    GArray *points;
+    GArray *points;           // of Addition
     double cost_s;
 } Chooser;
 
@@ -49,48 +43,21 @@ static GArray *array_at(GHashTable *table, const char *key, guint element_bytes)
     return g_hash_table_lookup(table, key);
 }
 
-static void note_case(Chooser *chooser, size_t index)
+static uint32_t passes_of(const Chooser *chooser, const Case *item)
 {
-    const Case *item = run_case(chooser->run, index);
-    const GArray *rounds = run_rounds(chooser->run, index);
-    uint64_t size = item->point.size;
-    g_hash_table_add(chooser->taken, (char *)point_key(chooser, item, size));
-    if (item->refinement > 0)
-        return;
-    if (size >= 64 && (size & (size - 1)) == 0)
+    return GPOINTER_TO_UINT(g_hash_table_lookup(chooser->passes, group_of(chooser, item)));
+}
+
+// A point's first case says whether the spec has it.
+static void note_point(Chooser *chooser, const Case *first)
+{
+    uint64_t size = first->point.size;
+    g_hash_table_add(chooser->taken, (char *)point_key(chooser, first, size));
+    if (first->refinement > passes_of(chooser, first))
+        g_hash_table_insert(chooser->passes, (char *)group_of(chooser, first),
+                            GUINT_TO_POINTER(first->refinement));
+    if (first->refinement == 0 && size >= 64 && (size & (size - 1)) == 0)
         chooser->base = 2;
-    GArray *costs = array_at(chooser->costs, group_of(chooser, item), sizeof(Cost));
-    if (costs->len == 0 || g_array_index(costs, Cost, costs->len - 1).size != (double)size)
-        g_array_append_val(costs, ((Cost){.size = (double)size}));
-    Cost *cost = &g_array_index(costs, Cost, costs->len - 1);
-    for (guint i = 0; i < rounds->len; i++) {
-        const Round *round = &g_array_index(rounds, Round, i);
-        bool shares_bench = item->mode != MODE_FIRST_CALL;
-        double shared_s = shares_bench ? fmax(round->prepare_s, 0) : 0;
-        cost->prepare_s += shared_s;
-        cost->mode_s[item->mode] += round_own_time_s(round) - shared_s +
-                                    (shares_bench ? 0 : chooser->budget->first_call_process_s);
-    }
-}
-
-static double cost_of_modes(const Cost *cost, unsigned modes)
-{
-    double cost_s = modes ? cost->prepare_s : 0;
-    for (Mode mode = MODE_CPU; mode <= MODE_FIRST_CALL; mode++)
-        cost_s += modes & 1U << mode ? cost->mode_s[mode] : 0;
-    return cost_s;
-}
-
-// By a straight line between its neighbours, which errs high for work that grows faster.
-static double estimate_cost_s(const Chooser *chooser, const Case *like, double size, unsigned modes)
-{
-    const GArray *costs = g_hash_table_lookup(chooser->costs, group_of(chooser, like));
-    const Cost *above = (const Cost *)costs->data;
-    while (above->size < size && above + 1 < (const Cost *)costs->data + costs->len)
-        above++;
-    const Cost *below = above == (const Cost *)costs->data ? above : above - 1;
-    double share = below == above ? 0 : (size - below->size) / (above->size - below->size);
-    return (1 - share) * cost_of_modes(below, modes) + share * cost_of_modes(above, modes);
 }
 
 // Gives what adding the case's mode at this size would cost; and adds it if `commits`.
@@ -98,20 +65,20 @@ static double want(Chooser *chooser, const Case *like, uint64_t size, bool commi
 {
     const char *key = point_key(chooser, like, size);
     size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(chooser->places, key));
-    unsigned had = place ? g_array_index(chooser->points, ExtraPoint, place - 1).modes : 0;
-    unsigned modes = had | 1U << like->mode;
+    ModeSet had = place ? g_array_index(chooser->points, Addition, place - 1).modes : 0;
+    ModeSet modes = had | mode_set_of(like->mode);
     if (like->device == GX_GPU)
-        modes |= 1U << MODE_RESIDENT; // break_even_calls needs it
+        modes |= mode_set_of(MODE_RESIDENT); // break_even_calls needs it
     if (commits && !place) {
-        ExtraPoint point = {like->point, 0};
+        Addition point = {like->point, 0, passes_of(chooser, like) + 1};
         point.point.size = size;
         place = g_array_append_val(chooser->points, point)->len;
         g_hash_table_insert(chooser->places, (char *)key, GSIZE_TO_POINTER(place));
     }
     if (commits)
-        g_array_index(chooser->points, ExtraPoint, place - 1).modes = modes;
-    return estimate_cost_s(chooser, like, (double)size, modes) -
-           estimate_cost_s(chooser, like, (double)size, had);
+        g_array_index(chooser->points, Addition, place - 1).modes = modes;
+    return cost_of_new_point_s(chooser->costs, like, (double)size, modes) -
+           cost_of_new_point_s(chooser->costs, like, (double)size, had);
 }
 
 static uint64_t free_size(const Chooser *chooser, const Case *like, double size, double slack)
@@ -133,17 +100,25 @@ static bool is_served(const GArray *chosen, double size, double slack)
     return false;
 }
 
+static const CurvePoint *first_compared(const Curve *curve)
+{
+    const CurvePoint *point = curve_point(curve, 0);
+    while (!point->baseline)
+        point++;
+    return point;
+}
+
 // Gives false if the budget does not reach.
 static bool add_size(Chooser *chooser, const Curve *curve, double size, double slack,
                      double limit_s)
 {
     const Case *own = curve->example;
-    const Case *baseline = curve_last_compared(curve)->baseline;
+    const Case *baseline = first_compared(curve)->baseline;
     GArray *chosen =
         array_at(chooser->chosen_sizes, text_format("%s|%u", group_of(chooser, own), own->mode),
                  sizeof(double));
     uint64_t rounded = free_size(chooser, own, size, slack);
-    if (rounded == 0 || is_served(chosen, size, slack))
+    if (rounded == 0 || passes_of(chooser, own) >= MAX_PASSES || is_served(chosen, size, slack))
         return true;
     double at_most_s = want(chooser, own, rounded, false) + want(chooser, baseline, rounded, false);
     if (CAUTION * (chooser->cost_s + at_most_s) > limit_s)
@@ -193,29 +168,55 @@ static bool grant(Chooser *chooser, const GPtrArray *curves, double limit_s)
     return all_fit;
 }
 
-GArray *refine_choose(const Run *run, const Budget *budget, bool *is_short_of_time)
+// Gives false if a crossing of the answer wanted more than fits.
+static bool choose_sizes(Proposal *proposal)
 {
-    g_autoptr(Analysis) analysis = analysis_new(run);
-    g_autoptr(GHashTable) costs =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    const Run *run = proposal->run;
+    const Analysis *analysis = proposal_analysis(proposal);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) passes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) chosen_sizes =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    uint32_t further_batches = run->rounds - MIN(run->rounds, proposal_horizon(proposal));
     Chooser chooser = {run,
-                       budget,
+                       &proposal->costs,
                        10,
-                       costs,
                        taken,
+                       passes,
                        chosen_sizes,
                        places,
-                       g_array_new(FALSE, FALSE, sizeof(ExtraPoint)),
-                       run->rounds * budget->process_s};
+                       proposal->additions,
+                       further_batches * cost_of_batch_s(&proposal->costs)};
     for (size_t i = 0; i < run->cases->len; i++)
-        note_case(&chooser, i);
+        if (i == 0 || !point_same_problem(&run_case(run, i)->point, &run_case(run, i - 1)->point))
+            note_point(&chooser, run_case(run, i));
+    double spare_s = proposal_spare_s(proposal);
     Grouping headline = analysis_headline(analysis);
-    *is_short_of_time = !grant(&chooser, analysis->curves[headline], budget->left_s);
-    if (headline != BY_VARIANT && (run->refinement.passes == 0 || chooser.points->len > 0))
-        grant(&chooser, analysis->curves[BY_VARIANT], SIDE_SHARE * budget->left_s);
-    return chooser.points;
+    bool all_fit = grant(&chooser, analysis->curves[headline], spare_s);
+    if (headline != BY_VARIANT && (g_hash_table_size(passes) == 0 || chooser.points->len > 0))
+        grant(&chooser, analysis->curves[BY_VARIANT], SIDE_SHARE * spare_s);
+    return all_fit;
+}
+
+// Sizes that prove far dearer than their neighbours stop as soon as they have an interval.
+static void cut_short(Proposal *proposal)
+{
+    const Run *run = proposal->run;
+    for (size_t i = 0; i < run->cases->len; i++)
+        if (run_case(run, i)->refinement > 0 && run_rounds(run, i)->len >= FEWEST_ROUNDS)
+            proposal->more[i] = 0;
+}
+
+void propose_refined_sizes(Proposal *proposal)
+{
+    Run *run = proposal->run;
+    if (!proposal->spec->refines || proposal->request->is_confirmation || run->precision_is_chosen)
+        return;
+    if (proposal_is_overspent(proposal)) {
+        cut_short(proposal);
+        run->refinement.end = REFINEMENT_OUT_OF_TIME;
+    } else if (!proposal_has_urgent(proposal)) {
+        run->refinement.end = choose_sizes(proposal) ? REFINEMENT_DONE : REFINEMENT_OUT_OF_TIME;
+    }
 }

@@ -1,0 +1,26 @@
+// What one case's rounds say. Heats chose the settings that went on, and would flatter them, so
+// they count only for a case that has no other rounds.
+#ifndef ANALYSE_ROUNDS_H
+#define ANALYSE_ROUNDS_H
+
+#include "analyse/estimate.h"
+#include "record/run.h"
+
+// A failure or a skip in any round is the case's status, and takes all its times away.
+Status case_status(const Run *run, size_t index, const char **reason);
+SkipCause case_skip_cause(const Run *run, size_t index);
+bool case_can_be_measured(const Run *run, size_t index);
+
+uint32_t case_heats(const Run *run, size_t index); // they are its first rounds
+bool case_has_only_heats(const Run *run, size_t index);
+size_t case_first_counted(const Run *run, size_t index); // the place of that round
+
+// These fill a place for each of the run's batches, with NaN where the case has no such round.
+void case_logs(const Run *run, size_t index, Metric metric, double *logs);
+void case_heat_logs(const Run *run, size_t index, Metric metric, double *logs);
+double *logs_new(const Run *run); // for the caller to free
+
+// The first's value over the second's, paired by batch.
+Estimate case_ratio(const Run *run, size_t index, size_t other, Metric metric);
+
+#endif

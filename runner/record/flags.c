@@ -1,0 +1,93 @@
+#include "record/flags.h"
+
+#include "base/text.h"
+
+static const struct {
+    const char *word, *warning;
+} flag_table[FLAG_COUNT] = {
+    [FLAG_UNSETTLED] = {"unsettled", "times were still falling; set warmup to a longer duration"},
+    [FLAG_SHORT_WARMUP] =
+        {"short-warmup",
+         "calls too long for warm-up to rule out a slow start; set warmup to a count"},
+    [FLAG_SYNCHRONISES] = {"synchronises",
+                           "the variant waits for the GPU, so device_time_s includes launch gaps"},
+    [FLAG_OTHER_STREAM] =
+        {"other-stream",
+         "work ran on a stream that events cannot see, so there is no device_time_s"},
+    [FLAG_OVERSUBSCRIBED] = {"oversubscribed", "more threads than usable cores"},
+    [FLAG_BASELINE_INCOMPLETE] =
+        {"baseline-incomplete",
+         "a candidate for the baseline failed, so any speedup may be too high"},
+    [FLAG_BEATS_HARDWARE] = {"beats-hardware",
+                             "faster than the measured ceilings allow, so work was optimised "
+                             "away, or the workload overstates it"},
+    [FLAG_CPU_LOAD] = {"cpu-load", "other programs were using the same cores"},
+    [FLAG_CPU_STEAL] = {"cpu-steal",
+                        "the hypervisor gave the cores to others for a part of the time"},
+    [FLAG_GPU_SHARED] = {"gpu-shared", "another process was computing on the GPU"},
+    [FLAG_GPU_THROTTLED] = {"gpu-throttled", "the GPU's clocks were held down by power or heat"},
+    [FLAG_PARTIAL] = {"partial", "fewer rounds than the run meant to take"},
+    [FLAG_IMPRECISE] =
+        {"imprecise",
+         "an interval is wider than the spec's precision; more rounds would narrow it"},
+    [FLAG_AFTER_TIMEOUT] = {"after-timeout"},
+    [FLAG_REFINED] = {"refined"},
+    [FLAG_HEATS_ONLY] = {"heats-only"},
+    [FLAG_TENSOR_CORES] = {"tensor-cores"},
+};
+
+static Flag flag_named(const char *word)
+{
+    Flag flag = 0;
+    while (flag < FLAG_COUNT && !g_str_equal(flag_table[flag].word, word))
+        flag++;
+    return flag;
+}
+
+void flags_add(Flags *flags, Flag flag)
+{
+    flags->known |= UINT64_C(1) << flag;
+    flags->words = text_add_word(flags->words, ";", flag_table[flag].word);
+}
+
+void flags_add_if(Flags *flags, bool holds, Flag flag)
+{
+    if (holds)
+        flags_add(flags, flag);
+}
+
+void flags_add_words(Flags *flags, const char *words)
+{
+    g_auto(GStrv) each = g_strsplit(words ? words : "", ";", -1);
+    for (char **word = each; *word; word++) {
+        Flag flag = flag_named(*word);
+        flags->known |= flag < FLAG_COUNT ? UINT64_C(1) << flag : 0;
+        flags->words = text_add_word(flags->words, ";", *word);
+    }
+}
+
+void flags_merge(Flags *flags, Flags more)
+{
+    if (more.words != flags->words)
+        flags_add_words(flags, more.words);
+}
+
+const char *flag_warning(const char *word)
+{
+    Flag flag = flag_named(word);
+    return flag < FLAG_COUNT ? flag_table[flag].warning
+                             : "set by the variant; see its workload's docs";
+}
+
+static const char *flags_to_text(const void *flags)
+{
+    return ((const Flags *)flags)->words;
+}
+
+static void flags_from_text(const char *text, void *flags)
+{
+    *(Flags *)flags = (Flags){0};
+    flags_add_words(flags, text);
+}
+
+const Codec flags_codec = {sizeof(Flags), flags_to_text, flags_from_text};

@@ -1,0 +1,50 @@
+// What a reader should know about a case's figures.
+#ifndef RECORD_FLAGS_H
+#define RECORD_FLAGS_H
+
+#include <stdint.h>
+
+#include "base/fields.h"
+
+typedef enum {
+    FLAG_UNSETTLED,
+    FLAG_SHORT_WARMUP,
+    FLAG_SYNCHRONISES,
+    FLAG_OTHER_STREAM,
+    FLAG_OVERSUBSCRIBED,
+    FLAG_BASELINE_INCOMPLETE,
+    FLAG_BEATS_HARDWARE,
+    FLAG_CPU_LOAD,
+    FLAG_CPU_STEAL,
+    FLAG_GPU_SHARED,
+    FLAG_GPU_THROTTLED,
+    FLAG_PARTIAL,
+    FLAG_IMPRECISE,
+    FLAG_AFTER_TIMEOUT,
+    FLAG_REFINED,
+    FLAG_HEATS_ONLY,
+    FLAG_TENSOR_CORES, // a variant's own word
+    FLAG_COUNT,
+} Flag;
+
+typedef struct {
+    uint64_t known;    // a bit for each Flag
+    const char *words; // only for readers: those, and the variant's own, in order; or NULL
+} Flags;
+
+extern const Codec flags_codec; // the words, joined by semicolons
+
+static inline bool flags_have(Flags flags, Flag flag)
+{
+    return flags.known >> flag & 1;
+}
+
+void flags_add(Flags *flags, Flag flag);
+void flags_add_if(Flags *flags, bool holds, Flag flag);
+void flags_add_words(Flags *flags, const char *words); // a variant's, or a table's; NULL adds none
+void flags_merge(Flags *flags, Flags more);
+
+// What a flag's word warns of; NULL for one that only states a fact.
+const char *flag_warning(const char *word);
+
+#endif

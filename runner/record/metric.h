@@ -1,0 +1,19 @@
+// The metrics: what a round measures of one call. Curves and crossovers can be of any of them.
+#ifndef RECORD_METRIC_H
+#define RECORD_METRIC_H
+
+#include "record/mode.h"
+
+// Those beside the wall-clock time. A row has its member of Round and Result, which is its column
+// too; the sides that it is measured on; the metric that stands in for it on another side; and its
+// Meter in measure/meters/.
+#define EACH_METERED_METRIC(ROW) \
+    ROW(DEVICE_TIME, device_time_s, ON_GPU, METRIC_TIME, meter_device_time)
+
+#define AS_ENUM(id, ...) METRIC_##id,
+typedef enum { METRIC_TIME, EACH_METERED_METRIC(AS_ENUM) METRIC_COUNT } Metric;
+#undef AS_ENUM
+
+#define METRIC_AS_MEMBER(id, member, ...) double member;
+
+#endif

@@ -1,0 +1,38 @@
+#include "store/upgrade.h"
+
+void upgrade_case(const Run *run, Case *item)
+{
+    skip_for(&item->skip,
+             item->skip.reason == run->machine.no_gpu_reason ? SKIP_NO_GPU : SKIP_OTHER,
+             item->skip.reason);
+}
+
+void upgrade_round(Round *round)
+{
+    round->batch = round->batch ? round->batch : round->round;
+    if (round->status != STATUS_SKIPPED || round->skip_cause)
+        return;
+    round->skip_cause =
+        flags_have(round->flags, FLAG_AFTER_TIMEOUT) ? SKIP_AFTER_TIMEOUT : SKIP_OTHER;
+    if (round->reason && g_str_has_prefix(round->reason, "smaller sizes predict"))
+        round->skip_cause = SKIP_PREDICTED;
+}
+
+void upgrade_fingerprint(const json_t *stored, json_t *now)
+{
+    static const struct {
+        const char *name, *preset, *former;
+    } keys[] = {{"the spec's rounds", "auto", "5"},
+                {"the spec's cpu.threads", "auto", "[1, all]"},
+                {"the spec's tune", "none", NULL}};
+    if (json_object_get(stored, "the spec's tune"))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (g_strcmp0(json_string_value(json_object_get(now, keys[i].name)), keys[i].preset) != 0)
+            continue;
+        if (keys[i].former)
+            json_object_set_new(now, keys[i].name, json_string(keys[i].former));
+        else
+            json_object_del(now, keys[i].name);
+    }
+}

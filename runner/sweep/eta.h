@@ -1,0 +1,29 @@
+// How far a sweep has come, and how long the rest will take.
+#ifndef SWEEP_ETA_H
+#define SWEEP_ETA_H
+
+#include "sweep/cost.h"
+
+typedef struct {
+    double rounds, work, seconds;
+} Effort;
+
+typedef struct {
+    uint32_t batch, batches; // the one in hand, and the last that is foreseen
+    bool is_refining;
+    const Case *current;
+    double began_s;
+    double known_s; // left, of the rounds whose cost is known
+    Effort unknown; // left, of the others
+    Effort seen;    // the first rounds so far, by which those are judged
+} Eta;
+
+// `more` has the rounds that each case is still to get.
+void eta_begin_batch(Eta *eta, const Costs *costs, const uint32_t *more, uint32_t batch);
+// One of the case's `more` rounds takes about `round_s`; NaN if it has failed, and gets no others.
+void eta_note_round(Eta *eta, const Costs *costs, size_t index, uint32_t more, double round_s);
+
+// NaN until enough has been measured to say.
+double eta_time_left_s(const Eta *eta);
+
+#endif

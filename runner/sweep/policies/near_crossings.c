@@ -1,0 +1,69 @@
+// In a race, the sizes that a crossing rests on are in every batch, as far as the time allows. So
+// they get the most rounds, and no one stretch of the host's mood sets the crossing.
+#include "analyse/rounds.h"
+#include "sweep/rivals.h"
+
+enum { FEWEST_BATCHES = 8 };
+
+// Gives what the rounds that it adds would cost; and adds them if `commits`.
+static double want_rounds(Proposal *proposal, const GArray *cases, uint32_t more, bool commits)
+{
+    double cost_s = 0;
+    for (guint i = 0; i < cases->len; i++) {
+        size_t index = g_array_index(cases, size_t, i);
+        cost_s +=
+            (more - MIN(more, proposal->more[index])) * cost_of_round_s(&proposal->costs, index);
+        if (commits)
+            proposal_want(proposal, index, more);
+    }
+    return cost_s;
+}
+
+static double ride_along(Proposal *proposal, const GPtrArray *curves, uint32_t batches,
+                         bool commits)
+{
+    double cost_s = 0;
+    for (guint i = 0; i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        for (guint place = 0; place < curve->points->len; place++) {
+            const CurvePoint *point = curve_point(curve, place);
+            if (!point->baseline || !curve_is_near_crossing(curve, place) ||
+                proposal->needs[point->winner].is_held)
+                continue;
+            uint32_t had = run_rounds(proposal->run, point->winner)->len -
+                           case_heats(proposal->run, point->winner);
+            uint32_t more = MIN(batches, MOST_RACED_ROUNDS - MIN(had, MOST_RACED_ROUNDS));
+            g_autoptr(GArray) own = rivals_at(proposal, curve, point);
+            g_autoptr(GArray) baselines = rivals_for_baseline(proposal, point->winner);
+            cost_s += want_rounds(proposal, own, more, commits) +
+                      want_rounds(proposal, baselines, more, commits);
+        }
+    }
+    return cost_s;
+}
+
+// For as many batches as fit, up to `batches`.
+static void ride_within_time(Proposal *proposal, const GPtrArray *curves, uint32_t batches)
+{
+    uint32_t horizon = proposal_horizon(proposal);
+    double spare_s = proposal_spare_s(proposal);
+    for (; batches > 0; batches--) {
+        double processes_s = (batches - MIN(batches, horizon)) * cost_of_batch_s(&proposal->costs);
+        if (CAUTION * (ride_along(proposal, curves, batches, false) + processes_s) <= spare_s)
+            break;
+    }
+    ride_along(proposal, curves, batches, true);
+}
+
+void propose_near_crossings(Proposal *proposal)
+{
+    const Run *run = proposal->run;
+    if (!run->is_race || run->precision > 0)
+        return;
+    const Analysis *analysis = proposal_analysis(proposal);
+    uint32_t batches =
+        MAX(proposal_horizon(proposal), FEWEST_BATCHES - MIN(run->batches, FEWEST_BATCHES));
+    ride_within_time(proposal, analysis->curves[analysis_headline(analysis)], batches);
+    if (analysis_headline(analysis) != BY_VARIANT)
+        ride_within_time(proposal, analysis->curves[BY_VARIANT], proposal_horizon(proposal));
+}

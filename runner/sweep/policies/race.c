@@ -1,0 +1,98 @@
+// `rounds: auto`. What is still in doubt gets the usual rounds, and what is settled gets fewer. A
+// verdict is settled only when it is far clearer than the answer needs, so stopping cannot make it.
+#include <math.h>
+
+#include "analyse/rounds.h"
+#include "sweep/rivals.h"
+
+#define LONG_FROM_S 5e-3
+#define SETTLING_CONFIDENCE 0.99
+#define SETTLED_BEYOND 1.1
+#define SETTLED_AT_FIRST_SIGHT 1.5 // on one round, which only decides what may wait
+
+enum { SETTLED_ROUNDS = 3, MOST_ROUNDS_OF_A_CASE = 3 * MOST_RACED_ROUNDS };
+
+static bool is_long(const CurvePoint *point)
+{
+    return point->time.mean >= log(LONG_FROM_S);
+}
+
+static bool is_settled(const CurvePoint *point)
+{
+    if (!point->baseline || point->is_baseline)
+        return true;
+    if (point->speedup.count < FEWEST_ROUNDS)
+        return fabs(point->speedup.mean) > log(SETTLED_AT_FIRST_SIGHT);
+    Interval speedup = estimate_interval(&point->speedup, SETTLING_CONFIDENCE);
+    return speedup.lo > SETTLED_BEYOND || speedup.hi < 1 / SETTLED_BEYOND;
+}
+
+static bool clearly_loses(const CurvePoint *point)
+{
+    return point->baseline && !point->is_baseline && is_settled(point) && point->speedup.mean < 0;
+}
+
+// `rivals` is how many of its cases are still in.
+static uint32_t rounds_for(const Run *run, const Curve *curve, size_t place, Grouping grouping,
+                           guint rivals, bool compares)
+{
+    const CurvePoint *point = curve_point(curve, place);
+    uint32_t least = is_long(point) ? FEWEST_ROUNDS : SETTLED_ROUNDS;
+    if (!race_may_drop(run))
+        return run->rounds;
+    if (grouping == BY_SERIES)
+        return least;
+    if (!is_settled(point) || curve_is_near_crossing(curve, place))
+        return run->rounds;
+    if (grouping == BY_VARIANT)
+        return rivals > 1 ? run->rounds : least;
+    if (is_long(point) && clearly_loses(point))
+        return least;
+    // The answer quotes a curve's largest size, and all its times if it has no speedups.
+    bool is_quoted = point == curve_last_measured(curve) || !point->baseline || !compares;
+    return is_quoted ? run->rounds : SETTLED_ROUNDS;
+}
+
+static void race_curve(Proposal *proposal, const Curve *curve, Grouping grouping, bool compares)
+{
+    const Run *run = proposal->run;
+    for (guint place = 0; place < curve->points->len; place++) {
+        const CurvePoint *point = curve_point(curve, place);
+        if (!point->is_measured || proposal->needs[point->winner].is_held ||
+            run_rounds(run, point->winner)->len >= MOST_ROUNDS_OF_A_CASE)
+            continue;
+        g_autoptr(GArray) rivals = rivals_at(proposal, curve, point);
+        uint32_t rounds = rounds_for(run, curve, place, grouping, rivals->len, compares);
+        uint32_t more = rounds - MIN(rounds, rivals_rounds_together(proposal, point));
+        for (guint i = 0; i < rivals->len; i++)
+            proposal_want(proposal, g_array_index(rivals, size_t, i), more);
+    }
+}
+
+// Spread among the later batches, their long calls also spread those batches over the run's time.
+static void let_long_cases_wait(Proposal *proposal)
+{
+    for (size_t i = 0; i < proposal->run->cases->len; i++) {
+        const CurvePoint *point = proposal->points[i];
+        if (!point || proposal->needs[i].is_held || !is_long(point) || !clearly_loses(point))
+            continue;
+        proposal->needs[i].may_wait = true;
+        proposal->needs[i].is_urgent = false;
+    }
+}
+
+void propose_race(Proposal *proposal)
+{
+    if (!proposal->run->is_race || proposal->run->precision_is_chosen)
+        return;
+    const Analysis *analysis = proposal_analysis(proposal);
+    bool compares = false;
+    for (guint i = 0; i < analysis->curves[BY_VARIANT]->len; i++)
+        compares |= curve_compares(analysis->curves[BY_VARIANT]->pdata[i]);
+    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
+        for (guint i = 0; i < analysis->curves[grouping]->len; i++)
+            race_curve(proposal, analysis->curves[grouping]->pdata[i], grouping, compares);
+    if (race_may_drop(proposal->run))
+        let_long_cases_wait(proposal);
+    rivals_keep_paired(proposal);
+}

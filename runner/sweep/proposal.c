@@ -1,0 +1,110 @@
+#include "sweep/proposal.h"
+
+#include <math.h>
+
+#include "analyse/rounds.h"
+#include "base/clock.h"
+
+#define ADDED_SHARE (1.0 / 3)
+#define LEAST_ADDED_S 5.0 // so that a short run is refined too
+
+Proposal *proposal_new(const SweepRequest *request)
+{
+    Run *run = request->run;
+    Proposal proposal = {request,
+                         request->code->spec,
+                         run,
+                         costs_of(run),
+                         g_new0(uint32_t, run->cases->len + 1),
+                         g_new0(Need, run->cases->len + 1),
+                         g_array_new(FALSE, FALSE, sizeof(Addition))};
+    return g_memdup2(&proposal, sizeof proposal);
+}
+
+void proposal_free(Proposal *proposal)
+{
+    costs_clear(&proposal->costs);
+    g_free(proposal->more);
+    g_free(proposal->needs);
+    g_array_unref(proposal->additions);
+    analysis_free(proposal->analysis);
+    g_free((void *)proposal->points);
+    g_free(proposal);
+}
+
+// Until it ends, any run is like a race: its cases have few rounds, and not the same ones.
+const Analysis *proposal_analysis(Proposal *proposal)
+{
+    if (proposal->analysis)
+        return proposal->analysis;
+    proposal->as_race = *proposal->run;
+    proposal->as_race.is_race = true;
+    proposal->analysis = analysis_new(&proposal->as_race);
+    proposal->points = g_new0(const CurvePoint *, proposal->run->cases->len + 1);
+    const GPtrArray *series = proposal->analysis->curves[BY_SERIES];
+    for (guint i = 0; i < series->len; i++) {
+        const Curve *curve = series->pdata[i];
+        for (guint j = 0; j < curve->points->len; j++)
+            if (curve_point(curve, j)->is_measured)
+                proposal->points[curve_point(curve, j)->winner] = curve_point(curve, j);
+    }
+    return proposal->analysis;
+}
+
+void proposal_want(Proposal *proposal, size_t index, uint32_t more)
+{
+    if (more > proposal->more[index] && !proposal->needs[index].is_held &&
+        case_can_be_measured(proposal->run, index))
+        proposal->more[index] = more;
+}
+
+void proposal_want_own_rounds(Proposal *proposal)
+{
+    const Run *run = proposal->run;
+    for (size_t i = 0; i < run->cases->len; i++) {
+        uint32_t rounds = run_case(run, i)->rounds;
+        proposal_want(proposal, i, rounds - MIN(rounds, run_rounds(run, i)->len));
+        proposal->needs[i].is_urgent = true;
+    }
+}
+
+uint32_t proposal_horizon(const Proposal *proposal)
+{
+    uint32_t horizon = 0;
+    for (size_t i = 0; i < proposal->run->cases->len; i++)
+        horizon = MAX(horizon, proposal->more[i]);
+    return horizon;
+}
+
+bool proposal_has_urgent(const Proposal *proposal)
+{
+    for (size_t i = 0; i < proposal->run->cases->len; i++)
+        if (proposal->more[i] > 0 && proposal->needs[i].is_urgent)
+            return true;
+    return false;
+}
+
+double proposal_time_left_s(const Proposal *proposal)
+{
+    return proposal->request->stop_at_s - clock_now_s();
+}
+
+static double allowance_s(Spending foreseen)
+{
+    return fmax(ADDED_SHARE * foreseen.sweep_s, LEAST_ADDED_S);
+}
+
+double proposal_spare_s(const Proposal *proposal)
+{
+    Spending spent = cost_spending(&proposal->costs, NULL);
+    Spending foreseen = cost_spending(&proposal->costs, proposal->more);
+    double to_come_s = foreseen.sweep_s + foreseen.added_s - spent.sweep_s - spent.added_s;
+    return fmin(allowance_s(foreseen) - foreseen.added_s,
+                proposal_time_left_s(proposal) - CAUTION * to_come_s);
+}
+
+bool proposal_is_overspent(const Proposal *proposal)
+{
+    return cost_spending(&proposal->costs, NULL).added_s >
+           CAUTION * allowance_s(cost_spending(&proposal->costs, proposal->more));
+}

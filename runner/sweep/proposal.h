@@ -1,0 +1,57 @@
+// What the policies want measured, given the rounds so far. Each adds to what those before it want.
+#ifndef SWEEP_PROPOSAL_H
+#define SWEEP_PROPOSAL_H
+
+#include "analyse/analysis.h"
+#include "plan/plan.h"
+#include "sweep/cost.h"
+#include "sweep/request.h"
+
+// How a case's next round is to be taken.
+typedef struct {
+    bool is_heat;
+    bool is_held;   // by the heats, so it gets no other rounds
+    bool is_urgent; // it is in the next batch, and later choices wait for it
+    bool may_wait;  // for the last batch of those that it is compared with
+} Need;
+
+typedef struct {
+    const SweepRequest *request;
+    const Spec *spec;
+    Run *run;
+    Costs costs;
+    uint32_t *more; // for each case, the rounds that it is still to get
+    Need *needs;
+    GArray *additions;    // of Addition: planned as soon as the policy returns
+    bool has_changed_run; // in what run.json or cases.csv say
+
+    Run as_race; // what is analysed
+    Analysis *analysis;
+    const CurvePoint **points; // each case's, in its own series
+} Proposal;
+
+// A policy is a function in sweep/policies/, and a row in sweep.c.
+typedef void Policy(Proposal *proposal);
+
+Proposal *proposal_new(const SweepRequest *request);
+void proposal_free(Proposal *proposal);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proposal, proposal_free)
+
+// Of the rounds so far. It is made when it is first asked for.
+const Analysis *proposal_analysis(Proposal *proposal);
+
+// Raises a case's further rounds to `more`, unless it is held or cannot be measured.
+void proposal_want(Proposal *proposal, size_t index, uint32_t more);
+void proposal_want_own_rounds(Proposal *proposal);   // for each case, up to its `rounds`
+uint32_t proposal_horizon(const Proposal *proposal); // the batches that all of it takes
+bool proposal_has_urgent(const Proposal *proposal);
+
+// What further cases and rounds near the crossings may still take, beyond those proposed.
+double proposal_spare_s(const Proposal *proposal);
+bool proposal_is_overspent(const Proposal *proposal);  // by the rounds so far
+double proposal_time_left_s(const Proposal *proposal); // in the budget
+
+// On an estimate of a time.
+#define CAUTION 1.15
+
+#endif

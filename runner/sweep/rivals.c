@@ -1,0 +1,100 @@
+#include "sweep/rivals.h"
+
+#include <math.h>
+
+#include "analyse/baseline.h"
+
+#define CLEARLY_BEHIND 1.05
+#define BEHIND_AT_FIRST_SIGHT 1.5 // on one round, which only decides what may wait
+
+// A case's own series says how noisy it is, which a few ratios may hide.
+static bool is_beaten(const Proposal *proposal, size_t index, size_t winner)
+{
+    const CurvePoint *own = proposal->points[index];
+    if (!own || index == winner)
+        return !case_can_be_measured(proposal->run, index);
+    if (proposal->needs[index].is_held ||
+        analysis_result(proposal->analysis, index)->rank == RANK_SLOWER)
+        return true;
+    Estimate ratio = case_ratio(proposal->run, index, winner, METRIC_TIME);
+    if (ratio.count < FEWEST_ROUNDS)
+        return ratio.mean > log(BEHIND_AT_FIRST_SIGHT);
+    ratio.variance = fmax(ratio.variance, own->time.variance);
+    ratio.degrees = MAX(ratio.degrees, own->time.degrees);
+    return estimate_interval(&ratio, CONFIDENCE).lo > CLEARLY_BEHIND;
+}
+
+static GArray *rivals_among(const Proposal *proposal, const size_t *cases, size_t count,
+                            size_t winner)
+{
+    GArray *rivals = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t i = 0; i < count; i++)
+        if (!is_beaten(proposal, cases[i], winner))
+            g_array_append_val(rivals, cases[i]);
+    return rivals;
+}
+
+GArray *rivals_at(Proposal *proposal, const Curve *curve, const CurvePoint *point)
+{
+    return rivals_among(proposal, curve_members(curve, point), point->member_count, point->winner);
+}
+
+static const Contest *baseline_contest(Proposal *proposal, size_t index)
+{
+    const Analysis *analysis = proposal_analysis(proposal);
+    return baseline_of(analysis->baselines, analysis->run, run_case(analysis->run, index));
+}
+
+GArray *rivals_for_baseline(Proposal *proposal, size_t index)
+{
+    const Contest *contest = baseline_contest(proposal, index);
+    if (!contest)
+        return rivals_among(proposal, NULL, 0, 0);
+    return rivals_among(proposal, (const size_t *)contest->entrants->data, contest->entrants->len,
+                        contest->winner);
+}
+
+uint32_t rivals_rounds_together(const Proposal *proposal, const CurvePoint *point)
+{
+    const Run *run = proposal->run;
+    const Analysis *analysis = proposal->analysis;
+    const Contest *contest =
+        baseline_of(analysis->baselines, analysis->run, run_case(run, point->winner));
+    size_t baseline = contest && contest->entrants->len > 0 ? contest->winner : point->winner;
+    if (case_has_only_heats(run, point->winner))
+        return 0;
+    return case_ratio(run, point->winner, baseline, METRIC_TIME).count;
+}
+
+typedef struct {
+    size_t example;
+    uint32_t more;
+    bool is_urgent;
+} Demand;
+
+void rivals_keep_paired(Proposal *proposal)
+{
+    g_autoptr(GHashTable) demands = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (size_t i = 0; i < proposal->run->cases->len; i++) {
+        Contest *contest = proposal->more[i] > 0 ? (Contest *)baseline_contest(proposal, i) : NULL;
+        if (!contest)
+            continue;
+        if (!g_hash_table_contains(demands, contest))
+            g_hash_table_insert(demands, contest, g_memdup2(&(Demand){i}, sizeof(Demand)));
+        Demand *demand = g_hash_table_lookup(demands, contest);
+        demand->more = MAX(demand->more, proposal->more[i]);
+        demand->is_urgent |= proposal->needs[i].is_urgent;
+    }
+    GHashTableIter each;
+    void *value = NULL;
+    for (g_hash_table_iter_init(&each, demands); g_hash_table_iter_next(&each, NULL, &value);) {
+        const Demand *demand = value;
+        g_autoptr(GArray) rivals = rivals_for_baseline(proposal, demand->example);
+        for (guint i = 0; i < rivals->len; i++) {
+            size_t index = g_array_index(rivals, size_t, i);
+            proposal_want(proposal, index, demand->more);
+            proposal->needs[index].is_urgent |= demand->is_urgent;
+            proposal->needs[index].may_wait = false;
+        }
+    }
+}

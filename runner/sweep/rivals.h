@@ -1,0 +1,27 @@
+// Who is still in a race. A point of a curve is the best of several cases against the best of
+// several more, so giving it a round means giving one to each case that may yet be either.
+#ifndef SWEEP_RIVALS_H
+#define SWEEP_RIVALS_H
+
+#include "sweep/proposal.h"
+
+enum { FEWEST_ROUNDS = 2, MOST_RACED_ROUNDS = 10 };
+
+// A run that will be judged, or that asks for a precision, needs every case's interval.
+static inline bool race_may_drop(const Run *run)
+{
+    return run->is_race && !run->is_judged && run->precision == 0;
+}
+
+// A GArray of size_t: those of the point's own cases that are not clearly beaten.
+GArray *rivals_at(Proposal *proposal, const Curve *curve, const CurvePoint *point);
+// The same among the candidates for a case's baseline. It may be empty.
+GArray *rivals_for_baseline(Proposal *proposal, size_t index);
+
+// The full rounds that the point's winner has had beside its baseline's.
+uint32_t rivals_rounds_together(const Proposal *proposal, const CurvePoint *point);
+
+// Gives each wanted case's baseline the same batches.
+void rivals_keep_paired(Proposal *proposal);
+
+#endif
