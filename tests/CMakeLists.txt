@@ -8,7 +8,12 @@ target_include_directories(scripted_device PUBLIC . ${PROJECT_SOURCE_DIR}/runner
 target_compile_definitions(scripted_device PUBLIC _GNU_SOURCE)
 target_link_libraries(scripted_device PUBLIC PkgConfig::GLIB m)
 
-foreach(workload tally roles curves)
+add_library(scripted_cores MODULE scripted/cores.c)
+set_target_properties(scripted_cores PROPERTIES
+  PREFIX "" OUTPUT_NAME cores LIBRARY_OUTPUT_DIRECTORY ${modules} C_VISIBILITY_PRESET default)
+target_compile_definitions(scripted_cores PRIVATE _GNU_SOURCE)
+
+foreach(workload tally roles curves knobs)
   gpuexp_module(workload_${workload} ${modules} ${workload} workloads/${workload}.c)
   target_link_libraries(workload_${workload} PRIVATE scripted_device OpenMP::OpenMP_C)
 endforeach()

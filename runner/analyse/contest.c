@@ -33,7 +33,7 @@ static const char *variant_key(const Run *run, size_t index)
                        case_variant_name(run_case(run, index)));
 }
 
-// A setting that the heats put out cannot win on them, against those that went on.
+// A setting that the heats put out cannot win on them, against the one that went on.
 static GArray *entrants_still_in(const Contest *contest, const Run *run)
 {
     g_autoptr(GHashTable) went_on = g_hash_table_new(NULL, NULL);

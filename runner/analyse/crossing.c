@@ -73,6 +73,7 @@ static Estimate fit_at(const Polyline *line, Stretch stretch, double x)
     double squares = 0;
     double squares_by_round = 0;
     double if_independent = 0;
+    double shared = line->knots[stretch.first].shared_variance;
     for (size_t i = stretch.first; i <= stretch.last; i++) {
         const Knot *knot = &line->knots[i];
         double rounds = knot->speedup.count;
@@ -82,7 +83,7 @@ static Estimate fit_at(const Polyline *line, Stretch stretch, double x)
         fitted.degrees = MIN(fitted.degrees, knot->speedup.degrees);
         squares += weight * weight;
         squares_by_round += weight * weight / rounds;
-        if_independent += weight * weight * knot->speedup.variance / rounds;
+        if_independent += weight * weight * fmax(knot->speedup.variance - shared, 0) / rounds;
         for (uint32_t batch = 0; batch < line->batches; batch++)
             if (!isnan(knot->logs[batch]))
                 errors[batch] +=
@@ -94,8 +95,8 @@ static Estimate fit_at(const Polyline *line, Stretch stretch, double x)
     for (uint32_t batch = 0; batch < line->batches; batch++)
         as_paired += errors[batch] * errors[batch];
     fitted.count = (uint32_t)(squares / squares_by_round + ROUNDING_ERROR);
-    fitted.degrees = MAX(fitted.degrees, fitted.count - 1);
-    fitted.variance = fitted.count * fmax(as_paired, if_independent);
+
+    fitted.variance = fmax(fitted.count * as_paired, fitted.count * if_independent + shared);
     return fitted;
 }
 

@@ -29,8 +29,9 @@ static inline bool verdict_is_crossing(Verdict verdict)
 typedef struct {
     double size;
     Estimate speedup;
-    const double *logs; // of the speedup, for each batch; NaN where there is none
-    bool is_baseline;   // and so cannot win
+    const double *logs;     // of the speedup, for each batch; NaN where there is none
+    bool is_baseline;       // and so cannot win
+    double shared_variance; // the least that is common to all the sizes in a batch
 } Knot;
 
 // A GArray of Crossing: each crossing by rising size, or one verdict for a curve that has none.

@@ -84,9 +84,33 @@ static void floor_variances(const Run *run, Curve *curve, bool of_speedups)
         if (!point->is_refined)
             g_ptr_array_add(own, all->pdata[all->len - 1]);
     }
-    estimates_raise(all, estimates_median_variance(own));
-    if (run->is_race)
-        estimates_lend_degrees(all, own, run->rounds - 1);
+    if (run->is_race && run->precision == 0)
+        estimates_raise_in_race(all, own, run->rounds - 1);
+    else
+        estimates_raise(all, estimates_median_variance(own));
+}
+
+// How far whole batches stray, by every pair of sizes that were in one. The few sizes round a
+// crossing can miss that by luck, and a race's many rounds would then make its interval too narrow.
+static double shared_variance(const GArray *knots, uint32_t batches)
+{
+    double products = 0;
+    double pairs = 0;
+    for (uint32_t batch = 0; batch < batches; batch++) {
+        double sum = 0;
+        double present = 0;
+        for (guint i = 0; i < knots->len; i++) {
+            const Knot *knot = &g_array_index(knots, Knot, i);
+            double rounds = knot->speedup.count;
+            if (knot->is_baseline || rounds < 2 || isnan(knot->logs[batch]))
+                continue;
+            double stray = (knot->logs[batch] - knot->speedup.mean) * sqrt(rounds / (rounds - 1));
+            products += stray * sum;
+            pairs += present++;
+            sum += stray;
+        }
+    }
+    return pairs > 0 ? fmax(products / pairs, 0) : 0;
 }
 
 static GArray *find_crossings(const Run *run, const Curve *curve, const double *ratios)
@@ -99,6 +123,9 @@ static GArray *find_crossings(const Run *run, const Curve *curve, const double *
         if (point->baseline)
             g_array_append_val(knots, knot);
     }
+    double shared = run->is_race ? shared_variance(knots, run->batches) : 0;
+    for (guint i = 0; i < knots->len; i++)
+        g_array_index(knots, Knot, i).shared_variance = shared;
     return crossings_find((const Knot *)knots->data, knots->len, run->batches);
 }
 

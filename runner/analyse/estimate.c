@@ -41,15 +41,29 @@ void estimates_raise(GPtrArray *series, double least_variance)
     }
 }
 
-void estimates_lend_degrees(GPtrArray *series, const GPtrArray *peers, uint32_t most)
+// The median of a sample variance over the true one, by Wilson and Hilferty's approximation.
+static double usual_share(uint32_t degrees)
 {
+    return pow(1 - 2 / (9.0 * degrees), 3);
+}
+
+void estimates_raise_in_race(GPtrArray *series, const GPtrArray *peers, uint32_t most)
+{
+    g_autoptr(GArray) variances = g_array_new(FALSE, FALSE, sizeof(double));
     uint32_t pooled = 0;
-    for (guint i = 0; i < peers->len && pooled < most; i++)
-        pooled += ((const Estimate *)peers->pdata[i])->degrees;
+    for (guint i = 0; i < peers->len; i++) {
+        const Estimate *peer = peers->pdata[i];
+        if (peer->count < 2)
+            continue;
+        g_array_append_vals(variances, &(double){peer->variance / usual_share(peer->count - 1)}, 1);
+        pooled += peer->count - 1;
+    }
+    if (variances->len > 1)
+        estimates_raise(series, median_of((const double *)variances->data, variances->len));
     for (guint i = 0; i < series->len; i++) {
         Estimate *estimate = series->pdata[i];
         if (estimate->count > 1)
-            estimate->degrees = MAX(estimate->degrees, MIN(pooled, most));
+            estimate->degrees = MIN(MAX(estimate->count - 1, pooled), most);
     }
 }
 

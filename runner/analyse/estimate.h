@@ -26,9 +26,11 @@ Estimate estimate_of(const double *logs, size_t count);
 double estimates_median_variance(const GPtrArray *series);
 void estimates_raise(GPtrArray *series, double least_variance);
 
-// A race leaves some cases few rounds. A raised variance rests on the rounds of all its peers, so
-// it is given their degrees of freedom, up to `most`.
-void estimates_lend_degrees(GPtrArray *series, const GPtrArray *peers, uint32_t most);
+// The same for a race, whose cases have from two rounds to ten. A variance from few rounds is
+// usually under the truth, so each peer's is scaled for that. A raised variance rests on the rounds
+// of all its peers, so it gets their degrees of freedom; but no more than `most`, even with more
+// rounds of its own, since those lie close together in time.
+void estimates_raise_in_race(GPtrArray *series, const GPtrArray *peers, uint32_t most);
 
 Interval estimate_interval(const Estimate *estimate, double confidence);
 

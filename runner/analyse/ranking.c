@@ -6,7 +6,7 @@
 #include "analyse/grouping.h"
 #include "base/text.h"
 
-enum { MOST_LENT_DEGREES = 8 };
+enum { MOST_DEGREES = 8 };
 
 const char *ranking_key(const Run *run, const Case *item)
 {
@@ -26,9 +26,10 @@ static void rank(const Run *run, Contest *contest, GArray *results)
         if (entrants[i] != contest->winner)
             g_ptr_array_add(others, &ratios[i]);
     }
-    estimates_raise(others, estimates_median_variance(others));
-    if (run->is_race)
-        estimates_lend_degrees(others, others, MOST_LENT_DEGREES);
+    if (run->is_race && run->precision == 0)
+        estimates_raise_in_race(others, others, MOST_DEGREES);
+    else
+        estimates_raise(others, estimates_median_variance(others));
     for (guint i = 0; i < count; i++) {
         bool is_slower = estimate_interval(&ratios[i], 1 - (1 - CONFIDENCE) / (count - 1)).lo > 1;
         g_array_index(results, Result, entrants[i]).rank = is_slower ? RANK_SLOWER : RANK_TIED;

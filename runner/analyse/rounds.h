@@ -1,4 +1,4 @@
-// What one case's rounds say. Heats chose the settings that went on, and would flatter them, so
+// What one case's rounds say. Heats chose the setting that went on, and would flatter it, so
 // they count only for a case that has no other rounds.
 #ifndef ANALYSE_ROUNDS_H
 #define ANALYSE_ROUNDS_H

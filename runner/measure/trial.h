@@ -26,6 +26,7 @@ typedef struct {
     char *scratch_block; // with its guards
     bool is_set_up;
     bool leaves_its_stream; // then transfers cannot rely on the stream to order them
+    Steps latest_steps;     // of a call with transfers that waited for each
     Probe probe;
     uint32_t next_set;
     Status status;

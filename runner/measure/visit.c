@@ -13,6 +13,7 @@
 #include "measure/warmup.h"
 
 #define STARTUP_LOST_FROM_S 40e-3
+#define AS_BEFORE 1.05 // a first call so near the samples has had no start-up to speak of
 
 enum { MAX_RETAKES = 2 };
 
@@ -59,6 +60,9 @@ static bool first_call_is_sample(const Measurement *m)
     const Task *task = m->trial.task;
     if (task->method.warmup != WARMUP_AUTO)
         return task->method.warmup_amount == 0;
+    if (task->effort == EFFORT_LEAST && m->round.first_call_s >= LONG_CALL_S &&
+        task->slow_laps == 0 && m->round.first_call_s <= AS_BEFORE * task->expected_s)
+        return true;
     return m->round.first_call_s >= STARTUP_LOST_FROM_S && task->slow_laps == 0 &&
            m->warmup.process_is_warm && warmup_is_familiar(&m->warmup);
 }
@@ -124,7 +128,7 @@ static uint32_t plan_samples(Measurement *m, double call_s, double lap_s)
     if (task->method.repetitions)
         return task->method.repetitions;
     lap_s = fmax(lap_s, round->calls * call_s);
-    if (task->is_heat)
+    if (task->effort == EFFORT_BRIEF)
         return sample_count_for(lap_s, VISITS);
     if (task->method.warmup == WARMUP_AUTO)
         round->visits = visit_count_for(&task->item, lap_s, round->setup_s + m->check_s);
@@ -200,7 +204,10 @@ static bool time_parts(Measurement *m)
     bool timed = read_meters(m);
     if (timed && mode_transfers(trial->task->item.mode)) {
         double median_s = median_of((const double *)m->samples_s->data, m->samples_s->len);
-        timed = steps_measure(trial, median_s, &m->round.steps);
+        if (median_s >= LONG_CALL_S && m->round.first_call_s <= AS_BEFORE * median_s)
+            m->round.steps = trial->latest_steps;
+        else
+            timed = steps_measure(trial, median_s, &m->round.steps);
     }
     book(m, &m->round.sampling_s);
     return timed;
@@ -228,7 +235,7 @@ static bool set_up(Measurement *m)
         return false;
     m->warmup =
         warmup_begin(m->trial.task, g_hash_table_contains(m->measurer->called, m->trial.variant));
-    if (m->trial.task->is_heat && m->warmup.process_is_warm)
+    if (m->trial.task->effort == EFFORT_BRIEF && m->warmup.process_is_warm)
         warmup_shorten(&m->warmup, fewest_slow_laps(m));
     if (trial_lacks_memory(&m->trial))
         trial_use_team_for(&m->trial, &m->measurer->team, m->trial.bench->shape.block_bytes);
@@ -348,6 +355,7 @@ static Visit take_steps(Measurer *measurer, const Task *task, bool (*steps)(Meas
                      .step_began_s = device->now_s()};
     m.round.prepare_s = m.round.verify_s = m.round.warmup_s = m.round.sampling_s = 0;
     m.round.visits = 1;
+    m.trial.latest_steps = m.round.steps;
     team_move_on(&measurer->team);
     bool measured = steps(&m);
     if (measured)

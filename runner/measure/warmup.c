@@ -6,7 +6,7 @@
 
 #define QUIET_S 2e-3 // the times must hold for this long,
 #define QUIET_LAPS 9 // and for more laps than a handful of equally slow first calls
-#define HEAT_QUIET_LAPS 2
+#define BRIEF_QUIET_LAPS 2
 #define REVISIT_QUIET_S 0.5e-3
 #define TEAM_REVISIT_QUIET_S 1e-3 // new threads take longer to settle
 #define CLEAR_FALL 0.95           // less than this is noise
@@ -24,10 +24,11 @@
 #define MIN_SAMPLES 3
 #define ALL_FIXED_S 20e-3 // for the setups and checks of all the visits
 
-// A revisit or a heat may be brief, unless the slow start is longer than QUIET_LAPS would rule out.
+// A revisit or a brief visit may be short, unless the slow start is longer than QUIET_LAPS would
+// rule out.
 static double quiet_time_s(const Task *task)
 {
-    if (!(task_is_revisit(task) || task->is_heat) || task->slow_laps >= QUIET_LAPS)
+    if (!(task_is_revisit(task) || task->effort == EFFORT_BRIEF) || task->slow_laps >= QUIET_LAPS)
         return QUIET_S;
     return task->item.threads > 1 ? TEAM_REVISIT_QUIET_S : REVISIT_QUIET_S;
 }
@@ -47,7 +48,7 @@ Warmup warmup_begin(const Task *task, bool process_is_warm)
 
 void warmup_shorten(Warmup *warmup, uint32_t slow_laps)
 {
-    warmup->quiet_laps = MIN(QUIET_LAPS, slow_laps + HEAT_QUIET_LAPS);
+    warmup->quiet_laps = MIN(QUIET_LAPS, slow_laps + BRIEF_QUIET_LAPS);
 }
 
 static bool slow_start_is_over(const Warmup *warmup)

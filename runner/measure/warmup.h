@@ -28,7 +28,7 @@ typedef struct {
 
 Warmup warmup_begin(const Task *task, bool process_is_warm);
 
-// For a heat, whose variant has had a slow start of so many laps with other settings.
+// For a brief visit, whose variant has had a slow start of so many laps with other settings.
 void warmup_shorten(Warmup *warmup, uint32_t slow_laps);
 
 // A lap is the calls of one sample, with the work around them. `call_s` is for one of them.

@@ -164,17 +164,27 @@ static void add_ceilings(const Answer *answer, const Group *group)
     }
 }
 
+// A crowd of settings is represented by its best.
+static bool is_out(const Answer *answer, const Curve *series)
+{
+    const Result *result = analysis_result(answer->analysis, curve_last_measured(series)->winner);
+    return flags_have(result->flags, FLAG_HEATS_ONLY) && result->rank != RANK_BEST;
+}
+
 static void add_group(const Answer *answer, const Group *group, bool one_size)
 {
     const Run *run = answer->analysis->run;
-    const GPtrArray *curves =
+    const GPtrArray *all =
         group->curves[one_size ? BY_SERIES : analysis_headline(answer->analysis)];
+    g_autoptr(GPtrArray) curves = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (!one_size || !is_out(answer, all->pdata[i]))
+            g_ptr_array_add(curves, all->pdata[i]);
     lines_add(
         answer->lines, LINE_HEADING, NULL,
         text_format(
             "%s%s%s: %s against %s", group->label, one_size ? ", size " : "",
-            one_size ? label_count(((const Curve *)curves->pdata[0])->example->point.size).text
-                     : "",
+            one_size ? label_count(((const Curve *)all->pdata[0])->example->point.size).text : "",
             answer->by_side ? "the best GPU case" : "speedups", baseline_label(&run->baseline)));
     for (guint i = 0; i < MIN(curves->len, MAX_FINDINGS); i++) {
         const Curve *curve = curves->pdata[i];
@@ -184,8 +194,9 @@ static void add_group(const Answer *answer, const Group *group, bool one_size)
         if (answer->by_side)
             add_outrun_variants(answer, group, curve);
     }
-    if (curves->len > MAX_FINDINGS)
-        add_detail(answer, text_format("%u more are in results.csv", curves->len - MAX_FINDINGS));
+    guint shown = MIN(curves->len, MAX_FINDINGS);
+    if (all->len > shown)
+        add_detail(answer, text_format("%u more are in results.csv", all->len - shown));
     best_setting_add(answer->lines, answer->analysis, group->curves[BY_SERIES]);
     add_ceilings(answer, group);
 }

@@ -36,7 +36,7 @@ typedef struct {
     const char *case_id;
     uint32_t round;   // the case's own count, from 1
     uint32_t batch;   // of the sweep, from 1. Cases pair by it
-    uint32_t is_heat; // a brief round, which only chooses the settings that go on
+    uint32_t is_heat; // it served to choose among a crowd of settings
     const char *started;
     Status status;
     const char *reason;

@@ -14,7 +14,7 @@ static const Field task_fields[] = {
     FIELD(Task, expected_s, FIELD_REAL),
     FIELD(Task, slow_laps, FIELD_U32),
     FIELD(Task, item.point.knobs, FIELD_U32),
-    FIELD(Task, is_heat, FIELD_U32),
+    FIELD(Task, effort, FIELD_U32),
     FIELD(Task, page_threads, FIELD_U32),
     FIELD(Task, follows_other_work, FIELD_U32),
     FIELD(Task, sibling_contexts, FIELD_U32),

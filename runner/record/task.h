@@ -29,6 +29,12 @@ typedef struct {
     uint32_t samples, calls, leaves_its_stream;
 } Revisit;
 
+typedef enum {
+    EFFORT_FULL,
+    EFFORT_LEAST, // for a long call that has clearly lost
+    EFFORT_BRIEF, // one short visit, for a heat
+} Effort;
+
 typedef struct {
     Case item;
     Method method;
@@ -39,7 +45,7 @@ typedef struct {
     const Binding *binding; // in the parent; a worker keeps it in its Module
     bool is_for_profiler;
     Revisit revisit;
-    uint32_t is_heat;
+    Effort effort;
     uint32_t page_threads;       // how many must touch the host's pages first; zero for `cores`
     uint32_t follows_other_work; // of this run's, in another process
     uint32_t sibling_contexts;   // on the GPU, of this run's other workers

@@ -73,7 +73,7 @@ static bool takes_part(const Proposal *proposal, size_t index, const Pairing *pa
 {
     guint had = run_rounds(proposal->run, index)->len;
     return pairing && pairing->is_chosen &&
-           !(proposal->needs[index].may_wait && proposal->more[index] < pairing->more) &&
+           !(proposal->needs[index].is_long_loser && proposal->more[index] < pairing->more) &&
            (had == 0 || run_round(proposal->run, index, had - 1)->batch < number);
 }
 

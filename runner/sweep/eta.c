@@ -16,7 +16,8 @@ static void expect(Eta *eta, const Costs *costs, size_t index, double rounds)
 
 void eta_begin_batch(Eta *eta, const Costs *costs, const uint32_t *more, uint32_t batch)
 {
-    *eta = (Eta){batch, batch, .began_s = eta->began_s, .seen = eta->seen};
+    *eta = (Eta){batch, costs->run->is_race ? MAX(batch, costs->run->rounds) : batch,
+                 .began_s = eta->began_s, .seen = eta->seen};
     for (size_t i = 0; i < costs->run->cases->len; i++) {
         expect(eta, costs, i, more[i]);
         eta->batches = MAX(eta->batches, batch - 1 + more[i]);
@@ -41,8 +42,8 @@ void eta_note_round(Eta *eta, const Costs *costs, size_t index, uint32_t more, d
 
 double eta_time_left_s(const Eta *eta)
 {
-    const Effort *seen = &eta->seen;
-    const Effort *unknown = &eta->unknown;
+    const Amount *seen = &eta->seen;
+    const Amount *unknown = &eta->unknown;
     double left_s = fmax(eta->known_s, 0);
     if (unknown->rounds < 1)
         return left_s;

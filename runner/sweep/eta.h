@@ -6,7 +6,7 @@
 
 typedef struct {
     double rounds, work, seconds;
-} Effort;
+} Amount;
 
 typedef struct {
     uint32_t batch, batches; // the one in hand, and the last that is foreseen
@@ -14,8 +14,8 @@ typedef struct {
     const Case *current;
     double began_s;
     double known_s; // left, of the rounds whose cost is known
-    Effort unknown; // left, of the others
-    Effort seen;    // the first rounds so far, by which those are judged
+    Amount unknown; // left, of the others
+    Amount seen;    // the first rounds so far, by which those are judged
 } Eta;
 
 // `more` has the rounds that each case is still to get.

@@ -9,10 +9,10 @@
 
 // How a case's next round is to be taken.
 typedef struct {
-    bool is_heat;
-    bool is_held;   // by the heats, so it gets no other rounds
-    bool is_urgent; // it is in the next batch, and later choices wait for it
-    bool may_wait;  // for the last batch of those that it is compared with
+    bool is_heat, is_brief;
+    bool is_held;       // by the heats, so it gets no other rounds
+    bool is_urgent;     // it is in the next batch, and later choices wait for it
+    bool is_long_loser; // it gets the least, in the last batch of those that it is compared with
 } Need;
 
 typedef struct {

@@ -34,32 +34,32 @@ static GArray *rivals_among(const Proposal *proposal, const size_t *cases, size_
     return rivals;
 }
 
-GArray *rivals_at(Proposal *proposal, const Curve *curve, const CurvePoint *point)
+GArray *rivals_at(const Proposal *proposal, const Curve *curve, const CurvePoint *point)
 {
     return rivals_among(proposal, curve_members(curve, point), point->member_count, point->winner);
 }
 
-static const Contest *baseline_contest(Proposal *proposal, size_t index)
+static const Contest *baseline_contest(const Proposal *proposal, size_t index, Grouping grouping)
 {
-    const Analysis *analysis = proposal_analysis(proposal);
-    return baseline_of(analysis->baselines, analysis->run, run_case(analysis->run, index));
+    const Analysis *analysis = proposal->analysis;
+    return baseline_of_best(analysis->baselines, analysis->run, run_case(analysis->run, index),
+                            grouping);
 }
 
-GArray *rivals_for_baseline(Proposal *proposal, size_t index)
+GArray *rivals_for_baseline(const Proposal *proposal, size_t index, Grouping grouping)
 {
-    const Contest *contest = baseline_contest(proposal, index);
+    const Contest *contest = baseline_contest(proposal, index, grouping);
     if (!contest)
         return rivals_among(proposal, NULL, 0, 0);
     return rivals_among(proposal, (const size_t *)contest->entrants->data, contest->entrants->len,
                         contest->winner);
 }
 
-uint32_t rivals_rounds_together(const Proposal *proposal, const CurvePoint *point)
+uint32_t rivals_rounds_together(const Proposal *proposal, const CurvePoint *point,
+                                Grouping grouping)
 {
     const Run *run = proposal->run;
-    const Analysis *analysis = proposal->analysis;
-    const Contest *contest =
-        baseline_of(analysis->baselines, analysis->run, run_case(run, point->winner));
+    const Contest *contest = baseline_contest(proposal, point->winner, grouping);
     size_t baseline = contest && contest->entrants->len > 0 ? contest->winner : point->winner;
     if (case_has_only_heats(run, point->winner))
         return 0;
@@ -72,11 +72,12 @@ typedef struct {
     bool is_urgent;
 } Demand;
 
-void rivals_keep_paired(Proposal *proposal)
+static void keep_paired(Proposal *proposal, Grouping grouping)
 {
     g_autoptr(GHashTable) demands = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (size_t i = 0; i < proposal->run->cases->len; i++) {
-        Contest *contest = proposal->more[i] > 0 ? (Contest *)baseline_contest(proposal, i) : NULL;
+        Contest *contest =
+            proposal->more[i] > 0 ? (Contest *)baseline_contest(proposal, i, grouping) : NULL;
         if (!contest)
             continue;
         if (!g_hash_table_contains(demands, contest))
@@ -89,12 +90,20 @@ void rivals_keep_paired(Proposal *proposal)
     void *value = NULL;
     for (g_hash_table_iter_init(&each, demands); g_hash_table_iter_next(&each, NULL, &value);) {
         const Demand *demand = value;
-        g_autoptr(GArray) rivals = rivals_for_baseline(proposal, demand->example);
+        g_autoptr(GArray) rivals = rivals_for_baseline(proposal, demand->example, grouping);
         for (guint i = 0; i < rivals->len; i++) {
             size_t index = g_array_index(rivals, size_t, i);
             proposal_want(proposal, index, demand->more);
             proposal->needs[index].is_urgent |= demand->is_urgent;
-            proposal->needs[index].may_wait = false;
+            proposal->needs[index].is_long_loser = false;
         }
     }
+}
+
+// Only a parameter's value is a different baseline for each grouping.
+void rivals_keep_paired(Proposal *proposal)
+{
+    Grouping last = proposal->run->baseline.kind == BASELINE_PARAM ? BY_MODE : BY_SERIES;
+    for (Grouping grouping = BY_SERIES; grouping <= last; grouping++)
+        keep_paired(proposal, grouping);
 }

@@ -1,5 +1,6 @@
 // Who is still in a race. A point of a curve is the best of several cases against the best of
 // several more, so giving it a round means giving one to each case that may yet be either.
+// All of this needs the proposal's analysis.
 #ifndef SWEEP_RIVALS_H
 #define SWEEP_RIVALS_H
 
@@ -14,12 +15,13 @@ static inline bool race_may_drop(const Run *run)
 }
 
 // A GArray of size_t: those of the point's own cases that are not clearly beaten.
-GArray *rivals_at(Proposal *proposal, const Curve *curve, const CurvePoint *point);
+GArray *rivals_at(const Proposal *proposal, const Curve *curve, const CurvePoint *point);
 // The same among the candidates for a case's baseline. It may be empty.
-GArray *rivals_for_baseline(Proposal *proposal, size_t index);
+GArray *rivals_for_baseline(const Proposal *proposal, size_t index, Grouping grouping);
 
 // The full rounds that the point's winner has had beside its baseline's.
-uint32_t rivals_rounds_together(const Proposal *proposal, const CurvePoint *point);
+uint32_t rivals_rounds_together(const Proposal *proposal, const CurvePoint *point,
+                                Grouping grouping);
 
 // Gives each wanted case's baseline the same batches.
 void rivals_keep_paired(Proposal *proposal);

@@ -32,15 +32,23 @@ static uint32_t page_threads_of(const Executor *executor, const Case *item)
     return executor->pages_follow_threads ? MAX(item->threads, 1) : 0;
 }
 
+static Effort effort_for(const Need *need)
+{
+    if (need->is_brief)
+        return EFFORT_BRIEF;
+    return need->is_long_loser ? EFFORT_LEAST : EFFORT_FULL;
+}
+
 static Visits begin_visits(const Unit *unit, size_t index)
 {
     const Run *run = unit->run;
     const Method *method = &unit->proposal->spec->method;
     Forecast forecast = forecast_case(run, unit->proposal->costs.smaller, index, method);
-    Visits visits = visits_begin(&(Task){
-        *run_case(run, index), *method, run_rounds(run, index)->len + 1, run->machine.cpu.cores,
-        forecast.expected_s, forecast.slow_laps, .is_heat = unit->proposal->needs[index].is_heat,
-        .page_threads = page_threads_of(unit->executor, run_case(run, index))});
+    Visits visits = visits_begin(
+        &(Task){*run_case(run, index), *method, run_rounds(run, index)->len + 1,
+                run->machine.cpu.cores, forecast.expected_s, forecast.slow_laps,
+                .effort = effort_for(&unit->proposal->needs[index]),
+                .page_threads = page_threads_of(unit->executor, run_case(run, index))});
     if (forecast.skip.cause)
         visits_add(&visits, &(Visit){round_skipped(forecast.skip)});
     return visits;
@@ -133,6 +141,7 @@ static bool store_unit(const Unit *unit, GError **error)
         const Visits *visits = visits_at(unit, place);
         Round round = visits->round;
         round.batch = unit->executor->eta.batch;
+        round.is_heat = unit->proposal->needs[index_at(unit, place)].is_heat;
         g_array_append_val(rounds, round);
         run_add_round(unit->run, index_at(unit, place), &round);
         for (guint i = 0; samples && i < visits->samples_s->len; i++) {

@@ -28,8 +28,9 @@ void visits_extend(Visits *visits, double limit_s)
     Round *first = &visits->round;
     double visit_s = (first->samples + MAX(first->slow_laps, 1)) * first->median_s +
                      first->setup_s + first->verify_s / 2;
-    if (method->warmup == WARMUP_AUTO && !method->repetitions && !visits->task.is_heat &&
-        !mode_is_first_call(visits->task.item.mode) && (VISITS - 1) * visit_s < limit_s)
+    if (method->warmup == WARMUP_AUTO && !method->repetitions &&
+        visits->task.effort == EFFORT_FULL && !mode_is_first_call(visits->task.item.mode) &&
+        (VISITS - 1) * visit_s < limit_s)
         first->visits = MAX(first->visits, VISITS);
 }
 
@@ -70,7 +71,6 @@ void visits_add(Visits *visits, const Visit *visit)
     }
     visits->round.case_id = visits->task.item.id;
     visits->round.round = visits->task.round;
-    visits->round.is_heat = visits->task.is_heat;
     visits->round.started = visits->started;
     visits->done++;
 }

@@ -8,6 +8,7 @@
 
 #include "gpuexp.h"
 #include "scripted/scripted.h"
+#include "workloads/processes.h"
 #include "workloads/state.h"
 
 #define GPU_S 1e-3
@@ -37,20 +38,6 @@ static double log_speedup(int64_t shape, double x, double slope)
     default:
         return slope * x;
     }
-}
-
-// Each process is the next round of the recording.
-static int process_number(void)
-{
-    static int number = -1;
-    if (number < 0) {
-        FILE *counter = fopen("processes", "ae");
-        g_assert(counter);
-        fputc('.', counter);
-        number = (int)ftell(counter);
-        fclose(counter);
-    }
-    return number;
 }
 
 static const char *const recorded_cases[] = {"cpu1", "cpu16", "resident", "pinned", NULL};
@@ -84,6 +71,7 @@ static double recorded_noise(size_t case_index, int size_index, int round)
     return noise;
 }
 
+// Each process is the next round of the recording.
 // A trial chooses where in the recording to start, and which recorded size lends its noise to each.
 static double noise_of(const gx_call *call, bool on_gpu)
 {

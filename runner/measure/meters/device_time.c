@@ -41,7 +41,7 @@ static bool time_between_events(Trial *trial, BracketKind kind, bool gated, doub
         if (!trial_bracket(trial, kind, gated, &reading))
             return false;
         samples_s[count++] = reading.elapsed_s;
-        if (count == 1 && trial->task->is_heat)
+        if (count == 1 && trial->task->effort == EFFORT_BRIEF)
             wanted = 2;
         else if (count == 1)
             wanted = 2 * (size_t)CLAMP(SAMPLING_S / 2 / (trial->device->now_s() - began_s),

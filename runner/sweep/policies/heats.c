@@ -1,5 +1,6 @@
-// A variant with a crowd of settings runs them in heats: brief rounds, which drop the clear losers.
-// The few that are left then race as any case does, and only those rounds give their times.
+// A variant with a crowd of settings runs them in heats, which drop the clear losers and then
+// choose among the rest. The winner goes on to race as any case does, and only those rounds give
+// its time.
 #include <math.h>
 
 #include "analyse/rounds.h"
@@ -7,75 +8,92 @@
 #include "sweep/proposal.h"
 #include "sweep/rivals.h"
 
-enum { CROWD = 17, MOST_HEATS = 3, MOST_FINALISTS = 8 };
+// Brief heats narrow a crowd down to a shortlist, whose further heats are full rounds.
+enum { CROWD = 17, MOST_BRIEF_HEATS = 3, SHORTLIST = 8, MOST_HEATS = 5 };
 
 typedef struct {
     double score; // first, for sorting
     size_t index;
-} Runner;
+} Entrant;
 
-// A median, since a brief round is easily spoilt by one stall.
-static double score_of(const Run *run, size_t index, size_t leader)
+static Entrant *entrant_at(const GArray *entrants, guint place)
 {
-    g_autofree double *logs = logs_new(run);
-    g_autofree double *leaders = logs_new(run);
-    size_t count = 0;
-    case_heat_logs(run, index, METRIC_TIME, logs);
-    case_heat_logs(run, leader, METRIC_TIME, leaders);
-    for (uint32_t batch = 0; batch < run->batches; batch++)
-        if (!isnan(logs[batch] - leaders[batch]))
-            logs[count++] = logs[batch] - leaders[batch];
-    return count > 0 ? median_of(logs, count) : INFINITY;
+    return &g_array_index(entrants, Entrant, place);
 }
 
-static void want_heats(Proposal *proposal, size_t index, uint32_t more)
+// Each has had `heats`. A score is a midmean, since a brief round is easily spoilt by one stall,
+// and is against the heat's own median, since a whole process can be slow.
+static void sort_by_score(const Run *run, GArray *entrants, uint32_t heats)
+{
+    size_t count = entrants->len;
+    g_autofree double *logs = g_new(double, count);
+    g_autofree double *scores = g_new(double, count *heats);
+    for (uint32_t heat = 0; heat < heats; heat++) {
+        for (guint i = 0; i < count; i++)
+            logs[i] = log(run_round(run, entrant_at(entrants, i)->index, heat)->median_s);
+        double usual = median_of(logs, count);
+        for (size_t i = 0; i < count; i++)
+            scores[i * heats + heat] = logs[i] - usual;
+    }
+    for (guint i = 0; i < count; i++)
+        entrant_at(entrants, i)->score = midmean_of(scores + (size_t)i * heats, heats);
+    g_array_sort(entrants, compare_doubles);
+}
+
+// Those that ran in the latest heat and are not clearly slower, the best first.
+static GArray *still_in(const Proposal *proposal, const GArray *crowd, uint32_t heats)
+{
+    GArray *entrants = g_array_new(FALSE, FALSE, sizeof(Entrant));
+    for (int takes_slower = 0; takes_slower < 2 && entrants->len == 0; takes_slower++)
+        for (guint i = 0; i < crowd->len; i++) {
+            size_t index = g_array_index(crowd, size_t, i);
+            if (case_heats(proposal->run, index) == heats &&
+                (takes_slower || analysis_result(proposal->analysis, index)->rank != RANK_SLOWER))
+                g_array_append_val(entrants, ((Entrant){0, index}));
+        }
+    sort_by_score(proposal->run, entrants, heats);
+    return entrants;
+}
+
+static void want_heats(Proposal *proposal, size_t index, uint32_t more, bool is_brief)
 {
     proposal->more[index] = more;
-    proposal->needs[index] = (Need){.is_heat = true, .is_held = true, .is_urgent = true};
+    proposal->needs[index] =
+        (Need){.is_heat = true, .is_brief = is_brief, .is_held = true, .is_urgent = true};
 }
 
-static void send_on(Proposal *proposal, const GArray *crowd, size_t leader)
+static void send_on(Proposal *proposal, const GArray *crowd, uint32_t heats)
 {
-    const Run *run = proposal->run;
-    g_autoptr(GArray) left = g_array_new(FALSE, FALSE, sizeof(Runner));
-    uint32_t fewest_heats = MOST_HEATS;
-    for (guint i = 0; i < crowd->len; i++) {
-        size_t index = g_array_index(crowd, size_t, i);
-        if (analysis_result(proposal->analysis, index)->rank == RANK_SLOWER)
-            continue;
-        g_array_append_val(left, ((Runner){score_of(run, index, leader), index}));
-        fewest_heats = MIN(fewest_heats, case_heats(run, index));
+    g_autoptr(GArray) entrants = still_in(proposal, crowd, heats);
+    if (entrants->len == 1 || heats >= MOST_HEATS) {
+        proposal->more[entrant_at(entrants, 0)->index] = FEWEST_ROUNDS;
+        proposal->needs[entrant_at(entrants, 0)->index] = (Need){.is_urgent = true};
+        return;
     }
-    g_array_sort(left, compare_doubles);
-    bool needs_heat = left->len > MOST_FINALISTS && fewest_heats < MOST_HEATS;
-    for (guint i = 0; i < left->len; i++) {
-        size_t index = g_array_index(left, Runner, i).index;
-        if (needs_heat) {
-            want_heats(proposal, index, MOST_HEATS - case_heats(run, index));
-        } else if (i < MOST_FINALISTS) {
-            proposal->more[index] = FEWEST_ROUNDS;
-            proposal->needs[index] = (Need){.is_urgent = true};
-        }
-    }
+    bool is_brief = entrants->len > SHORTLIST && heats < MOST_BRIEF_HEATS;
+    for (guint i = 0; i < entrants->len && (is_brief || i < SHORTLIST); i++)
+        want_heats(proposal, entrant_at(entrants, i)->index, 1, is_brief);
 }
 
-static void run_heats(Proposal *proposal, const GArray *crowd, size_t leader)
+// A setting that was meant for the latest heat lacks it only if the run was stopped there.
+static void run_heats(Proposal *proposal, const GArray *crowd)
 {
     const Run *run = proposal->run;
-    bool has_finalist = false;
-    bool lacks_heats = false;
+    uint32_t latest = FEWEST_ROUNDS;
+    bool may_send_on = crowd->len > 0;
     for (guint i = 0; i < crowd->len; i++)
-        has_finalist |= case_first_counted(run, g_array_index(crowd, size_t, i)) > 0;
+        latest = MAX(latest, case_heats(run, g_array_index(crowd, size_t, i)));
     for (guint i = 0; i < crowd->len; i++) {
         size_t index = g_array_index(crowd, size_t, i);
         uint32_t heats = case_heats(run, index);
-        if (heats < run_rounds(run, index)->len)
-            continue;
-        want_heats(proposal, index, FEWEST_ROUNDS - MIN(heats, FEWEST_ROUNDS));
-        lacks_heats |= heats < FEWEST_ROUNDS;
+        bool is_winner = heats < run_rounds(run, index)->len;
+        uint32_t due = run_case(run, index)->rounds >= latest ? latest : MAX(heats, FEWEST_ROUNDS);
+        if (!is_winner)
+            want_heats(proposal, index, due - heats, due <= MOST_BRIEF_HEATS);
+        may_send_on &= !is_winner && heats == due;
     }
-    if (!has_finalist && !lacks_heats)
-        send_on(proposal, crowd, leader);
+    if (may_send_on)
+        send_on(proposal, crowd, latest);
 }
 
 // Those that have failed since still count, or a crowd could become none in the middle of its
@@ -88,10 +106,11 @@ static bool is_a_crowd(const Run *run, const size_t *members, size_t count)
     return planned >= CROWD;
 }
 
+// Against a parameter's value, a winner's baseline is its twin there, which must not have gone out.
 void propose_heats(Proposal *proposal)
 {
     const Run *run = proposal->run;
-    if (!race_may_drop(run))
+    if (!race_may_drop(run) || run->baseline.kind == BASELINE_PARAM)
         return;
     const GPtrArray *curves = proposal_analysis(proposal)->curves[BY_VARIANT];
     for (guint i = 0; i < curves->len; i++) {
@@ -105,7 +124,7 @@ void propose_heats(Proposal *proposal)
             for (size_t k = 0; k < point->member_count; k++)
                 if (case_can_be_measured(run, members[k]))
                     g_array_append_val(crowd, members[k]);
-            run_heats(proposal, crowd, point->winner);
+            run_heats(proposal, crowd);
         }
     }
 }

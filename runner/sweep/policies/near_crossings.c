@@ -19,9 +19,9 @@ static double want_rounds(Proposal *proposal, const GArray *cases, uint32_t more
     return cost_s;
 }
 
-static double ride_along(Proposal *proposal, const GPtrArray *curves, uint32_t batches,
-                         bool commits)
+static double ride_along(Proposal *proposal, Grouping grouping, uint32_t batches, bool commits)
 {
+    const GPtrArray *curves = proposal->analysis->curves[grouping];
     double cost_s = 0;
     for (guint i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
@@ -34,7 +34,7 @@ static double ride_along(Proposal *proposal, const GPtrArray *curves, uint32_t b
                            case_heats(proposal->run, point->winner);
             uint32_t more = MIN(batches, MOST_RACED_ROUNDS - MIN(had, MOST_RACED_ROUNDS));
             g_autoptr(GArray) own = rivals_at(proposal, curve, point);
-            g_autoptr(GArray) baselines = rivals_for_baseline(proposal, point->winner);
+            g_autoptr(GArray) baselines = rivals_for_baseline(proposal, point->winner, grouping);
             cost_s += want_rounds(proposal, own, more, commits) +
                       want_rounds(proposal, baselines, more, commits);
         }
@@ -43,16 +43,16 @@ static double ride_along(Proposal *proposal, const GPtrArray *curves, uint32_t b
 }
 
 // For as many batches as fit, up to `batches`.
-static void ride_within_time(Proposal *proposal, const GPtrArray *curves, uint32_t batches)
+static void ride_within_time(Proposal *proposal, Grouping grouping, uint32_t batches)
 {
     uint32_t horizon = proposal_horizon(proposal);
     double spare_s = proposal_spare_s(proposal);
     for (; batches > 0; batches--) {
         double processes_s = (batches - MIN(batches, horizon)) * cost_of_batch_s(&proposal->costs);
-        if (CAUTION * (ride_along(proposal, curves, batches, false) + processes_s) <= spare_s)
+        if (CAUTION * (ride_along(proposal, grouping, batches, false) + processes_s) <= spare_s)
             break;
     }
-    ride_along(proposal, curves, batches, true);
+    ride_along(proposal, grouping, batches, true);
 }
 
 void propose_near_crossings(Proposal *proposal)
@@ -63,7 +63,7 @@ void propose_near_crossings(Proposal *proposal)
     const Analysis *analysis = proposal_analysis(proposal);
     uint32_t batches =
         MAX(proposal_horizon(proposal), FEWEST_BATCHES - MIN(run->batches, FEWEST_BATCHES));
-    ride_within_time(proposal, analysis->curves[analysis_headline(analysis)], batches);
+    ride_within_time(proposal, analysis_headline(analysis), batches);
     if (analysis_headline(analysis) != BY_VARIANT)
-        ride_within_time(proposal, analysis->curves[BY_VARIANT], proposal_horizon(proposal));
+        ride_within_time(proposal, BY_VARIANT, proposal_horizon(proposal));
 }

@@ -37,17 +37,17 @@ static uint32_t rounds_for(const Run *run, const Curve *curve, size_t place, Gro
                            guint rivals, bool compares)
 {
     const CurvePoint *point = curve_point(curve, place);
-    uint32_t least = is_long(point) ? FEWEST_ROUNDS : SETTLED_ROUNDS;
+
     if (!race_may_drop(run))
         return run->rounds;
     if (grouping == BY_SERIES)
-        return least;
+        return FEWEST_ROUNDS;
     if (!is_settled(point) || curve_is_near_crossing(curve, place))
         return run->rounds;
     if (grouping == BY_VARIANT)
-        return rivals > 1 ? run->rounds : least;
+        return rivals > 1 ? run->rounds : FEWEST_ROUNDS;
     if (is_long(point) && clearly_loses(point))
-        return least;
+        return FEWEST_ROUNDS;
     // The answer quotes a curve's largest size, and all its times if it has no speedups.
     bool is_quoted = point == curve_last_measured(curve) || !point->baseline || !compares;
     return is_quoted ? run->rounds : SETTLED_ROUNDS;
@@ -63,7 +63,7 @@ static void race_curve(Proposal *proposal, const Curve *curve, Grouping grouping
             continue;
         g_autoptr(GArray) rivals = rivals_at(proposal, curve, point);
         uint32_t rounds = rounds_for(run, curve, place, grouping, rivals->len, compares);
-        uint32_t more = rounds - MIN(rounds, rivals_rounds_together(proposal, point));
+        uint32_t more = rounds - MIN(rounds, rivals_rounds_together(proposal, point, grouping));
         for (guint i = 0; i < rivals->len; i++)
             proposal_want(proposal, g_array_index(rivals, size_t, i), more);
     }
@@ -76,7 +76,7 @@ static void let_long_cases_wait(Proposal *proposal)
         const CurvePoint *point = proposal->points[i];
         if (!point || proposal->needs[i].is_held || !is_long(point) || !clearly_loses(point))
             continue;
-        proposal->needs[i].may_wait = true;
+        proposal->needs[i].is_long_loser = true;
         proposal->needs[i].is_urgent = false;
     }
 }

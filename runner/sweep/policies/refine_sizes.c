@@ -204,7 +204,8 @@ static void cut_short(Proposal *proposal)
 {
     const Run *run = proposal->run;
     for (size_t i = 0; i < run->cases->len; i++)
-        if (run_case(run, i)->refinement > 0 && run_rounds(run, i)->len >= FEWEST_ROUNDS)
+        if (run_case(run, i)->refinement > 0 && run_rounds(run, i)->len >= FEWEST_ROUNDS &&
+            run_case(run, run_first_of_problem(run, i))->refinement > 0)
             proposal->more[i] = 0;
 }
 

@@ -1,0 +1,21 @@
+#ifndef TESTS_WORKLOADS_PROCESSES_H
+#define TESTS_WORKLOADS_PROCESSES_H
+
+#include <glib.h>
+#include <stdio.h>
+
+// From 1, among all that have run in this folder.
+static inline int process_number(void)
+{
+    static int number = -1;
+    if (number < 0) {
+        FILE *counter = fopen("processes", "ae");
+        g_assert(counter);
+        fputc('.', counter);
+        number = (int)ftell(counter);
+        fclose(counter);
+    }
+    return number;
+}
+
+#endif
