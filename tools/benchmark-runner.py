@@ -15,4 +15,8 @@ from benchmarks.spread import histogram, intervals, twins
 
 if __name__ == "__main__":
     # nvbench is last, since Triton leaves this process with a context on the GPU.
-    sys.exit(run_parts(__doc__, histogram, racing, tuning, intervals, twins, overhead, scale, ncu, nvbench))
+    sys.exit(
+        run_parts(
+            __doc__, histogram, racing, tuning, intervals, twins, overhead, scale, ncu, nvbench
+        )
+    )

@@ -45,8 +45,9 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
     run->is_judged |= options->compare || options->is_judged;
     if (run->state != RUN_FINISHED && !measure_run(experiment, run, folder, options, error)) {
         report_folder(folder, false, &outcome->tally,
-                      NULL); // what there is; the first error stands
-        warn("finish it with: gpuexp --resume %s", text_for_shell(folder));
+                      NULL);                  // what there is; the first error stands
+        if ((*error)->code != EXIT_BAD_INPUT) // the same spec would only fail again
+            warn("finish it with: gpuexp --resume %s", text_for_shell(folder));
         return false;
     }
     outcome->is_out_of_time = run->state != RUN_FINISHED;

@@ -1,6 +1,7 @@
 #include "present/notes.h"
 
 #include "analyse/weakness.h"
+#include "base/statistics.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "present/evidence.h"
@@ -44,7 +45,7 @@ static void add_refinement(GArray *lines, const Run *run)
 {
     size_t points = 0;
     bool is_added_point = false;
-    const char *counts = NULL;
+    g_autoptr(GArray) added_counts = g_array_new(FALSE, FALSE, sizeof(double));
     for (size_t i = 1; i < run->cases->len; i++) {
         const Case *item = run_case(run, i);
         if (!point_same_problem(&item->point, &run_case(run, i - 1)->point)) {
@@ -52,8 +53,13 @@ static void add_refinement(GArray *lines, const Run *run)
             points += is_added_point;
         }
         if (item->refinement > 0 && !is_added_point)
-            counts = text_add_word(counts, ", ", text_format("%u", item->threads));
+            g_array_append_vals(added_counts, (double[]){item->threads}, 1);
     }
+    const char *counts = NULL;
+    g_array_sort(added_counts, compare_doubles);
+    for (guint i = 0; i < added_counts->len; i++)
+        counts = text_add_word(counts, ", ",
+                               text_format("%.0f", g_array_index(added_counts, double, i)));
     if (points > 0)
         lines_add(lines, LINE_CONTEXT, NULL,
                   text_format("Refinement added %zu point%s near the crossings.", points,

@@ -43,6 +43,12 @@ class OwnCode(GpuTest):
         self.assertIn("this kernel allows 32", run.row(variant="narrow", mode="pinned")["reason"])
         self.assertIn("compared with those of gpu/right, since there is no CPU", run.stdout)
 
+    def test_an_isolated_variant_is_not_taken_for_another_program(self):
+        variants = [variant(kernel="right"), variant(kernel="right", name="apart", isolate=True)]
+        run = self.measure(CUBE | {"gpu": LAUNCH | {"variants": variants, "modes": "resident"}})
+        self.assert_all_ok(run)
+        self.assertNotIn("gpu-shared", "".join(row["flags"] for row in run.rows()))
+
     def test_a_variant_races_a_built_in(self):
         own = variant(
             function="histogram",

@@ -6,6 +6,7 @@ data/histogram-rounds.csv is a histogram sweep on an H100 with 16 Xeon cores.
 import math
 import os
 import random
+import shutil
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 
@@ -21,6 +22,17 @@ SPEC = {
     "warmup": 1,
     "repetitions": 1,
 }
+# The shape, its slope, and the most that the median half-width may be.
+CURVES = [
+    ("line", 1, 0.15),
+    ("line", 0.6, 0.15),
+    ("line", 0.25, 0.45),
+    ("fixed-cost", 0.6, 0.15),
+    ("knee", 0.6, 0.15),
+    ("knee", 0.25, 0.45),
+    ("step", 0.6, 0.15),
+    ("hump", 0.6, 0.15),
+]
 
 
 class Coverage(ProgramTest):
@@ -30,6 +42,7 @@ class Coverage(ProgramTest):
         """The true crossing falls anywhere between two measured sizes."""
         crossing = 2**16 * 4 ** random.Random(number).random()
         folder = self.folder / str(number)
+        shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         spec = SPEC | {"params": params | {"crossing": crossing, "trial": number}}
         self.write_spec(spec, f"{number}/spec.yaml")
@@ -43,7 +56,8 @@ class Coverage(ProgramTest):
             numbers = range(FIRST_TRIAL, FIRST_TRIAL + TRIALS)
             return list(pool.map(lambda number: self.trial(number, params), numbers))
 
-    def assert_holds(self, half_width, verdicts=("wins-from",), **params):
+    def held_and_width(self, **params):
+        verdicts = ("wins-from", "loses-from") if params["shape"] == "hump" else ("wins-from",)
         held = 0
         widths = []
         for crossing, rows in self.trials(**params):
@@ -53,35 +67,19 @@ class Coverage(ProgramTest):
             ends = [(float(row["size_lo"]), float(row["size_hi"])) for row in rows]
             held += sum(lo <= crossing * 1000**i <= hi for i, (lo, hi) in enumerate(ends))
             widths.append(math.sqrt(ends[0][1] / ends[0][0]) - 1)
-        held /= len(verdicts)
-        width = statistics.median(widths)
-        print(f"\n{params}: held {held:g} of {TRIALS}, median width ±{width:.1%}")
-        self.assertGreaterEqual(held, 90)
-        self.assertLessEqual(width, half_width)
+        return held / len(verdicts) / TRIALS, statistics.median(widths)
 
-    def test_a_steep_line(self):
-        self.assert_holds(0.15, shape="line", slope=1)
-
-    def test_a_line(self):
-        self.assert_holds(0.15, shape="line", slope=0.6)
-
-    def test_a_shallow_line(self):
-        self.assert_holds(0.45, shape="line", slope=0.25)
-
-    def test_fixed_costs(self):
-        self.assert_holds(0.15, shape="fixed-cost", slope=0.6)
-
-    def test_a_knee_between_measured_sizes(self):
-        self.assert_holds(0.15, shape="knee", slope=0.6)
-
-    def test_a_knee_before_a_shallow_crossing(self):
-        self.assert_holds(0.45, shape="knee", slope=0.25)
-
-    def test_a_step(self):
-        self.assert_holds(0.15, shape="step")
-
-    def test_a_win_and_then_a_loss(self):
-        self.assert_holds(0.15, ("wins-from", "loses-from"), shape="hump", slope=0.6)
+    def test_each_curve_and_all_together(self):
+        shares = []
+        for shape, slope, widest in CURVES:
+            with self.subTest(shape=shape, slope=slope):
+                held, width = self.held_and_width(shape=shape, slope=slope)
+                shares.append(held)
+                print(f"\n{shape}, slope {slope}: held {held:.1%}, median width ±{width:.1%}")
+                self.assertGreaterEqual(held, 0.9)
+                self.assertLessEqual(width, widest)
+        print(f"\npooled: held {statistics.mean(shares):.1%}")
+        self.assertGreaterEqual(statistics.mean(shares), 0.93)
 
     def test_equal_variants_are_unresolved(self):
         whole = [("unresolved", "1024", str(2**30))]

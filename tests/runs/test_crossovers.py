@@ -97,14 +97,18 @@ class Crossovers(ProgramTest):
                 self.assertEqual(sizes, sorted(sizes))
                 self.assertEqual([row for row in run.rows() if not row["flags"]], coarse.rows())
 
-    def test_a_short_run_has_no_time_to_refine(self):
+    def test_a_short_run_is_refined_too(self):
         run = self.measure(CURVES | {"sizes": ["64Ki", "256Ki"]})
+        self.assert_crosses(verdicts(run)[0], "wins-from", 100_000)
+
+    def test_sizes_that_would_take_too_long_are_not_added(self):
+        run = self.measure(CURVES | {"sizes": ["16Gi", "64Gi"], "params": {"crossing": 3e10}})
         self.assertEqual(
             (refined_sizes(run), run.manifest["refinement"]["end"]), ([], "out-of-time")
         )
         self.assertIn("may add only a third", run.stdout)
         self.assertEqual(
-            [verdicts(run)[0][end] for end in ("size_lo", "size_hi")], ["65536", "262144"]
+            [verdicts(run)[0][end] for end in ("size_lo", "size_hi")], [str(2**34), str(2**36)]
         )
 
     def test_only_the_modes_that_cross_are_refined(self):

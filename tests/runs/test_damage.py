@@ -30,6 +30,12 @@ class Damage(ProgramTest):
         self.gpuexp("--resume", self.measured.folder, "--no-plots")
         self.assertEqual({row["rounds"] for row in self.measured.rows()}, {"2"})
 
+    def test_a_cut_inside_an_exponent_is_a_cut(self):
+        for kept in ("e", "e-", "e-0"):
+            restore = self.edit("rounds.csv", lambda text, e=kept: text[: text.rindex("e-0")] + e)
+            self.assertIn("its results are partial", self.report().stdout)
+            restore()
+
     def test_zeros_at_the_end_are_a_cut(self):
         self.edit("rounds.csv", lambda text: text[:-100] + "\0" * 100)
         self.assertIn("its results are partial", self.report().stdout)

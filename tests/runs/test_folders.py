@@ -106,6 +106,13 @@ class Folders(ProgramTest):
                 for was, now in zip(stored, read_table(copy / "results.csv"), strict=True):
                     self.assertEqual({column: now[column] for column in was}, was)
 
+    def test_a_finished_run_of_format_2_is_only_reported_when_resumed(self):
+        folder = shutil.copytree(SOURCE / "tests/data/format-2/first-call", self.folder / "old")
+        before = (folder / "rounds.csv").read_bytes()
+        spec = SOURCE / "experiments/first-call.yaml"
+        self.assertIn("first-call", self.gpuexp(spec, "--resume", folder, "--no-plots").stdout)
+        self.assertEqual((folder / "rounds.csv").read_bytes(), before)
+
     def test_a_table_saved_by_a_spreadsheet_reads_the_same(self):
         run = self.measure(TALLY)
         results = run.rows()

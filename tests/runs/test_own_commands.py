@@ -1,6 +1,8 @@
 """new, --only and --profile; plug-ins from outside the tree; and the example experiments."""
 
+import json
 import os
+import re
 import re
 import shutil
 import subprocess
@@ -65,6 +67,14 @@ class OneCase(OwnTest):
         self.assertEqual([row["case"] for row in run.rows()], [f"spec/{case}" for case in cases])
         self.assertEqual(len(self.measure(run.folder / "spec.yaml").rows(status="ok")), 3)
         self.assertIn("gpuexp check lists their ids", self.refused(self.spec, "--only", "size=1"))
+
+    def test_a_listed_id_can_be_pasted_into_only(self):
+        gpu = {"variants": "tuned", "modes": "resident", "grid": ["min(size, 8)", "min(size, 16)"]}
+        histogram = self.write_spec({"workload": "histogram", "sizes": 64, "gpu": gpu})
+        listing = self.gpuexp("check", histogram).stdout
+        (listed,) = re.findall(r"histogram/\S*min\(size, ?8\)\S*", listing)
+        kept = self.gpuexp("check", histogram, "--set", f"only={json.dumps(listed)}").stdout
+        self.assertEqual(re.findall(r"histogram/\S*/[cg]pu/", kept), [listed.split("tuned")[0]])
 
     def profile(self, only, **settings):
         process = self.gpuexp(self.write_spec(self.spec), "--profile", "--only", only, **settings)

@@ -43,3 +43,20 @@ class Tools(ProgramTest):
         programs = {name: "" for name in ("cc", "c++", "cmake", "make")}
         process = self.tool("setup", programs | {"pkg-config": '[ "$2" != jansson ]'}, status=4)
         self.assertIn("packages are: gnuplot-nox libjansson-dev\n", process.stderr)
+
+
+class Layers(ProgramTest):
+    def check(self, includes, status):
+        for name, included in includes.items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            (self.folder / name).write_text(f'#include "{included}"\n')
+        return self.gpuexp(self.folder, program=SOURCE / "tools/check-layers.py", status=status)
+
+    def test_a_folder_may_include_only_those_before_it(self):
+        self.check({"cli/a.h": "base/b.h", "base/b.h": "stdio.h"}, status=0)
+        stderr = self.check({"base/c.c": "cli/a.h"}, status=1).stderr
+        self.assertIn("base/c.c: includes cli/a.h, from a later folder", stderr)
+
+    def test_a_circle_is_named(self):
+        files = {"plan/a.c": "plan/b.h", "plan/b.c": "plan/a.h", "plan/a.h": "", "plan/b.h": ""}
+        self.assertIn("plan/a includes plan/b", self.check(files, status=1).stderr)

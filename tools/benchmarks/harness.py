@@ -108,7 +108,9 @@ def run_parts(description: str, *functions: Callable[[Gpuexp], Iterator[Figure]]
     missed = False
     print("| part | what | measured | target |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        gpuexp = Gpuexp(arguments.program, (arguments.keep or Path(scratch)).resolve(), arguments.released)
+        gpuexp = Gpuexp(
+            arguments.program, (arguments.keep or Path(scratch)).resolve(), arguments.released
+        )
         gpuexp.folder.mkdir(parents=True, exist_ok=True)
         for name, part in parts.items():
             for figure in part(gpuexp) if name in (arguments.parts or parts) else []:

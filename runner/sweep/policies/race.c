@@ -44,13 +44,20 @@ static uint32_t rounds_for(const Run *run, const Curve *curve, size_t place, Gro
         return FEWEST_ROUNDS;
     if (!is_settled(point) || curve_is_near_crossing(curve, place))
         return run->rounds;
+    bool is_long_loser = is_long(point) && clearly_loses(point);
+    // Long transfers hide what a setting changes, so its rivals there would tie for ever.
     if (grouping == BY_VARIANT)
-        return rivals > 1 ? run->rounds : FEWEST_ROUNDS;
-    if (is_long(point) && clearly_loses(point))
+        return rivals > 1 && !(is_long_loser && mode_transfers(curve->example->mode))
+                   ? run->rounds
+                   : FEWEST_ROUNDS;
+    if (is_long_loser)
         return FEWEST_ROUNDS;
-    // The answer quotes a curve's largest size, and all its times if it has no speedups.
-    bool is_quoted = point == curve_last_measured(curve) || !point->baseline || !compares;
-    return is_quoted ? run->rounds : SETTLED_ROUNDS;
+    // The answer quotes all the times of a curve with no speedups or one size, and otherwise its
+    // largest size, as a side remark that is not worth long calls.
+    if (!point->baseline || !compares || curve->points->len == 1)
+        return run->rounds;
+    bool is_dear = is_long(point) || point->time.mean + point->speedup.mean >= log(LONG_FROM_S);
+    return point == curve_last_measured(curve) && !is_dear ? run->rounds : SETTLED_ROUNDS;
 }
 
 static void race_curve(Proposal *proposal, const Curve *curve, Grouping grouping, bool compares)
