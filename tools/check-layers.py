@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that each folder of runner/ includes only those before it, and that no files form a circle.
+"""Checks that each folder of runner/ includes only those before it, and that there is no circle.
 
 A source and its header count as one file. Give another folder to check that instead.
 """
