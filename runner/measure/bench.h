@@ -23,6 +23,7 @@ typedef struct {
     uint64_t source_checksum;
     bool has_reference;
     GHashTable *right_outputs; // the digests of those on the GPU that have passed
+    double comparing_s;        // what fetching and comparing the latest of those took
     Block blocks[PLACE_COUNT];
     struct {
         char *memory; // a work part

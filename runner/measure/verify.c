@@ -186,7 +186,7 @@ static bool digest_outputs(Trial *trial, uint32_t set, uint64_t *digest)
 
 bool verify_call(Trial *trial, Team *team, Mode mode, Check check)
 {
-    const Bench *bench = trial->bench;
+    Bench *bench = trial->bench;
     const Shape *shape = &bench->shape;
     uint32_t set = checked_set(trial, check);
     bool has_digest = may_know_outputs(trial, mode);
@@ -197,12 +197,15 @@ bool verify_call(Trial *trial, Team *team, Mode mode, Check check)
         return false;
     if (has_digest && g_hash_table_contains(bench->right_outputs, &digest))
         return true;
+    double began_s = trial->device->now_s();
     // The GPU sees to its own inputs, but a workload's check may read the host's.
     trial_use_team_for(
         trial, team, bench->module->workload.check ? shape->block_bytes : shape_work_bytes(shape));
     if (!fetch_resident_outputs(trial, mode, set) || !verify_outputs(trial, mode, check))
         return false;
-    if (has_digest)
+    if (has_digest) {
         g_hash_table_add(bench->right_outputs, g_memdup2(&digest, sizeof digest));
+        bench->comparing_s = trial->device->now_s() - began_s;
+    }
     return true;
 }

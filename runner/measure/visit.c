@@ -130,8 +130,13 @@ static uint32_t plan_samples(Measurement *m, double call_s, double lap_s)
     lap_s = fmax(lap_s, round->calls * call_s);
     if (task->effort == EFFORT_BRIEF)
         return sample_count_for(lap_s, VISITS);
+    // Short visits can read a few microseconds higher, so a case whose check was spared by a digest
+    // must not get more of them than the rival that paid for it.
+    double check_s = mode_is_resident(task->item.mode)
+                         ? fmax(m->check_s, m->trial.bench->comparing_s)
+                         : m->check_s;
     if (task->method.warmup == WARMUP_AUTO)
-        round->visits = visit_count_for(&task->item, lap_s, round->setup_s + m->check_s);
+        round->visits = visit_count_for(&task->item, lap_s, round->setup_s + check_s);
     return sample_count_for(lap_s, round->visits);
 }
 
@@ -356,7 +361,8 @@ static Visit take_steps(Measurer *measurer, const Task *task, bool (*steps)(Meas
     m.round.prepare_s = m.round.verify_s = m.round.warmup_s = m.round.sampling_s = 0;
     m.round.visits = 1;
     m.trial.latest_steps = m.round.steps;
-    team_move_on(&measurer->team);
+    if (task->effort != EFFORT_BRIEF) // it has too few calls to get used to another core
+        team_move_on(&measurer->team);
     bool measured = steps(&m);
     if (measured)
         summarise(&m);

@@ -28,6 +28,9 @@ def with_params(spec, **params):
     return spec | {"params": spec["params"] | params}
 
 
+LARGE_OUTPUT = with_params(KNOBS, tile_spoils="last-word") | {"sizes": "64Ki"}
+
+
 def measuring_s(run):
     phases = ("prepare_s", "verify_s", "warmup_s", "sampling_s")
     return sum(float(row[phase]) for row in run.table("rounds") for phase in phases)
@@ -64,9 +67,13 @@ class Knobs(ProgramTest):
         self.assertIn("tune", run.stdout)
 
     def test_each_settings_output_is_checked_to_its_last_word(self):
-        run = self.measure(with_params(KNOBS, tile_spoils="last-word"), status=1)
+        run = self.measure(LARGE_OUTPUT, status=1)
         self.assertEqual([row["param_tile"] for row in run.rows(status="wrong")], ["7"])
         self.assertEqual(len(run.rows(status="ok")), 3)
+
+    def test_the_setting_that_is_checked_first_is_sampled_as_its_rivals_are(self):
+        run = self.measure(with_params(LARGE_OUTPUT, tile=[5, 6]) | {"sizes": "8Mi", "rounds": 1})
+        self.assertEqual([row["visits"] for row in run.table("rounds")], ["1", "1"])
 
     def test_mistakes(self):
         for change, message in (

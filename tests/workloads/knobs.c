@@ -13,7 +13,7 @@
 #define ITEM_S 1e-9
 #define THREAD_S 20e-6 // to start each one, so that few suit a small size
 
-enum { BEST_BLOCK = 256, BEST_TILE = 7, WORDS = 1 << 16 };
+enum { BEST_BLOCK = 256, BEST_TILE = 7 };
 enum { PARAM_TILE, PARAM_STEEPNESS, PARAM_NOISE, PARAM_TRIAL, PARAM_TILE_SPOILS };
 enum { NOTHING, SHAPE, INPUTS, OUTPUTS, LAST_WORD };
 
@@ -32,7 +32,7 @@ static int64_t tile_if(const gx_point *point, int64_t spoilt)
 // An output is large only where a test is about checking it.
 static uint64_t words_of(const gx_point *point)
 {
-    return tile_if(point, LAST_WORD) ? WORDS + 1 : 1;
+    return tile_if(point, LAST_WORD) ? point->size + 1 : 1;
 }
 
 static const char *shape(gx_point *point)
