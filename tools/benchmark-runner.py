@@ -2,7 +2,7 @@
 """Holds the runner itself to its targets, beside its peers, on a GPU host. Exits 1 on a miss.
 
 `nvbench` needs nvcc, Triton and `pip install cuda-bench[cu13]`, and `ncu` needs Nsight Compute.
-`racing` and `tuning` need --released, with a gpuexp that gives every case five rounds.
+`racing` and `tuning` run only with --released, a gpuexp that gives every case five rounds.
 """
 
 import sys
@@ -15,8 +15,5 @@ from benchmarks.spread import histogram, intervals, twins
 
 if __name__ == "__main__":
     # nvbench is last, since Triton leaves this process with a context on the GPU.
-    sys.exit(
-        run_parts(
-            __doc__, histogram, racing, tuning, intervals, twins, overhead, scale, ncu, nvbench
-        )
-    )
+    parts = (histogram, intervals, twins, overhead, scale, ncu, nvbench)
+    sys.exit(run_parts(__doc__, *parts, beside_release=(racing, tuning)))

@@ -63,7 +63,10 @@ uint32_t rivals_rounds_together(const Proposal *proposal, const CurvePoint *poin
     size_t baseline = contest && contest->entrants->len > 0 ? contest->winner : point->winner;
     if (case_has_only_heats(run, point->winner))
         return 0;
-    return case_ratio(run, point->winner, baseline, METRIC_TIME).count;
+    uint32_t together = case_ratio(run, point->winner, baseline, METRIC_TIME).count;
+    // Near-ties that were in different batches can leave their point too few for an interval.
+    uint32_t of_point = baseline == point->winner ? point->time.count : point->speedup.count;
+    return of_point < FEWEST_ROUNDS ? MIN(of_point, together) : together;
 }
 
 typedef struct {

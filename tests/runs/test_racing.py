@@ -79,6 +79,20 @@ class Racing(ProgramTest):
         for row in run.rows(device="gpu"):
             self.assertLessEqual(set(had[row["case"]]), set(had[row["baseline"]]), row["case"])
 
+    def test_rivals_of_which_only_one_waits_still_give_their_point_an_interval(self):
+        """Two blocks take about 5 ms, from where a loser's second round is put off."""
+        spec = {
+            "workload": str(MODULES / "knobs.so"),
+            "sizes": {"from": 1, "to": 40, "step": 1},
+            "params": {"steepness": 49, "noise": 0.3, "trial": [1, 2, 3, 4, 5, 6]},
+            "cpu": {"threads": 1},
+            "gpu": {"modes": ["resident", "pinned"], "block": [128, 512]},
+            "warmup": 1,
+            "repetitions": 1,
+        }
+        verdicts = {row["verdict"] for row in self.measure(spec).table("crossovers")}
+        self.assertEqual(verdicts, {"never-wins"})
+
     def test_refined_sizes_share_their_batches_with_the_specs(self):
         for rounds in ("auto", 5):
             with self.subTest(rounds):

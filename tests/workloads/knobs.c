@@ -138,7 +138,7 @@ static const char *const spoilt_names[] = {"nothing", "shape",     "inputs",
 static const gx_param params[] = {
     {"tile", "", "7", GX_INT, 1, 1000, NULL},
     {"steepness", "what a step from the best tile, or a doubling of the block, adds", "0.05",
-     GX_REAL, 0, 10, NULL},
+     GX_REAL, 0, 100, NULL},
     {"noise", "the deviation of a kernel's log time", "0", GX_REAL, 0, 1, NULL},
     {"trial", "seeds the noise", "0", GX_INT, 0, 1e6, NULL},
     {"tile_spoils", "", "nothing", GX_CHOICE, 0, 0, spoilt_names},

@@ -79,8 +79,7 @@ class Gpuexp:
         return path
 
     def as_released(self) -> "Gpuexp":
-        if not self.released:
-            raise SystemExit("this part needs --released, with the program of an earlier release")
+        assert self.released
         return Gpuexp(self.released, self.folder)
 
     def run(self, name: str, spec: dict[str, Any] | Path, plots: bool = False) -> Run:
@@ -94,9 +93,12 @@ class Gpuexp:
         return run
 
 
-def run_parts(description: str, *functions: Callable[[Gpuexp], Iterator[Figure]]) -> int:
+Part = Callable[[Gpuexp], Iterator[Figure]]
+
+
+def run_parts(description: str, *functions: Part, beside_release: tuple[Part, ...] = ()) -> int:
     """Prints the figures of the parts that the command line names, and gives the exit status."""
-    parts = {function.__name__: function for function in functions}
+    parts = {function.__name__: function for function in (*beside_release, *functions)}
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
     parser.add_argument("--program", type=Path, default=SOURCE / "build/gpuexp")
@@ -105,6 +107,10 @@ def run_parts(description: str, *functions: Callable[[Gpuexp], Iterator[Figure]]
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no benchmark for {', '.join(sorted(unknown))}")
+    left_out = set() if arguments.released else {part.__name__ for part in beside_release}
+    if lacking := left_out & set(arguments.parts):
+        parser.error(f"give --released, an earlier gpuexp, for {', '.join(sorted(lacking))}")
+    chosen = set(arguments.parts or parts) - left_out
     missed = False
     print("| part | what | measured | target |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
@@ -113,7 +119,7 @@ def run_parts(description: str, *functions: Callable[[Gpuexp], Iterator[Figure]]
         )
         gpuexp.folder.mkdir(parents=True, exist_ok=True)
         for name, part in parts.items():
-            for figure in part(gpuexp) if name in (arguments.parts or parts) else []:
+            for figure in part(gpuexp) if name in chosen else []:
                 missed |= not figure.is_met
                 target = figure.target + ("" if figure.is_met else ", missed")
                 print(f"| `{name}` | {figure.what} | {figure.measured} | {target} |", flush=True)
