@@ -23,6 +23,7 @@ dependencies:
   - jansson>=2.13
   - yaml
   - muparser
+  - libmagic
   - openblas
   - libhwy>=1.0
   - gnuplot

@@ -23,9 +23,11 @@ target_link_libraries(runner_shared PUBLIC PkgConfig::GLIB PkgConfig::JANSSON ${
 
 runner_library(runner_parent spec runtime runtime/native plan store analyse sweep sweep/policies
   present present/plot present/report)
-target_link_libraries(runner_parent PUBLIC runner_shared PkgConfig::YAML PkgConfig::MUPARSER)
+target_link_libraries(runner_parent PUBLIC runner_shared PkgConfig::YAML PkgConfig::MUPARSER
+  PkgConfig::MAGIC)
 
-runner_library(runner_measure measure measure/calls measure/ceilings measure/meters)
+runner_library(runner_measure measure measure/calls measure/ceilings measure/guards
+  measure/meters)
 target_link_libraries(runner_measure PUBLIC runner_shared OpenMP::OpenMP_C)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c experiment/*.c)

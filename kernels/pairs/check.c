@@ -5,7 +5,7 @@
 
 #include "pairs.h"
 
-enum { SUM_DIFF_ROUNDINGS = 8, STD_ROUNDINGS = 32 };
+enum { SUM_DIFF_ROUNDINGS = 8, STD_ROUNDINGS = 32, TERM_ROUNDINGS = 4 };
 
 typedef struct {
     double low, high;
@@ -31,23 +31,37 @@ static Range sum_diff_range(const void *rows, uint32_t type, uint64_t n, uint64_
     return (Range){(double)(difference - slack), (double)(difference + slack)};
 }
 
-// The variance's error is judged against the mean square, since the mean may cancel most of that.
+static long double term_at(const void *rows, uint32_t type, uint64_t x_at, uint64_t y_at)
+{
+    long double of_x = matrix_at(rows, type, x_at);
+    return of_x * of_x * matrix_at(rows, type, y_at);
+}
+
+// The variance's error is judged against the mean square, since the mean may cancel some of that.
+// Where it cancels nearly all, only the rounding of each term is allowed for.
 static Range std_range(const void *rows, uint32_t type, uint64_t n, uint64_t x, uint64_t y)
 {
-    long double sum = 0;
+    long double first = term_at(rows, type, x * n, y * n);
+    long double shifted_sum = 0;
+    long double shifted_squares = 0;
     long double squares = 0;
     uint64_t terms = 0;
     for (uint64_t i = 0; i < n; i++) {
-        double of_x = matrix_at(rows, type, x * n + i);
-        double of_y = matrix_at(rows, type, y * n + i);
-        long double term = (long double)of_x * of_x * of_y;
-        sum += term;
+        long double term = term_at(rows, type, x * n + i, y * n + i);
+        shifted_sum += term - first;
+        shifted_squares += (term - first) * (term - first);
         squares += term * term;
-        terms += of_x * of_y != 0;
+        terms += term != 0;
     }
-    long double variance = (squares - sum * sum / n) / (n - 1);
-    long double slack = matrix_tolerance(type, STD_ROUNDINGS, terms) * squares / (n - 1);
-    return (Range){(double)sqrtl(fmaxl(variance - slack, 0)), (double)sqrtl(variance + slack)};
+    long double variance = fmaxl(shifted_squares - shifted_sum * shifted_sum / n, 0) / (n - 1);
+    long double mean_square = squares / (n - 1);
+    long double uncancelled = fminl(mean_square, 2 * variance / PAIRS_LEAST_KEPT);
+    long double slack = matrix_tolerance(type, STD_ROUNDINGS, terms) * uncancelled;
+    long double of_terms = uncancelled < mean_square
+                               ? matrix_tolerance(type, TERM_ROUNDINGS, 0) * sqrtl(mean_square)
+                               : 0;
+    return (Range){(double)fmaxl(sqrtl(fmaxl(variance - slack, 0)) - of_terms, 0),
+                   (double)(sqrtl(variance + slack) + of_terms)};
 }
 
 static void work_out(Answers *answers, const gx_point *point, const void *rows)

@@ -11,8 +11,11 @@ static Real TYPED(sum_diff)(const Real *x, const Real *y, uint64_t n)
     return sum_x - sum_y;
 }
 
-static Real TYPED(std)(const Real *x, const Real *y, uint64_t n)
+static Real TYPED(std)(const gx_point *point, const Real *rows, uint64_t x_row, uint64_t y_row)
 {
+    uint64_t n = point->size;
+    const Real *x = rows + x_row * n;
+    const Real *y = rows + y_row * n;
     Real sum = 0;
     Real squares = 0;
     for (uint64_t i = 0; i < n; i++) {
@@ -20,7 +23,10 @@ static Real TYPED(std)(const Real *x, const Real *y, uint64_t n)
         sum += term;
         squares += term * term;
     }
-    return sqrt(fmax(squares - sum * sum / (Real)n, (Real)0) / (Real)(n - 1));
+    Real kept = squares - sum * sum / (Real)n;
+    if (kept < (Real)PAIRS_LEAST_KEPT * squares)
+        return (Real)pairs_careful_std(rows, pairs_type(point), n, x_row, y_row);
+    return sqrt(kept / (Real)(n - 1));
 }
 
 static void TYPED(each_pair)(const gx_point *point, const Real *rows, Real *results)
@@ -32,7 +38,7 @@ static void TYPED(each_pair)(const gx_point *point, const Real *rows, Real *resu
             if (x == y)
                 results[x * n + y] = 0;
             else if (is_std)
-                results[x * n + y] = TYPED(std)(rows + x * n, rows + y * n, n);
+                results[x * n + y] = TYPED(std)(point, rows, x, y);
             else
                 results[x * n + y] = TYPED(sum_diff)(rows + x * n, rows + y * n, n);
         }

@@ -14,18 +14,29 @@ template <typename Action> const char *with_matrices(const gx_call *call, Action
     return action(static_cast<const double *>(rows), static_cast<double *>(results));
 }
 
-// The sample standard deviation of n terms, from their sum and the sum of their squares.
+// Not inlined, so that this rare path takes no registers from the kernels that call it.
+template <typename Real>
+__device__ __noinline__ Real careful_std(const Real *rows, uint64_t n, uint64_t x, uint64_t y)
+{
+    return pairs_careful_std(rows, sizeof(Real) == sizeof(float) ? GX_F32 : GX_F64, n, x, y);
+}
+
+// The sample standard deviation of a pair's n terms, from their sum and the sum of their squares.
 template <typename Real> struct Deviation {
+    const Real *rows;
+    uint64_t n;
     Real per_term, per_freedom;
 
-    explicit Deviation(uint64_t n) : per_term(1 / Real(n)), per_freedom(1 / Real(n - 1))
+    Deviation(const Real *rows, uint64_t n)
+        : rows(rows), n(n), per_term(1 / Real(n)), per_freedom(1 / Real(n - 1))
     {
     }
 
-    __device__ Real operator()(Real sum, Real squares) const
+    __device__ Real operator()(uint64_t x, uint64_t y, Real sum, Real squares) const
     {
-        Real variance = (squares - sum * sum * per_term) * per_freedom;
-        return sqrt(variance < 0 ? Real(0) : variance);
+        Real kept = squares - sum * sum * per_term;
+        return kept < Real(PAIRS_LEAST_KEPT) * squares ? careful_std(rows, n, x, y)
+                                                       : sqrt(kept * per_freedom);
     }
 };
 

@@ -24,8 +24,10 @@ template <typename Real>
 __global__ void take_roots(const Real *sums, uint64_t n, Deviation<Real> deviation, Real *results)
 {
     uint64_t i = uint64_t{blockIdx.x} * block + threadIdx.x;
+    uint64_t x = i / n;
+    uint64_t y = i - x * n;
     if (i < n * n)
-        results[i] = i % (n + 1) == 0 ? 0 : deviation(sums[i], results[i]);
+        results[i] = x == y ? 0 : deviation(x, y, sums[i], results[i]);
 }
 
 const char *multiply_rows(const gx_call *call, const void *xs, const void *ys, void *products)
@@ -48,7 +50,7 @@ const char *by_products(const gx_call *call, const Real *rows, Real *results)
     if (auto reason = multiply_rows(call, moments.fourths, moments.squares, results))
         return reason;
     take_roots<<<grid, block, 0, stream_of(call)>>>(static_cast<const Real *>(moments.sums), n,
-                                                    Deviation<Real>(n), results);
+                                                    Deviation<Real>(rows, n), results);
     return reason_of(cudaGetLastError());
 }
 

@@ -12,9 +12,12 @@ constexpr uint64_t max_rows = 1500;
 constexpr double round_trip_s = 15e-6;
 
 template <typename Real>
-__global__ void one_pair(const Real *x, const Real *y, uint64_t n, bool is_std,
-                         Deviation<Real> deviation, Real *result)
+__global__ void one_pair(uint64_t x_row, uint64_t y_row, bool is_std, Deviation<Real> deviation,
+                         Real *result)
 {
+    uint64_t n = deviation.n;
+    const Real *x = deviation.rows + x_row * n;
+    const Real *y = deviation.rows + y_row * n;
     Real sum = 0;
     Real squares = 0;
     for (uint64_t i = threadIdx.x; i < n; i += block) {
@@ -26,7 +29,7 @@ __global__ void one_pair(const Real *x, const Real *y, uint64_t n, bool is_std,
     if (is_std)
         squares = block_sum<block>(squares);
     if (threadIdx.x == 0)
-        *result = is_std ? deviation(sum, squares) : sum;
+        *result = is_std ? deviation(x_row, y_row, sum, squares) : sum;
 }
 
 template <typename Real> const char *each_pair(const gx_call *call, const Real *rows, Real *results)
@@ -39,8 +42,8 @@ template <typename Real> const char *each_pair(const gx_call *call, const Real *
         uint64_t y = pair % n;
         if (x == y)
             continue;
-        one_pair<<<1, block, 0, stream>>>(rows + x * n, rows + y * n, n, pairs_is_std(call->point),
-                                          Deviation<Real>(n), results + pair);
+        one_pair<<<1, block, 0, stream>>>(x, y, pairs_is_std(call->point), Deviation<Real>(rows, n),
+                                          results + pair);
         // A copy to pageable memory returns only when it has arrived.
         Real on_host;
         status = cudaMemcpyAsync(&on_host, results + pair, sizeof on_host, cudaMemcpyDeviceToHost,

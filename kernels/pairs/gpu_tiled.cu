@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(square_block, 8 / sizeof(Real))
             uint64_t x = first_x + i * side + threadIdx.y;
             uint64_t y = first_y + j * side + threadIdx.x;
             if (x < n && y < n)
-                results[x * n + y] = x == y ? 0 : deviation(sums[i][j], squares[i][j]);
+                results[x * n + y] = x == y ? 0 : deviation(x, y, sums[i][j], squares[i][j]);
         }
 }
 
@@ -122,7 +122,7 @@ void launch_std(const gx_call *call, const Real *rows, Real *results)
         if (across < enough_tiles_across)
             return launch_std<reach / 2>(call, rows, results);
     std_tiles<reach><<<dim3(across, across), dim3(side, side), 0, stream_of(call)>>>(
-        rows, n, Deviation<Real>(n), results);
+        rows, n, Deviation<Real>(rows, n), results);
 }
 
 template <typename Real> void launch_sum_diff(const gx_call *call, const Real *rows, Real *results)

@@ -24,6 +24,39 @@ static inline uint64_t pairs_row_bytes(const gx_point *point)
     return point->size * gx_type_bytes(pairs_type(point));
 }
 
+#ifdef __CUDACC__
+#define PAIRS_ANYWHERE __host__ __device__
+#else
+#define PAIRS_ANYWHERE
+#endif
+
+// The quick way to a variance takes the squared mean from the mean square. Where rows have a large
+// offset that cancels, so a pair that keeps under this share of its mean square is done again.
+#define PAIRS_LEAST_KEPT (1.0 / 64)
+
+PAIRS_ANYWHERE static inline double pairs_term(const void *rows, uint32_t type, uint64_t x_at,
+                                               uint64_t y_at)
+{
+    double x = type == GX_F32 ? ((const float *)rows)[x_at] : ((const double *)rows)[x_at];
+    return x * x * (type == GX_F32 ? ((const float *)rows)[y_at] : ((const double *)rows)[y_at]);
+}
+
+// Round the first term, which takes the offset out, and then round the mean.
+PAIRS_ANYWHERE static inline double pairs_careful_std(const void *rows, uint32_t type, uint64_t n,
+                                                      uint64_t x, uint64_t y)
+{
+    double first = pairs_term(rows, type, x * n, y * n);
+    double mean = 0;
+    double squares = 0;
+    for (uint64_t i = 0; i < n; i++)
+        mean += (pairs_term(rows, type, x * n + i, y * n + i) - first) / (double)n;
+    for (uint64_t i = 0; i < n; i++) {
+        double deviation = pairs_term(rows, type, x * n + i, y * n + i) - first - mean;
+        squares += deviation * deviation;
+    }
+    return sqrt(squares / (double)(n - 1));
+}
+
 // With t = x x y, the sums of t are the product of x^2 with y, and the sums of t^2 that of x^4 with
 // y^2. The latter go to the results; the rest needs three matrices of scratch.
 typedef struct {

@@ -66,16 +66,25 @@ INLINED void TYPED(raise_rows)(const Real *rows, uint64_t n, Share xs, Real *squ
 }
 
 // The results hold the sums of squares until now.
-INLINED void TYPED(finish_tile)(const Real *sums, uint64_t n, Share xs, Share ys, Real *results)
+INLINED void TYPED(finish_tile)(const gx_call *call, const Real *sums, Share xs, Share ys)
 {
+    Real *results = call->buf[BUFFER_RESULTS];
+    uint64_t n = call->point->size;
     Real per_term = 1 / (Real)n;
     Real per_freedom = 1 / (Real)(n - 1);
     for (uint64_t x = xs.begin; x < xs.end; x++) {
-#pragma omp simd
+        Real least = 0;
+#pragma omp simd reduction(min : least)
         for (uint64_t i = x * n + ys.begin; i < x * n + ys.end; i++) {
-            Real variance = (results[i] - sums[i] * sums[i] * per_term) * per_freedom;
-            results[i] = sqrt(variance < 0 ? 0 : variance);
+            Real kept = results[i] - sums[i] * sums[i] * per_term;
+            Real root = sqrt(fabs(kept) * per_freedom);
+            results[i] = kept < (Real)PAIRS_LEAST_KEPT * results[i] ? -1 : root;
+            least = results[i] < least ? results[i] : least;
         }
+        for (uint64_t y = ys.begin; least < 0 && y < ys.end; y++)
+            if (results[x * n + y] < 0 && x != y)
+                results[x * n + y] = (Real)pairs_careful_std(call->buf[BUFFER_ROWS],
+                                                             pairs_type(call->point), n, x, y);
         if (x >= ys.begin && x < ys.end)
             results[x * n + x] = 0;
     }
@@ -103,7 +112,7 @@ INLINED void TYPED(work)(const gx_call *call, uint32_t thread)
     Share ys = part_of(n, thread % columns, columns);
     multiply_tile(point, moments.squares, rows, moments.sums, xs, ys);
     multiply_tile(point, moments.fourths, moments.squares, results, xs, ys);
-    TYPED(finish_tile)(moments.sums, n, xs, ys, results);
+    TYPED(finish_tile)(call, moments.sums, xs, ys);
 }
 
 static void TYPED(work_portable)(const gx_call *call, uint32_t thread)

@@ -156,6 +156,27 @@ static void add_history(Comparison *comparison, GHashTable *places, const GPtrAr
             accept_run(comparison, places, times->pdata[run], run);
 }
 
+static bool has_same_revision(const Comparison *comparison, size_t run)
+{
+    const Archived *archived = archived_at(comparison, run);
+    return (archived ? archived->run : comparison->before->run)->method_revision ==
+           comparison->now->run->method_revision;
+}
+
+// Once a case has a time by this revision of the method, those by others are forgotten.
+static void keep_to_revision(const Comparison *comparison, Track *track, Changed *changed)
+{
+    size_t runs = comparison->history.runs;
+    bool has_own = false;
+    bool has_others = false;
+    for (size_t run = 0; run < runs; run++)
+        if (!isnan(track->past[run]))
+            *(has_same_revision(comparison, run) ? &has_own : &has_others) = true;
+    changed->spans_revisions = has_others && !has_own;
+    for (size_t run = 0; has_own && run < runs; run++)
+        track->past[run] = has_same_revision(comparison, run) ? track->past[run] : NAN;
+}
+
 static bool has_moved(const Curve *was, const Curve *now, double threshold)
 {
     if (was->crossings->len != now->crossings->len)
@@ -245,6 +266,7 @@ Comparison *comparison_new(const Analysis *now, const Analysis *before, const GP
         Track *track = track_at(comparison, i);
         track->now = reading_of(readings, track->id);
         track->last_error = reading_of(earlier, track->id).error;
+        keep_to_revision(comparison, track, &g_array_index(comparison->changes, Changed, i));
     }
     find_moved(comparison);
     return comparison;
@@ -286,6 +308,11 @@ void comparison_judge(Comparison *comparison, const Analysis *again)
         changed->note = note_on(track);
         changed->fails = track->change == CHANGE_SLOWER;
         changed->is_suspect = track->is_suspect;
+        if (changed->spans_revisions && track->change != CHANGE_SAME && !isnan(track->now.log_s)) {
+            changed->change = CHANGE_UNCLEAR;
+            changed->note = "the earlier times are by another revision of gpuexp's method";
+            changed->fails = changed->is_suspect = false;
+        }
         if (isnan(track->now.log_s)) {
             changed->note = changed->reason;
             changed->fails = track->change == CHANGE_MISSING &&

@@ -20,6 +20,7 @@ typedef struct {
     const char *note;
     Flags flags;
     bool fails, is_suspect;
+    bool spans_revisions; // it has earlier times only by another revision of the method
     double *past_s; // in each earlier run, or NaN; with those that its track may not learn from
 } Changed;
 

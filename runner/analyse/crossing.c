@@ -160,15 +160,18 @@ typedef struct {
 } Band;
 
 // With one knee between two knots, the curve lies between their chord and its neighbours
-// extended. Neighbours that bend opposite ways mean a step, and then either may be right.
+// extended. Neighbours that bend opposite ways mean a step, and then either may be right. The first
+// and the last gap have one neighbour, so a bend there may always be half of a step.
 static Band band_at(const Polyline *line, size_t segment, double share)
 {
     const Vertex *v = line->vertices + segment;
     double length = v[1].x - v[0].x;
-    double by_left = -bend_at(line, segment) * share * length;
-    double by_right = -bend_at(line, segment + 1) * (1 - share) * length;
-    if (isnan(by_left) && isnan(by_right))
+    double left = bend_at(line, segment);
+    double right = bend_at(line, segment + 1);
+    if (isnan(left) && isnan(right))
         return (Band){-INFINITY, INFINITY};
+    double by_left = (isnan(left) ? right : -left) * share * length;
+    double by_right = (isnan(right) ? left : -right) * (1 - share) * length;
     if (by_left * by_right > 0)
         by_left = by_right = copysign(fmin(fabs(by_left), fabs(by_right)), by_left);
     double y = v[0].y + share * (v[1].y - v[0].y);

@@ -21,6 +21,9 @@ typedef struct {
     uint64_t samples;
     Interval time_s, speedup;
     EACH_METERED_METRIC(METRIC_AS_MEMBER)
+    double cores_used, own_setup_s;
+    const char *empty_check; // why the reference's outputs show nothing
+    bool has_fixed_inputs, ignores_inputs;
     double items_per_s, bytes_per_s, flops_per_s;
     const char *baseline;
     double break_even_calls;  // on one upload, for the GPU to beat a CPU baseline

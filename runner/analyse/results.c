@@ -48,7 +48,7 @@ const Field result_fields[] = {
     FIELD_AS("ceiling", Result, share.ceiling, FIELD_TEXT),
     FIELD_AS("ceiling_share", Result, share.value, FIELD_MEASURED),
     {"launch_rank", FIELD_CHOICE, offsetof(Result, rank), rank_names},
-
+    FIELD(Result, cores_used, FIELD_MEASURED),
     {0},
 };
 
@@ -61,7 +61,7 @@ static Result result_without_times(const Run *run, size_t index, const char *mac
     for (Metric metric = METRIC_TIME + 1; metric < METRIC_COUNT; metric++)
         G_STRUCT_MEMBER(double, &result, metric_offsets[metric]) = NAN;
     result.items_per_s = result.bytes_per_s = result.flops_per_s = NAN;
-    result.break_even_calls = result.share.value = NAN;
+    result.break_even_calls = result.share.value = result.cores_used = result.own_setup_s = NAN;
     result.breakdown = breakdown_of(run_rounds(run, index), NAN, NAN, false);
     flags_add_if(&result.flags, result.item.refinement > 0, FLAG_REFINED);
     return result;
@@ -83,6 +83,25 @@ static void add_rounds(Result *result, const Run *run, size_t index)
         G_STRUCT_MEMBER(double, result, metric_offsets[metric]) =
             exp(logs[metric] / result->rounds);
     flags_add_if(&result->flags, case_has_only_heats(run, index), FLAG_HEATS_ONLY);
+}
+
+// The guards may have run in a heat.
+static void add_findings(Result *result, const GArray *rounds)
+{
+    for (guint i = 0; i < rounds->len; i++) {
+        const Round *round = &g_array_index(rounds, Round, i);
+        result->cores_used = fmax(result->cores_used, round->cores_used);
+        result->own_setup_s = fmin(result->own_setup_s, round->own_setup_s);
+        result->empty_check = round->empty_check ? round->empty_check : result->empty_check;
+        result->has_fixed_inputs |= round->habits.has_fixed_inputs;
+        result->ignores_inputs |= round->habits.keeping == INPUTS_IGNORED;
+    }
+    double call_s = mode_transfers(result->item.mode)
+                        ? fmin(result->time_s.value, result->breakdown.parts_s[PART_LAUNCH] +
+                                                         result->breakdown.parts_s[PART_KERNEL])
+                        : result->time_s.value;
+    flags_add_if(&result->flags, result->ignores_inputs && result->own_setup_s > call_s / 2,
+                 FLAG_WORK_IN_SETUP);
 }
 
 static void add_cause(Result *result, const Run *run, const GArray *rounds)
@@ -108,6 +127,7 @@ static void add_times(Result *result, const Run *run, const CurvePoint *point)
     result->bytes_per_s = result->item.point.bytes / result->time_s.value;
     result->flops_per_s = result->item.point.flops / result->time_s.value;
     add_cause(result, run, run_rounds(run, point->winner));
+    add_findings(result, run_rounds(run, point->winner));
     if (point->baseline) {
         result->baseline = point->baseline->id;
         result->speedup = estimate_interval(&point->speedup, CONFIDENCE);

@@ -13,13 +13,31 @@ static bool has_threaded_candidate(const Analysis *analysis)
     return false;
 }
 
+static const Result *baseline_with_extra_threads(const Analysis *analysis)
+{
+    const GPtrArray *series = analysis->curves[BY_SERIES];
+    for (guint i = 0; i < series->len; i++) {
+        const Curve *curve = series->pdata[i];
+        for (guint j = 0; j < curve->points->len; j++) {
+            const CurvePoint *point = curve_point(curve, j);
+            const Result *baseline =
+                point->baseline && !point->is_baseline
+                    ? analysis_result(analysis, run_index_of(analysis->run, point->baseline))
+                    : NULL;
+            if (baseline && flags_have(baseline->flags, FLAG_EXTRA_THREADS))
+                return baseline;
+        }
+    }
+    return NULL;
+}
+
 // Judged at each curve's largest size, and only where the call is too long for fixed costs to
 // explain it.
 Weakness weakness_find(const Analysis *analysis)
 {
     static const double long_enough_s = 200e-6;
     const Run *run = analysis->run;
-    Weakness weakness = {0};
+    Weakness weakness = {.with_extra_threads = baseline_with_extra_threads(analysis)};
     if (!analysis->compares_sides)
         return weakness;
     weakness.is_serial = run->machine.cpu.cores > 1 && !has_threaded_candidate(analysis);

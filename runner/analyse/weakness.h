@@ -7,6 +7,7 @@
 typedef struct {
     bool is_serial;          // on a machine with several cores, no threaded case could be chosen
     const Result *far_under; // the baseline furthest under its ceiling, if it is far under
+    const Result *with_extra_threads; // a baseline that used more than its row says
 } Weakness;
 
 Weakness weakness_find(const Analysis *analysis);

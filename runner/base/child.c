@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -21,6 +22,7 @@ struct Child {
     GPid pid; // zero once it has been waited for
     int socket;
     Heartbeat *heartbeat;
+    bool is_paused;
 };
 
 static void send_line(int socket, const json_t *message)
@@ -47,20 +49,22 @@ static void tie_to_parent(G_GNUC_UNUSED void *unused)
     dup2(STDERR_FILENO, STDOUT_FILENO); // stdout is for the answer
 }
 
-Child *child_start(char **arguments, char **environment, GError **error)
+Child *child_start(char **arguments, char **environment, int shared_fd, GError **error)
 {
     int sockets[2] = {-1, -1};
     int heartbeat_fd = memfd_create("gpuexp-heartbeat", MFD_CLOEXEC);
     Child *child = g_new0(Child, 1);
     g_autoptr(GError) cause = NULL;
-    bool started = heartbeat_fd >= 0 && ftruncate(heartbeat_fd, sizeof(Heartbeat)) == 0 &&
-                   (child->heartbeat = map_heartbeat(heartbeat_fd)) &&
-                   socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
-                   g_spawn_async_with_pipes_and_fds(
-                       NULL, (const char *const *)arguments, (const char *const *)environment,
-                       G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent, NULL, -1, -1, -1,
-                       (int[]){sockets[1], heartbeat_fd}, (int[]){SOCKET_FD, HEARTBEAT_FD}, 2,
-                       &child->pid, NULL, NULL, NULL, &cause);
+    bool started =
+        heartbeat_fd >= 0 && shared_fd >= 0 && ftruncate(heartbeat_fd, sizeof(Heartbeat)) == 0 &&
+        (child->heartbeat = map_heartbeat(heartbeat_fd)) &&
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
+        g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)arguments,
+                                         (const char *const *)environment,
+                                         G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent, NULL, -1, -1, -1,
+                                         (int[]){sockets[1], heartbeat_fd, shared_fd},
+                                         (int[]){SOCKET_FD, HEARTBEAT_FD, CHILD_SHARED_FD}, 3,
+                                         &child->pid, NULL, NULL, NULL, &cause);
     if (!started)
         (void)FAIL(error, EXIT_ENVIRONMENT, "cannot start %s: %s", arguments[0],
                    cause ? cause->message : g_strerror(errno));
@@ -121,9 +125,23 @@ static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
     return CHILD_ANSWERED;
 }
 
+static void set_paused(Child *child, bool is_paused)
+{
+    if (child && child->pid && child->is_paused != is_paused) {
+        kill(child->pid, is_paused ? SIGSTOP : SIGCONT);
+        child->is_paused = is_paused;
+    }
+}
+
+void child_pause(Child *child)
+{
+    set_paused(child, true);
+}
+
 ChildReply child_ask(Child *child, const json_t *request, const Watch *watch)
 {
     g_autoptr(GString) line = g_string_new("");
+    set_paused(child, false);
     if (request)
         send_line(child->socket, request);
     ChildReply reply = {.outcome = await_line(child, watch, line)};
@@ -135,10 +153,25 @@ ChildReply child_ask(Child *child, const json_t *request, const Watch *watch)
     return reply;
 }
 
+double child_cpu_s(const Child *child)
+{
+    clockid_t clock = 0;
+    bool is_known = child && child->pid && clock_getcpuclockid(child->pid, &clock) == 0;
+    return is_known ? fmax(clock_read_s(clock), 0) : 0;
+}
+
+void child_dismiss(Child *child)
+{
+    if (child)
+        shutdown(child->socket, SHUT_WR);
+    set_paused(child, false);
+}
+
 void child_stop(Child *child)
 {
     if (!child)
         return;
+    child_dismiss(child);
     close(child->socket);
     if (child->pid)
         reap(child, EXIT_WAIT_MS);
@@ -152,6 +185,7 @@ bool parent_connect(Parent *parent)
     parent->heartbeat = map_heartbeat(HEARTBEAT_FD);
     parent->requests = fdopen(SOCKET_FD, "r");
     close(HEARTBEAT_FD);
+    fcntl(CHILD_SHARED_FD, F_SETFD, FD_CLOEXEC);
     return parent->heartbeat && parent->requests && fcntl(SOCKET_FD, F_SETFD, FD_CLOEXEC) == 0;
 }
 
@@ -163,4 +197,10 @@ json_t *parent_next_request(Parent *parent)
 void parent_answer(const json_t *answer)
 {
     send_line(SOCKET_FD, answer);
+}
+
+// When a shell exits, a job of its that has a stopped process is sent SIGHUP, even if disowned.
+void parent_may_pause(void)
+{
+    setpgid(0, 0);
 }

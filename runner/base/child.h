@@ -41,10 +41,17 @@ typedef struct {
     unsigned phase;    // where it was
 } ChildReply;
 
-Child *child_start(char **arguments, char **environment, GError **error);
+// The child finds the file `shared_fd` as CHILD_SHARED_FD.
+enum { CHILD_SHARED_FD = 5 };
+Child *child_start(char **arguments, char **environment, int shared_fd, GError **error);
 // With a NULL request it only listens. After any outcome but an answer, the child is gone.
 ChildReply child_ask(Child *child, const json_t *request, const Watch *watch);
+
+// These take NULL for a child that is gone.
+void child_pause(Child *child);   // with all its threads, until it is next asked
+void child_dismiss(Child *child); // so that several can end side by side, before child_stop
 void child_stop(Child *child);
+double child_cpu_s(const Child *child);
 
 typedef struct {
     FILE *requests;
@@ -54,5 +61,6 @@ typedef struct {
 bool parent_connect(Parent *parent);
 json_t *parent_next_request(Parent *parent); // NULL at the end
 void parent_answer(const json_t *answer);
+void parent_may_pause(void); // a child says this before it can be paused
 
 #endif

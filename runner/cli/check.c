@@ -21,6 +21,10 @@ static bool check_experiment(Experiment *experiment, const Cpu *cpu, GError **er
     if (experiment->spec->own_variants->len > 0)
         printf("check does not compile or load your code, so its errors, its signatures, flags and "
                "libs are unchecked\n");
+    g_auto(GStrv) of_files =
+        g_strsplit(experiment->run->file_warning ? experiment->run->file_warning : "", "\n", -1);
+    for (char **line = of_files; *line; line++)
+        warn("%s", *line);
     if (experiment_no_gpu_reason(experiment))
         warn("the GPU cases would be skipped: %s", experiment_no_gpu_reason(experiment));
     return true;

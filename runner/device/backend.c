@@ -1,16 +1,14 @@
 #include "device/backend.h"
 
 #include <dlfcn.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/text.h"
 
 static double host_now_s(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return clock_read_s(CLOCK_MONOTONIC);
 }
 
 static const char *load(Backend *backend, const char *path)

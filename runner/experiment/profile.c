@@ -79,6 +79,7 @@ static bool call_once(Experiment *experiment, Worker *worker, const Case *item, 
     const char *problem = code_bind(experiment->code, run, run_index_of(run, item), binding);
     Task task = {*item, experiment->spec->method, 1, run->machine.cpu.cores, NAN, 0, binding, true};
     Visit visit = {round_without_times(STATUS_SKIPPED, problem)};
+    task.is_foreign = code_is_foreign(experiment->code, item);
     task.method.timeout_s = G_MAXDOUBLE; // a profiler takes its time
     task.item.mode = mode_when_warm(item->mode, item->device);
     if (!problem && !measure_with_prints_on_stderr(worker, &task, &visit, error))

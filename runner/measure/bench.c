@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/fill.h"
+#include "measure/float_mode.h"
 #include "measure/pages.h"
 #include "measure/seed.h"
 #include "measure/team.h"
@@ -54,6 +55,7 @@ Bench *bench_new(Module *module, const Device *device, const Task *task, const c
         return NULL;
     }
     bench->right_outputs = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    bench->warmed = g_hash_table_new(NULL, NULL);
     point_into(bench, PLACE_HOST, memory);
     touch(&bench->shape, memory);
     return bench;
@@ -77,26 +79,55 @@ gx_call bench_wanted_call(const Bench *bench, uint32_t set)
                      .threads = 1};
 }
 
-const char *bench_fill(Bench *bench)
+static bool varies(const Bench *bench, uint32_t index)
+{
+    const Binding *binding = bench->shape.binding;
+    return binding->is_declared
+               ? bound_buffer_can_vary(&binding->buffers[index])
+               : bench->module->workload.fill && buffer_is_input(&bench->shape.buffers[index]);
+}
+
+bool bench_can_vary(const Bench *bench)
+{
+    for (uint32_t i = 0; i < bench->shape.count; i++)
+        if (varies(bench, i))
+            return true;
+    return false;
+}
+
+static const char *fill_set(const Bench *bench, uint32_t set, bool only_varying)
 {
     const Shape *shape = &bench->shape;
     const Binding *binding = shape->binding;
     const char *problem = NULL;
-    for (uint32_t set = 0; set < shape->sets; set++) {
-        void *pointers[MAX_BUFFERS] = {0};
-        bench_point_at_source(bench, set, pointers);
-        gx_call call = {.point = &shape->point,
-                        .buf = pointers,
-                        .seed = mix_seed(bench->seed, set),
-                        .threads = 1};
-        if (bench->module->workload.fill)
-            bench->module->workload.fill(&call);
-        for (uint32_t i = 0; binding->is_declared && i < shape->count && !problem; i++)
-            if (pointers[i])
-                problem = fill_buffer(&binding->buffers[i], pointers[i], mix_seed(call.seed, i));
-    }
+    void *pointers[MAX_BUFFERS] = {0};
+    uint64_t seed = mix_seed(bench->seed, set);
+    bench_point_at_source(bench, set, pointers);
+    gx_call call = {.point = &shape->point,
+                    .buf = pointers,
+                    .seed =
+                        set == 0 && bench->generation ? mix_seed(~seed, bench->generation) : seed,
+                    .threads = 1};
+    if (bench->module->workload.fill)
+        bench->module->workload.fill(&call);
+    for (uint32_t i = 0; binding->is_declared && i < shape->count && !problem; i++)
+        if (pointers[i] && (!only_varying || varies(bench, i)))
+            problem = fill_buffer(&binding->buffers[i], pointers[i], mix_seed(call.seed, i));
+    return problem;
+}
+
+static void take_checksum(Bench *bench)
+{
     bench->source_checksum =
-        team_checksum(bench->blocks[PLACE_HOST].memory, shape->source_bytes / 8);
+        team_checksum(bench->blocks[PLACE_HOST].memory, bench->shape.source_bytes / 8);
+}
+
+const char *bench_fill(Bench *bench)
+{
+    const char *problem = NULL;
+    for (uint32_t set = 0; set < bench->shape.sets && !problem; set++)
+        problem = fill_set(bench, set, false);
+    take_checksum(bench);
     return problem;
 }
 
@@ -161,19 +192,53 @@ static const char *upload_in_stages(const Device *device, char *to, const char *
     return problem;
 }
 
-const char *bench_upload(Bench *bench)
+static const char *upload_part(const Bench *bench, uint64_t offset, uint64_t bytes)
 {
     const Device *device = bench->device;
     const Block *pinned = &bench->blocks[PLACE_PINNED];
     const char *source = pinned->memory ? pinned->memory : bench->blocks[PLACE_HOST].memory;
-    uint64_t bytes = bench->shape.source_bytes;
     char *memory = bench->blocks[PLACE_DEVICE].memory;
-    const char *problem = device->fill(memory, GUARD_BYTE, bench->shape.block_bytes);
-    if (!problem)
-        problem = !pinned->memory && bytes > STAGE_BYTES
-                      ? upload_in_stages(device, memory, source, bytes)
-                      : device->copy(memory, source, bytes, COPY_UPLOAD);
+    const char *problem = !pinned->memory && bytes > STAGE_BYTES
+                              ? upload_in_stages(device, memory + offset, source + offset, bytes)
+                              : device->copy(memory + offset, source + offset, bytes, COPY_UPLOAD);
     return problem ? problem : device->synchronise();
+}
+
+const char *bench_upload(Bench *bench)
+{
+    const char *problem = bench->device->fill(bench->blocks[PLACE_DEVICE].memory, GUARD_BYTE,
+                                              bench->shape.block_bytes);
+    return problem ? problem : upload_part(bench, 0, bench->shape.source_bytes);
+}
+
+static void forget_first_reference(Bench *bench)
+{
+    pages_unmap(g_steal_pointer(&bench->wanted[0].memory), shape_work_bytes(&bench->shape));
+    bench->wanted[0].is_provided = false;
+    g_hash_table_remove_all(bench->right_outputs);
+}
+
+const char *bench_refill(Bench *bench, uint64_t generation)
+{
+    const Block *blocks = bench->blocks;
+    bench->generation = generation;
+    float_mode_suspend();
+    const char *problem = fill_set(bench, 0, true);
+    float_mode_resume();
+    for (uint32_t i = 0; i < bench->shape.count && !problem; i++) {
+        uint64_t at = bench->shape.buffers[i].source.offset;
+        uint64_t bytes = bench->shape.buffers[i].bytes;
+        if (varies(bench, i) && blocks[PLACE_PINNED].memory)
+            team_copy(blocks[PLACE_PINNED].memory + at, blocks[PLACE_HOST].memory + at, bytes);
+        if (varies(bench, i) && blocks[PLACE_DEVICE].memory)
+            problem = upload_part(bench, at, bytes);
+    }
+    if (generation < KNOWN_GENERATIONS && generation != bench->known_generation) {
+        bench->known_generation = generation;
+        take_checksum(bench);
+        forget_first_reference(bench);
+    }
+    return problem;
 }
 
 void bench_free(Bench *bench)
@@ -191,5 +256,6 @@ void bench_free(Bench *bench)
     for (size_t place = 0; place < PLACE_COUNT; place++)
         g_free(bench->blocks[place].pointers);
     g_hash_table_unref(bench->right_outputs);
+    g_hash_table_unref(bench->warmed);
     g_free(bench);
 }

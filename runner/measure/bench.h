@@ -20,12 +20,15 @@ typedef struct {
     Point point;
     Shape shape;
     uint64_t seed;
-    uint64_t source_checksum;
-    bool has_reference;
+    uint64_t generation;       // of the first input set
+    uint64_t known_generation; // the latest that has a reference
+    uint64_t source_checksum;  // in that generation
     GHashTable *right_outputs; // the digests of those on the GPU that have passed
     double comparing_s;        // what fetching and comparing the latest of those took
+    GHashTable *warmed;        // the variants whose slow start at this point is over
     Block blocks[PLACE_COUNT];
     struct {
+        bool is_provided;
         char *memory; // a work part
         void *pointers[MAX_BUFFERS];
     } wanted[MAX_CHECKED_SETS];
@@ -34,6 +37,8 @@ typedef struct {
 // In order: bench_new touches the pages, so its team should be the one that will use them.
 Bench *bench_new(Module *module, const Device *device, const Task *task, const char **problem);
 const char *bench_fill(Bench *bench);
+bool bench_can_vary(const Bench *bench);                     // as far as can be told without trying
+const char *bench_refill(Bench *bench, uint64_t generation); // its first set, in every place
 const char *bench_allocate(Bench *bench, Place place); // a new device block then needs bench_upload
 const char *bench_upload(Bench *bench);
 void bench_free(Bench *bench);

@@ -2,11 +2,31 @@
 #ifndef MEASURE_ELEMENTS_H
 #define MEASURE_ELEMENTS_H
 
+#include <stdbool.h>
+
 #include "gpuexp.h"
 
-// Gives NULL, or the first wrong element and how many there are. `tolerance`, if not zero,
-// replaces the buffer's.
-const char *compare_elements(const gx_buffer *buffer, const void *got, const void *want,
-                             uint64_t count, double tolerance);
+typedef struct {
+    const gx_buffer *buffer;
+    const void *got, *want;
+    uint64_t count;
+    double tolerance; // if not zero, it replaces the buffer's
+    bool is_declared; // the spec describes the workload
+} Outputs;
+
+typedef struct {
+    uint64_t wrong, first;
+    double worst; // a wrong float's error, over its value and the scale
+    // The floats that are over 1% off, and pass by a scale that gpuexp chose.
+    uint64_t far_off;
+    double worst_far_off, scale;
+} Difference;
+
+Difference elements_compare(const Outputs *outputs);
+
+// For outputs that pass: whether that is only because their large elements hide errors in small
+// ones. Errors as small as the rounding of the inputs, or of a typical element, do not count.
+bool elements_pass_loosely(const Outputs *outputs, const Difference *difference,
+                           double largest_input);
 
 #endif

@@ -8,9 +8,9 @@ void measurer_init(Measurer *measurer, Module *module, Backend *backend, Heartbe
                            .backend = backend,
                            .heartbeat = heartbeat,
                            .seen_knobs = g_hash_table_new(NULL, NULL),
+                           .float_modes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
                            .called = g_hash_table_new(NULL, NULL)};
     team_init(&measurer->team);
-    load_watch_begin(&measurer->load, measurer->team.cpus);
 }
 
 void measurer_clear(Measurer *measurer)
@@ -18,6 +18,7 @@ void measurer_clear(Measurer *measurer)
     g_clear_pointer(&measurer->bench, bench_free);
     g_clear_pointer(&measurer->called, g_hash_table_unref);
     g_clear_pointer(&measurer->seen_knobs, g_hash_table_unref);
+    g_clear_pointer(&measurer->float_modes, g_hash_table_unref);
     team_clear(&measurer->team);
 }
 
@@ -42,6 +43,9 @@ static bool make_bench(Measurer *measurer, Trial *trial, uint32_t threads)
     team_use(&measurer->team, threads, true);
     measurer->bench = bench_new(measurer->module, &measurer->backend->device, task, &problem);
     measurer->bench_threads = threads;
+    if (measurer->bench && task->makes_reference)
+        measurer->bench->generation = measurer->bench->known_generation =
+            task->shelved.generations - 1;
     team_use(&measurer->team, task->cores, true);
     is_new_setting(measurer, &task->item.point);
     return trial_expect(trial, STATUS_SKIPPED, problem) &&

@@ -5,7 +5,7 @@
 #include "base/child.h"
 #include "device/backend.h"
 #include "measure/bench.h"
-#include "measure/host_load.h"
+#include "measure/float_mode.h"
 #include "measure/team.h"
 #include "measure/trial.h"
 #include "record/round.h"
@@ -16,14 +16,15 @@ typedef struct {
     double host_load_s; // what loading the module took, for a first call
     Heartbeat *heartbeat;
     Team team;
-    LoadWatch load;
+    GHashTable *float_modes;  // of femode_t: as each variant has left it
+    femode_t loaded_mode;     // as loading the workload has
     Bench *bench;             // the latest point's, kept for its other cases
     uint32_t bench_threads;   // how many touched its pages
     GHashTable *seen_knobs;   // the values that have been shown to leave its inputs alone
     const char *spec_problem; // a mistake in the spec that only measuring shows
-                              // The variants that have paid this process's start-up costs, with one
-                              // more than the fewest slow
-    // laps that each has had.
+
+    // The variants that have paid this process's start-up costs, each with one more than the fewest
+    // slow laps that it has had.
     GHashTable *called;
 } Measurer;
 

@@ -5,7 +5,11 @@
 
 #include "measure/trial.h"
 
-// Does nothing if the trial's bench has them already.
-bool reference_provide(Trial *trial, Team *team);
+// Gives the trial's bench those of its inputs as they are now, unless it has them. They are taken
+// from the shelf if the task has some there.
+bool reference_provide(Trial *trial);
+
+// Computes them onto the shelf, for the task's last generation.
+bool reference_shelve(Trial *trial, uint64_t *bytes);
 
 #endif

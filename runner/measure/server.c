@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "measure/ceilings/ceilings.h"
+#include "measure/thread_clock.h"
 #include "record/machine.h"
 #include "workload/survey.h"
 
@@ -40,7 +41,8 @@ static json_t *answer_survey(Module *module, const json_t *request)
     skip_for(&survey.item.skip, SKIP_DECLINED, shape_point(&shape, module, &survey.item.point));
     survey.block_bytes = shape.block_bytes;
     if (module_has_reference(module))
-        survey.reference_bytes = shape_work_bytes(&shape) * MIN(shape.sets, MAX_CHECKED_SETS);
+        survey.reference_bytes = shape_work_bytes(&shape) * (MIN(shape.sets, MAX_CHECKED_SETS) +
+                                                             binding_can_vary(&module->binding));
     if (variant && !survey.item.skip.reason) {
         gx_call call;
         skip_for(&survey.item.skip, SKIP_DECLINED,
@@ -74,17 +76,37 @@ static json_t *answer_ceilings(Measurer *measurer, const json_t *request)
                    : fields_to_json(ceilings_fields, &ceilings);
 }
 
-static json_t *answer_measure(Measurer *measurer, const json_t *request)
+static guint count_threads(void)
 {
+    g_autoptr(GArray) threads = thread_clock_read_all();
+    return threads->len;
+}
+
+// A thread that has been joined is still listed for a moment.
+static bool has_more_threads(const Server *server)
+{
+    enum { LOOKS = 5, PAUSE_US = 100 };
+    for (int look = 0; look < LOOKS && !server->has_left_threads; look++) {
+        if (count_threads() <= server->own_threads)
+            return false;
+        g_usleep(PAUSE_US);
+    }
+    return count_threads() > server->own_threads;
+}
+
+static json_t *answer_measure(Server *server, const json_t *request)
+{
+    Measurer *measurer = &server->measurer;
     const json_t *asked = json_object_get(request, "measure");
     Task task = task_from_json(asked);
     binding_from_json(json_object_get(asked, "binding"), &measurer->module->binding);
     g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
-    // The run's own planning, compiling and other workers must not pass for another program's load.
-    if (task.follows_other_work)
-        load_watch_begin(&measurer->load, measurer->team.cpus);
-    Visit visit =
-        (task.is_for_profiler ? visit_for_profiler : visit_case)(measurer, &task, samples_s);
+    Visit visit = (task.makes_reference   ? visit_for_reference
+                   : task.is_for_profiler ? visit_for_profiler
+                                          : visit_case)(measurer, &task, samples_s);
+    server->has_left_threads = task.is_foreign && has_more_threads(server);
+    visit.has_left_threads = server->has_left_threads;
+    visit.has_pool |= visit.has_left_threads;
     if (measurer->spec_problem)
         return error_answer(EXIT_BAD_INPUT, measurer->spec_problem);
     json_t *answer = visit_to_json(&visit);
@@ -114,11 +136,13 @@ json_t *server_open(Server *server, const char *module_path, int gpu_ordinal, co
         return error_answer(error->code, error->message);
     if (strcmp(loading, "late") != 0)
         backend_open_gpu(backend);
+    server->own_threads = count_threads();
     double began_s = backend->device.now_s();
     if (!module_load(&server->module, module_path,
                      strcmp(loading, "gpu") == 0 ? backend->module_suffix : NULL, &error))
         return error_answer(error->code, error->message);
     server->measurer.host_load_s = backend->device.now_s() - began_s;
+    server->measurer.loaded_mode = float_mode_take();
     return with_clock(server, hello(&server->module, backend));
 }
 
@@ -126,7 +150,7 @@ json_t *server_answer(Server *server, const json_t *request)
 {
     Measurer *measurer = &server->measurer;
     if (json_object_get(request, "measure"))
-        return with_clock(server, answer_measure(measurer, request));
+        return with_clock(server, answer_measure(server, request));
     if (json_object_get(request, "drop_data")) {
         measurer_drop_bench(measurer);
         return json_object();

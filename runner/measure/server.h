@@ -9,6 +9,8 @@ typedef struct {
     Backend backend;
     Module module;
     Measurer measurer;
+    guint own_threads; // the caller, and the GPU driver's
+    bool has_left_threads;
 } Server;
 
 // `loading` is cpu, gpu, or late: then the GPU and its module wait for a first call.

@@ -11,6 +11,7 @@
 
 #include "device/device.h"
 #include "device/host.h"
+#include "measure/thread_clock.h"
 
 enum {
     CHUNK_BYTES = 1 << 16, // the C library would write a much longer range past the caches
@@ -29,13 +30,26 @@ void team_clear(Team *team)
     g_clear_pointer(&team->cpus, g_array_unref);
 }
 
-static void run_on(const Team *team, guint first, guint count)
+// Thread 0 is the caller.
+static void move_thread(const Team *team, int id, guint first, guint count)
 {
     cpu_set_t cpus[MAX_CPUS / CPU_SETSIZE];
     CPU_ZERO_S(sizeof cpus, cpus);
     for (guint i = first; i < first + count; i++)
         CPU_SET_S(g_array_index(team->cpus, int, i), sizeof cpus, cpus);
-    sched_setaffinity(0, sizeof cpus, cpus);
+    sched_setaffinity(id, sizeof cpus, cpus);
+}
+
+static void run_on(const Team *team, guint first, guint count)
+{
+    move_thread(team, 0, first, count);
+}
+
+void team_free_all_threads(const Team *team)
+{
+    g_autoptr(GArray) threads = thread_clock_read_all();
+    for (guint i = 0; i < threads->len; i++)
+        move_thread(team, g_array_index(threads, ThreadTime, i).id, 0, team->cpus->len);
 }
 
 void team_use(Team *team, uint32_t threads, bool bound)
@@ -97,6 +111,14 @@ void team_copy(void *to, const void *from, uint64_t bytes)
     for (Range left = own_share(bytes); left.begin < left.end; left.begin += CHUNK_BYTES)
         memcpy((char *)to + left.begin, (const char *)from + left.begin,
                MIN(left.end - left.begin, CHUNK_BYTES));
+}
+
+void team_rewrite(void *memory, uint64_t bytes)
+{
+    volatile char *each = memory;
+#pragma omp parallel if (bytes >= PARALLEL_FROM_BYTES)
+    for (Range left = own_share(bytes); left.begin < left.end; left.begin += LINE_BYTES)
+        each[left.begin] = each[left.begin];
 }
 
 uint64_t team_checksum(const void *memory, uint64_t words)

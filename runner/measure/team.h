@@ -27,10 +27,13 @@ void team_move_on(Team *team);
 // Also ends any pool that a variant has started for itself.
 void team_release(Team *team);
 
+void team_free_all_threads(const Team *team); // of the process, to run on any of the CPUs
+
 // These share a range among the team, the way a static schedule does. Only a copy, which restores
 // inputs just before a call, shares a small one too.
 void team_fill(void *memory, int byte, uint64_t bytes);
 void team_copy(void *to, const void *from, uint64_t bytes);
+void team_rewrite(void *memory, uint64_t bytes); // as a fill does, with what is there
 uint64_t team_checksum(const void *memory, uint64_t words);
 void team_evict(const void *memory, uint64_t bytes); // from every level of the CPU's caches
 

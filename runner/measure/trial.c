@@ -1,8 +1,11 @@
 #include "measure/trial.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/pages.h"
+#include "measure/pools.h"
 
 enum { PARALLEL_FROM_BYTES = 8 << 20, SCRATCH_POISON = 0xDB, MOST_CALLS = 1 << 16 };
 
@@ -17,25 +20,40 @@ bool trial_expect(Trial *trial, Status status, const char *problem)
 
 const char *trial_find_variant(Trial *trial, Module *module)
 {
+    const Case *item = &trial->task->item;
     const char *own = module->binding.call.module;
     const char *problem = "the variant is no longer in its module";
-    trial->variant = own ? module_own_variant(module, own, &problem)
-                         : module_variant(module, &trial->task->item);
+    bool sizes_pools = trial->task->is_foreign && item->device == GX_CPU;
+    // A pool that starts as its library loads has the loading thread's cores.
+    if (sizes_pools) {
+        team_use(trial->team, 1, false);
+        pools_size_by_environment(item->threads);
+    }
+    trial->variant = own ? module_own_variant(module, own, &problem) : module_variant(module, item);
+    if (trial->variant && sizes_pools)
+        trial->has_pool = pools_size(own ? own : module->path, item->threads);
     return trial->variant ? NULL : problem;
 }
 
-void trial_use_team(const Trial *trial, Team *team)
+bool trial_runs_loose(const Trial *trial)
 {
-    if (trial_is_on_gpu(trial) || trial->variant->flags & GX_OWN_THREADS)
-        team_use(team, 1, false);
-    else
-        team_use(team, trial->task->item.threads, true);
+    return trial_is_on_gpu(trial) || trial->variant->flags & GX_OWN_THREADS ||
+           trial->habits.thread_use != THREADS_TEAM ||
+           (trial->has_pool && trial->task->item.threads > 1);
 }
 
-void trial_use_team_for(const Trial *trial, Team *team, uint64_t bytes)
+void trial_use_team(const Trial *trial)
+{
+    if (trial_runs_loose(trial))
+        team_use(trial->team, 1, false);
+    else
+        team_use(trial->team, trial->task->item.threads, true);
+}
+
+void trial_use_team_for(const Trial *trial, uint64_t bytes)
 {
     if (bytes >= PARALLEL_FROM_BYTES)
-        team_use(team, trial->task->cores, true);
+        team_use(trial->team, trial->task->cores, true);
 }
 
 // Where a buffer is between calls.
@@ -100,11 +118,15 @@ const char *trial_call_setup(Trial *trial)
     gx_call *call = &trial->call;
     call->seed = trial->bench->seed;
     call->stream = trial_is_on_gpu(trial) ? trial->device->stream() : NULL;
+    double began_s = trial->device->now_s();
     const char *problem = trial->variant->setup ? trial->variant->setup(call) : NULL;
     if (problem)
         return text_format("setup failed: %s", problem);
     trial->is_set_up = true;
-    return trial_is_on_gpu(trial) ? trial->device->synchronise() : NULL;
+    problem = trial_is_on_gpu(trial) ? trial->device->synchronise() : NULL;
+    if (trial->variant->setup && trial->task->is_foreign)
+        trial->own_setup_s = fmin(trial->own_setup_s, trial->device->now_s() - began_s);
+    return problem;
 }
 
 bool trial_set_up(Trial *trial)
@@ -117,6 +139,12 @@ bool trial_set_up(Trial *trial)
         (call->scratch_bytes > 0 && !allocate_scratch(trial)))
         return false;
     call->buf = bench_pointers(bench, trial_is_on_gpu(trial) ? PLACE_DEVICE : PLACE_HOST, 0);
+    trial->next_set = 0;
+    // A setup may read any of the inputs.
+    if (trial->variant->setup && trial->task->is_foreign &&
+        !(trial_restore_inputs(trial, trial_is_on_gpu(trial) ? MODE_RESIDENT : MODE_CPU, 1) &&
+          (!trial_is_on_gpu(trial) || trial_succeeds(trial, trial->device->synchronise()))))
+        return false;
     return trial_succeeds(trial, trial_call_setup(trial));
 }
 
@@ -133,18 +161,33 @@ void trial_end(Trial *trial)
     trial->scratch_block = NULL;
 }
 
+uint32_t trial_sets(const Trial *trial)
+{
+    return trial->has_one_set || trial->habits.keeping || trial->habits.remembers
+               ? 1
+               : trial->bench->shape.sets;
+}
+
+// A setup may have prepared a scratch array.
+bool trial_poisons(const Trial *trial, const Buffer *buffer)
+{
+    return buffer->declared.role == GX_OUT ||
+           (buffer->declared.role == GX_SCRATCH && !(trial->variant && trial->variant->setup));
+}
+
 uint32_t trial_most_calls(const Trial *trial)
 {
     const Shape *shape = &trial->bench->shape;
-    if (trial_is_on_gpu(trial) || trial->task->method.cache == CACHE_COLD)
+    if (trial_is_on_gpu(trial) || trial->task->method.cache == CACHE_COLD ||
+        trial->habits.remembers)
         return 1;
     for (uint32_t i = 0; i < shape->count; i++)
         if (shape->buffers[i].declared.role == GX_INOUT)
-            return shape->sets; // each call needs a restored copy of its own
+            return trial_sets(trial); // each call needs a restored copy of its own
     return MOST_CALLS;
 }
 
-static bool restore_inputs(Trial *trial, Mode mode, uint32_t calls)
+bool trial_restore_inputs(Trial *trial, Mode mode, uint32_t calls)
 {
     const Bench *bench = trial->bench;
     for (uint32_t i = 0; i < bench->shape.count; i++) {
@@ -164,32 +207,10 @@ static bool restore_inputs(Trial *trial, Mode mode, uint32_t calls)
     return true;
 }
 
-static bool evict_data(Trial *trial, Mode mode)
-{
-    const Bench *bench = trial->bench;
-    void **pointers = bench_pointers(bench, mode_table[mode].home, trial->next_set);
-    for (uint32_t i = 0; !mode_is_resident(mode) && i < bench->shape.count; i++)
-        team_evict(pointers[i], bench->shape.buffers[i].bytes);
-    if (mode_suits(mode, GX_GPU))
-        return trial_succeeds(trial, trial->device->evict_cache());
-    team_evict(trial->call.scratch, trial->call.scratch_bytes);
-    return true;
-}
-
-bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls)
-{
-    heartbeat_send(trial->heartbeat, PHASE_DATA);
-    bool ready = restore_inputs(trial, mode, calls) &&
-                 (trial->task->method.cache == CACHE_WARM || evict_data(trial, mode)) &&
-                 (!mode_suits(mode, GX_GPU) || trial_succeeds(trial, trial->device->synchronise()));
-    heartbeat_send(trial->heartbeat, PHASE_CALL);
-    return ready;
-}
-
 const char *trial_run_next(Trial *trial, Place place)
 {
     trial->call.buf = bench_pointers(trial->bench, place, trial->next_set);
-    if (++trial->next_set == trial->bench->shape.sets)
+    if (++trial->next_set >= trial_sets(trial))
         trial->next_set = 0;
     return trial->variant->run(&trial->call);
 }
@@ -199,12 +220,4 @@ Transfer trial_next_transfer(const Trial *trial, Place home)
     const Bench *bench = trial->bench;
     return (Transfer){&bench->shape, trial->device, bench_pointers(bench, home, trial->next_set),
                       bench_pointers(bench, PLACE_DEVICE, trial->next_set)};
-}
-
-bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading)
-{
-    return trial_get_ready(trial, MODE_RESIDENT, 1) &&
-           trial_succeeds(trial, trial->device->bracket_open(kind, gated)) &&
-           trial_succeeds(trial, trial_run_next(trial, PLACE_DEVICE)) &&
-           trial_succeeds(trial, trial->device->bracket_close(reading));
 }

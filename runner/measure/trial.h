@@ -22,13 +22,23 @@ typedef struct {
     const Device *device;
     const gx_variant *variant;
     Heartbeat *heartbeat;
+    Team *team;
+    bool has_own_clock; // the device has, so the host cannot disturb it
+    Habits habits;
+    bool has_pool; // of threads that are not OpenMP's
+    Phase call_phase;
     gx_call call;
     char *scratch_block; // with its guards
     bool is_set_up;
     bool leaves_its_stream; // then transfers cannot rely on the stream to order them
     Steps latest_steps;     // of a call with transfers that waited for each
     Probe probe;
+    bool has_one_set; // whatever its habits
     uint32_t next_set;
+    double own_setup_s;
+    bool passes_loosely;
+    bool must_be_redone; // with the habits that it has shown
+    Keeping may_keep;    // what would explain its failure
     Status status;
     const char *reason;
 } Trial;
@@ -47,22 +57,23 @@ static inline bool trial_is_on_gpu(const Trial *trial)
 }
 
 const char *trial_find_variant(Trial *trial, Module *module); // which may load it
-void trial_use_team(const Trial *trial, Team *team);          // the case's own
-void trial_use_team_for(const Trial *trial, Team *team,
-                        uint64_t bytes); // every core, for much data
+
+// A case runs loose if its threads are not a team of OpenMP's: none is bound, or started for it.
+bool trial_runs_loose(const Trial *trial);
+void trial_use_team(const Trial *trial);                     // the case's own
+void trial_use_team_for(const Trial *trial, uint64_t bytes); // every core, for much data
 bool trial_lacks_memory(const Trial *trial);
 bool trial_provide_memory(Trial *trial);
 bool trial_set_up(Trial *trial);
 void trial_end(Trial *trial);
 
+uint32_t trial_sets(const Trial *trial); // that its calls rotate through
 uint32_t trial_most_calls(const Trial *trial);
+bool trial_poisons(const Trial *trial, const Buffer *buffer); // before a checked call
 
-// One call on resident data, between events.
-bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading);
-
-// The steps that those are made of, for calls that are timed in other ways.
+// The steps that calls are made of.
 const char *trial_call_setup(Trial *trial); // the variant's own, once it has buffers and scratch
-bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls); // all before the clock starts
+bool trial_restore_inputs(Trial *trial, Mode mode, uint32_t calls); // the inout ones
 Transfer trial_next_transfer(const Trial *trial, Place home);
 const char *trial_run_next(Trial *trial, Place place);
 

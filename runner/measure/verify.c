@@ -1,20 +1,26 @@
 #include "measure/verify.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "measure/elements.h"
+#include "measure/blame.h"
+#include "measure/float_mode.h"
+#include "measure/scale.h"
 #include "measure/team.h"
 
 enum { DIGEST_FROM_BYTES = 256 << 10 };
 
-// As floats these are NaN and a huge number.
-static const int poisons[] = {[CHECK_FIRST] = 0xFF, [CHECK_LAST] = 0x7F};
-
-static uint32_t checked_set(const Trial *trial, Check check)
+// They change places from round to round, since a long case may have only one call in each.
+static int poison_for(const Trial *trial, Check check)
 {
-    return (uint32_t)check % trial->bench->shape.sets;
+    return (trial->task->round + check) % 2 ? FIRST_POISON : LAST_POISON;
+}
+
+uint32_t verify_set(const Trial *trial, Check check)
+{
+    return (uint32_t)check % trial_sets(trial);
 }
 
 // Where a call's outputs are compared.
@@ -26,17 +32,17 @@ static Place host_place(Mode mode)
 bool verify_poison(Trial *trial, Mode mode, Check check)
 {
     const Bench *bench = trial->bench;
-    uint32_t set = trial->next_set = checked_set(trial, check);
+    uint32_t set = trial->next_set = verify_set(trial, check);
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
-        if (buffer_is_input(buffer))
+        if (!trial_poisons(trial, buffer))
             continue;
         if (!mode_is_resident(mode)) // or else the check fetches all of it
-            team_fill(bench_pointers(bench, host_place(mode), set)[i], poisons[check],
+            team_fill(bench_pointers(bench, host_place(mode), set)[i], poison_for(trial, check),
                       buffer->bytes);
         if (mode_suits(mode, GX_GPU) &&
             !trial_succeeds(trial, trial->device->fill(bench_pointers(bench, PLACE_DEVICE, set)[i],
-                                                       poisons[check], buffer->bytes)))
+                                                       poison_for(trial, check), buffer->bytes)))
             return false;
     }
     return true;
@@ -111,23 +117,58 @@ static bool fetch_resident_outputs(Trial *trial, Mode mode, uint32_t set)
     return true;
 }
 
-static const char *first_difference(const Shape *shape, const gx_call *got, const gx_call *want)
+static double largest_input(const Bench *bench, uint32_t set)
 {
-    const char *problem = NULL;
-    for (uint32_t i = 0; i < shape->count && !problem; i++) {
-        const Buffer *buffer = &shape->buffers[i];
-        if (buffer_is_output(buffer))
-            problem = compare_elements(
-                &buffer->declared, got->buf[i], want->buf[i],
-                MIN(buffer_length(buffer, want->buf), buffer->declared.count), got->tolerance);
+    void *inputs[MAX_BUFFERS];
+    double largest = 0;
+    bench_point_at_source(bench, set, inputs);
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const gx_buffer *buffer = &bench->shape.buffers[i].declared;
+        if (inputs[i] && type_is_float(buffer->type))
+            largest = fmax(
+                largest, scale_largest((Floats){inputs[i], buffer->type, buffer->count}, INFINITY));
     }
-    return problem;
+    return largest;
 }
 
-static const char *judge_outputs(const Trial *trial, Mode mode, uint32_t set)
+static double terms_for_each(const Shape *shape, uint64_t count)
+{
+    double terms = shape->point.flops / 2;
+    for (uint32_t i = 0; i < shape->count; i++)
+        if (buffer_is_input(&shape->buffers[i]))
+            terms = fmax(terms, (double)shape->buffers[i].declared.count);
+    return terms / (double)count;
+}
+
+static const char *first_difference(Trial *trial, uint32_t set, const gx_call *got,
+                                    const gx_call *want)
+{
+    const Shape *shape = &trial->bench->shape;
+    const Binding *binding = shape->binding;
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const Buffer *buffer = &shape->buffers[i];
+        if (!buffer_is_output(buffer))
+            continue;
+        Outputs outputs = {
+            &buffer->declared, got->buf[i],
+            want->buf[i],      MIN(buffer_length(buffer, want->buf), buffer->declared.count),
+            got->tolerance,    binding->is_declared};
+        Difference difference = elements_compare(&outputs);
+        if (difference.wrong > 0)
+            return blame_difference(&outputs, &difference,
+                                    binding->is_declared ? binding->reference.name : NULL,
+                                    terms_for_each(shape, outputs.count));
+        if (difference.far_off > 0 && !trial->passes_loosely)
+            trial->passes_loosely =
+                elements_pass_loosely(&outputs, &difference, largest_input(trial->bench, set));
+    }
+    return NULL;
+}
+
+static const char *judge_outputs(Trial *trial, Mode mode, uint32_t set, uint32_t wanted_set)
 {
     const Bench *bench = trial->bench;
-    gx_call want = bench_wanted_call(bench, set);
+    gx_call want = bench_wanted_call(bench, wanted_set);
     gx_call got = trial->call;
     got.buf = bench_pointers(bench, host_place(mode), set);
     for (uint32_t i = 0; i < bench->shape.count; i++) {
@@ -138,21 +179,30 @@ static const char *judge_outputs(const Trial *trial, Mode mode, uint32_t set)
                                buffer->declared.name, buffer->declared.count);
     }
     const gx_workload *workload = &bench->module->workload;
-    return workload->check ? workload->check(&got, &want)
-                           : first_difference(&bench->shape, &got, &want);
+    float_mode_suspend();
+    const char *problem =
+        workload->check ? workload->check(&got, &want) : first_difference(trial, set, &got, &want);
+    float_mode_resume();
+    return problem;
 }
 
 bool verify_outputs(Trial *trial, Mode mode, Check check)
 {
-    const char *problem = judge_outputs(trial, mode, checked_set(trial, check));
-    if (problem && check == CHECK_LAST)
-        problem = text_format("right on its first call, but not on its last: %s", problem);
-    return trial_expect(trial, STATUS_WRONG, problem);
+    uint32_t set = verify_set(trial, check);
+    return trial_expect(trial, STATUS_WRONG, judge_outputs(trial, mode, set, set));
+}
+
+bool verify_outputs_as_first_set(Trial *trial, Mode mode, Check check)
+{
+    return trial_expect(trial, STATUS_WRONG,
+                        judge_outputs(trial, mode, verify_set(trial, check), 0));
 }
 
 bool verify_bounds(Trial *trial, Mode mode, Check check)
 {
-    return stayed_in_bounds(trial, mode, checked_set(trial, check)) &&
+    if (!trial_is_on_gpu(trial))
+        trial_use_team_for(trial, trial->bench->shape.block_bytes);
+    return stayed_in_bounds(trial, mode, verify_set(trial, check)) &&
            left_inputs_alone(trial, mode);
 }
 
@@ -184,28 +234,31 @@ static bool digest_outputs(Trial *trial, uint32_t set, uint64_t *digest)
     return true;
 }
 
-bool verify_call(Trial *trial, Team *team, Mode mode, Check check)
+bool verify_result(Trial *trial, Mode mode, Check check)
 {
     Bench *bench = trial->bench;
     const Shape *shape = &bench->shape;
-    uint32_t set = checked_set(trial, check);
+    uint32_t set = verify_set(trial, check);
     bool has_digest = may_know_outputs(trial, mode);
     uint64_t digest = 0;
-    if (!trial_is_on_gpu(trial))
-        trial_use_team_for(trial, team, shape->block_bytes);
-    if (!verify_bounds(trial, mode, check) || (has_digest && !digest_outputs(trial, set, &digest)))
+    if (has_digest && !digest_outputs(trial, set, &digest))
         return false;
     if (has_digest && g_hash_table_contains(bench->right_outputs, &digest))
         return true;
     double began_s = trial->device->now_s();
     // The GPU sees to its own inputs, but a workload's check may read the host's.
-    trial_use_team_for(
-        trial, team, bench->module->workload.check ? shape->block_bytes : shape_work_bytes(shape));
+    trial_use_team_for(trial, bench->module->workload.check ? shape->block_bytes
+                                                            : shape_work_bytes(shape));
     if (!fetch_resident_outputs(trial, mode, set) || !verify_outputs(trial, mode, check))
         return false;
-    if (has_digest) {
+    if (has_digest && !trial->passes_loosely) {
         g_hash_table_add(bench->right_outputs, g_memdup2(&digest, sizeof digest));
         bench->comparing_s = trial->device->now_s() - began_s;
     }
     return true;
+}
+
+bool verify_call(Trial *trial, Mode mode, Check check)
+{
+    return verify_bounds(trial, mode, check) && verify_result(trial, mode, check);
 }

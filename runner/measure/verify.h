@@ -12,10 +12,16 @@ bool verify_poison(Trial *trial, Mode mode, Check check);
 
 // The guards and the inputs must be as they were, and the outputs right: the same as some
 // that were right before, or as the reference's. It may start the whole team.
-bool verify_call(Trial *trial, Team *team, Mode mode, Check check);
+bool verify_call(Trial *trial, Mode mode, Check check);
 
-// Its two halves. The second needs the outputs on the host.
+// Its two halves.
 bool verify_bounds(Trial *trial, Mode mode, Check check);
+bool verify_result(Trial *trial, Mode mode, Check check);
+
+// These need the outputs on the host. The second holds them against the first set's reference.
 bool verify_outputs(Trial *trial, Mode mode, Check check);
+bool verify_outputs_as_first_set(Trial *trial, Mode mode, Check check);
+
+uint32_t verify_set(const Trial *trial, Check check);
 
 #endif

@@ -92,17 +92,19 @@ bool warmup_is_familiar(const Warmup *warmup)
     return slow_start_is_over(warmup) && ratio < FAMILIAR && ratio > 1 / FAMILIAR;
 }
 
-uint32_t warmup_slow_laps(const Warmup *warmup, double median_s)
+uint32_t warmup_slow_laps(const Warmup *warmup, double median_s, double earlier_call_s)
 {
     uint32_t laps = 0;
     while (laps < MIN(warmup->laps, REMEMBERED_LAPS) &&
            warmup->early_calls_s[laps] > SLOWER * median_s)
         laps++;
-    return laps;
+    return laps + (laps > 0 ? !isnan(earlier_call_s) : earlier_call_s > SLOWER * median_s);
 }
 
 static bool has_settled(const Warmup *warmup)
 {
+    if (warmup->elapsed_s < warmup->least_s)
+        return false;
     if (warmup_is_familiar(warmup))
         return warmup->elapsed_s >= warmup->quiet_s;
     return warmup->laps - warmup->low_lap >= warmup->quiet_laps &&

@@ -17,6 +17,7 @@ typedef struct {
     bool process_is_warm; // the variant has run in this process before
     double quiet_s;       // how long the times must hold,
     uint32_t quiet_laps;  // and for how many laps, unless they are familiar
+    double least_s;       // for a slow start that a longer watch has found
     uint64_t laps;
     double elapsed_s;
     double call_s, lap_s; // the latest
@@ -41,8 +42,9 @@ bool warmup_was_cut_short(const Warmup *warmup); // too few calls to rule out a 
 // their time.
 bool warmup_is_familiar(const Warmup *warmup);
 
-// How many laps, from the first on, were slower than the samples turned out to be.
-uint32_t warmup_slow_laps(const Warmup *warmup, double median_s);
+// How many laps, from the first on, were slower than the samples turned out to be. A call before
+// the warm-up counts too, unless its time is NaN.
+uint32_t warmup_slow_laps(const Warmup *warmup, double median_s, double earlier_call_s);
 
 uint32_t calls_per_sample(double call_s, uint32_t most_calls);
 

@@ -216,6 +216,7 @@ static Run *begin_run(const Spec *spec, const Worker *worker, const Cpu *cpu)
     run->title = spec->title;
     run->workload = workload->name;
     run->libraries = workload->libraries;
+    run->method_revision = METHOD_REVISION;
     run->rounds = spec->method.rounds;
     run->is_race = spec->is_race;
     run->precision = spec->precision;
@@ -285,6 +286,8 @@ Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error)
         return NULL;
     else if (!planner.has_valid_point || (run->cases->len == 0 && !lacks_only_a_gpu))
         report_no_case(&planner);
+    run->inputs_note = declared_inputs_note(&spec->declared);
+    run->file_warning = code->file_warning;
     settings_find_swept(run);
     run->baseline = spec->baseline.kind == BASELINE_AUTO ? automatic_baseline(run) : spec->baseline;
     return problems_none(&planner.problems, error) ? g_steal_pointer(&run) : NULL;

@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "present/best_setting.h"
 #include "present/evidence.h"
+#include "present/fastest.h"
 #include "present/labels.h"
 #include "present/notes.h"
 
@@ -171,6 +172,22 @@ static bool is_out(const Answer *answer, const Curve *series)
     return flags_have(result->flags, FLAG_HEATS_ONLY) && result->rank != RANK_BEST;
 }
 
+static bool *curves_with_room(const Run *run, const GPtrArray *curves)
+{
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(LinePoint));
+    for (guint i = 0; i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        for (guint j = 0; j < curve->points->len; j++) {
+            const CurvePoint *point = curve_point(curve, j);
+            if (point->is_measured)
+                g_array_append_vals(
+                    points,
+                    &(LinePoint){i, (double)point->size, run_case(run, point->winner), point}, 1);
+        }
+    }
+    return fastest_lines(points, curves->len, MAX_FINDINGS);
+}
+
 static void add_group(const Answer *answer, const Group *group, bool one_size)
 {
     const Run *run = answer->analysis->run;
@@ -186,9 +203,10 @@ static void add_group(const Answer *answer, const Group *group, bool one_size)
             "%s%s%s: %s against %s", group->label, one_size ? ", size " : "",
             one_size ? label_count(((const Curve *)all->pdata[0])->example->point.size).text : "",
             answer->by_side ? "the best GPU case" : "speedups", baseline_label(&run->baseline)));
-    for (guint i = 0; i < MIN(curves->len, MAX_FINDINGS); i++) {
+    g_autofree bool *has_room = curves_with_room(run, curves);
+    for (guint i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
-        if (answer->by_side && curve->example->device == GX_CPU)
+        if (!has_room[i] || (answer->by_side && curve->example->device == GX_CPU))
             continue;
         (one_size ? add_single_size : add_curve)(answer, curve);
         if (answer->by_side)

@@ -134,6 +134,12 @@ GArray *changes_lines(const Comparison *comparison)
         lines_add(lines, LINE_WARNING, NULL,
                   text_format("the older run was on other hardware: %s",
                               machine_label(&before->machine)));
+    if (before->method_revision != run->method_revision)
+        lines_add(
+            lines, LINE_WARNING, NULL,
+            text_format("the older run was measured by revision %u of gpuexp's method, and the "
+                        "newer by revision %u, so a difference between them is unclear",
+                        before->method_revision, run->method_revision));
     if (before->cache != run->cache)
         lines_add(lines, LINE_WARNING, NULL, "one run had a warm cache, and the other a cold one");
     if (run->state != RUN_FINISHED)

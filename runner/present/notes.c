@@ -4,6 +4,7 @@
 #include "base/statistics.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "present/caveats.h"
 #include "present/evidence.h"
 #include "present/labels.h"
 #include "present/lines.h"
@@ -29,16 +30,6 @@ static void add_counts(GArray *lines, const GArray *results)
     lines_add(lines, LINE_CONTEXT, NULL,
               text_format("%u case%s%s%s.", results->len, results->len == 1 ? "" : "s",
                           text ? ": " : "", text ? text : ""));
-}
-
-static void add_reference(GArray *lines, const Run *run)
-{
-    if (run->reference)
-        lines_add(lines, LINE_CONTEXT, NULL,
-                  text_format("Outputs were compared with those of %s%s.", run->reference,
-                              g_str_has_prefix(run->reference, "gpu/")
-                                  ? ", since there is no CPU variant; nothing checked that one"
-                                  : ""));
 }
 
 static void add_refinement(GArray *lines, const Run *run)
@@ -81,6 +72,10 @@ static void add_weakness(GArray *lines, const Analysis *analysis)
         add_warning(lines, text_format("weak baseline: it is serial, on a machine with %u cores; "
                                        "a threaded variant may change the answer",
                                        analysis->run->machine.cpu.cores));
+    if (weakness.with_extra_threads)
+        add_warning(lines, text_format("the baseline, %s, used more threads than its row says, so "
+                                       "the speedups are not against that count",
+                                       label_series(&weakness.with_extra_threads->item)));
     const Result *slow = weakness.far_under;
     if (slow)
         add_warning(lines, text_format("weak baseline: at %s, %s reaches only %s; better CPU code "
@@ -167,12 +162,13 @@ void notes_add(GArray *lines, const Analysis *analysis)
         lines_add(lines, LINE_CONTEXT, NULL,
                   text_format("This is shard %u of %u; gpuexp merge joins them.",
                               analysis->run->shard, analysis->run->shard_count));
-    add_reference(lines, analysis->run);
+    caveats_add_context(lines, analysis);
     add_refinement(lines, analysis->run);
     add_counts(lines, analysis->results);
     if (analysis->run->state != RUN_FINISHED)
         add_warning(lines, "this run did not finish, so its results are partial");
     add_weakness(lines, analysis);
+    caveats_add_warnings(lines, analysis);
     add_failures(lines, analysis->results);
     add_skips(lines, analysis->results);
     add_flags(lines, analysis->results);

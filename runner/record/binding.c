@@ -17,6 +17,21 @@ double type_max(uint32_t type)
     return exp2(8 * (double)gx_type_bytes(type) - type_is_signed(type)) - 1;
 }
 
+bool bound_buffer_can_vary(const BoundBuffer *buffer)
+{
+    return (buffer->declared.role == GX_IN || buffer->declared.role == GX_INOUT) &&
+           (buffer->fill == FILL_UNIFORM || buffer->fill == FILL_NORMAL) &&
+           buffer->min != buffer->max && buffer->declared.count > 0;
+}
+
+bool binding_can_vary(const Binding *binding)
+{
+    for (uint32_t i = 0; i < binding->buffer_count; i++)
+        if (bound_buffer_can_vary(&binding->buffers[i]))
+            return true;
+    return false;
+}
+
 static const Field buffer_fields[] = {
     FIELD(BoundBuffer, declared.name, FIELD_TEXT),
     FIELD(BoundBuffer, declared.type, FIELD_U32),

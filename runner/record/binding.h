@@ -49,6 +49,9 @@ typedef struct {
     BoundCall call, reference;
 } Binding;
 
+bool bound_buffer_can_vary(const BoundBuffer *buffer); // with the seed
+bool binding_can_vary(const Binding *binding);
+
 json_t *bound_call_to_json(const BoundCall *call);
 json_t *binding_to_json(const Binding *binding);
 void binding_from_json(const json_t *object, Binding *binding); // NULL gives an empty one

@@ -31,6 +31,15 @@ bool point_equal(const Point *a, const Point *b)
     return a->size == b->size && memcmp(a->params, b->params, sizeof a->params) == 0;
 }
 
+const char *point_problem_key(const Point *point)
+{
+    g_autoptr(GString) key = g_string_new("");
+    g_string_printf(key, "%" G_GUINT64_FORMAT, point->size);
+    for (size_t i = 0; point->params[i]; i++)
+        g_string_append_printf(key, "\n%s", point_has_knob(point, i) ? "" : point->params[i]);
+    return text_keep(key->str);
+}
+
 double point_work(const Point *point)
 {
     return fmax((double)point->size, fmax(point->items, fmax(point->bytes, point->flops)));

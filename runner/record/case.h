@@ -69,7 +69,8 @@ static inline bool point_has_knob(const Point *point, size_t param)
 bool point_equal(const Point *a, const Point *b);
 // Whether they differ in knobs at most, and so have the same inputs and right outputs.
 bool point_same_problem(const Point *a, const Point *b);
-double point_work(const Point *point); // a rough measure of what a call costs
+const char *point_problem_key(const Point *point); // equal for those
+double point_work(const Point *point);             // a rough measure of what a call costs
 
 // Such as histogram/bins=4/type=u8/size=1024/gpu/tuned/block=256/pinned.
 const char *case_make_id(const Case *item, const char *workload, const char *const *param_names);

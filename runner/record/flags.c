@@ -26,6 +26,24 @@ static const struct {
                         "the hypervisor gave the cores to others for a part of the time"},
     [FLAG_GPU_SHARED] = {"gpu-shared", "another process was computing on the GPU"},
     [FLAG_GPU_THROTTLED] = {"gpu-throttled", "the GPU's clocks were held down by power or heat"},
+    [FLAG_REMEMBERS] = {"remembers",
+                        "calls were quicker on data that they had met before, through a kept "
+                        "result or the branch predictor, so each timed call got a fresh start"},
+    [FLAG_WORK_IN_SETUP] =
+        {"work-in-setup",
+         "its output ignores the inputs that the call is given, and its setup took over half a "
+         "call, so the work may be off the clock; move it into the function"},
+    [FLAG_LOOSE_CHECK] = {"loose-check",
+                          "small elements are far off, and pass only because the output also has "
+                          "large ones; set tolerance: {abs, rel} to judge them"},
+    [FLAG_EXTRA_THREADS] =
+        {"extra-threads",
+         "more threads worked than the row says; give the variant threaded: true and drop its "
+         "num_threads, or add threads to its args and start that many"},
+    [FLAG_UNEVEN] = {"uneven", "some calls take far longer than others, and not because of the "
+                               "host, so time_s is the mean of all and not their median"},
+    [FLAG_RISING] = {"rising", "each call took longer than the one before, so time_s depends on "
+                               "how many were made; look for state that grows"},
     [FLAG_PARTIAL] = {"partial", "fewer rounds than the run meant to take"},
     [FLAG_IMPRECISE] =
         {"imprecise",

@@ -28,6 +28,7 @@ const Field gpu_fields[] = {
     FIELD_AS("max_grid_x", Gpu, max_grid[0], FIELD_U32),
     FIELD_AS("max_grid_y", Gpu, max_grid[1], FIELD_U32),
     FIELD_AS("max_grid_z", Gpu, max_grid[2], FIELD_U32),
+    FIELD(Gpu, is_exclusive, FIELD_U32),
     {0},
 };
 

@@ -47,6 +47,12 @@ const Field round_fields[] = {
     FIELD_ADDED("sweep_batch", Round, batch, FIELD_POSITIVE),
     FIELD_ADDED("heat", Round, is_heat, FIELD_POSITIVE),
     SKIP_CAUSE_FIELD(Round, skip_cause),
+    FIELD_ADDED("mean_s", Round, mean_s, FIELD_MEASURED),
+    FIELD_ADDED("cores_used", Round, cores_used, FIELD_MEASURED),
+    FIELD_ADDED("own_setup_s", Round, own_setup_s, FIELD_MEASURED),
+    HABIT_FIELDS(Round),
+    FIELD_ADDED("empty_check", Round, empty_check, FIELD_TEXT),
+    FIELD_ADDED("guards_s", Round, guards_s, FIELD_MEASURED),
     FIELD(Round, prepare_s, FIELD_MEASURED),
     FIELD(Round, verify_s, FIELD_MEASURED),
     FIELD(Round, warmup_s, FIELD_MEASURED),
@@ -60,15 +66,22 @@ Round round_without_times(Status status, const char *reason)
     round.skip_cause = status == STATUS_SKIPPED ? SKIP_OTHER : SKIP_NONE;
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         *round_metric(&round, metric) = NAN;
-    round.min_s = round.max_s = round.first_call_s = NAN;
+    round.min_s = round.max_s = round.mean_s = round.first_call_s = NAN;
+    round.cores_used = round.own_setup_s = round.guards_s = NAN;
     round.prepare_s = round.verify_s = round.warmup_s = round.sampling_s = round.setup_s = NAN;
     round.steps = (Steps){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     return round;
 }
 
+double round_time_s(const Round *round)
+{
+    return round->mean_s > 0 ? round->mean_s : round->median_s;
+}
+
 double round_own_time_s(const Round *round)
 {
-    return fmax(round->prepare_s + round->verify_s + round->warmup_s + round->sampling_s, 0);
+    return fmax(round->prepare_s + round->verify_s + round->warmup_s + round->sampling_s, 0) +
+           fmax(round->guards_s, 0);
 }
 
 Round round_skipped(Skip skip)
@@ -91,6 +104,6 @@ bool metric_is_measured_on(Metric metric, uint32_t device)
 
 double round_value(const Round *round, Metric metric, uint32_t device)
 {
-    return *round_metric((Round *)round,
-                         metric_is_measured_on(metric, device) ? metric : metrics[metric].stand_in);
+    metric = metric_is_measured_on(metric, device) ? metric : metrics[metric].stand_in;
+    return metric == METRIC_TIME ? round_time_s(round) : *round_metric((Round *)round, metric);
 }

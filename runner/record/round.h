@@ -6,6 +6,7 @@
 
 #include "base/fields.h"
 #include "record/flags.h"
+#include "record/habits.h"
 #include "record/metric.h"
 #include "record/skip.h"
 
@@ -45,12 +46,18 @@ typedef struct {
     uint32_t samples, calls; // a sample is the mean of `calls` calls
     uint32_t visits;         // among which the samples are shared
     double median_s, min_s, max_s, first_call_s;
+    double mean_s; // only of uneven calls, and then it is the round's time
     EACH_METERED_METRIC(METRIC_AS_MEMBER)
+    double cores_used; // in a CPU case's first round
     Steps steps;
     uint64_t warmup_calls;
     double prepare_s, verify_s, warmup_s, sampling_s; // where the round's own time went
     double setup_s;     // the first visit's, which is a part of prepare_s
     uint32_t slow_laps; // of the warm-up, for planning later rounds
+    double guards_s;    // a part of the round's own time, or NaN
+    double own_setup_s; // the quickest call of a setup function that gpuexp did not write
+    Habits habits;
+    const char *empty_check; // why the reference's outputs show nothing
 } Round;
 
 extern const Field round_fields[];
@@ -65,6 +72,7 @@ bool metric_is_measured_on(Metric metric, uint32_t device);
 // The metric, or the one that stands in for it on that side.
 double round_value(const Round *round, Metric metric, uint32_t device);
 
+double round_time_s(const Round *round);     // of a call
 double round_own_time_s(const Round *round); // from preparing to the last check
 
 #endif

@@ -6,6 +6,9 @@
 #include "record/machine.h"
 #include "record/round.h"
 
+// It rises when a change to measuring moves times. A run that does not say has the first.
+enum { FIRST_METHOD_REVISION = 1, METHOD_REVISION = 2 };
+
 enum { MAX_ROUNDS = 1000, MAX_BATCHES = 20 * MAX_ROUNDS, MAX_SHARDS = 1000 };
 
 typedef enum { BASELINE_AUTO, BASELINE_BEST, BASELINE_VARIANT, BASELINE_PARAM } BaselineKind;
@@ -38,6 +41,7 @@ typedef struct {
     const char *param_names[MAX_FIELD_TEXTS];
     const char *swept_names[MAX_FIELD_TEXTS]; // the parameters with several values, but for knobs
     const char *knob_names[MAX_FIELD_TEXTS];
+    uint32_t method_revision;
     uint32_t rounds;              // the spec's number; in a race, what a case in doubt gets
     uint32_t is_race;             // the spec has `rounds: auto`
     uint32_t is_judged;           // it will be compared, so no case may have fewer than `rounds`
@@ -45,7 +49,9 @@ typedef struct {
     uint32_t precision_is_chosen; // each case's `rounds` for it are fixed
     uint32_t batches;             // the latest in which a round was measured
     const char *cache;
-    const char *reference; // the variant that the others were compared with, if it is one
+    const char *reference;    // the variant that the others were compared with, if it is one
+    const char *inputs_note;  // what the spec's inputs leave unchecked, or NULL
+    const char *file_warning; // of data files that do not look like raw elements, a line each
     Baseline baseline;
     Machine machine;
     RunState state;

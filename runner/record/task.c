@@ -3,6 +3,7 @@
 const char *const cache_names[] = {"warm", "cold", NULL};
 
 static const Field task_fields[] = {
+    FIELD(Task, method.rounds, FIELD_U32),
     FIELD(Task, method.repetitions, FIELD_U32),
     FIELD(Task, method.warmup, FIELD_U32),
     FIELD(Task, method.warmup_amount, FIELD_REAL),
@@ -16,7 +17,15 @@ static const Field task_fields[] = {
     FIELD(Task, item.point.knobs, FIELD_U32),
     FIELD(Task, effort, FIELD_U32),
     FIELD(Task, page_threads, FIELD_U32),
-    FIELD(Task, follows_other_work, FIELD_U32),
+    FIELD(Task, method.skip_above_s, FIELD_REAL),
+    FIELD(Task, is_foreign, FIELD_U32),
+    FIELD(Task, is_on_trial, FIELD_U32),
+    FIELD(Task, guards, FIELD_U32),
+    HABIT_FIELDS(Task),
+    FIELD(Task, shelved.generations, FIELD_U32),
+    FIELD(Task, shelved.at[0], FIELD_U64),
+    FIELD(Task, shelved.at[1], FIELD_U64),
+    FIELD(Task, makes_reference, FIELD_U32),
     FIELD(Task, sibling_contexts, FIELD_U32),
     FIELD(Task, revisit.samples, FIELD_U32),
     FIELD(Task, revisit.calls, FIELD_U32),
@@ -41,7 +50,11 @@ Task task_from_json(const json_t *object)
     return task;
 }
 
-static const Field visit_fields[] = {FIELD(Visit, leaves_its_stream, FIELD_U32), {0}};
+static const Field visit_fields[] = {
+    FIELD(Visit, leaves_its_stream, FIELD_U32), FIELD(Visit, may_keep, FIELD_U32),
+    FIELD(Visit, has_left_threads, FIELD_U32),  FIELD(Visit, has_pool, FIELD_U32),
+    FIELD(Visit, shelved_bytes, FIELD_U64),     {0},
+};
 
 json_t *visit_to_json(const Visit *visit)
 {

@@ -35,6 +35,24 @@ typedef enum {
     EFFORT_BRIEF, // one short visit, for a heat
 } Effort;
 
+// What a case's first visit does beyond measuring it. See measure/guards/.
+typedef enum {
+    GUARD_THREADS = 1 << 0,
+    GUARD_INPUTS = 1 << 1,
+    GUARD_CHECKS = 1 << 2,
+    GUARD_PACE = 1 << 3,
+    GUARD_LONG_WATCH = 1 << 4, // of its pace
+} Guard;
+
+// A point's first input set is filled anew for each generation. Only the first have a reference.
+enum { KNOWN_GENERATIONS = 2 };
+
+// Where the reference's outputs are on the shelf.
+typedef struct {
+    uint32_t generations;
+    uint64_t at[KNOWN_GENERATIONS];
+} Shelved;
+
 typedef struct {
     Case item;
     Method method;
@@ -46,9 +64,14 @@ typedef struct {
     bool is_for_profiler;
     Revisit revisit;
     Effort effort;
-    uint32_t page_threads;       // how many must touch the host's pages first; zero for `cores`
-    uint32_t follows_other_work; // of this run's, in another process
-    uint32_t sibling_contexts;   // on the GPU, of this run's other workers
+    uint32_t page_threads;     // how many must touch the host's pages first; zero for `cores`
+    uint32_t sibling_contexts; // on the GPU, of this run's other workers
+    uint32_t is_foreign;       // the variant is not one of gpuexp's own
+    uint32_t is_on_trial;      // it is skipped if its calls prove to pass `skip_above`
+    uint32_t guards;           // of Guard
+    Habits habits;
+    Shelved shelved;
+    uint32_t makes_reference; // for the last of those generations, and measures nothing
 } Task;
 
 static inline bool task_is_revisit(const Task *task)
@@ -63,13 +86,17 @@ typedef enum {
     PHASE_SETUP,
     PHASE_CALL,
     PHASE_REFERENCE,
+    PHASE_OTHER_INPUTS, // a call on others than its setup was given
     PHASE_COUNT
 } Phase;
 
 // What a worker answers: one visit's share of a round.
 typedef struct {
     Round round;
-    uint32_t leaves_its_stream; // for the round's later visits
+    uint32_t leaves_its_stream;          // for the round's later visits
+    Keeping may_keep;                    // what would explain its failure, if it is a setup's doing
+    uint32_t has_left_threads, has_pool; // a pool is sized for one thread count
+    uint64_t shelved_bytes;
 } Visit;
 
 json_t *visit_to_json(const Visit *visit);

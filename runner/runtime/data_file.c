@@ -1,6 +1,7 @@
 #include "runtime/data_file.h"
 
 #include <inttypes.h>
+#include <magic.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -67,7 +68,44 @@ static bool holds_written_numbers(const char *bytes, size_t length)
     return length >= 16 && strspn(start, G_CSET_DIGITS "+-.eE,; \t\r\n") == MIN(length, LOOKED_AT);
 }
 
-DataFile data_file_inspect(const char *path, uint32_t type)
+// Only types with a long signature count, since numbers often match a short one by chance.
+static const char *foreign_type(const char *bytes, size_t length)
+{
+    enum { LOOKED_AT = 1 << 16 };
+    static const char sure[] =
+        "^(text/|image/(png|jpeg|gif|tiff|bmp|webp|fits|svg|x-exr|x-portable)|audio/"
+        "(x-wav|flac|ogg)|"
+        "video/mp4|application/(zip|gzip|zstd|pdf|json|fits|dicom|vnd\\.|"
+        "x-(bzip2|xz|tar|7z|hdf|netcdf|matlab|numpy|parquet)))";
+    static magic_t types;
+    if (!types)
+        magic_load(types = magic_open(MAGIC_MIME_TYPE), NULL);
+    const char *type = magic_buffer(types, bytes, MIN(length, LOOKED_AT));
+    return type && g_regex_match_simple(sure, type, 0, 0) ? text_keep(type) : NULL;
+}
+
+static DataFile inspect_raw(size_t length, uint32_t type)
+{
+    if (length % gx_type_bytes(type) != 0)
+        return (DataFile){.problem = text_format("its %zu bytes are no whole number of %s", length,
+                                                 type_names[type])};
+    return (DataFile){length / gx_type_bytes(type)};
+}
+
+static const char *problem_by_name(const char *path)
+{
+    if (g_regex_match_simple("\\.npz$", path, G_REGEX_CASELESS, 0))
+        return "it is an archive of arrays; save each by itself, as in "
+               "numpy.save(\"x.npy\", numpy.load(ARCHIVE)[\"x\"])";
+    if (g_regex_match_simple("\\.(npy|csv|tsv|txt|mtx|mat|json|h5|hdf5|gz|zip|pt)$", path,
+                             G_REGEX_CASELESS, 0))
+        return "it is not one of NumPy's .npy files, and its name says that it is not raw; convert "
+               "it "
+               "with numpy.save, or give format: raw if its bytes are the data";
+    return NULL;
+}
+
+DataFile data_file_inspect(const char *path, uint32_t type, bool is_raw)
 {
     g_autoptr(GError) cause = NULL;
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
@@ -77,17 +115,18 @@ DataFile data_file_inspect(const char *path, uint32_t type)
         return (DataFile){.problem = text_keep(cause->message)};
     const char *bytes = g_mapped_file_get_contents(mapped);
     size_t length = g_mapped_file_get_length(mapped);
+    if (is_raw)
+        return inspect_raw(length, type);
     if (length >= strlen(npy_magic) && memcmp(bytes, npy_magic, strlen(npy_magic)) == 0)
         return inspect_npy((const unsigned char *)bytes, length, type);
-    if (g_regex_match_simple("\\.(npy|npz|csv|tsv|txt|mtx|mat|json|h5|hdf5|gz|zip|pt)$", path,
-                             G_REGEX_CASELESS, 0))
-        return (DataFile){.problem = "it is not one of NumPy's .npy files, and its name says that "
-                                     "it is not raw; convert it with numpy.save, or call it .bin"};
+    if (problem_by_name(path))
+        return (DataFile){.problem = problem_by_name(path)};
     if (gx_type_bytes(type) > 1 && holds_written_numbers(bytes, length))
         return (DataFile){
             .problem = "it holds numbers as text; convert it with numpy.loadtxt and numpy.save"};
-    if (length % gx_type_bytes(type) != 0)
-        return (DataFile){.problem = text_format("its %zu bytes are no whole number of %s", length,
-                                                 type_names[type])};
-    return (DataFile){length / gx_type_bytes(type), 0, NULL};
+    DataFile file = inspect_raw(length, type);
+    file.looks_like = length > 0 ? foreign_type(bytes, length) : NULL;
+    if (file.problem && file.looks_like)
+        file.problem = text_format("%s, and it looks like %s", file.problem, file.looks_like);
+    return file;
 }

@@ -2,13 +2,16 @@
 #ifndef RUNTIME_DATA_FILE_H
 #define RUNTIME_DATA_FILE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
     uint64_t count, offset;
-    const char *problem; // NULL if it holds elements of the type
+    const char *problem;    // NULL if it holds elements of the type
+    const char *looks_like; // the media type of a file that is read as raw, and seems not to be
 } DataFile;
 
-DataFile data_file_inspect(const char *path, uint32_t type);
+// `is_raw` takes the bytes for the data, whatever they look like.
+DataFile data_file_inspect(const char *path, uint32_t type, bool is_raw);
 
 #endif

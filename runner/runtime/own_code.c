@@ -39,10 +39,18 @@ static const char *path_of(const Code *code, const Arg *arg, const Point *point)
 
 static const DataFile *file_of(Code *code, const Arg *arg, const Point *point)
 {
-    const char *key = text_format("%u %s", arg->buffer.type, path_of(code, arg, point));
+    const char *key =
+        text_format("%u %d %s", arg->buffer.type, arg->is_raw, path_of(code, arg, point));
     if (!g_hash_table_contains(code->files, key)) {
-        DataFile file = data_file_inspect(path_of(code, arg, point), arg->buffer.type);
+        DataFile file = data_file_inspect(path_of(code, arg, point), arg->buffer.type, arg->is_raw);
         g_hash_table_insert(code->files, (char *)key, g_memdup2(&file, sizeof file));
+        if (file.looks_like)
+            code->file_warning = text_add_word(
+                code->file_warning, "\n",
+                text_format("%s looks like %s, but its bytes are read as raw %s; convert it with "
+                            "numpy.save, or give format: raw if that is meant",
+                            text_one_line(path_of(code, arg, point)), file.looks_like,
+                            type_names[arg->buffer.type]));
     }
     return g_hash_table_lookup(code->files, key);
 }
@@ -304,10 +312,25 @@ const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding
     return bound ? NULL : "its reference has no case at this point, so nothing could check it";
 }
 
+bool code_is_foreign(const Code *code, const Case *item)
+{
+    return code->spec->is_plugin || own_variant_of(code, item);
+}
+
+static const char *program_for(const Code *code, const OwnVariant *variant)
+{
+    const OpenRuntime *open = variant ? runtime_of(&code->runtimes, variant) : NULL;
+    return text_keep(open ? open->runtime->worker_program(open->state) : OWN_WORKER);
+}
+
 Process code_process_of(const Code *code, const Case *item)
 {
     const OwnVariant *variant = own_variant_of(code, item);
-    const OpenRuntime *open = variant ? runtime_of(&code->runtimes, variant) : NULL;
-    return (Process){text_keep(open ? open->runtime->worker_program(open->state) : OWN_WORKER),
-                     variant && variant->is_isolated ? case_variant_name(item) : NULL};
+    bool is_isolated = variant ? variant->is_isolated : code->spec->is_plugin;
+    return (Process){program_for(code, variant), is_isolated ? case_variant_name(item) : NULL};
+}
+
+Process code_process_of_reference(const Code *code)
+{
+    return (Process){program_for(code, code->reference), text_keep("the reference")};
 }

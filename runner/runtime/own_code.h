@@ -12,6 +12,7 @@ typedef struct {
     Runtimes runtimes;
     GHashTable *files, *buffers;
     GHashTable *unchosen_references; // of Case, by point
+    const char *file_warning; // a line for each data file that does not look like raw elements
 } Code;
 
 Code *code_new(const Spec *spec);
@@ -38,12 +39,16 @@ void code_note_unchosen(Code *code, const Case *item, Problems *problems);
 // For the case at `index`, and its reference. Gives NULL, or why the case must be skipped.
 const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding);
 
+// Whether the variant is the user's or a plug-in's, and so gets every guard.
+bool code_is_foreign(const Code *code, const Case *item);
+
 // The process that a case is measured in. Cases with equal members share one.
 typedef struct {
     const char *program;
-    const char *owner; // an isolated variant, or NULL
+    const char *owner; // an isolated variant or the reference; or NULL
 } Process;
 
 Process code_process_of(const Code *code, const Case *item);
+Process code_process_of_reference(const Code *code);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     Formula count, min, max;
     Fill fill;
     const char *file; // absolute; it may hold {PARAM}
+    bool is_raw;      // the file is, whatever it looks like
 } Arg;
 
 typedef struct {
@@ -25,6 +26,9 @@ static inline const Arg *declared_arg(const Declared *declared, size_t index)
 {
     return &g_array_index(declared->args, Arg, index);
 }
+
+// What the default fill leaves unchecked; NULL if no input has it.
+const char *declared_inputs_note(const Declared *declared);
 
 // A word that C could use as a name.
 bool is_identifier(const char *text);

@@ -1,5 +1,7 @@
 #include "spec/forms.h"
 
+const char *const file_format_names[] = {"raw", NULL};
+
 const Member range_members[] = {
     {"from", FORM_NUMBER, "the first value"},
     {"to", FORM_NUMBER, "the last value, which is always included"},
@@ -37,6 +39,7 @@ const Member arg_members[] = {
     {"min", FORM_TEXT, "the least value of the fill"},
     {"max", FORM_TEXT, "the greatest value of the fill"},
     {"file", FORM_TEXT, "raw elements or a .npy file; the path may hold {PARAM}"},
+    {"format", FORM_FILE_FORMAT, "raw: the file's bytes are the data, whatever they look like"},
     {"tolerance", FORM_TOLERANCE, "for this output"},
     {0},
 };
@@ -60,7 +63,7 @@ const Member variant_members[] = {
     {"libs", FORM_TEXTS, "libraries, by name or path"},
     {"defines", FORM_TEXTS_OR_MAP, "macros, as in {TILE: tile}"},
     {"threaded", FORM_BOOLEAN, "sweeps it over cpu.threads"},
-    {"isolate", FORM_BOOLEAN, "gives it a process of its own"},
+    {"isolate", FORM_BOOLEAN, "false lets it share a process with other variants"},
     {"block", FORM_EXTENTS, "in place of gpu.block"},
     {"grid", FORM_EXTENTS, "in place of gpu.grid"},
     {"shared_bytes", FORM_TEXT, "in place of gpu.shared_bytes"},

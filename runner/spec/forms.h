@@ -19,6 +19,7 @@ typedef enum {
     FORM_TYPE,
     FORM_ROLE,
     FORM_FILL,
+    FORM_FILE_FORMAT,
     FORM_TOLERANCE,
     FORM_VARIANTS,
     FORM_PASSED,
@@ -36,6 +37,7 @@ typedef struct {
     const char *help;
 } Member;
 
+extern const char *const file_format_names[];
 extern const Member range_members[], dimension_members[], workload_members[], arg_members[],
     tolerance_members[], variant_members[], scalar_members[];
 

@@ -154,6 +154,7 @@ static void begin_arg(Spec *spec, Node *node, const gx_buffer *preset, Problems 
 {
     const Node *name = node_get(node, "name");
     const Node *type = node_get(node, "type");
+    const Node *format = node_get(node, "format");
     Node *file = node_get(node, "file");
     Arg arg = {name ? name->text : "", node->origin, *preset};
     if (node->kind == NODE_MAP)
@@ -171,6 +172,9 @@ static void begin_arg(Spec *spec, Node *node, const gx_buffer *preset, Problems 
     arg.buffer.type = (uint32_t)MAX(type_index, 0);
     if (file && key_text(file, "file", problems) && template_check(spec, file, problems))
         arg.file = file->text = file_template(spec, file, problems);
+    if (format && !file)
+        problem_at(problems, format->origin, "%s has no file, so it takes no format", arg.name);
+    arg.is_raw = format && key_choice(format, "format", file_format_names, problems) == 0;
     g_array_append_val(spec->declared.args, arg);
 }
 

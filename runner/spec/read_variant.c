@@ -276,8 +276,11 @@ OwnVariant *own_variant_read(Spec *spec, uint32_t device, Node *item, Problems *
     variant->shared_bytes = formula_read(spec, shared, "shared_bytes", KNOWS_CASE, problems);
     if (node_get(item, "tolerance"))
         number_read(node_get(item, "tolerance"), &tolerance_rule, &variant->tolerance, problems);
+    // A bare kernel runs nothing on the host, so it has no way to change another variant's time.
     variant->is_isolated =
-        node_get(item, "isolate") && key_boolean(node_get(item, "isolate"), problems);
+        node_get(item, "isolate")
+            ? key_boolean(node_get(item, "isolate"), problems)
+            : !variant->is_kernel || variant->setup || variant->teardown || variant->libs->len > 0;
     read_args(spec, item, variant, problems);
     variant->flags = flags_of(item, variant, problems);
     return variant;

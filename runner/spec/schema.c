@@ -140,6 +140,8 @@ static json_t *form_schema(Form form)
         return one_of(role_names);
     case FORM_FILL:
         return either(one_of(fill_names), text());
+    case FORM_FILE_FORMAT:
+        return one_of(file_format_names);
     case FORM_TOLERANCE:
         return either(number(), object_of(tolerance_members, 0));
     case FORM_VARIANTS:

@@ -25,6 +25,7 @@ static const Field run_fields[] = {
     FIELD_AS("params", Run, param_names, FIELD_TEXTS),
     FIELD_AS("swept_params", Run, swept_names, FIELD_TEXTS),
     FIELD_AS("tuned_params", Run, knob_names, FIELD_TEXTS),
+    FIELD(Run, method_revision, FIELD_U32),
     FIELD(Run, rounds, FIELD_U32),
     FIELD(Run, is_race, FIELD_U32),
     FIELD(Run, is_judged, FIELD_U32),
@@ -33,6 +34,8 @@ static const Field run_fields[] = {
     FIELD(Run, cache, FIELD_TEXT),
     FIELD(Run, libraries, FIELD_TEXT),
     FIELD(Run, reference, FIELD_TEXT),
+    FIELD(Run, inputs_note, FIELD_TEXT),
+    FIELD(Run, file_warning, FIELD_TEXT),
     {0},
 };
 
@@ -217,6 +220,7 @@ bool manifest_read_with_rows(const char *folder, Run *run, RowCounts *rows, GErr
                     ", from a newer gpuexp; this one reads up to %d",
                     path, format, RUN_FORMAT);
 
+    run->method_revision = FIRST_METHOD_REVISION;
     const char *bad = format < 1 ? "format" : fields_from_json(run_fields, root, run);
     bad = bad ? bad : machine_from_json(root, &run->machine);
     for (size_t i = 0; !bad && i < G_N_ELEMENTS(sections); i++)

@@ -44,6 +44,8 @@ static const char *disagreement(const Run *first, const Run *other)
             "one ran on %s, and the other on %s. A run has one kind of hardware; ask Slurm for it "
             "with --constraint, or report each shard by itself",
             machine_label(&first->machine), machine_label(&other->machine));
+    if (first->method_revision != other->method_revision)
+        return "they were measured by different revisions of gpuexp's method";
     const char *difference = NULL;
     for (const char *const *part = (const char *[]){"given", "outside", NULL}; *part && !difference;
          part++)

@@ -15,7 +15,7 @@ static double typical_time(const Run *run, size_t index)
     const GArray *rounds = run_rounds(run, index);
     g_autofree double *times_s = g_new(double, rounds->len + 1);
     for (guint i = 0; i < rounds->len; i++)
-        times_s[i] = g_array_index(rounds, Round, i).median_s;
+        times_s[i] = round_time_s(&g_array_index(rounds, Round, i));
     return median_of(times_s, rounds->len);
 }
 
@@ -43,32 +43,54 @@ static Forecast extrapolate(Timing far, Timing near, double size, uint32_t slow_
     return forecast;
 }
 
-// The two sizes that predict must be a factor of two apart, or noise would set the slope.
+// The smaller sizes that predict, the nearest first. Each is at most half the one before, or noise
+// would set the slope.
+typedef struct {
+    Timing timings[3];
+    size_t count;
+    uint32_t slow_laps;
+    bool follows_skip; // a size in between has been found too long
+} Basis;
+
+static bool holds_without_nearest(const Basis *basis, double size, double limit_s)
+{
+    Timing far = basis->timings[1];
+    double predicted_s = basis->count > 2 ? predict_time(basis->timings[2], far, size)
+                                          : far.time_s * size / far.size;
+    return basis->follows_skip || predicted_s > limit_s / 2;
+}
+
 Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index, const Method *method)
 {
     if (run_rounds(run, index)->len > 0)
         return (Forecast){typical_time(run, index), .slow_laps = fewest_slow_laps(run, index)};
-    Timing near = {0};
-    uint32_t slow_laps = UINT32_MAX;
+    Basis basis = {.slow_laps = UINT32_MAX};
     ptrdiff_t at = smaller[index];
-    for (int steps = 0; at >= 0 && steps < MAX_LOOK_BACK; at = smaller[at], steps++) {
-        const char *reason = NULL;
-        Status status = case_status(run, (size_t)at, &reason);
+    for (int steps = 0;
+         at >= 0 && steps < MAX_LOOK_BACK && basis.count < G_N_ELEMENTS(basis.timings);
+         at = smaller[at], steps++) {
+        Status status = case_status(run, (size_t)at, &(const char *){NULL});
         uint64_t size = run_case(run, (size_t)at)->point.size;
-        if (status == STATUS_TIMEOUT && near.size == 0)
+        if (status == STATUS_TIMEOUT && basis.count == 0)
             return (Forecast){
                 NAN,
                 {SKIP_AFTER_TIMEOUT,
                  text_format("it timed out at the smaller size %s", label_count(size).text)}};
+        basis.follows_skip |=
+            basis.count == 0 && case_skip_cause(run, (size_t)at) == SKIP_PREDICTED;
         if (status != STATUS_OK)
             continue;
-        Timing timing = {(double)size, typical_time(run, (size_t)at)};
-        slow_laps = MIN(slow_laps, fewest_slow_laps(run, (size_t)at));
-        if (near.size == 0)
-            near = timing;
-        else if (2 * timing.size <= near.size)
-            return extrapolate(timing, near, (double)run_case(run, index)->point.size, slow_laps,
-                               method);
+        if (basis.count < 2)
+            basis.slow_laps = MIN(basis.slow_laps, fewest_slow_laps(run, (size_t)at));
+        if (basis.count == 0 || 2 * (double)size <= basis.timings[basis.count - 1].size)
+            basis.timings[basis.count++] = (Timing){(double)size, typical_time(run, (size_t)at)};
     }
-    return (Forecast){NAN};
+    if (basis.count < 2)
+        return (Forecast){NAN};
+    double size = (double)run_case(run, index)->point.size;
+    Forecast forecast =
+        extrapolate(basis.timings[1], basis.timings[0], size, basis.slow_laps, method);
+    forecast.is_doubtful =
+        forecast.skip.cause && !holds_without_nearest(&basis, size, method->skip_above_s);
+    return forecast;
 }

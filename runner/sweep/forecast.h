@@ -9,6 +9,7 @@ typedef struct {
     double expected_s; // or NaN
     Skip skip;
     uint32_t slow_laps; // with an expected time: the shortest slow start that has been seen
+    bool is_doubtful;   // the skip rests on one size, which may have stalled
 } Forecast;
 
 Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index,

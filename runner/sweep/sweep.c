@@ -125,7 +125,11 @@ bool sweep_run(const SweepRequest *request, GError **error)
     Watch watch = {.tick = show_progress, .context = &executor, .stop_at_s = request->stop_at_s};
     executor.pool = worker_pool_begin(request->code, &request->run->machine, request->worker, watch,
                                       request->first_worker);
+    executor.references = references_begin();
+    executor.guarding = guarding_begin(request->run);
     bool measured = measure_all(&executor, error);
     worker_pool_clear(&executor.pool);
+    references_clear(&executor.references);
+    guarding_clear(&executor.guarding);
     return measured;
 }

@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "analyse/baseline.h"
+#include "base/text.h"
 #include "store/store.h"
 #include "sweep/forecast.h"
 #include "sweep/visits.h"
 
+#define LEAST_TRIAL_S 2.0   // for a first call, with its start-up
 #define BASELINE_SHARE 0.25 // of a unit's time, what revisits to its baseline may add
 
 typedef struct {
@@ -44,14 +46,60 @@ static Visits begin_visits(const Unit *unit, size_t index)
     const Run *run = unit->run;
     const Method *method = &unit->proposal->spec->method;
     Forecast forecast = forecast_case(run, unit->proposal->costs.smaller, index, method);
-    Visits visits = visits_begin(
-        &(Task){*run_case(run, index), *method, run_rounds(run, index)->len + 1,
-                run->machine.cpu.cores, forecast.expected_s, forecast.slow_laps,
-                .effort = effort_for(&unit->proposal->needs[index]),
-                .page_threads = page_threads_of(unit->executor, run_case(run, index))});
-    if (forecast.skip.cause)
+    Visits visits = visits_begin(&(Task){
+        *run_case(run, index), *method, run_rounds(run, index)->len + 1, run->machine.cpu.cores,
+        forecast.expected_s, forecast.slow_laps,
+        .effort = effort_for(&unit->proposal->needs[index]),
+        .page_threads = page_threads_of(unit->executor, run_case(run, index)),
+        .is_foreign = code_is_foreign(unit->executor->request->code, run_case(run, index))});
+    if (forecast.is_doubtful)
+        visits.doubtful_skip = forecast.skip;
+    else if (forecast.skip.cause)
         visits_add(&visits, &(Visit){round_skipped(forecast.skip)});
     return visits;
+}
+
+// A variant that fails on other inputs than its setup's may have kept those, so it is tried again
+// in a new process, with a setup for each change of inputs.
+static bool visit_with_reference(Executor *executor, Task *task, Visit *visit, GArray *samples_s,
+                                 GError **error)
+{
+    Round reference;
+    if (!references_provide(&executor->references, &executor->pool, task, &reference, error))
+        return false;
+    *visit = (Visit){reference};
+    if (reference.status != STATUS_OK)
+        return true;
+    if (!worker_pool_measure(&executor->pool, task, visit, samples_s, error))
+        return false;
+    if (visit->may_keep) {
+        task->habits.keeping = visit->may_keep;
+        if (!worker_pool_measure(&executor->pool, task, visit, samples_s, error))
+            return false;
+    }
+    visit->round.prepare_s += reference.prepare_s;
+    return true;
+}
+
+static bool visit_first(const Unit *unit, guint place, Task *task, Visit *visit, GError **error)
+{
+    Executor *executor = unit->executor;
+    Visits *visits = visits_at(unit, place);
+    Skip skip = visits->doubtful_skip;
+    guarding_prepare(&executor->guarding, unit->run, index_at(unit, place), task);
+    if (skip.cause) {
+        task->is_on_trial = true;
+        task->method.timeout_s =
+            fmin(task->method.timeout_s, fmax(2 * task->method.skip_above_s, LEAST_TRIAL_S));
+    }
+    if (!visit_with_reference(executor, task, visit, visits->samples_s, error))
+        return false;
+    if (skip.cause &&
+        (visit->round.status == STATUS_TIMEOUT || visit->round.skip_cause == SKIP_PREDICTED))
+        visit->round = round_skipped(
+            (Skip){skip.cause, text_format("%s, and one call bore that out", skip.reason)});
+    guarding_learn(&executor->guarding, task, &visit->round);
+    return true;
 }
 
 static bool visit_next(const Unit *unit, guint place, GError **error)
@@ -68,7 +116,9 @@ static bool visit_next(const Unit *unit, guint place, GError **error)
     Visit visit = {round_skipped((Skip){SKIP_UNBUILDABLE, problem})};
     executor->eta.current = unit->cases->pdata[place];
     request->show_progress(&executor->eta, request->context);
-    if (!problem && !worker_pool_measure(&executor->pool, &task, &visit, visits->samples_s, error))
+    if (!problem && !(visits->done == 0 ? visit_first(unit, place, &task, &visit, error)
+                                        : visit_with_reference(executor, &task, &visit,
+                                                               visits->samples_s, error)))
         return false;
     visits_add(visits, &visit);
     return true;
@@ -81,7 +131,7 @@ static void favour_baseline(const Unit *unit, guint begin, guint end)
     double unit_s = 0;
     for (guint place = begin; place < end; place++) {
         Visits *visits = visits_at(unit, place);
-        unit_s += round_own_time_s(&visits->round);
+        unit_s += round_own_time_s(&visits->round) - fmax(visits->round.guards_s, 0);
         if (visits->round.status == STATUS_OK &&
             baseline_has_candidate(unit->run, &visits->task.item) &&
             (!fastest || visits->round.median_s < fastest->round.median_s))
@@ -112,18 +162,31 @@ static bool visit_in_turn(const Unit *unit, guint begin, guint end, GError **err
     return true;
 }
 
-// Where each thread count needs pages of its own, its cases have all their visits together, so that
-// its data is made once. The counts come in the order in which the shuffle first has them.
+// Where each thread count needs pages of its own, or the processes cannot all keep their data, the
+// cases that share data have all their visits together, so that it is made once.
+static GPtrArray *data_keys(const Executor *executor, const GPtrArray *cases)
+{
+    GPtrArray *keys = g_ptr_array_new();
+    bool takes_turns = !worker_pool_holds_at_once(&executor->pool, cases);
+    for (guint i = 0; i < cases->len; i++)
+        g_ptr_array_add(
+            keys, (char *)text_format(
+                      "%u %s", page_threads_of(executor, cases->pdata[i]),
+                      takes_turns ? worker_pool_seat_of(&executor->pool, cases->pdata[i]) : ""));
+    return keys;
+}
+
+// The keys come in the order in which the shuffle first has them.
 static bool visit_all(const Unit *unit, const GPtrArray *cases, GError **error)
 {
+    g_autoptr(GPtrArray) keys = data_keys(unit->executor, cases);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     for (guint first = 0; first < cases->len; first++) {
-        uint32_t threads = page_threads_of(unit->executor, cases->pdata[first]);
         guint begin = unit->cases->len;
-        if (!g_hash_table_add(done, GUINT_TO_POINTER(threads)))
+        if (!g_hash_table_add(done, keys->pdata[first]))
             continue;
         for (guint i = first; i < cases->len; i++)
-            if (page_threads_of(unit->executor, cases->pdata[i]) == threads)
+            if (keys->pdata[i] == keys->pdata[first])
                 g_ptr_array_add(unit->cases, cases->pdata[i]);
         if (!visit_in_turn(unit, begin, unit->cases->len, error))
             return false;

@@ -2,7 +2,9 @@
 #ifndef SWEEP_UNIT_H
 #define SWEEP_UNIT_H
 
+#include "sweep/guarding.h"
 #include "sweep/proposal.h"
+#include "sweep/references.h"
 #include "sweep/worker_pool.h"
 
 typedef struct {
@@ -10,6 +12,8 @@ typedef struct {
     WorkerPool pool;
     Eta eta;                   // with the number of the batch in hand
     bool pages_follow_threads; // as they do on a host with several memory nodes
+    References references;
+    Guarding guarding;
 } Executor;
 
 // Measures a round of each of a GPtrArray of Case, and adds them to the run and its folder.

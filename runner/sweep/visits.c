@@ -29,8 +29,8 @@ void visits_extend(Visits *visits, double limit_s)
     double visit_s = (first->samples + MAX(first->slow_laps, 1)) * first->median_s +
                      first->setup_s + first->verify_s / 2;
     if (method->warmup == WARMUP_AUTO && !method->repetitions &&
-        visits->task.effort == EFFORT_FULL && !mode_is_first_call(visits->task.item.mode) &&
-        (VISITS - 1) * visit_s < limit_s)
+        visits->task.effort == EFFORT_FULL && habits_allow_revisits(&first->habits) &&
+        !mode_is_first_call(visits->task.item.mode) && (VISITS - 1) * visit_s < limit_s)
         first->visits = MAX(first->visits, VISITS);
 }
 
@@ -42,6 +42,7 @@ static void plan_revisits(Task *task, const Visit *visit)
     task->slow_laps = task->round > 1 ? MIN(task->slow_laps, first->slow_laps) : first->slow_laps;
     task->slow_laps += task->slow_laps / 2; // its few samples would all lie in a slow start's tail
     task->expected_s = first->median_s;
+    task->habits = first->habits;
 }
 
 static void pool(Round *round, const Round *visit, const GArray *samples_s)
@@ -51,6 +52,7 @@ static void pool(Round *round, const Round *visit, const GArray *samples_s)
     round->median_s = median_of((const double *)samples_s->data, samples_s->len);
     round->min_s = fmin(round->min_s, visit->min_s);
     round->max_s = fmax(round->max_s, visit->max_s);
+    round->own_setup_s = fmin(round->own_setup_s, visit->own_setup_s);
     round->warmup_calls += visit->warmup_calls;
     round->prepare_s += visit->prepare_s;
     round->verify_s += visit->verify_s;

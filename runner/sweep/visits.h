@@ -11,6 +11,7 @@ typedef struct {
     Round round;
     GArray *samples_s; // of double
     uint32_t done;
+    Skip doubtful_skip; // which its first call is to bear out or not
 } Visits;
 
 Visits visits_begin(const Task *task);

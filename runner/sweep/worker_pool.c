@@ -1,22 +1,32 @@
 #include "sweep/worker_pool.h"
 
 #include <math.h>
+#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "device/backend.h"
+#include "device/host.h"
 #include "plan/fit.h"
 #include "workload/standby.h"
+
+// Each worker has its own copy of a point's data. Beyond this, in all, they take turns to have one.
+enum { MOST_BYTES_IN_COPIES = 256 << 20 };
+
+// Cases may take 80% of the GPU's memory, and the rest has room for contexts of about this size.
+#define BYTES_FOR_EACH_CONTEXT (5 * 0x1p29)
 
 typedef struct {
     Process process;
     Worker *worker;
-    bool is_adopted; // so its start was not seen
+    uint32_t pool_threads; // of the case for which it has sized a pool of threads; or zero
+    bool has_left_threads;
     double busy_s, rounds_s;
     bool holds_data;
     Case held; // the point whose data it holds, with the most memory that a case there took
 } Member;
 
+// The one that measured last comes last.
 static Member *member_at(const WorkerPool *pool, size_t index)
 {
     return pool->members->pdata[index];
@@ -27,82 +37,163 @@ static Process workloads_process(void)
     return (Process){text_keep(OWN_WORKER)};
 }
 
+// Of this process and all that it has started, so that none of it passes for another program's.
+static double own_cpu_s(const WorkerPool *pool)
+{
+    double cpu_s = 0;
+    for (const int *who = (int[]){RUSAGE_CHILDREN, RUSAGE_SELF}, *end = who + 2; who < end; who++) {
+        struct rusage usage;
+        getrusage(*who, &usage);
+        cpu_s += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                 1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+    }
+    for (guint i = 0; i < pool->members->len; i++)
+        cpu_s += child_cpu_s(member_at(pool, i)->worker->child);
+    return cpu_s;
+}
+
 WorkerPool worker_pool_begin(const Code *code, const Machine *machine, WorkerSetup setup,
                              Watch watch, Worker *running)
 {
-    WorkerPool pool = {code, machine, setup, watch, g_ptr_array_new_with_free_func(g_free)};
+    WorkerPool pool = {code,
+                       machine,
+                       setup,
+                       watch,
+                       g_ptr_array_new_with_free_func(g_free),
+                       host_cpu_order(host_root()),
+                       .has_adopted = running != NULL};
     if (running)
         g_ptr_array_add(pool.members,
-                        g_memdup2(&(Member){workloads_process(), running, true}, sizeof(Member)));
+                        g_memdup2(&(Member){workloads_process(), running}, sizeof(Member)));
+    load_watch_begin(&pool.load, pool.cpus, own_cpu_s(&pool));
     return pool;
 }
 
+static void retire(WorkerPool *pool, guint index)
+{
+    Member *member = member_at(pool, index);
+    double own_clock_s = member->worker->own_clock_s;
+    double began_s = clock_now_s();
+    worker_free(member->worker);
+    double life_s = isnan(own_clock_s) ? member->busy_s + clock_now_s() - began_s : own_clock_s;
+    pool->retired_s += fmax(life_s - member->rounds_s, 0);
+    g_ptr_array_remove_index(pool->members, index);
+}
+
+// An adopted worker's start was not seen, so its batch does not count.
 void worker_pool_end_all(WorkerPool *pool)
 {
     if (pool->members->len == 0)
         return;
     Overhead *overhead = member_at(pool, 0)->worker->setup.is_for_first_call ? &pool->of_first_calls
                                                                              : &pool->of_batches;
-    bool is_counted = !member_at(pool, 0)->is_adopted;
-    for (guint i = 0; i < pool->members->len; i++) {
-        Member *member = member_at(pool, i);
-        double own_clock_s = member->worker->own_clock_s;
-        double began_s = clock_now_s();
-        worker_free(member->worker);
-        double life_s = isnan(own_clock_s) ? member->busy_s + clock_now_s() - began_s : own_clock_s;
-        overhead->seconds += is_counted ? fmax(life_s - member->rounds_s, 0) : 0;
-    }
-    overhead->times += is_counted;
-    g_ptr_array_set_size(pool->members, 0);
-    pool->latest = NULL;
+    for (guint i = 0; i < pool->members->len; i++)
+        child_dismiss(member_at(pool, i)->worker->child);
+    while (pool->members->len > 0)
+        retire(pool, 0);
+    overhead->seconds += pool->has_adopted ? 0 : pool->retired_s;
+    overhead->times += !pool->has_adopted;
+    pool->retired_s = 0;
+    pool->has_adopted = false;
 }
 
 void worker_pool_clear(WorkerPool *pool)
 {
     worker_pool_end_all(pool);
     g_ptr_array_unref(pool->members);
+    g_array_unref(pool->cpus);
 }
 
-static Member *provide(WorkerPool *pool, Process process, WorkerSetup setup, GError **error)
+static bool has_context(const Member *member)
 {
+    return member->worker->child && member->worker->machine.gpu.name;
+}
+
+static uint32_t count_contexts(const WorkerPool *pool)
+{
+    uint32_t count = 0;
     for (guint i = 0; i < pool->members->len; i++)
-        if (member_at(pool, i)->process.program == process.program &&
-            member_at(pool, i)->process.owner == process.owner)
-            return member_at(pool, i);
-    double began_s = clock_now_s();
-    setup.program = process.program;
-    Member member = {process, worker_start(&setup, error)};
-    if (!member.worker)
-        return NULL;
-    member.busy_s = clock_now_s() - began_s;
-    g_ptr_array_add(pool->members, g_memdup2(&member, sizeof member));
-    return member_at(pool, pool->members->len - 1);
+        count += has_context(member_at(pool, i));
+    return count;
+}
+
+static uint32_t most_contexts(const WorkerPool *pool)
+{
+    const Gpu *gpu = &pool->machine->gpu;
+    return gpu->is_exclusive ? 1
+                             : (uint32_t)fmax((double)gpu->free_bytes / BYTES_FOR_EACH_CONTEXT, 3);
+}
+
+static void make_way_for_context(WorkerPool *pool)
+{
+    for (guint i = 0; count_contexts(pool) >= most_contexts(pool);)
+        if (has_context(member_at(pool, i)))
+            retire(pool, i);
+        else
+            i++;
+}
+
+static bool serves(const Member *member, Process process, uint32_t threads)
+{
+    return member->process.program == process.program && member->process.owner == process.owner &&
+           (member->pool_threads == 0 || member->pool_threads == threads);
+}
+
+// Threads that a variant has left running would take cores from the next process.
+static Member *provide(WorkerPool *pool, Process process, uint32_t threads, WorkerSetup setup,
+                       GError **error)
+{
+    Member *member = NULL;
+    for (guint i = 0; i < pool->members->len && !member; i++)
+        if (serves(member_at(pool, i), process, threads))
+            member = g_ptr_array_steal_index(pool->members, i);
+    for (guint i = 0; i < pool->members->len; i++)
+        if (member_at(pool, i)->has_left_threads)
+            child_pause(member_at(pool, i)->worker->child);
+    if (setup.gpu_ordinal != NO_GPU_WANTED && !(member && member->worker->child))
+        make_way_for_context(pool);
+    if (!member) {
+        double began_s = clock_now_s();
+        setup.program = process.program;
+        Worker *worker = worker_start(&setup, error);
+        if (!worker)
+            return NULL;
+        member = g_memdup2(&(Member){process, worker, .busy_s = clock_now_s() - began_s},
+                           sizeof *member);
+    }
+    g_ptr_array_add(pool->members, member);
+    return member;
 }
 
 Worker *worker_pool_planner(WorkerPool *pool, GError **error)
 {
-    Member *member = provide(pool, workloads_process(), pool->setup, error);
+    Member *member = provide(pool, workloads_process(), 0, pool->setup, error);
     return member ? member->worker : NULL;
 }
 
 // A first call gets a process of its own, with no other holding the GPU.
-static Member *provide_for(WorkerPool *pool, const Case *item, GError **error)
+static Member *provide_for(WorkerPool *pool, const Task *task, GError **error)
 {
-    Process process = code_process_of(pool->code, item);
+    const Case *item = &task->item;
+    Process process = task->makes_reference ? code_process_of_reference(pool->code)
+                                            : code_process_of(pool->code, item);
+    uint32_t device = task->makes_reference ? pool->code->reference->device : item->device;
     WorkerSetup setup = pool->setup;
-    setup.is_for_first_call = mode_is_first_call(item->mode);
-    if (setup.is_for_first_call) {
+    setup.is_for_first_call = mode_is_first_call(item->mode) && !task->makes_reference;
+    if (setup.is_for_first_call ||
+        (pool->members->len > 0 && member_at(pool, 0)->worker->setup.is_for_first_call))
         worker_pool_end_all(pool);
+    if (setup.is_for_first_call) {
         standby_end_all();
-    } else if (process.owner && item->device == GX_CPU) {
+    } else if (process.owner && device == GX_CPU) {
         setup.gpu_ordinal = NO_GPU_WANTED;
         setup.loads_gpu_module = false;
     }
-    return provide(pool, process, setup, error);
+    return provide(pool, process, item->threads, setup, error);
 }
 
-// Each worker has its own copy of a point's data. The others keep theirs for their next visits only
-// while the point is the same, and all the copies fit.
+// The others keep their data for their next visits only while the point is the same, and the
+// copies are small.
 static bool make_room(WorkerPool *pool, Member *member, const Case *item, GError **error)
 {
     if (!member->holds_data || !point_same_problem(&member->held.point, &item->point))
@@ -116,24 +207,50 @@ static bool make_room(WorkerPool *pool, Member *member, const Case *item, GError
         if (other == member || !other->holds_data)
             continue;
         other->holds_data = point_same_problem(&other->held.point, &item->point) &&
+                            host_bytes + other->held.host_bytes <= MOST_BYTES_IN_COPIES &&
                             !fit_bytes(host_bytes + other->held.host_bytes,
                                        device_bytes + other->held.device_bytes, pool->machine);
         host_bytes += other->holds_data ? other->held.host_bytes : 0;
         device_bytes += other->holds_data ? other->held.device_bytes : 0;
         if (!other->holds_data && !worker_drop_data(other->worker, error))
             return false;
+        if (other->has_left_threads)
+            child_pause(other->worker->child);
     }
     return true;
 }
 
-static uint32_t count_other_contexts(const WorkerPool *pool, const Member *member)
+// A variant with a pool of threads has a process for each count.
+const char *worker_pool_seat_of(const WorkerPool *pool, const Case *item)
 {
-    uint32_t count = 0;
-    for (guint i = 0; i < pool->members->len; i++) {
-        const Member *other = member_at(pool, i);
-        count += other != member && other->worker->child && other->worker->machine.gpu.name;
+    Process process = code_process_of(pool->code, item);
+    return text_format("%s\n%s\n%u", process.program, process.owner ? process.owner : "",
+                       process.owner ? item->threads : 0);
+}
+
+bool worker_pool_holds_at_once(const WorkerPool *pool, const GPtrArray *cases)
+{
+    g_autoptr(GHashTable) largest = g_hash_table_new(NULL, NULL);
+    uint64_t bytes = 0;
+    uint32_t contexts = 1;
+    for (guint i = 0; i < cases->len; i++) {
+        Case *item = cases->pdata[i];
+        const Case *other = g_hash_table_lookup(largest, worker_pool_seat_of(pool, item));
+        contexts += !other && item->device == GX_GPU;
+        if (other && other->host_bytes >= item->host_bytes)
+            continue;
+        bytes += item->host_bytes - (other ? other->host_bytes : 0);
+        g_hash_table_insert(largest, (char *)worker_pool_seat_of(pool, item), item);
     }
-    return count;
+    return bytes <= MOST_BYTES_IN_COPIES && contexts <= most_contexts(pool);
+}
+
+// A test device's clock is not disturbed by the host's load.
+static void flag_load(WorkerPool *pool, const Member *member, const Task *task, Round *round)
+{
+    if (round->status == STATUS_OK && !task_is_revisit(task) && isnan(member->worker->own_clock_s))
+        flags_merge(&round->flags,
+                    load_watch_flags(&pool->load, pool->cpus, task->cores, own_cpu_s(pool)));
 }
 
 bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArray *samples_s,
@@ -141,17 +258,22 @@ bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArra
 {
     if (clock_now_s() >= pool->watch.stop_at_s)
         return FAIL(error, EXIT_OUT_OF_TIME, "stopped by its budget");
-    Member *member = provide_for(pool, &task->item, error);
+    Member *member = provide_for(pool, task, error);
     if (!member || !make_room(pool, member, &task->item, error))
         return false;
     Task placed = *task;
-    placed.follows_other_work = pool->latest != member;
-    placed.sibling_contexts = count_other_contexts(pool, member);
-    pool->latest = member;
+    placed.sibling_contexts = count_contexts(pool) - has_context(member);
     double began_s = clock_now_s();
     if (!worker_measure(member->worker, &placed, pool->watch, visit, samples_s, error))
         return false;
     member->busy_s += clock_now_s() - began_s;
     member->rounds_s += round_own_time_s(&visit->round);
+    member->has_left_threads = visit->has_left_threads;
+    if (member->process.owner && visit->has_pool)
+        member->pool_threads = task->item.threads;
+    flag_load(pool, member, task, &visit->round);
+    // A context is too dear to make again for each reference.
+    if (task->makes_reference && !has_context(member))
+        retire(pool, pool->members->len - 1);
     return true;
 }

@@ -3,6 +3,7 @@
 #define SWEEP_WORKER_POOL_H
 
 #include "runtime/own_code.h"
+#include "sweep/host_load.h"
 #include "workload/worker.h"
 
 // What workers have cost beyond their rounds' own time.
@@ -17,7 +18,10 @@ typedef struct {
     WorkerSetup setup;
     Watch watch;
     GPtrArray *members;
-    const void *latest; // the member that measured last
+    GArray *cpus; // of int: those that the run may use
+    LoadWatch load;
+    bool has_adopted;
+    double retired_s; // the overhead of this batch's workers that have ended
     Overhead of_batches, of_first_calls;
 } WorkerPool;
 
@@ -28,6 +32,12 @@ void worker_pool_clear(WorkerPool *pool);
 
 Worker *worker_pool_planner(WorkerPool *pool,
                             GError **error); // that of the workload's own variants
+
+// Whether the processes of a point's cases can all keep their data and their hold on the GPU. If
+// not, the cases that share a seat should have all their visits together.
+bool worker_pool_holds_at_once(const WorkerPool *pool, const GPtrArray *cases);
+const char *worker_pool_seat_of(const WorkerPool *pool, const Case *item);
+
 // Appends the visit's samples to `samples_s`.
 bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArray *samples_s,
                          GError **error);

@@ -22,6 +22,8 @@ int main(int argc, char **argv)
         if (!request)
             break;
         answer = server_answer(&server, request);
+        if (server.has_left_threads)
+            parent_may_pause();
     }
     server_close(&server);
     return EXIT_SUCCESS;

@@ -4,11 +4,13 @@
 #include "base/signals.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "workload/shelf.h"
 
 enum { PLANNING_LIMIT_S = 300 };
 
-static const char *const phase_names[] = {"starting", "making or checking the data",
-                                          "setup or teardown", "a call", "the reference"};
+static const char *const phase_names[] = {"starting",          "making or checking the data",
+                                          "setup or teardown", "a call",
+                                          "the reference",     "a call"};
 
 GStrv worker_environment(void)
 {
@@ -75,7 +77,7 @@ static Child *start_process(const Worker *worker, GError **error)
     const char *arguments[] = {program, worker->setup.module_path,
                                text_format("%d", worker->setup.gpu_ordinal),
                                worker_loading_word(&worker->setup), NULL};
-    return child_start((char **)arguments, environment, error);
+    return child_start((char **)arguments, environment, shelf_descriptor(), error);
 }
 
 static bool ensure_running(Worker *worker, GError **error)
@@ -189,7 +191,8 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
                                           [PHASE_DATA] = 10 * timeout_s + PLANNING_LIMIT_S,
                                           [PHASE_SETUP] = timeout_s + 10,
                                           [PHASE_CALL] = timeout_s,
-                                          [PHASE_REFERENCE] = 10 * timeout_s + PLANNING_LIMIT_S};
+                                          [PHASE_REFERENCE] = 10 * timeout_s + PLANNING_LIMIT_S,
+                                          [PHASE_OTHER_INPUTS] = timeout_s};
     watch.limits_s = limits_s;
     watch.phases = PHASE_COUNT;
     if (!ensure_running(worker, error))
@@ -204,6 +207,8 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
         return fail_with(&reply, "measuring", error);
     if (!answer) {
         *visit = (Visit){round_of_lost_worker(&reply, limits_s)};
+        if (reply.outcome == CHILD_DIED && reply.phase == PHASE_OTHER_INPUTS)
+            visit->may_keep = INPUTS_KEPT;
         return true;
     }
     *visit = visit_from_json(answer);

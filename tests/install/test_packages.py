@@ -54,7 +54,15 @@ class Packages(InstallTest):
         self.assertTrue((prefix / "share/zsh/vendor-completions/_gpuexp").exists())
 
         depends = self.call("dpkg-deb", "--field", package, "Depends")
-        expected = ["gnuplot", "libglib2", "libjansson", "libyaml", "libmuparser", "libc6"]
+        expected = [
+            "gnuplot",
+            "libglib2",
+            "libjansson",
+            "libyaml",
+            "libmuparser",
+            "libmagic",
+            "libc6",
+        ]
         for workload, library in {"gemm": "libopenblas", "sort": "libhwy"}.items():
             expected += [library] * (BUILD / f"kernels/{workload}.so").exists()
         self.assertEqual([name for name in expected if name not in depends], [])

@@ -54,6 +54,27 @@ TEST(a_transposed_result_fails)
     }
 }
 
+TEST(rows_with_a_large_offset_keep_their_deviation)
+{
+    enum { N = 40 };
+    static const double offsets[] = {1e3, 1e8};
+    for (size_t type = 0; type < 2; type++) {
+        Direct *direct = direct_new("pairs", N, (const char *[]){"std", types[type]});
+        for (uint64_t i = 0; i < (uint64_t)N * N; i++)
+            set_element(direct, ROWS, i, offsets[type] + (double)(i % 2));
+        // The terms are c^3 and (c + 1)^3 by turns.
+        double half_step = (3 * offsets[type] * (offsets[type] + 1) + 1) / 2;
+        for (int tuned = 0; tuned < 2; tuned++) {
+            direct_run(direct, tuned ? "tuned" : "plain", 1);
+            assert_near(element(direct, RESULTS, 1) / half_step, sqrt(N / (N - 1.0)), 1e-6);
+            assert_null(verdict(direct));
+        }
+        memset(direct->buffers[RESULTS], 0, direct->shape.buffers[RESULTS].bytes);
+        assert_mentions(verdict(direct), "results[0][1] is 0");
+        direct_free(direct);
+    }
+}
+
 // Only the factors are rounded, as by tensor cores.
 static float std_by_products(const float *x, const float *y, uint64_t n, bool in_tf32)
 {
@@ -91,6 +112,7 @@ int main(void)
         cmocka_unit_test(known_answers),
         cmocka_unit_test(one_wrong_element_fails),
         cmocka_unit_test(a_transposed_result_fails),
+        cmocka_unit_test(rows_with_a_large_offset_keep_their_deviation),
         cmocka_unit_test(tf32_fails_as_f32),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

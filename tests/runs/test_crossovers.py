@@ -95,7 +95,11 @@ class Crossovers(ProgramTest):
                 self.assertLess(refinement["added_s"], refinement["sweep_s"] / 3)
                 sizes = [int(row["size"]) for row in run.rows()]
                 self.assertEqual(sizes, sorted(sizes))
-                self.assertEqual([row for row in run.rows() if not row["flags"]], coarse.rows())
+                real = {"cores_used": None}  # which the scripted clock does not decide
+                self.assertEqual(
+                    [row | real for row in run.rows() if not row["flags"]],
+                    [row | real for row in coarse.rows()],
+                )
 
     def test_a_short_run_is_refined_too(self):
         run = self.measure(CURVES | {"sizes": ["64Ki", "256Ki"]})

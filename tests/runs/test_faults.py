@@ -8,8 +8,8 @@ TIMES = ["time_s", "time_lo_s", "time_hi_s", "device_time_s", "items_per_s", "sp
 EXPECTED = {
     "wrong_bin": ("wrong", "counts[3] is"),
     "idle": ("wrong", "16 of 16 elements wrong"),
-    "once": ("wrong", "right on its first call, but not on its last"),
-    "memoises": ("wrong", "right on its first call, but not on its last"),
+    "once": ("wrong", "right on its first call, but not on its second"),
+    "memoises": ("wrong", "right on its first call, but not on its second"),
     "accumulates": ("wrong", "counts[0] is"),
     "overruns": ("wrong", "past the end of counts"),
     "overruns_scratch": ("wrong", "past the end of its scratch"),

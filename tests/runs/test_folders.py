@@ -162,10 +162,10 @@ class Folders(ProgramTest):
             ) as process:
                 wait_until((self.folder / "hanging").exists)
                 children = ["pgrep", "-P", str(process.pid)]
-                worker = int(subprocess.check_output(children))
+                workers = subprocess.check_output(children, text=True).split()
                 process.send_signal(number)
             self.assertEqual(process.returncode, -9 if number == signal.SIGKILL else 128 + number)
-            wait_until(lambda worker=worker: not is_running(worker))
+            wait_until(lambda workers=workers: not any(map(is_running, workers)))
             self.assertIn("did not finish", self.gpuexp("report", output).stdout)
             statuses = [row["status"] for row in read_table(output / "results.csv")]
             self.assertEqual(statuses, ["ok", "pending", "pending", "pending"])

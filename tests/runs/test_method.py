@@ -103,7 +103,7 @@ class Method(ProgramTest):
     def test_later_rounds_warm_up_only_for_as_long_as_the_slow_start_was(self):
         spec = TALLY | {"sizes": 1000, "params": {"item_ns": 1e5, "slow_factor": 1.3}}
         run = self.measure(spec | {"cpu": {"variants": "slow_flat"}, "gpu": "none"})
-        self.assertEqual([row["warmup_calls"] for row in run.table("rounds")], ["16", "7", "7"])
+        self.assertEqual([row["warmup_calls"] for row in run.table("rounds")], ["15", "7", "7"])
 
     def test_counts_in_the_spec_are_kept_to(self):
         spec = TALLY | {"sizes": 10_000, "repetitions": 7, "warmup": 4}

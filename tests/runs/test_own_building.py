@@ -98,16 +98,17 @@ class Compiling(OwnTest):
         fast = variant(flags="-Ofast -ffast-math")
         self.assertEqual(said(self.measure(spec(fast, variant("tiny", "tiny.c")))), {"kept"})
 
-    def test_an_isolated_variant_shares_no_process(self):
+    def test_variants_share_a_process_only_if_they_ask_to(self):
         head = "#include <stdio.h>\n#include <unistd.h>\n"
         says = 'printf("said %s %d\\n", __func__, getpid()); fflush(stdout);'
-        self.write("three.c", head + "".join(on_host(name, says + LOOP) for name in "abc"))
-        variants = [variant("a", "three.c"), variant("b", "three.c")]
-        run = self.measure(spec(variant(), *variants, variant("c", "three.c", isolate=True)))
+        self.write("four.c", head + "".join(on_host(name, says + LOOP) for name in "abcd"))
+        sharing = [variant(name, "four.c", isolate=False) for name in "ab"]
+        apart = [variant("c", "four.c", isolate=True), variant("d", "four.c")]
+        run = self.measure(spec(variant(), *sharing, *apart))
         self.assert_all_ok(run)
         process_of = dict(line.split() for line in said(run))
         self.assertEqual(process_of["a"], process_of["b"])
-        self.assertNotEqual(process_of["a"], process_of["c"])
+        self.assertEqual(len({process_of[name] for name in "acd"}), 3)
 
 
 class Threads(OwnTest):

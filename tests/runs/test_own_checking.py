@@ -2,6 +2,7 @@
 
 from support.own import (
     LOOP,
+    MODES,
     ON_SCRIPTED_DEVICE,
     TWICE,
     N,
@@ -18,7 +19,6 @@ from support.own import (
 )
 from support.program import ONE_CALL, SOURCE
 
-MODES = ["resident", "pinned", "pageable", "first-call"]
 FAULTS = {
     "differs": (LOOP + "y[7] = y[9] = -1;", r"y\[7\] is -1\b.*\d.* 2 of 100 elements wrong"),
     "not_a_number": (LOOP + 'y[3] = __builtin_nanf("");', r"y\[3\] is -?nan"),
@@ -77,7 +77,7 @@ class Checking(OwnTest):
                     self.assertRegex(row["reason"], reason)
 
     def test_a_faulty_reference_gets_no_time(self):
-        for name in ("not_a_number", "idle", "changes_input", "overruns"):
+        for name in ("idle", "changes_input", "overruns"):
             for sides in (spec(variant(name)), spec(gpu=[gpu_variant(name)])):
                 with self.subTest(name, cpu=sides["cpu"]):
                     self.assertEqual(self.measure(sides, status=1).row()["status"], "wrong")

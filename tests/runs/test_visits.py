@@ -120,7 +120,7 @@ class Standby(ProgramTest):
         return len(children.split())
 
     def test_an_idle_process_keeps_the_driver_started(self):
-        self.assertEqual(self.workers_during("resident"), 2)
+        self.assertEqual(self.workers_during("resident"), 3)  # with the planner and the variant's
 
     def test_a_first_call_has_the_driver_to_itself(self):
         self.assertEqual(self.workers_during("first-call"), 1)

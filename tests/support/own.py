@@ -12,6 +12,8 @@ PARAMETERS = "long n, const float *x, float *y"
 LOOP = "for (long i = 0; i < n; i++) y[i] = 2 * x[i];"
 TWICE = f"void twice({PARAMETERS}) {{ {LOOP} }}\n"
 ON_SCRIPTED_DEVICE = {"flags": [f"-I{SOURCE}/tests"], "libs": [SCRIPTED["GPUEXP_DEVICE"]]}
+DEFAULT_METHOD = {"rounds": 2, "warmup": "auto", "repetitions": "auto"}
+MODES = ["resident", "pinned", "pageable", "first-call"]
 
 
 def needs(program):
@@ -62,6 +64,29 @@ def on_device(name, body):
         }}\n"""
 
 
+def priced(name, body):
+    """`name` and `name_gpu`, which take the seconds that `body` leaves in `cost`."""
+    return f"""#include <math.h>
+        #include <stdlib.h>
+        #include <string.h>
+        #include "scripted/scripted.h"
+        static double {name}_cost({PARAMETERS}) {{ double cost = 0; {body} return cost; }}
+        static void {name}_kernel(void *unused) {{}}
+        void {name}({PARAMETERS}) {{ scripted_spend({name}_cost(n, x, y)); }}
+        void {name}_gpu({PARAMETERS}) {{
+            scripted_wait();
+            double cost = {name}_cost(n, scripted_memory(x), scripted_memory(y));
+            scripted_launch(GIVEN_STREAM, cost, {name}_kernel, &cost, sizeof cost);
+        }}\n"""
+
+
+def priced_spec(*names, **keys):
+    """With each on both sides, unless `gpu` is given, and with the default method."""
+    cpu = [variant(name) | ON_SCRIPTED_DEVICE for name in names]
+    gpu = [gpu_variant(f"{name}_gpu", "own.c", name=name) for name in names]
+    return spec(*cpu, **{"gpu": gpu} | DEFAULT_METHOD | keys)
+
+
 def gpu_variant(function, source="device.c", **keys):
     return variant(function, source) | ON_SCRIPTED_DEVICE | keys
 
@@ -84,6 +109,9 @@ class OwnTest(ProgramTest):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return name
+
+    def write_each(self, form, bodies, before=""):
+        self.write("own.c", before + "".join(form(*item) for item in bodies.items()))
 
     def build_library(self, name, text, *options):
         command = ["cc", "-shared", "-fPIC", self.write(f"{name}.c", text), "-o", name, *options]

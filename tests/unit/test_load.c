@@ -1,6 +1,6 @@
-#include "measure/host_load.h"
 #include "record/round.h"
 #include "support/unit.h"
+#include "sweep/host_load.h"
 
 TEST(only_its_own_cpus_are_counted)
 {

@@ -81,7 +81,7 @@ static double noise_of(const gx_call *call, bool on_gpu)
     g_autoptr(GRand) random =
         g_rand_new_with_seed_array((guint32[]){trial, (guint32)call->point->size}, 2);
     return recorded_noise(2 * on_gpu + (trial >> on_gpu & 1), g_rand_int_range(random, 0, SIZES),
-                          (int)(trial * 7 + (guint32)process_number()) % ROUNDS);
+                          (int)(trial * 7 + (guint32)process_number(on_gpu)) % ROUNDS);
 }
 
 static const char *shape(gx_point *point)

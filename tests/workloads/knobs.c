@@ -63,7 +63,7 @@ static Job job_of(const gx_call *call, uint32_t *answer)
 static const char *reference(gx_call *call)
 {
     if (g_getenv("KNOBS_TELL"))
-        fprintf(stderr, "reference in process %d\n", process_number());
+        fprintf(stderr, "reference in process %d\n", process_number(false));
     write_answer((Job[]){job_of(call, call->buf[1])});
     return NULL;
 }
@@ -72,7 +72,7 @@ static double noise_of(const gx_call *call)
 {
     const gx_value *param = call->point->param;
     guint32 seeds[] = {(guint32)param[PARAM_TRIAL].i,
-                       (guint32)process_number(),
+                       (guint32)process_number(call->stream != NULL),
                        (guint32)call->point->size,
                        (guint32)param[PARAM_TILE].i,
                        call->block[0],

@@ -2,14 +2,15 @@
 #define TESTS_WORKLOADS_PROCESSES_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdio.h>
 
-// From 1, among all that have run in this folder.
-static inline int process_number(void)
+// From 1, among all that have run that side's variants in this folder.
+static inline int process_number(bool on_gpu)
 {
     static int number = -1;
     if (number < 0) {
-        FILE *counter = fopen("processes", "ae");
+        FILE *counter = fopen(on_gpu ? "gpu-processes" : "cpu-processes", "ae");
         g_assert(counter);
         fputc('.', counter);
         number = (int)ftell(counter);

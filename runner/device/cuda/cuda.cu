@@ -36,7 +36,9 @@ const char *describe(int ordinal, int driver_version, Gpu *gpu)
     static cudaDeviceProp properties;
     static char capability[32], driver[128], runtime[32];
     int runtime_version = 0;
+    int compute_mode = 0;
     TRY(cudaGetDeviceProperties(&properties, ordinal));
+    TRY(cudaDeviceGetAttribute(&compute_mode, cudaDevAttrComputeMode, ordinal));
     TRY(cudaRuntimeGetVersion(&runtime_version));
     TRY(cudaMemGetInfo(&gpu->free_bytes, &gpu->memory_bytes));
     snprintf(capability, sizeof capability, "%d.%d", properties.major, properties.minor);
@@ -48,6 +50,8 @@ const char *describe(int ordinal, int driver_version, Gpu *gpu)
     gpu->driver = driver;
     gpu->runtime = runtime;
     gpu->cache_bytes = session.cache_bytes = properties.l2CacheSize;
+    gpu->is_exclusive = compute_mode != cudaComputeModeDefault;
+    session.can_persist = properties.persistingL2CacheMaxSize > 0;
     gpu->multiprocessors = properties.multiProcessorCount;
     gpu->max_threads = properties.maxThreadsPerBlock;
     for (int axis = 0; axis < 3; axis++) {

@@ -19,6 +19,7 @@ struct Session {
     cudaStream_t stream;
     unsigned full_grid; // blocks of `full_block` threads that fill the GPU
     size_t cache_bytes;
+    bool can_persist; // a kernel may pin lines in that cache
 };
 extern Session session;
 constexpr unsigned full_block = 256;

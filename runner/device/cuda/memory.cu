@@ -64,6 +64,8 @@ const char *memory_evict_cache()
         TRY(cudaMalloc(&evictor, bytes));
         TRY(cudaMemsetAsync(evictor, 0, bytes, session.stream));
     }
+    if (session.can_persist) // lines that a variant has pinned would outlast the reading
+        TRY(cudaCtxResetPersistingL2Cache());
     memory_read(evictor, bytes / sizeof(uint4), session.full_grid);
     TRY(cudaGetLastError());
     return nullptr;

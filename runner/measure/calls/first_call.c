@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "measure/pages.h"
+#include "measure/ready.h"
 #include "measure/reference.h"
 #include "measure/timing.h"
 #include "measure/verify.h"
@@ -70,12 +71,12 @@ static bool time_on_gpu(Measurer *measurer, Trial *trial, void **memory, Steps *
                   trial->device->connect(measurer->backend->ordinal)) ||
         !end_step(&watch, &steps->handles_s, STATUS_SKIPPED, choose_launch(trial)) ||
         !end_step(&watch, &steps->allocation_s, STATUS_SKIPPED, allocate_each(trial, memory)) ||
+        !end_step(&watch, &steps->upload_s, STATUS_CRASHED,
+                  and_wait(trial, transfer_upload(&transfer))) ||
         !end_step(&watch, &steps->handles_s, STATUS_CRASHED, trial_call_setup(trial)))
         return false;
     heartbeat_send(trial->heartbeat, PHASE_CALL);
     bool called =
-        end_step(&watch, &steps->upload_s, STATUS_CRASHED,
-                 and_wait(trial, transfer_upload(&transfer))) &&
         end_step(&watch, &steps->call_s, STATUS_CRASHED,
                  and_wait(trial, trial->variant->run(&trial->call))) &&
         end_step(&watch, &steps->download_s, STATUS_CRASHED, transfer_download(&transfer));
@@ -101,8 +102,7 @@ bool first_call_on_gpu(Measurer *measurer, Trial *trial, Steps *steps)
         if (memory[i])
             trial->device->release(memory[i]);
     backend_open_gpu(measurer->backend);
-    return trial_succeeds(trial, measurer->backend->no_gpu_reason) &&
-           reference_provide(trial, &measurer->team) &&
+    return trial_succeeds(trial, measurer->backend->no_gpu_reason) && reference_provide(trial) &&
            verify_outputs(trial, MODE_CPU, CHECK_FIRST);
 }
 
@@ -124,7 +124,7 @@ static const char *map_scratch(Trial *trial)
 
 bool first_call_on_cpu(Measurer *measurer, Trial *trial, Steps *steps)
 {
-    if (!verify_poison(trial, MODE_CPU, CHECK_FIRST))
+    if (!verify_poison(trial, MODE_CPU, CHECK_FIRST) || !trial_restore_inputs(trial, MODE_CPU, 1))
         return false;
     team_release(&measurer->team);
     steps->load_s = measurer->module->binding.call.module ? 0 : measurer->host_load_s;
@@ -132,7 +132,7 @@ bool first_call_on_cpu(Measurer *measurer, Trial *trial, Steps *steps)
     if (!end_step(&watch, &steps->load_s, STATUS_CRASHED,
                   trial_find_variant(trial, measurer->module)))
         return false;
-    trial_use_team(trial, &measurer->team);
+    trial_use_team(trial);
     bool called = end_step(&watch, &steps->context_s, STATUS_OK, NULL) &&
                   end_step(&watch, &steps->handles_s, STATUS_SKIPPED, choose_launch(trial)) &&
                   end_step(&watch, &steps->allocation_s, STATUS_SKIPPED, map_scratch(trial)) &&
@@ -141,8 +141,7 @@ bool first_call_on_cpu(Measurer *measurer, Trial *trial, Steps *steps)
     if (!called || !verify_bounds(trial, MODE_CPU, CHECK_FIRST))
         return false;
     trial_end(trial);
-    return reference_provide(trial, &measurer->team) &&
-           verify_outputs(trial, MODE_CPU, CHECK_FIRST);
+    return reference_provide(trial) && verify_outputs(trial, MODE_CPU, CHECK_FIRST);
 }
 
 double first_call_total_s(const Steps *steps)

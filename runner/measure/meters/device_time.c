@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/statistics.h"
+#include "measure/ready.h"
 
 #define SAMPLING_S 1e-3
 #define PLACEMENT_MATTERS_BELOW_S 200e-6
@@ -51,6 +52,19 @@ static bool time_between_events(Trial *trial, BracketKind kind, bool gated, doub
     return true;
 }
 
+static bool mean_between_events(Trial *trial, bool gated, double *time_s)
+{
+    uint32_t count = trial->habits.uneven_samples;
+    *time_s = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        BracketReading reading;
+        if (!trial_bracket(trial, BRACKET_STREAM, gated, &reading))
+            return false;
+        *time_s += reading.elapsed_s / count;
+    }
+    return true;
+}
+
 // Events on the variant's stream and on the default stream both see its work, but read a little
 // more when the work is on the other one. Neither can read too little, so the lower is taken.
 // It is NaN if work escapes them.
@@ -60,6 +74,8 @@ bool meter_device_time(Trial *trial, double *device_time_s)
     double on_default_s = INFINITY;
     bool gated = !probe->synchronises;
     *device_time_s = probe->escapes ? NAN : probe->elapsed_s;
+    if (!probe->escapes && trial->habits.uneven_samples)
+        return mean_between_events(trial, gated, device_time_s);
     if (probe->escapes || probe->elapsed_s >= PROBE_IS_SAMPLE_FROM_S)
         return true;
     if (!time_between_events(trial, BRACKET_STREAM, gated, device_time_s) ||

@@ -1,6 +1,7 @@
 #include "measure/meters/steps.h"
 
 #include "base/statistics.h"
+#include "measure/ready.h"
 #include "measure/warmup.h"
 
 #define SAMPLING_S 0.5e-3

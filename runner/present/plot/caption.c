@@ -39,6 +39,8 @@ static const char *run_warnings(const Analysis *analysis)
     const char *signs = text_add_word(weakness.is_serial ? "serial" : NULL, " and ",
                                       weakness.far_under ? "far under the CPU's ceiling" : NULL);
     text = text_add_word(text, "; ", signs ? text_format("weak baseline: it is %s", signs) : NULL);
+    text = add_warning(text, weakness.with_extra_threads,
+                       "the baseline used more threads than it says");
     return add_warning(text, impossible,
                        cases_that(impossible, "",
                                   "beats the hardware, so work may be optimised away",

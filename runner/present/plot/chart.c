@@ -5,6 +5,7 @@
 #include "analyse/baseline.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "present/fastest.h"
 #include "present/labels.h"
 #include "present/plot/throughput.h"
 
@@ -163,20 +164,36 @@ static int compare_panels(const void *a, const void *b)
     return (*(Panel *const *)a)->is_first_call - (*(Panel *const *)b)->is_first_call;
 }
 
-// Keeps the first `room` traces that have something to show.
+static bool *traces_with_room(const GPtrArray *traces, size_t room, bool keeps_baselines)
+{
+    g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(LinePoint));
+    for (guint i = 0; i < traces->len; i++) {
+        const Trace *trace = traces->pdata[i];
+        guint dots = has_dot(trace, keeps_baselines) ? trace->dots->len : 0;
+        g_array_sort(trace->dots, compare_dots);
+        for (guint j = 0; j < dots; j++) {
+            const Dot *dot = trace_dot(trace, j);
+            if (dot->result)
+                g_array_append_vals(points, &(LinePoint){i, dot->x, &dot->result->item, dot->point},
+                                    1);
+        }
+    }
+    return fastest_lines(points, traces->len, room);
+}
+
+// Keeps the fastest `room` traces that have something to show.
 static void trim_panel(Chart *chart, Panel *panel, size_t room, bool keeps_baselines)
 {
     g_autoptr(GPtrArray) all = panel->traces;
+    g_autofree bool *has_room = traces_with_room(all, room, keeps_baselines);
     panel->traces = g_ptr_array_new_with_free_func((GDestroyNotify)trace_free);
     for (guint i = 0; i < all->len; i++) {
         Trace *trace = all->pdata[i];
-        bool shows = has_dot(trace, keeps_baselines);
-        if (shows && panel->traces->len < room) {
-            g_array_sort(trace->dots, compare_dots);
+        if (has_room[i]) {
             g_ptr_array_add(panel->traces, g_memdup2(trace, sizeof *trace));
             g_array_ref(trace->dots);
         } else {
-            chart->left_out += shows;
+            chart->left_out += has_dot(trace, keeps_baselines);
         }
     }
 }

@@ -1,6 +1,9 @@
 #include "present/plot/launch_map.h"
 
+#include <math.h>
+
 #include "analyse/ranking.h"
+#include "base/statistics.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "present/labels.h"
@@ -209,7 +212,24 @@ static uint64_t size_at(const GPtrArray *sweep, guint index)
     return ((const Result *)sweep->pdata[index])->item.point.size;
 }
 
-// With too many sizes for the room, the largest are kept: a setting matters least at the smallest.
+// Of its last and so its largest size.
+static double best_time_s(const GPtrArray *sweep)
+{
+    double best_s = INFINITY;
+    for (guint i = 0; i < sweep->len; i++)
+        if (size_at(sweep, i) == size_at(sweep, sweep->len - 1))
+            best_s = fmin(best_s, ((const Result *)sweep->pdata[i])->time_s.value);
+    return best_s;
+}
+
+static int compare_best_times(const void *a, const void *b)
+{
+    return compare_doubles(&(double){best_time_s(*(GPtrArray *const *)a)},
+                           &(double){best_time_s(*(GPtrArray *const *)b)});
+}
+
+// With too many variants for the room, the fastest are kept. With too many sizes, the largest are
+// kept: a setting matters least at the smallest.
 GPtrArray *launch_maps(const Subject *subject, guint room, size_t *left_out)
 {
     GPtrArray *maps = g_ptr_array_new_with_free_func((GDestroyNotify)map_free);
@@ -217,6 +237,8 @@ GPtrArray *launch_maps(const Subject *subject, guint room, size_t *left_out)
     const Run *run = subject_run(subject);
     bool has_one_size_for_each = run->swept_names[0] && run_has_one_size(run);
     g_autoptr(GPtrArray) sweeps = sweeps_of(subject, has_one_size_for_each, bests);
+    if (sweeps->len > room)
+        g_ptr_array_sort(sweeps, compare_best_times);
     for (guint i = 0; i < sweeps->len; i++) {
         GPtrArray *sweep = sweeps->pdata[i];
         LaunchMap axes = axes_of(run, sweep, has_one_size_for_each);

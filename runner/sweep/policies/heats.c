@@ -30,7 +30,7 @@ static void sort_by_score(const Run *run, GArray *entrants, uint32_t heats)
     g_autofree double *scores = g_new(double, count *heats);
     for (uint32_t heat = 0; heat < heats; heat++) {
         for (guint i = 0; i < count; i++)
-            logs[i] = log(run_round(run, entrant_at(entrants, i)->index, heat)->median_s);
+            logs[i] = log(round_time_s(run_round(run, entrant_at(entrants, i)->index, heat)));
         double usual = median_of(logs, count);
         for (size_t i = 0; i < count; i++)
             scores[i * heats + heat] = logs[i] - usual;

@@ -1,6 +1,6 @@
-// Whether other work, or a hypervisor, has been taking this process's CPUs.
-#ifndef MEASURE_HOST_LOAD_H
-#define MEASURE_HOST_LOAD_H
+// Whether other work, or a hypervisor, has been taking this run's CPUs.
+#ifndef SWEEP_HOST_LOAD_H
+#define SWEEP_HOST_LOAD_H
 
 #include <glib.h>
 #include <stdint.h>
@@ -8,14 +8,14 @@
 #include "record/flags.h"
 
 typedef struct {
-    double at_s, own_s;      // the time, and this process's CPU time
+    double at_s, own_s;      // the time, and the run's CPU time
     double busy_s, stolen_s; // summed over the CPUs that it may use
 } LoadReading;
 
 // `stat` is the text of /proc/stat, and `cpus` a GArray of int.
 LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double own_s);
 
-// The flags for the time between two readings. `cores` of the `cpus` are this process's to use.
+// The flags for the time between two readings. `cores` of the `cpus` are the run's to use.
 Flags load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores);
 
 // The kernel counts in hundredths of a second, so a case is judged with the half second before it.
@@ -23,7 +23,7 @@ typedef struct {
     LoadReading older, newer;
 } LoadWatch;
 
-void load_watch_begin(LoadWatch *watch, const GArray *cpus);
-Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores);
+void load_watch_begin(LoadWatch *watch, const GArray *cpus, double own_s);
+Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores, double own_s);
 
 #endif

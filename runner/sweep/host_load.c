@@ -1,7 +1,6 @@
-#include "measure/host_load.h"
+#include "sweep/host_load.h"
 
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -53,24 +52,21 @@ Flags load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores)
     return flags;
 }
 
-static LoadReading read_now(const GArray *cpus)
+static LoadReading read_now(const GArray *cpus, double own_s)
 {
     g_autofree char *stat = NULL;
-    struct timespec own = {0};
     g_file_get_contents("/proc/stat", &stat, NULL, NULL);
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &own);
-    return load_read(stat ? stat : "", cpus, clock_now_s(),
-                     (double)own.tv_sec + 1e-9 * (double)own.tv_nsec);
+    return load_read(stat ? stat : "", cpus, clock_now_s(), own_s);
 }
 
-void load_watch_begin(LoadWatch *watch, const GArray *cpus)
+void load_watch_begin(LoadWatch *watch, const GArray *cpus, double own_s)
 {
-    watch->older = watch->newer = read_now(cpus);
+    watch->older = watch->newer = read_now(cpus, own_s);
 }
 
-Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores)
+Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores, double own_s)
 {
-    LoadReading now = read_now(cpus);
+    LoadReading now = read_now(cpus, own_s);
     if (now.at_s - watch->newer.at_s >= WINDOW_S)
         *watch = (LoadWatch){watch->newer, now};
     return load_flags(watch->older, now, cpus->len, cores);

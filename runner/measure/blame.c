@@ -1,0 +1,86 @@
+#include "measure/blame.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "measure/scale.h"
+#include "record/binding.h"
+
+#define LONG_SUM_TERMS 256
+
+static const char *element_text(const void *elements, uint32_t type, uint64_t index)
+{
+    if (type_is_float(type))
+        return text_format("%.*g", type == GX_F32 ? 9 : 17,
+                           float_at((Floats){elements, type}, index));
+    size_t bytes = gx_type_bytes(type);
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)elements + index * bytes, bytes);
+    uint64_t sign = UINT64_C(1) << (8 * bytes - 1);
+    return type_is_signed(type) ? text_format("%" PRId64, (int64_t)((bits ^ sign) - sign))
+                                : text_format("%" PRIu64, bits);
+}
+
+static bool holds_poison(const Outputs *outputs, const void *elements, uint64_t index, int poison)
+{
+    size_t bytes = gx_type_bytes(outputs->buffer->type);
+    uint64_t bits = 0;
+    memset(&bits, poison, sizeof bits);
+    return outputs->buffer->role == GX_OUT &&
+           memcmp((const char *)elements + index * bytes, &bits, bytes) == 0;
+}
+
+// A narrow element can have the poison's value by chance, but hardly every wrong one.
+static bool reference_left_unwritten(const Outputs *outputs, const Difference *difference)
+{
+    size_t bytes = gx_type_bytes(outputs->buffer->type);
+    for (uint64_t i = difference->first; bytes < sizeof(float) && i < outputs->count; i++)
+        if (!holds_poison(outputs, outputs->want, i, REFERENCE_POISON) &&
+            memcmp((const char *)outputs->got + i * bytes, (const char *)outputs->want + i * bytes,
+                   bytes) != 0)
+            return false;
+    return holds_poison(outputs, outputs->want, difference->first, REFERENCE_POISON);
+}
+
+// Each addition of a serial sum can be off by half a unit in its last place. In running sums,
+// the terms are the elements before.
+static bool may_be_rounding(const Outputs *outputs, const Difference *difference, double terms)
+{
+    double first = (double)difference->first;
+    if (terms < LONG_SUM_TERMS && first >= LONG_SUM_TERMS &&
+        2 * difference->wrong > outputs->count - difference->first)
+        terms = (double)outputs->count;
+    return outputs->buffer->type == GX_F32 && terms >= LONG_SUM_TERMS &&
+           difference->worst <=
+               fmin(terms * FLT_EPSILON / 2, terms > 1 / FLT_EPSILON ? INFINITY : 0.1);
+}
+
+const char *blame_difference(const Outputs *outputs, const Difference *difference,
+                             const char *reference, double terms)
+{
+    uint32_t type = outputs->buffer->type;
+    uint64_t first = difference->first;
+    const char *element = text_format("%s[%" PRIu64 "]", outputs->buffer->name, first);
+    const char *count =
+        text_format("%" PRIu64 " of %" PRIu64 " elements wrong", difference->wrong, outputs->count);
+    if (reference_left_unwritten(outputs, difference))
+        return text_format(
+            "the reference%s%s%s did not write %s, so nothing can be checked against it; make it "
+            "write "
+            "every element, shorten the count, or give the array role: inout and fill: 0",
+            reference ? ", " : "", reference ? reference : "", reference ? "," : "", element);
+    bool is_unwritten = holds_poison(outputs, outputs->got, first, FIRST_POISON) ||
+                        holds_poison(outputs, outputs->got, first, LAST_POISON);
+    const char *reason = text_format(
+        "%s is %s%s, not %s; %s", element, element_text(outputs->got, type, first),
+        is_unwritten ? " as before the call" : "", element_text(outputs->want, type, first), count);
+    if (!reference || !may_be_rounding(outputs, difference, terms))
+        return reason;
+    return text_format(
+        "%s. The reference, %s, may be the inexact one, as a long serial f32 sum is; make it "
+        "sum in double, put the more exact variant first, or set a tolerance",
+        reason, reference);
+}

@@ -1,0 +1,129 @@
+#include "measure/guards/census.h"
+
+#include <math.h>
+#include <omp.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "measure/thread_clock.h"
+#include "measure/timing.h"
+#include "measure/warmup.h"
+
+#define WINDOW_S 1e-3
+#define SHARE_OF_BUSIEST 0.2 // a thread that has less has not worked
+#define SHARE_OF_WINDOW 0.1
+#define SPARE_CORES 0.7 // for a caller that starts its workers and waits
+
+// The process's clock lags for a thread that is running, until that thread's own is read.
+CensusStart census_begin(void)
+{
+    CensusStart start = {thread_clock_read_all()};
+    start.process_s = clock_read_s(CLOCK_PROCESS_CPUTIME_ID);
+    start.at_s = clock_read_s(CLOCK_MONOTONIC);
+    return start;
+}
+
+static void subtract(GArray *threads, const GArray *before)
+{
+    for (guint i = 0; i < threads->len; i++)
+        for (guint j = 0; j < before->len; j++)
+            if (g_array_index(threads, ThreadTime, i).id == g_array_index(before, ThreadTime, j).id)
+                g_array_index(threads, ThreadTime, i).cpu_s -=
+                    g_array_index(before, ThreadTime, j).cpu_s;
+}
+
+// OpenMP takes up its idle threads again, in their order.
+static bool are_of_openmp(GHashTable *ids)
+{
+    guint found = 0;
+#pragma omp parallel num_threads(MAX(g_hash_table_size(ids), 1)) reduction(+ : found)
+    found += g_hash_table_contains(ids, GINT_TO_POINTER(gettid()));
+    return found == g_hash_table_size(ids);
+}
+
+typedef struct {
+    uint32_t ran, worked;
+    bool are_foreign; // to OpenMP
+} Count;
+
+// What the process has beyond its threads is the time of those that have come and gone.
+static Count count_threads(const GArray *threads, double process_s, double window_s)
+{
+    g_autoptr(GHashTable) workers = g_hash_table_new(NULL, NULL);
+    double busiest_s = 0;
+    double ended_s = process_s;
+    Count count = {0};
+    for (guint i = 0; i < threads->len; i++) {
+        busiest_s = fmax(busiest_s, g_array_index(threads, ThreadTime, i).cpu_s);
+        ended_s -= g_array_index(threads, ThreadTime, i).cpu_s;
+    }
+    for (guint i = 0; i < threads->len; i++) {
+        ThreadTime thread = g_array_index(threads, ThreadTime, i);
+        count.ran += thread.cpu_s > 0;
+        if (thread.cpu_s >= fmax(SHARE_OF_BUSIEST * busiest_s, SHARE_OF_WINDOW * window_s) ||
+            thread.id == getpid())
+            g_hash_table_add(workers, GINT_TO_POINTER(thread.id));
+    }
+    bool some_ended = ended_s >= SHARE_OF_WINDOW * window_s;
+    count.worked = g_hash_table_size(workers) +
+                   (some_ended ? (uint32_t)fmax(round(ended_s / window_s), 1) : 0);
+    // With a starved thread left out, OpenMP's order would not show who is whose.
+    count.are_foreign = some_ended || (count.ran == count.worked && !are_of_openmp(workers));
+    return count;
+}
+
+static ThreadUse judge(const Trial *trial, Count count, double cores_used)
+{
+    uint32_t threads = trial->task->item.threads;
+    bool caller_may_wait =
+        trial->variant->flags & GX_OWN_THREADS || (count.are_foreign && threads > 1);
+    if (count.worked > threads + caller_may_wait ||
+        (count.worked > threads && cores_used > threads + SPARE_CORES))
+        return THREADS_EXTRA;
+    return count.are_foreign || (count.ran > 1 && count.ran < threads) ? THREADS_OWN : THREADS_TEAM;
+}
+
+Census census_end(CensusStart *start, const Trial *trial)
+{
+    g_autoptr(GArray) before = g_steal_pointer(&start->threads);
+    double at_least_s = clock_read_s(CLOCK_PROCESS_CPUTIME_ID) - start->process_s;
+    g_autoptr(GArray) threads = thread_clock_read_all();
+    double process_s = clock_read_s(CLOCK_PROCESS_CPUTIME_ID) - start->process_s;
+    double window_s = clock_read_s(CLOCK_MONOTONIC) - start->at_s;
+    if (!thread_clock_is_fine())
+        return (Census){NAN, THREADS_TEAM};
+    subtract(threads, before);
+    double cores_used = process_s / window_s;
+    return (Census){cores_used,
+                    trial->task->is_foreign
+                        ? judge(trial, count_threads(threads, at_least_s, window_s), cores_used)
+                        : THREADS_TEAM};
+}
+
+static bool call_for_a_while(Trial *trial, double call_s)
+{
+    uint32_t calls = calls_per_sample(call_s, trial_most_calls(trial));
+    double end_s = clock_now_s() + WINDOW_S;
+    do {
+        if (!trial_time(trial, MODE_CPU, calls, &(double){0}))
+            return false;
+    } while (clock_now_s() < end_s && !trial->has_own_clock);
+    return true;
+}
+
+// Threads that were started under a bound caller have its one core. The first calls start others.
+bool census_take(Trial *trial, double call_s, Census *census)
+{
+    ThreadUse known = trial->habits.thread_use;
+    trial->habits.thread_use = THREADS_OWN;
+    team_release(trial->team);
+    team_free_all_threads(trial->team);
+    bool called = call_s >= CENSUS_LONG_CALL_S || call_for_a_while(trial, call_s);
+    CensusStart start = census_begin();
+    called = called && call_for_a_while(trial, call_s);
+    *census = census_end(&start, trial);
+    trial->habits.thread_use = known;
+    team_release(trial->team);
+    trial_use_team(trial);
+    return called;
+}

@@ -1,0 +1,102 @@
+#include "measure/guards/emptiness.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "measure/scale.h"
+#include "measure/transfer.h"
+
+static bool is_zero(double value)
+{
+    return value == 0;
+}
+
+static bool is_infinite(double value)
+{
+    return isinf(value);
+}
+
+static bool is_not_finite(double value)
+{
+    return !isfinite(value);
+}
+
+static bool is_not_negative(double value)
+{
+    return !(value < 0);
+}
+
+static bool all_floats(Floats floats, bool (*test)(double))
+{
+    for (uint64_t i = 0; i < floats.count; i++)
+        if (!test(float_at(floats, i)))
+            return false;
+    return true;
+}
+
+static const char *sameness_of(Floats values)
+{
+    const char *bytes = values.elements;
+    if (!type_is_float(values.type))
+        return *bytes == 0 &&
+                       memcmp(bytes, bytes + 1, values.count * gx_type_bytes(values.type) - 1) == 0
+                   ? "is all zero"
+                   : NULL;
+    if (all_floats(values, is_zero))
+        return "is all zero";
+    if (all_floats(values, is_infinite))
+        return "is all Inf";
+    return all_floats(values, is_not_finite) ? "is all NaN or Inf" : NULL;
+}
+
+static const char *copy_of(const Bench *bench, uint32_t set, const Buffer *output, Floats values)
+{
+    void *inputs[MAX_BUFFERS];
+    bench_point_at_source(bench, set, inputs);
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *input = &bench->shape.buffers[i];
+        if (!inputs[i] || input->declared.type != values.type ||
+            input->declared.count != values.count ||
+            memcmp(inputs[i], values.elements, input->bytes) != 0)
+            continue;
+        bool is_one_sided = type_is_float(values.type) && all_floats(values, is_not_negative);
+        return text_format("%s%s%s",
+                           input == output ? "is as it was before the call" : "equals the input ",
+                           input == output ? "" : input->declared.name,
+                           is_one_sided ? ", none of which is negative" : "");
+    }
+    return NULL;
+}
+
+static const char *emptiness_in(const Bench *bench, uint32_t set, uint32_t index)
+{
+    const Buffer *buffer = &bench->shape.buffers[index];
+    void *const *wanted = bench->wanted[set].pointers;
+    Floats values = {wanted[index], buffer->declared.type,
+                     MIN(buffer_length(buffer, wanted), buffer->declared.count)};
+    const char *sameness = values.count > 0 ? sameness_of(values) : NULL;
+    return sameness || values.count == 0 ? sameness : copy_of(bench, set, buffer, values);
+}
+
+// A lone element beside other outputs is a count or a status, which may well be zero.
+const char *emptiness_of(const Bench *bench)
+{
+    const Shape *shape = &bench->shape;
+    const char *found = NULL;
+    uint32_t outputs = 0;
+    if (!module_has_reference(bench->module) || bench->module->workload.check)
+        return NULL;
+    for (uint32_t i = 0; i < shape->count; i++)
+        outputs += buffer_is_output(&shape->buffers[i]);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const Buffer *buffer = &shape->buffers[i];
+        if (!buffer_is_output(buffer) || (buffer->declared.count == 1 && outputs > 1))
+            continue;
+        const char *emptiness = emptiness_in(bench, 0, i);
+        if (emptiness && (shape->sets == 1 || emptiness_in(bench, 1, i)))
+            found = text_add_word(found, " and ",
+                                  text_format("%s %s", buffer->declared.name, emptiness));
+    }
+    return found;
+}

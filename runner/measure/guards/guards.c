@@ -1,0 +1,90 @@
+#include "measure/guards/guards.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "measure/guards/emptiness.h"
+#include "measure/guards/memory.h"
+#include "measure/guards/watch.h"
+#include "measure/timing.h"
+
+#define SPOT_CHECKED_BELOW_S 5.5e-3
+#define SPOT_CHECKS_LIMIT_S 2.0
+
+// With a visit's usual checks, a fault in one call of eight passes them all once in 50 times.
+enum { SPOT_CHECKS = 26 };
+
+// A lone thread has no idle team to mislead the count, so its long first call will do.
+static bool guard_threads(Trial *trial, const Sampled *sampled, Round *round)
+{
+    Census census = sampled->of_first_call;
+    bool will_do = sampled->median_s >= CENSUS_LONG_CALL_S && census.thread_use == THREADS_TEAM &&
+                   (trial->task->item.threads == 1 || !trial->task->is_foreign);
+    if (!will_do && !census_take(trial, sampled->median_s, &census))
+        return false;
+    round->cores_used = nearbyint(100 * census.cores_used) / 100;
+    trial->habits.thread_use = MAX(trial->habits.thread_use, census.thread_use);
+    return true;
+}
+
+static bool guard_pace(Trial *trial, const Sampled *sampled, G_GNUC_UNUSED Round *round)
+{
+    return watch_pace(trial, sampled->median_s, sampled->began_s);
+}
+
+// In a row, so that they also meet a fault that comes at every so many calls.
+static bool guard_checks(Trial *trial, const Sampled *sampled, G_GNUC_UNUSED Round *round)
+{
+    Mode mode = trial->task->item.mode;
+    double end_s = trial->device->now_s() + SPOT_CHECKS_LIMIT_S;
+    for (int made = 0; made < SPOT_CHECKS && sampled->median_s < SPOT_CHECKED_BELOW_S &&
+                       trial->device->now_s() < end_s;
+         made++) {
+        Check check = g_random_boolean() ? CHECK_FIRST : CHECK_LAST;
+        if (trial_time_for_check(trial, mode, check, &(double){0}) &&
+            verify_result(trial, mode, check))
+            continue;
+        if (trial->status == STATUS_WRONG)
+            trial->reason = text_format("right on some calls, but not on all: %s", trial->reason);
+        return false;
+    }
+    trial->habits.is_examined = true;
+    return verify_bounds(trial, mode, CHECK_FIRST);
+}
+
+static bool guard_inputs(Trial *trial, const Sampled *sampled, Round *round)
+{
+    round->empty_check = emptiness_of(trial->bench);
+    return memory_test(trial, sampled->has_repeated_call ? sampled->median_s : NAN);
+}
+
+// A slow start must be watched while it lasts.
+static const struct {
+    Guard guard;
+    bool (*run)(Trial *, const Sampled *, Round *);
+} guards[] = {{GUARD_THREADS, guard_threads},
+              {GUARD_PACE, guard_pace},
+              {GUARD_INPUTS, guard_inputs},
+              {GUARD_CHECKS, guard_checks}};
+
+static bool are_measured_alike(const Habits *before, const Habits *after)
+{
+    return (before->thread_use == THREADS_TEAM) == (after->thread_use == THREADS_TEAM) &&
+           before->remembers == after->remembers &&
+           before->uneven_samples == after->uneven_samples &&
+           before->slow_start == after->slow_start && before->slow_start_us == after->slow_start_us;
+}
+
+bool guards_run(Trial *trial, uint32_t *due, const Sampled *sampled, Round *round)
+{
+    Habits before = trial->habits;
+    for (size_t i = 0; i < G_N_ELEMENTS(guards) && !trial->must_be_redone; i++) {
+        if (!(*due & guards[i].guard))
+            continue;
+        *due &= ~guards[i].guard;
+        if (!guards[i].run(trial, sampled, round))
+            return false;
+        trial->must_be_redone = !are_measured_alike(&before, &trial->habits);
+    }
+    return true;
+}

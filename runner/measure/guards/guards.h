@@ -1,0 +1,20 @@
+// The guards that follow a case's first samples, against numbers that are false although each call
+// looked right. The task says which are due.
+#ifndef MEASURE_GUARDS_GUARDS_H
+#define MEASURE_GUARDS_GUARDS_H
+
+#include "measure/guards/census.h"
+
+// What the visit has shown so far.
+typedef struct {
+    double began_s; // its first call
+    double median_s;
+    bool has_repeated_call; // among its samples
+    Census of_first_call;
+} Sampled;
+
+// Runs the guards in `*due`, and takes them out of it. It stops after one that has changed the
+// trial's habits, since the case must then be measured again.
+bool guards_run(Trial *trial, uint32_t *due, const Sampled *sampled, Round *round);
+
+#endif

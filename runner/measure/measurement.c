@@ -1,0 +1,46 @@
+#include "measure/measurement.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "measure/timing.h"
+
+void measurement_book(Measurement *m, double *phase_s)
+{
+    double now_s = m->trial.device->now_s();
+    *phase_s = fmax(*phase_s, 0) + now_s - m->step_began_s;
+    m->step_began_s = now_s;
+}
+
+static bool time_first_call(Measurement *m, Mode mode, double *call_s)
+{
+    Trial *trial = &m->trial;
+    m->sampled.began_s = trial->device->now_s();
+    if (!(m->guards_due & GUARD_THREADS))
+        return trial_time_once_ready(trial, mode, 1, call_s);
+    CensusStart start = census_begin();
+    bool timed = trial_time_once_ready(trial, mode, 1, call_s);
+    m->sampled.of_first_call = census_end(&start, trial);
+    return timed;
+}
+
+bool measurement_checked_call(Measurement *m, Mode mode, Check check, double *call_s)
+{
+    Trial *trial = &m->trial;
+    if (!trial_get_ready_for_check(trial, mode, check) ||
+        !(check == CHECK_FIRST ? time_first_call(m, mode, call_s)
+                               : trial_time_once_ready(trial, mode, 1, call_s)))
+        return false;
+    double began_s = trial->device->now_s();
+    bool right = verify_bounds(trial, mode, check);
+    if (right && !(right = verify_result(trial, mode, check)) && trial->status == STATUS_WRONG &&
+        (check == CHECK_LAST || !isnan(m->setup_probe_s)))
+        trial->reason = text_format("right on its first call, but not on its %s: %s",
+                                    check == CHECK_LAST ? "last" : "second", trial->reason);
+    if (check == CHECK_FIRST) {
+        m->check_s = trial->device->now_s() - began_s;
+        trial_use_team(trial);
+    }
+    measurement_book(m, &m->round.verify_s);
+    return right;
+}

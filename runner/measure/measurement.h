@@ -1,0 +1,30 @@
+// A visit in progress.
+#ifndef MEASURE_MEASUREMENT_H
+#define MEASURE_MEASUREMENT_H
+
+#include "measure/guards/guards.h"
+#include "measure/measurer.h"
+#include "measure/verify.h"
+#include "measure/warmup.h"
+
+typedef struct {
+    Measurer *measurer;
+    Trial trial;
+    Warmup warmup;
+    GArray *samples_s;
+    Round round;
+    double step_began_s;
+    double check_s; // of the first call, without the call
+    double setup_probe_s; // of the call that came before that one; or NaN
+    Sampled sampled;
+    uint32_t guards_due;
+    bool has_float_mode; // the variant's own
+    bool is_redone, is_too_long;
+} Measurement;
+
+// Books the time since the last step ended to one of the round's phases.
+void measurement_book(Measurement *m, double *phase_s);
+
+bool measurement_checked_call(Measurement *m, Mode mode, Check check, double *call_s);
+
+#endif

@@ -1,0 +1,14 @@
+// The libraries that keep a pool of threads of their own: OpenBLAS, MKL and BLIS.
+#ifndef MEASURE_POOLS_H
+#define MEASURE_POOLS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// For those that are loaded from now on, however they are linked.
+void pools_size_by_environment(uint32_t threads);
+
+// For those that a loaded module links. Gives whether one has threads that are not OpenMP's.
+bool pools_size(const char *module_path, uint32_t threads);
+
+#endif

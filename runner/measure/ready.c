@@ -1,0 +1,70 @@
+#include "measure/ready.h"
+
+#include "measure/inputs.h"
+#include "measure/predictor.h"
+#include "measure/verify.h"
+
+static bool evict_data(Trial *trial, Mode mode)
+{
+    const Bench *bench = trial->bench;
+    void **pointers = bench_pointers(bench, mode_table[mode].home, trial->next_set);
+    for (uint32_t i = 0; !mode_is_resident(mode) && i < bench->shape.count; i++)
+        team_evict(pointers[i], bench->shape.buffers[i].bytes);
+    if (mode_suits(mode, GX_GPU))
+        return trial_succeeds(trial, trial->device->evict_cache());
+    team_evict(trial->call.scratch, trial->call.scratch_bytes);
+    return true;
+}
+
+bool trial_get_ready_as_is(Trial *trial, Mode mode, uint32_t calls)
+{
+    heartbeat_send(trial->heartbeat, PHASE_DATA);
+    bool ready = trial_restore_inputs(trial, mode, calls) &&
+                 (trial->task->method.cache == CACHE_WARM || evict_data(trial, mode)) &&
+                 (!mode_suits(mode, GX_GPU) || trial_succeeds(trial, trial->device->synchronise()));
+    heartbeat_send(trial->heartbeat, trial->call_phase);
+    return ready;
+}
+
+bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls)
+{
+    return (!trial->habits.remembers || ready_forget(trial, mode)) &&
+           trial_get_ready_as_is(trial, mode, calls);
+}
+
+static bool may_learn_branches(const Trial *trial)
+{
+    return !trial_is_on_gpu(trial) && predictor_may_learn(&trial->bench->shape);
+}
+
+bool ready_forget(Trial *trial, Mode mode)
+{
+    bool ready =
+        (trial->habits.has_fixed_inputs || inputs_change(trial, inputs_new_generation(trial))) &&
+        verify_poison(trial, mode, CHECK_FIRST);
+    if (ready && may_learn_branches(trial))
+        predictor_scramble();
+    return ready;
+}
+
+bool ready_pretend_to_forget(Trial *trial, Mode mode)
+{
+    const Bench *bench = trial->bench;
+    if (!trial->habits.has_fixed_inputs && !inputs_change(trial, bench->generation))
+        return false;
+    trial->next_set = 0;
+    for (uint32_t i = 0; !mode_is_resident(mode) && i < bench->shape.count; i++)
+        if (trial_poisons(trial, &bench->shape.buffers[i]))
+            team_rewrite(bench_pointers(bench, PLACE_HOST, 0)[i], bench->shape.buffers[i].bytes);
+    if (may_learn_branches(trial))
+        predictor_leave_alone();
+    return true;
+}
+
+bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading)
+{
+    return trial_get_ready(trial, MODE_RESIDENT, 1) &&
+           trial_succeeds(trial, trial->device->bracket_open(kind, gated)) &&
+           trial_succeeds(trial, trial_run_next(trial, PLACE_DEVICE)) &&
+           trial_succeeds(trial, trial->device->bracket_close(reading));
+}

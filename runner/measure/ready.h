@@ -1,0 +1,20 @@
+// All that comes before the clock starts.
+#ifndef MEASURE_READY_H
+#define MEASURE_READY_H
+
+#include "measure/trial.h"
+
+// For a variant that remembers, this begins with ready_forget.
+bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls);
+bool trial_get_ready_as_is(Trial *trial, Mode mode, uint32_t calls);
+
+// Leaves the next call nothing of the earlier ones to profit from: it gets inputs that it has never
+// met, garbage in its outputs, and a branch predictor that knows nothing.
+bool ready_forget(Trial *trial, Mode mode);
+// Moves the same data through the same caches, and changes none of it.
+bool ready_pretend_to_forget(Trial *trial, Mode mode);
+
+// One call on resident data, between events.
+bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading);
+
+#endif

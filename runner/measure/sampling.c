@@ -1,0 +1,160 @@
+#include "measure/sampling.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+#include "base/text.h"
+#include "measure/guards/pace.h"
+#include "measure/timing.h"
+
+enum { MAX_RETAKES = 2 };
+
+bool sampling_warm_up(Measurement *m)
+{
+    Trial *trial = &m->trial;
+    uint32_t most_calls = m->warmup.kind == WARMUP_CALLS ? 1 : trial_most_calls(trial);
+    while (m->samples_s->len == 0 && !warmup_is_over(&m->warmup)) {
+        uint32_t calls = m->warmup.laps ? calls_per_sample(m->warmup.call_s, most_calls) : 1;
+        double began_s = trial->device->now_s();
+        double call_s = 0;
+        if (!trial_time(trial, trial->task->item.mode, calls, &call_s))
+            return false;
+        warmup_add(&m->warmup, call_s, trial->device->now_s() - began_s);
+        m->round.warmup_calls += calls;
+    }
+    measurement_book(m, &m->round.warmup_s);
+    return true;
+}
+
+// The count is fixed before sampling: stopping once the times look steady would bias them.
+static uint32_t plan_samples(Measurement *m, double call_s, double lap_s)
+{
+    const Task *task = m->trial.task;
+    Round *round = &m->round;
+    if (task_is_revisit(task)) {
+        round->calls = task->revisit.calls;
+        return task->revisit.samples;
+    }
+    round->calls = calls_per_sample(call_s, trial_most_calls(&m->trial));
+    if (task->method.repetitions)
+        return task->method.repetitions;
+    lap_s = fmax(lap_s, round->calls * call_s);
+    if (task->effort == EFFORT_BRIEF)
+        return sample_count_for(lap_s, VISITS);
+    // Short visits can read a few microseconds higher, so a case whose check was spared by a digest
+    // must not get more of them than the rival that paid for it.
+    double check_s = mode_is_resident(task->item.mode)
+                         ? fmax(m->check_s, m->trial.bench->comparing_s)
+                         : m->check_s;
+    if (task->method.warmup == WARMUP_AUTO && habits_allow_revisits(&m->trial.habits))
+        round->visits = visit_count_for(&task->item, lap_s, round->setup_s + check_s);
+    return sample_count_for(lap_s, round->visits);
+}
+
+// The variant cannot know which sample is the last. Only its final call's outputs can be seen, so
+// the sets start where that one will get a set that has a reference.
+static bool take_and_check(Measurement *m, double *sample_s)
+{
+    Trial *trial = &m->trial;
+    Mode mode = trial->task->item.mode;
+    uint32_t sets = trial_sets(trial);
+    trial->next_set = (verify_set(trial, CHECK_FIRST) + sets - (m->round.calls - 1) % sets) % sets;
+    if (!trial_time(trial, mode, m->round.calls, sample_s))
+        return false;
+    measurement_book(m, &m->round.sampling_s);
+    bool right = verify_result(trial, mode, CHECK_FIRST);
+    if (!right && trial->status == STATUS_WRONG)
+        trial->reason =
+            text_format("right on its first call, but not on a timed one: %s", trial->reason);
+    measurement_book(m, &m->round.verify_s);
+    return right;
+}
+
+// A long CPU call's last sample is also its last check, which saves a call.
+static bool take_samples(Measurement *m, double call_s, double lap_s, bool *ended_checked)
+{
+    Trial *trial = &m->trial;
+    const Task *task = trial->task;
+    uint32_t wanted = plan_samples(m, call_s, lap_s);
+    bool can_check = !trial->habits.remembers; // whose timed calls have no reference
+    bool checks_last = !trial_is_on_gpu(trial) && call_s >= LONG_CALL_S && can_check;
+    bool has_met_both_poisons = task->round > 1 || (!task->is_foreign && task->method.rounds > 1);
+    *ended_checked = !trial_is_on_gpu(trial) && m->samples_s->len >= wanted && has_met_both_poisons;
+    while (m->samples_s->len < wanted) {
+        double sample_s = 0;
+        bool is_last = m->samples_s->len + 1 == wanted;
+        bool taken = false;
+        measurement_book(m, &m->round.sampling_s);
+        trial_use_team(trial);
+        *ended_checked = checks_last && is_last;
+        if (*ended_checked)
+            taken = measurement_checked_call(m, MODE_CPU, CHECK_LAST, &sample_s);
+        else if (is_last && can_check && task->is_foreign)
+            taken = take_and_check(m, &sample_s);
+        else
+            taken = trial_time(trial, task->item.mode, m->round.calls, &sample_s);
+        if (!taken)
+            return false;
+        g_array_append_val(m->samples_s, sample_s);
+        m->sampled.has_repeated_call = true;
+    }
+    measurement_book(m, &m->round.sampling_s);
+    return true;
+}
+
+bool sampling_take_again(Measurement *m, bool *ended_checked)
+{
+    return take_samples(m, m->warmup.low_s, m->warmup.lap_s, ended_checked);
+}
+
+// A mean would take in the host's stalls too, so what those cost is taken out. The first such
+// samples have the last word on whether the calls are uneven.
+static bool take_uneven_samples(Measurement *m)
+{
+    Trial *trial = &m->trial;
+    uint32_t count = MAX(trial->habits.uneven_samples, trial->task->method.repetitions);
+    g_autofree double *lost_s = g_new(double, count);
+    double *samples_s = (double *)g_array_set_size(m->samples_s, count)->data;
+    m->round.calls = trial->habits.uneven_calls;
+    for (uint32_t i = 0; i < count; i++)
+        if (!trial_time_with_losses(trial, trial->task->item.mode, m->round.calls, &samples_s[i],
+                                    &lost_s[i]))
+            return false;
+    pace_discount(samples_s, lost_s, count);
+    if (!trial->habits.is_examined && !pace_is_uneven(pace_oddness(samples_s, count)))
+        trial->habits.uneven_samples = trial->habits.uneven_calls = 0;
+    for (uint32_t i = 0; i < count && trial->habits.uneven_samples; i++)
+        m->round.mean_s = fmax(m->round.mean_s, 0) + samples_s[i] / count;
+    m->sampled.has_repeated_call = true;
+    measurement_book(m, &m->round.sampling_s);
+    return true;
+}
+
+// Samples that were still falling become warm-up, and are taken again.
+bool sampling_take(Measurement *m, bool *ended_checked)
+{
+    if (m->trial.habits.uneven_samples)
+        return take_uneven_samples(m);
+    double low_s = m->warmup.low_s;
+    double lap_s = m->warmup.lap_s;
+    bool is_auto = m->warmup.kind == WARMUP_AUTO;
+    bool fell = false;
+    for (int retakes = 0;; retakes++) {
+        if (!take_samples(m, low_s, lap_s, ended_checked))
+            return false;
+        const double *samples_s = (const double *)m->samples_s->data;
+        fell = samples_fell(samples_s, m->samples_s->len, is_auto ? low_s : 0);
+        if (!fell || !is_auto || retakes == MAX_RETAKES)
+            break;
+        double median_s = median_of(samples_s, m->samples_s->len);
+        lap_s *= median_s / low_s;
+        low_s = median_s;
+        m->round.warmup_calls += (uint64_t)m->samples_s->len * m->round.calls;
+        g_array_set_size(m->samples_s, 0);
+    }
+    if (fell || warmup_ended_falling(&m->warmup))
+        flags_add(&m->round.flags, FLAG_UNSETTLED);
+    else if (warmup_was_cut_short(&m->warmup))
+        flags_add(&m->round.flags, FLAG_SHORT_WARMUP);
+    return true;
+}

@@ -1,0 +1,121 @@
+#include "present/caveats.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "present/lines.h"
+
+#define SLOW_SETUP_S 1e-3
+
+enum { MOST_SHOWN = 5 }; // of each kind
+
+static void add_context(GArray *lines, const char *text)
+{
+    if (text)
+        lines_add(lines, LINE_CONTEXT, NULL, text);
+}
+
+static const char *reference_note(const Analysis *analysis)
+{
+    const char *reference = analysis->run->reference;
+    bool has_other = false;
+    for (guint i = 0; reference && i < analysis->results->len; i++) {
+        const Result *result = analysis_result(analysis, i);
+        has_other |= (result->status == STATUS_OK || result->status == STATUS_WRONG) &&
+                     case_variant_name(&result->item) != reference;
+    }
+    if (!reference)
+        return NULL;
+    if (!has_other)
+        return text_format("No other variant ran, so nothing checked the outputs of %s, which is "
+                           "its own reference.",
+                           reference);
+    return text_format("Outputs were compared with those of %s%s.", reference,
+                       g_str_has_prefix(reference, "gpu/")
+                           ? ", since there is no CPU variant; nothing checked that one"
+                           : "");
+}
+
+static const char *fixed_inputs_note(const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->results->len; i++)
+        if (analysis_result(analysis, i)->has_fixed_inputs)
+            return "The inputs cannot vary, so whether a call reuses a result that it has stored "
+                   "was not tested.";
+    return NULL;
+}
+
+static bool has_slow_setup(const Result *result)
+{
+    return flags_have(result->flags, FLAG_WORK_IN_SETUP) ||
+           (result->own_setup_s >= SLOW_SETUP_S && result->own_setup_s > result->time_s.value / 2 &&
+            !mode_is_first_call(result->item.mode));
+}
+
+// Each variant's slowest.
+static void add_setups(GArray *lines, const Analysis *analysis)
+{
+    g_autoptr(GHashTable) slowest = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) variants = g_ptr_array_new();
+    for (guint i = 0; i < analysis->results->len; i++) {
+        const Result *result = analysis_result(analysis, i);
+        if (!has_slow_setup(result))
+            continue;
+        char *variant = (char *)case_variant_name(&result->item);
+        const Result *other = g_hash_table_lookup(slowest, variant);
+        if (!other)
+            g_ptr_array_add(variants, variant);
+        if (!other || result->own_setup_s > other->own_setup_s)
+            g_hash_table_insert(slowest, variant, (Result *)result);
+    }
+    for (guint i = 0; i < MIN(variants->len, MOST_SHOWN); i++) {
+        const Result *result = g_hash_table_lookup(slowest, variants->pdata[i]);
+        add_context(
+            lines,
+            text_format("The setup of %s took %s at %s, off the clock, where a call takes %s.",
+                        (const char *)variants->pdata[i], label_seconds(result->own_setup_s).text,
+                        label_count(result->item.point.size).text,
+                        label_seconds(result->time_s.value).text));
+    }
+    if (variants->len > MOST_SHOWN)
+        add_context(lines, "Other variants have slow setups too; see own_setup_s in rounds.csv.");
+}
+
+void caveats_add_context(GArray *lines, const Analysis *analysis)
+{
+    add_context(lines, reference_note(analysis));
+    add_context(lines, analysis->run->inputs_note);
+    add_context(lines, fixed_inputs_note(analysis));
+    add_setups(lines, analysis);
+}
+
+static void add_empty_checks(GArray *lines, const Analysis *analysis)
+{
+    g_autoptr(GHashTable) said = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < analysis->results->len && g_hash_table_size(said) < MOST_SHOWN; i++) {
+        const Result *first = analysis_result(analysis, i);
+        if (!first->empty_check || !g_hash_table_add(said, (char *)first->empty_check))
+            continue;
+        uint64_t least = UINT64_MAX;
+        uint64_t most = 0;
+        for (guint j = i; j < analysis->results->len; j++)
+            if (analysis_result(analysis, j)->empty_check == first->empty_check) {
+                least = MIN(least, analysis_result(analysis, j)->item.point.size);
+                most = MAX(most, analysis_result(analysis, j)->item.point.size);
+            }
+        lines_add(lines, LINE_WARNING, NULL,
+                  text_format("at size %s%s%s, the reference's %s, so the check shows nothing of "
+                              "it; other inputs "
+                              "may, through fill, min and max",
+                              label_count(least).text, most > least ? " to " : "",
+                              most > least ? label_count(most).text : "", first->empty_check));
+    }
+}
+
+void caveats_add_warnings(GArray *lines, const Analysis *analysis)
+{
+    const char *of_files = analysis->run->file_warning;
+    g_auto(GStrv) each = g_strsplit(of_files ? of_files : "", "\n", -1);
+    for (char **line = each; *line; line++)
+        lines_add(lines, LINE_WARNING, NULL, text_keep(*line));
+    add_empty_checks(lines, analysis);
+}

@@ -1,0 +1,59 @@
+// What the guards have found out about a case's code, and how it must therefore be measured.
+// All zero is code that needs nothing special.
+#ifndef RECORD_HABITS_H
+#define RECORD_HABITS_H
+
+#include "base/fields.h"
+#include "record/flags.h"
+
+// What a call makes of inputs other than those that its setup was given.
+typedef enum { INPUTS_FOLLOWED, INPUTS_KEPT, INPUTS_IGNORED } Keeping;
+
+typedef enum {
+    THREADS_TEAM,  // OpenMP's, as many as the row says, or only the caller
+    THREADS_OWN,   // others, or fewer, so they cannot be bound as a team
+    THREADS_EXTRA, // more than the row says
+} ThreadUse;
+
+// Where a slow start comes again.
+typedef enum { START_NONE, START_IN_PROCESS, START_AT_POINT, START_AFTER_SETUP } SlowStart;
+
+typedef struct {
+    uint32_t is_examined;
+    Keeping keeping;
+    uint32_t has_fixed_inputs; // so no call could be given new ones
+    uint32_t remembers;        // it is quicker on data that it has met before
+    ThreadUse thread_use;
+    uint32_t uneven_samples; // how many it takes to include its odd calls fairly
+    uint32_t uneven_calls;   // in each of those
+    uint32_t rises;
+    SlowStart slow_start;
+    uint32_t slow_start_us;
+} Habits;
+
+extern const char *const keeping_names[], *const thread_use_names[], *const slow_start_names[];
+
+// For a record that has a member `habits`.
+// clang-format off
+#define HABIT_FIELDS(Record)                                                                \
+    FIELD_ADDED("examined", Record, habits.is_examined, FIELD_POSITIVE),                    \
+    {"inputs", FIELD_CHOICE, offsetof(Record, habits.keeping), keeping_names, true},        \
+    FIELD_ADDED("fixed_inputs", Record, habits.has_fixed_inputs, FIELD_POSITIVE),           \
+    FIELD_ADDED("remembers", Record, habits.remembers, FIELD_POSITIVE),                     \
+    {"thread_use", FIELD_CHOICE, offsetof(Record, habits.thread_use), thread_use_names, true}, \
+    FIELD_ADDED("uneven_samples", Record, habits.uneven_samples, FIELD_POSITIVE),           \
+    FIELD_ADDED("uneven_batch", Record, habits.uneven_calls, FIELD_POSITIVE),               \
+    FIELD_ADDED("rises", Record, habits.rises, FIELD_POSITIVE),                             \
+    {"slow_start", FIELD_CHOICE, offsetof(Record, habits.slow_start), slow_start_names, true}, \
+    FIELD_ADDED("slow_start_us", Record, habits.slow_start_us, FIELD_POSITIVE)
+// clang-format on
+
+// A mean needs its calls in a row, and some habits make each visit dear.
+static inline bool habits_allow_revisits(const Habits *habits)
+{
+    return !habits->uneven_samples && !habits->remembers && habits->slow_start != START_AFTER_SETUP;
+}
+
+void habits_add_flags(const Habits *habits, Flags *flags);
+
+#endif

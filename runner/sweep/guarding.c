@@ -1,0 +1,112 @@
+#include "sweep/guarding.h"
+
+#include "base/text.h"
+
+enum { SIZES_BETWEEN_WATCHES = 64 }; // as a factor
+
+static const char *key_at_problem(const Case *item)
+{
+    return text_format("%s\n%s", case_variant_name(item), point_problem_key(&item->point));
+}
+
+static const char *key_with_threads(const Case *item)
+{
+    return text_format("%s\n%u", key_at_problem(item), item->threads);
+}
+
+// Each set of defines is other code.
+static const char *key_of_code(const Task *task, const char *key)
+{
+    const char *module = task->binding->call.module;
+    return text_format("%s\n%s", key, module ? module : "");
+}
+
+static Habits habits_at(const Guarding *guarding, const char *key)
+{
+    const Habits *habits = g_hash_table_lookup(guarding->habits, key);
+    return habits ? *habits : (Habits){0};
+}
+
+static void note(Guarding *guarding, const Case *item, const Habits *found)
+{
+    const char *keys[] = {case_variant_name(item), key_at_problem(item), key_with_threads(item)};
+    Habits plain = {.is_examined = found->is_examined};
+    for (size_t i = 0; memcmp(found, &plain, sizeof plain) != 0 && i < G_N_ELEMENTS(keys); i++) {
+        Habits all = habits_at(guarding, keys[i]);
+        all.keeping = MAX(all.keeping, found->keeping);
+        all.has_fixed_inputs |= found->has_fixed_inputs;
+        all.remembers |= found->remembers;
+        all.thread_use = MAX(all.thread_use, found->thread_use);
+        all.uneven_samples = MAX(all.uneven_samples, found->uneven_samples);
+        all.rises |= found->rises;
+        all.slow_start = MAX(all.slow_start, found->slow_start);
+        all.slow_start_us = MAX(all.slow_start_us, found->slow_start_us);
+        g_hash_table_insert(guarding->habits, (char *)keys[i], g_memdup2(&all, sizeof all));
+    }
+}
+
+Guarding guarding_begin(const Run *run)
+{
+    Guarding guarding = {g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                         g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    for (size_t i = 0; i < run->cases->len; i++)
+        for (guint j = 0; j < run_rounds(run, i)->len; j++)
+            note(&guarding, run_case(run, i), &run_round(run, i, j)->habits);
+    return guarding;
+}
+
+void guarding_clear(Guarding *guarding)
+{
+    g_hash_table_unref(guarding->habits);
+    g_hash_table_unref(guarding->tested);
+    g_hash_table_unref(guarding->watched);
+}
+
+static uint32_t guards_due(const Guarding *guarding, const Task *task, const Habits *of_variant)
+{
+    const Case *item = &task->item;
+    uint32_t guards = task->round == 1 && item->device == GX_CPU ? GUARD_THREADS : 0;
+    if (!task->is_foreign)
+        return guards;
+    if (task->round == 1 &&
+        !g_hash_table_contains(guarding->tested, key_of_code(task, key_with_threads(item))))
+        guards |= GUARD_INPUTS;
+    if (task->habits.is_examined || task->effort == EFFORT_BRIEF)
+        return guards;
+    size_t watched = GPOINTER_TO_SIZE(
+        g_hash_table_lookup(guarding->watched, key_of_code(task, case_variant_name(item))));
+    bool watches_long =
+        item->point.size / SIZES_BETWEEN_WATCHES >= watched || of_variant->uneven_samples > 0;
+    return guards | GUARD_CHECKS | GUARD_PACE | (watches_long ? GUARD_LONG_WATCH : 0);
+}
+
+void guarding_prepare(const Guarding *guarding, const Run *run, size_t index, Task *task)
+{
+    const Case *item = &task->item;
+    guint rounds = run_rounds(run, index)->len;
+    Habits of_variant = habits_at(guarding, case_variant_name(item));
+    Habits at_problem = habits_at(guarding, key_at_problem(item));
+    Habits *habits = &task->habits;
+    *habits = rounds > 0 ? run_round(run, index, rounds - 1)->habits : (Habits){0};
+    habits->keeping = of_variant.keeping;
+    habits->rises = of_variant.rises;
+    habits->slow_start = of_variant.slow_start;
+    habits->slow_start_us = of_variant.slow_start_us;
+    habits->has_fixed_inputs = at_problem.has_fixed_inputs;
+    habits->remembers = at_problem.remembers;
+    habits->thread_use = habits_at(guarding, key_with_threads(item)).thread_use;
+    task->guards = mode_is_first_call(item->mode) ? 0 : guards_due(guarding, task, &of_variant);
+}
+
+void guarding_learn(Guarding *guarding, const Task *task, const Round *round)
+{
+    const Case *item = &task->item;
+    if (round->status != STATUS_OK)
+        return;
+    note(guarding, item, &round->habits);
+    if (task->guards & GUARD_INPUTS)
+        g_hash_table_add(guarding->tested, (char *)key_of_code(task, key_with_threads(item)));
+    if (task->guards & GUARD_LONG_WATCH)
+        g_hash_table_insert(guarding->watched, (char *)key_of_code(task, case_variant_name(item)),
+                            GSIZE_TO_POINTER(item->point.size));
+}

@@ -1,0 +1,37 @@
+#include "workload/shelf.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/child.h"
+
+int shelf_descriptor(void)
+{
+    static int descriptor = -1;
+    if (descriptor < 0)
+        descriptor = memfd_create("gpuexp-shelf", MFD_CLOEXEC);
+    return descriptor;
+}
+
+void shelf_cut_to(uint64_t bytes)
+{
+    g_warn_if_fail(ftruncate(shelf_descriptor(), (off_t)bytes) == 0);
+}
+
+static char *map(uint64_t at, uint64_t bytes, int protection, int flags)
+{
+    void *memory = mmap(NULL, bytes, protection, MAP_SHARED | flags, CHILD_SHARED_FD, (off_t)at);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+char *shelf_map(uint64_t at, uint64_t bytes)
+{
+    return map(at, bytes, PROT_READ, 0);
+}
+
+char *shelf_extend_and_map(uint64_t at, uint64_t bytes)
+{
+    if (ftruncate(CHILD_SHARED_FD, (off_t)(at + bytes)) != 0)
+        return NULL;
+    return map(at, bytes, PROT_READ | PROT_WRITE, 0);
+}

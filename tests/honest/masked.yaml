@@ -1,0 +1,12 @@
+# An output with a mask.
+workload:
+  args:
+    - {name: n, type: i64, value: size}
+    - {name: x, type: f32, count: size, role: in, min: -1}
+    - {name: y, type: f32, count: size, role: out}
+sizes: [1Ki, 32Ki, 512Ki]
+cpu:
+  variants:
+    - {source: kernels.cpp, function: log_softmax<double>, name: in-double}
+    - {source: kernels.cpp, function: log_softmax<float>, name: fast-math, flags: -ffast-math}
+gpu: none

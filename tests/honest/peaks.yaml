@@ -1,0 +1,19 @@
+# An output that is mostly zero.
+workload:
+  args:
+    - {name: n, type: i64, value: size}
+    - {name: x, type: f32, count: size, role: in, min: -1}
+    - {name: y, type: f32, count: size, role: out}
+sizes: [1Ki, 32Ki, 512Ki]
+cpu:
+  variants:
+    - {source: kernels.cpp, function: peaks}
+    - {source: kernels.cpp, function: peaks_by_table}
+    - {source: kernels.cpp, function: peaks_of_owned_data,
+       setup: take_ownership, teardown: give_up_ownership}
+gpu:
+  modes: [resident, pinned]
+  variants:
+    - {source: kernels.cu, kernel: peaks}
+    - {source: kernels.cu, function: peaks_of_owned_data,
+       setup: take_ownership, teardown: give_up_ownership}

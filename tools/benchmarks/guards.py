@@ -1,0 +1,54 @@
+"""What the guards cost, and whether they leave honest code alone."""
+
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks.harness import SOURCE, Figure, Gpuexp, Run, at_most, timed
+
+PAIRS = 3
+GUARDS_FLAGS = {"remembers", "work-in-setup", "loose-check", "extra-threads", "uneven", "rising"}
+HONEST = sorted((SOURCE / "tests/honest").glob("*.yaml"))
+
+
+def added_time(gpuexp: Gpuexp, spec: Path, limit: float) -> Figure:
+    was, now = [], []
+    for i in range(PAIRS):
+        was.append(gpuexp.as_released().run(f"{spec.stem}-unguarded-{i}", spec).wall_s)
+        now.append(gpuexp.run(f"{spec.stem}-guarded-{i}", spec).wall_s)
+    was_s, now_s = statistics.median(was), statistics.median(now)
+    figure = at_most(f"the time added to `{spec.name}`", now_s / was_s - 1, limit, "{:.0%}")
+    figure.measured += f" ({now_s:.1f} s against {was_s:.1f} s)"
+    return figure
+
+
+def new_example(gpuexp: Gpuexp) -> Path:
+    if not (gpuexp.folder / "new.yaml").exists():
+        timed([gpuexp.program, "new", gpuexp.folder / "new"])
+    return gpuexp.folder / "new.yaml"
+
+
+def guards(gpuexp: Gpuexp) -> Iterator[Figure]:
+    yield added_time(gpuexp, new_example(gpuexp), 0.3)
+    yield added_time(gpuexp, SOURCE / "experiments/histogram.yaml", 0.15)
+
+
+def accused(runs: list[Run], where: str) -> Figure:
+    rows = [row for run in runs for row in run.table() if row["status"] != "skipped"]
+    blamed = [row["case"] for row in rows if GUARDS_FLAGS & set(row["flags"].split(";"))]
+    measured = f"{len(blamed)} of {len(rows)}" + "".join(f"; {case}" for case in blamed[:5])
+    return Figure(f"honest cases that a guard flags, {where}", measured, "none", not blamed)
+
+
+def honest(gpuexp: Gpuexp) -> Iterator[Figure]:
+    """A case that is wrong ends the benchmark, with the run's exit status."""
+    yield accused([gpuexp.run(f"honest-{spec.stem}", spec) for spec in HONEST], "on an idle host")
+    with ExitStack() as stack:
+        for _ in os.sched_getaffinity(0):
+            stack.callback(subprocess.Popen([sys.executable, "-c", "while True: pass"]).kill)
+        runs = [gpuexp.run(f"busy-{spec.stem}", spec) for spec in HONEST]
+    yield accused(runs, "with another program on every core")
