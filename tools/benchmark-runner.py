@@ -2,11 +2,13 @@
 """Holds the runner itself to its targets, beside its peers, on a GPU host. Exits 1 on a miss.
 
 `nvbench` needs nvcc, Triton and `pip install cuda-bench[cu13]`, and `ncu` needs Nsight Compute.
-`racing` and `tuning` run only with --released, a gpuexp that gives every case five rounds.
+`racing` and `tuning` run only with --released, a gpuexp that gives every case five rounds, and
+`guards` only with one that races but has no guards.
 """
 
 import sys
 
+from benchmarks.guards import guards, honest, memory
 from benchmarks.harness import run_parts
 from benchmarks.peers import ncu, nvbench, overhead
 from benchmarks.racing import racing, tuning
@@ -15,5 +17,5 @@ from benchmarks.spread import histogram, intervals, twins
 
 if __name__ == "__main__":
     # nvbench is last, since Triton leaves this process with a context on the GPU.
-    parts = (histogram, intervals, twins, overhead, scale, ncu, nvbench)
-    sys.exit(run_parts(__doc__, *parts, beside_release=(racing, tuning)))
+    parts = (histogram, intervals, twins, overhead, scale, honest, memory, ncu, nvbench)
+    sys.exit(run_parts(__doc__, *parts, beside_release=(racing, tuning, guards)))

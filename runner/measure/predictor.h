@@ -1,15 +1,10 @@
-// Inputs from a small file cannot rotate, so the CPU's branch predictor would learn them.
+// Inputs from a small file cannot rotate, so the CPU's branch predictor may learn them. Timing
+// cannot tell whether it has: clearing the predictor also puts the core's vector units to sleep.
 #ifndef MEASURE_PREDICTOR_H
 #define MEASURE_PREDICTOR_H
 
-#include "workload/shape.h"
+#include "measure/trial.h"
 
-bool predictor_may_learn(const Shape *shape);
-
-// On each thread of the team, random branches push out what the predictor knows.
-void predictor_scramble(void);
-// As long a wait that teaches it nothing, for comparison: a core's wide units go to sleep in
-// either.
-void predictor_leave_alone(void);
+bool predictor_may_flatter(const Trial *trial, double call_s);
 
 #endif

@@ -1,7 +1,6 @@
 #include "measure/ready.h"
 
 #include "measure/inputs.h"
-#include "measure/predictor.h"
 #include "measure/verify.h"
 
 static bool evict_data(Trial *trial, Mode mode)
@@ -32,19 +31,10 @@ bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls)
            trial_get_ready_as_is(trial, mode, calls);
 }
 
-static bool may_learn_branches(const Trial *trial)
-{
-    return !trial_is_on_gpu(trial) && predictor_may_learn(&trial->bench->shape);
-}
-
 bool ready_forget(Trial *trial, Mode mode)
 {
-    bool ready =
-        (trial->habits.has_fixed_inputs || inputs_change(trial, inputs_new_generation(trial))) &&
-        verify_poison(trial, mode, CHECK_FIRST);
-    if (ready && may_learn_branches(trial))
-        predictor_scramble();
-    return ready;
+    return (trial->habits.has_fixed_inputs || inputs_change(trial, inputs_new_generation(trial))) &&
+           verify_poison(trial, mode, CHECK_FIRST);
 }
 
 bool ready_pretend_to_forget(Trial *trial, Mode mode)
@@ -56,8 +46,6 @@ bool ready_pretend_to_forget(Trial *trial, Mode mode)
     for (uint32_t i = 0; !mode_is_resident(mode) && i < bench->shape.count; i++)
         if (trial_poisons(trial, &bench->shape.buffers[i]))
             team_rewrite(bench_pointers(bench, PLACE_HOST, 0)[i], bench->shape.buffers[i].bytes);
-    if (may_learn_branches(trial))
-        predictor_leave_alone();
     return true;
 }
 

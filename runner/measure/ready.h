@@ -9,7 +9,7 @@ bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls);
 bool trial_get_ready_as_is(Trial *trial, Mode mode, uint32_t calls);
 
 // Leaves the next call nothing of the earlier ones to profit from: it gets inputs that it has never
-// met, garbage in its outputs, and a branch predictor that knows nothing.
+// met, and garbage in its outputs.
 bool ready_forget(Trial *trial, Mode mode);
 // Moves the same data through the same caches, and changes none of it.
 bool ready_pretend_to_forget(Trial *trial, Mode mode);

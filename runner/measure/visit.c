@@ -8,6 +8,7 @@
 #include "measure/inputs.h"
 #include "measure/meters/device_time.h"
 #include "measure/meters/steps.h"
+#include "measure/predictor.h"
 #include "measure/ready.h"
 #include "measure/reference.h"
 #include "measure/sampling.h"
@@ -254,6 +255,7 @@ static void summarise(Measurement *m)
     flags_add_if(&round->flags, m->trial.probe.synchronises, FLAG_SYNCHRONISES);
     flags_add_if(&round->flags, m->trial.probe.escapes, FLAG_OTHER_STREAM);
     flags_add_if(&round->flags, m->trial.passes_loosely, FLAG_LOOSE_CHECK);
+    flags_add_if(&round->flags, predictor_may_flatter(&m->trial, round->median_s), FLAG_SMALL_FILE);
     flags_add_words(&round->flags, m->trial.call.flag);
     round->habits = m->trial.habits;
     round->own_setup_s = m->trial.own_setup_s;

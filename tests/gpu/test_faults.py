@@ -6,7 +6,7 @@ EXPECTED = {
     "right": ("ok", ""),
     "wrong": ("wrong", "out[0]"),
     "idle": ("wrong", "out[0]"),
-    "once": ("wrong", "not on its last"),
+    "once": ("wrong", "right on its first call"),
     "overruns": ("wrong", "past the end of out"),
     "faults": ("crashed", "illegal memory access"),
     "bad_launch": ("crashed", "invalid"),

@@ -105,6 +105,19 @@ class EarlierResults(OwnTest):
                 self.assert_has_honest_time(run, row)
         self.assertNotIn("cannot vary", self.measure(priced_spec("honest")).stdout)
 
+    def test_a_file_that_the_branch_predictor_can_learn_is_flagged(self):
+        self.write_each(priced, {"quick": f"{LOOP} cost = 1e-3;", "slow": WORK})
+        for count, size, flagged in [(2048, 2048, ["quick"]), (2**16, 100, []), (9, 2048, [])]:
+            self.write("x.bin", struct.pack("<f", 0.5) * count)
+            from_file, filled = array("x", file="x.bin"), X | {"count": 2048}
+            args = [N, from_file, Y] if count > 9 else [N, filled, Y, from_file | {"name": "taps"}]
+            both = priced_spec("quick", "slow", args=args, sizes=size)
+            for side in ("cpu", "gpu"):
+                for one in both[side]["variants"]:
+                    one["args"] = ["n", "x", "y"]
+            rows = self.measure(both).rows()
+            self.assertEqual([r["variant"] for r in rows if "small-file" in r["flags"]], flagged)
+
     def test_the_built_in_workloads_pass_the_guards_of_a_plug_in(self):
         for name in ("histogram", "lcg", "pairs", "random", "reduce", "scan", "select", "sort"):
             with self.subTest(name):
@@ -179,7 +192,9 @@ class UnforeseenChecks(OwnTest):
         for value in (-1, 0):
             self.write("own.c", holes.format("a", 1, value) + holes.format("b", 0, value))
             args = [N, array("y", "i32", "out")]
-            run = self.measure(priced_spec("a", "b", gpu=(), args=args, **ONE_CALL | {"warmup": 0}), status=1)
+            run = self.measure(
+                priced_spec("a", "b", gpu=(), args=args, **ONE_CALL | {"warmup": 0}), status=1
+            )
             self.assertEqual(self.statuses(run), {"a": "ok", "b": "wrong"})
 
     def test_a_timed_call_is_checked(self):

@@ -22,7 +22,6 @@ from support.own import (
 from support.program import ONE_CALL, own_flags
 
 
-
 def each(value):
     return f"for (long i = 0; i < n; i++) y[i] = {value};"
 

@@ -1,9 +1,11 @@
 """What the guards cost, and whether they leave honest code alone."""
 
 import os
+import re
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,7 +13,15 @@ from pathlib import Path
 from benchmarks.harness import SOURCE, Figure, Gpuexp, Run, at_most, timed
 
 PAIRS = 3
-GUARDS_FLAGS = {"remembers", "work-in-setup", "loose-check", "extra-threads", "uneven", "rising"}
+GUARDS_FLAGS = {
+    "remembers",
+    "small-file",
+    "work-in-setup",
+    "loose-check",
+    "extra-threads",
+    "uneven",
+    "rising",
+}
 HONEST = sorted((SOURCE / "tests/honest").glob("*.yaml"))
 
 
@@ -52,3 +62,29 @@ def honest(gpuexp: Gpuexp) -> Iterator[Figure]:
             stack.callback(subprocess.Popen([sys.executable, "-c", "while True: pass"]).kill)
         runs = [gpuexp.run(f"busy-{spec.stem}", spec) for spec in HONEST]
     yield accused(runs, "with another program on every core")
+
+
+def used_bytes() -> int:
+    """Of the whole host, since a run's data lies in several processes and in shared memory."""
+    text = Path("/proc/meminfo").read_text()
+    return 1024 * sum(map(int, re.findall(r"^(?:AnonPages|Shmem): *(\d+)", text, re.M)))
+
+
+def peak_bytes(gpuexp: Gpuexp, size: int) -> int:
+    options = ["--quiet", "--no-plots", f"--set=sizes={size}", "--set=rounds=1"]
+    output = gpuexp.folder / f"memory-{size}"
+    command = [str(gpuexp.program), str(new_example(gpuexp)), "-o", str(output), *options]
+    before = peak = used_bytes()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
+        while run.poll() is None:
+            peak = max(peak, used_bytes())
+            time.sleep(0.005)
+    if run.returncode != 0:
+        raise SystemExit(f"the run at size {size} exited with {run.returncode}")
+    return peak - before
+
+
+def memory(gpuexp: Gpuexp) -> Iterator[Figure]:
+    size = 2**28
+    ratio = peak_bytes(gpuexp, size) / (8 * size)
+    yield at_most("the peak memory of `new.yaml` at 256Mi, over its data", ratio, 3, "{:.2f}")
