@@ -8,7 +8,7 @@
 #include "measure/seed.h"
 #include "measure/team.h"
 
-enum { STAGE_BYTES = 32 << 20 };
+enum { PINNED_IN_PLACE_FROM_BYTES = 64 << 20, STAGE_BYTES = 32 << 20 };
 
 static const char *out_of_memory(uint64_t bytes)
 {
@@ -28,7 +28,7 @@ static void point_into(Bench *bench, Place place, char *memory)
 }
 
 // Buffer by buffer, so that each thread touches the share that it will work on.
-static void touch(const Shape *shape, char *memory)
+static void touch(const Shape *shape, char *memory, bool has_work)
 {
     team_fill(memory, GUARD_BYTE, GUARD_BYTES);
     team_fill(memory + shape->source_bytes, GUARD_BYTE, GUARD_BYTES);
@@ -36,7 +36,8 @@ static void touch(const Shape *shape, char *memory)
         const Placement *source = &shape->buffers[i].source;
         const Placement *work = &shape->buffers[i].work;
         team_fill(memory + source->offset, GUARD_BYTE, source->stride * source->copies);
-        team_fill(memory + work->offset, GUARD_BYTE, work->stride * work->copies);
+        if (has_work)
+            team_fill(memory + work->offset, GUARD_BYTE, work->stride * work->copies);
     }
 }
 
@@ -57,7 +58,7 @@ Bench *bench_new(Module *module, const Device *device, const Task *task, const c
     bench->right_outputs = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     bench->warmed = g_hash_table_new(NULL, NULL);
     point_into(bench, PLACE_HOST, memory);
-    touch(&bench->shape, memory);
+    touch(&bench->shape, memory, !task->makes_reference);
     return bench;
 }
 
@@ -131,18 +132,45 @@ const char *bench_fill(Bench *bench)
     return problem;
 }
 
-// Registering huge pages is many times quicker than allocating pinned memory.
-static const char *allocate_pinned(Bench *bench)
+static bool is_pinned_in_place(const Bench *bench)
+{
+    return bench->blocks[PLACE_PINNED].memory == bench->blocks[PLACE_HOST].memory;
+}
+
+static void release_pinned(Bench *bench)
+{
+    Block *block = &bench->blocks[PLACE_PINNED];
+    if (block->memory)
+        bench->device->unpin(block->memory);
+    if (!is_pinned_in_place(bench))
+        pages_unmap(block->memory, bench->shape.block_bytes);
+    g_free(block->pointers);
+    *block = (Block){0};
+}
+
+static char *copy_host_block(const Bench *bench)
 {
     const Shape *shape = &bench->shape;
     char *memory = pages_map(shape->block_bytes);
+    if (memory) {
+        team_copy(memory, bench->blocks[PLACE_HOST].memory, shape->source_bytes);
+        team_fill(memory + shape->source_bytes, GUARD_BYTE, shape_work_bytes(shape));
+    }
+    return memory;
+}
+
+// Registering huge pages is many times quicker than allocating pinned memory. A declared workload
+// keeps its reference's outputs twice, so its large data gets no copy, and is pinned while needed.
+static const char *allocate_pinned(Bench *bench)
+{
+    const Shape *shape = &bench->shape;
+    bool in_place = shape->binding->is_declared && shape->block_bytes >= PINNED_IN_PLACE_FROM_BYTES;
+    char *memory = in_place ? bench->blocks[PLACE_HOST].memory : copy_host_block(bench);
     if (!memory)
         return out_of_memory(shape->block_bytes);
-    team_copy(memory, bench->blocks[PLACE_HOST].memory, shape->source_bytes);
-    team_fill(memory + shape->source_bytes, GUARD_BYTE, shape_work_bytes(shape));
     const char *problem = bench->device->pin(memory, shape->block_bytes);
     if (problem) {
-        pages_unmap(memory, shape->block_bytes);
+        pages_unmap(in_place ? NULL : memory, shape->block_bytes);
         return text_format("cannot pin %s: %s", label_bytes((double)shape->block_bytes).text,
                            problem);
     }
@@ -163,6 +191,8 @@ static const char *allocate_on_device(Bench *bench)
 
 const char *bench_allocate(Bench *bench, Place place)
 {
+    if (place == PLACE_HOST && is_pinned_in_place(bench))
+        release_pinned(bench);
     if (bench->blocks[place].memory)
         return NULL;
     return place == PLACE_PINNED ? allocate_pinned(bench) : allocate_on_device(bench);
@@ -228,7 +258,7 @@ const char *bench_refill(Bench *bench, uint64_t generation)
     for (uint32_t i = 0; i < bench->shape.count && !problem; i++) {
         uint64_t at = bench->shape.buffers[i].source.offset;
         uint64_t bytes = bench->shape.buffers[i].bytes;
-        if (varies(bench, i) && blocks[PLACE_PINNED].memory)
+        if (varies(bench, i) && blocks[PLACE_PINNED].memory && !is_pinned_in_place(bench))
             team_copy(blocks[PLACE_PINNED].memory + at, blocks[PLACE_HOST].memory + at, bytes);
         if (varies(bench, i) && blocks[PLACE_DEVICE].memory)
             problem = upload_part(bench, at, bytes);
@@ -247,9 +277,7 @@ void bench_free(Bench *bench)
         return;
     if (bench->blocks[PLACE_DEVICE].memory)
         bench->device->release(bench->blocks[PLACE_DEVICE].memory);
-    if (bench->blocks[PLACE_PINNED].memory)
-        bench->device->unpin(bench->blocks[PLACE_PINNED].memory);
-    pages_unmap(bench->blocks[PLACE_PINNED].memory, bench->shape.block_bytes);
+    release_pinned(bench);
     pages_unmap(bench->blocks[PLACE_HOST].memory, bench->shape.block_bytes);
     for (size_t set = 0; set < MAX_CHECKED_SETS; set++)
         pages_unmap(bench->wanted[set].memory, shape_work_bytes(&bench->shape));

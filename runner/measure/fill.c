@@ -87,22 +87,37 @@ static const char *read_file(const BoundBuffer *buffer, void *elements)
     return is_whole ? NULL : text_format("%s can no longer be read whole", buffer->path);
 }
 
+// The commonest fill has a loop of its own, which is several times quicker.
+static void fill_uniform_f32(const BoundBuffer *buffer, float *elements, uint64_t seed)
+{
+    uint64_t count = buffer->declared.count;
+    double min = isnan(buffer->min) ? 0 : buffer->min;
+    double max = isnan(buffer->max) ? 1 : buffer->max;
+    // Rounding to f32 must not carry a value up to the max.
+    float top = buffer->min != buffer->max ? nextafterf((float)max, -INFINITY) : INFINITY;
+#pragma omp parallel for schedule(static) if (count >= PARALLEL_FROM_ELEMENTS)
+    for (uint64_t i = 0; i < count; i++) {
+        float value = (float)(min + (max - min) * unit_fraction(mix_seed(seed, i)));
+        elements[i] = MIN(value, top);
+    }
+}
+
 const char *fill_buffer(const BoundBuffer *buffer, void *elements, uint64_t seed)
 {
     uint32_t type = buffer->declared.type;
     uint64_t count = buffer->declared.count;
     if (buffer->fill == FILL_FILE)
         return read_file(buffer, elements);
+    if (buffer->fill == FILL_UNIFORM && type == GX_F32) {
+        fill_uniform_f32(buffer, elements, seed);
+        return NULL;
+    }
     Range range = type_is_float(type) ? (Range){0} : whole_range(buffer);
-    // Rounding to f32 must not carry a uniform value up to its max.
-    float top = buffer->fill == FILL_UNIFORM && buffer->min != buffer->max
-                    ? nextafterf(isnan(buffer->max) ? 1 : (float)buffer->max, -INFINITY)
-                    : INFINITY;
 #pragma omp parallel for schedule(static) if (count >= PARALLEL_FROM_ELEMENTS)
     for (uint64_t i = 0; i < count; i++) {
         uint64_t bits = mix_seed(seed, i);
         if (type == GX_F32)
-            ((float *)elements)[i] = MIN((float)real_at(buffer, i, bits), top);
+            ((float *)elements)[i] = (float)real_at(buffer, i, bits);
         else if (type == GX_F64)
             ((double *)elements)[i] = real_at(buffer, i, bits);
         else

@@ -37,15 +37,28 @@ bool ready_forget(Trial *trial, Mode mode)
            verify_poison(trial, mode, CHECK_FIRST);
 }
 
+// On the GPU, another kernel goes over the buffer, as it does to poison one.
+static bool pretend_to_poison(Trial *trial, Mode mode, uint32_t index)
+{
+    const Bench *bench = trial->bench;
+    uint64_t bytes = bench->shape.buffers[index].bytes;
+    if (mode_is_resident(mode))
+        return trial_succeeds(
+            trial, trial->device->checksum(bench_pointers(bench, PLACE_DEVICE, 0)[index],
+                                           (bytes + 7) / 8, SUM_QUICK, &(uint64_t){0}));
+    team_rewrite(bench_pointers(bench, PLACE_HOST, 0)[index], bytes);
+    return true;
+}
+
 bool ready_pretend_to_forget(Trial *trial, Mode mode)
 {
     const Bench *bench = trial->bench;
     if (!trial->habits.has_fixed_inputs && !inputs_change(trial, bench->generation))
         return false;
     trial->next_set = 0;
-    for (uint32_t i = 0; !mode_is_resident(mode) && i < bench->shape.count; i++)
-        if (trial_poisons(trial, &bench->shape.buffers[i]))
-            team_rewrite(bench_pointers(bench, PLACE_HOST, 0)[i], bench->shape.buffers[i].bytes);
+    for (uint32_t i = 0; i < bench->shape.count; i++)
+        if (trial_poisons(trial, &bench->shape.buffers[i]) && !pretend_to_poison(trial, mode, i))
+            return false;
     return true;
 }
 

@@ -10,9 +10,6 @@
 
 enum { GUARD_BYTES = 256, MAX_CHECKED_SETS = 2 };
 
-// A branch predictor can learn an input of fewer elements than this, so those rotate.
-enum { UNLEARNABLE_ELEMENTS = 1 << 18 };
-
 typedef struct {
     uint64_t offset, stride;
     uint32_t copies; // zero if the buffer is not in this part

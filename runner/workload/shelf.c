@@ -26,7 +26,7 @@ static char *map(uint64_t at, uint64_t bytes, int protection, int flags)
 
 char *shelf_map(uint64_t at, uint64_t bytes)
 {
-    return map(at, bytes, PROT_READ, 0);
+    return map(at, bytes, PROT_READ, MAP_POPULATE);
 }
 
 char *shelf_extend_and_map(uint64_t at, uint64_t bytes)

@@ -153,6 +153,12 @@ class Checking(OwnTest):
 
         self.assert_near(upload_s(False) - upload_s(True), 4e6 / 5e9, within=0.05)
 
+    def test_large_data_is_pinned_only_for_the_pinned_mode(self):
+        large = spec(gpu=[gpu_variant("twice")], sizes="8Mi", modes=MODES[:3], rounds=3)
+        run = self.measure(large)
+        for mode, bytes_per_s in (("pinned", 50e9), ("pageable", 5e9)):
+            self.assert_near(run.row(mode=mode)["time_s"], 1e-3 + 2**26 / bytes_per_s, 0.02)
+
     def test_a_host_function_is_told_its_launch(self):
         self.write(
             "device.c",
