@@ -37,26 +37,39 @@ static long double term_at(const void *rows, uint32_t type, uint64_t x_at, uint6
     return of_x * of_x * matrix_at(rows, type, y_at);
 }
 
+typedef struct {
+    long double variance, mean_square;
+    uint64_t nonzero;
+} Spread;
+
+static Spread spread_round(long double centre, const void *rows, uint32_t type, uint64_t n,
+                           uint64_t x, uint64_t y)
+{
+    long double sum = 0;
+    long double squares = 0;
+    uint64_t nonzero = 0;
+    for (uint64_t i = 0; i < n; i++) {
+        long double term = term_at(rows, type, x * n + i, y * n + i) - centre;
+        sum += term;
+        squares += term * term;
+        nonzero += term != 0;
+    }
+    return (Spread){fmaxl(squares - sum * sum / n, 0) / (n - 1), squares / (n - 1), nonzero};
+}
+
 // The variance's error is judged against the mean square, since the mean may cancel some of that.
-// Where it cancels nearly all, only the rounding of each term is allowed for.
+// Where it cancels nearly all, it is worked out again round one of the terms, and only the rounding
+// of each term is allowed for.
 static Range std_range(const void *rows, uint32_t type, uint64_t n, uint64_t x, uint64_t y)
 {
-    long double first = term_at(rows, type, x * n, y * n);
-    long double shifted_sum = 0;
-    long double shifted_squares = 0;
-    long double squares = 0;
-    uint64_t terms = 0;
-    for (uint64_t i = 0; i < n; i++) {
-        long double term = term_at(rows, type, x * n + i, y * n + i);
-        shifted_sum += term - first;
-        shifted_squares += (term - first) * (term - first);
-        squares += term * term;
-        terms += term != 0;
-    }
-    long double variance = fmaxl(shifted_squares - shifted_sum * shifted_sum / n, 0) / (n - 1);
-    long double mean_square = squares / (n - 1);
+    Spread spread = spread_round(0, rows, type, n, x, y);
+    long double mean_square = spread.mean_square;
+    long double variance =
+        spread.variance >= PAIRS_LEAST_KEPT * mean_square
+            ? spread.variance
+            : spread_round(term_at(rows, type, x * n, y * n), rows, type, n, x, y).variance;
     long double uncancelled = fminl(mean_square, 2 * variance / PAIRS_LEAST_KEPT);
-    long double slack = matrix_tolerance(type, STD_ROUNDINGS, terms) * uncancelled;
+    long double slack = matrix_tolerance(type, STD_ROUNDINGS, spread.nonzero) * uncancelled;
     long double of_terms = uncancelled < mean_square
                                ? matrix_tolerance(type, TERM_ROUNDINGS, 0) * sqrtl(mean_square)
                                : 0;

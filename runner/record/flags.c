@@ -35,7 +35,7 @@ static const struct {
     [FLAG_WORK_IN_SETUP] =
         {"work-in-setup",
          "its output ignores the inputs that the call is given, and its setup took over half a "
-         "call, so the work may be off the clock; move it into the function"},
+         "call, so the work may be off the clock; the setup should only keep or convert them"},
     [FLAG_LOOSE_CHECK] = {"loose-check",
                           "small elements are far off, and pass only because the output also has "
                           "large ones; set tolerance: {abs, rel} to judge them"},

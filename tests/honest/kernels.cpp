@@ -214,23 +214,6 @@ void peaks_by_table(int64_t n, const float *x, float *y)
         }
 }
 
-static std::unique_ptr<std::vector<float>> owned;
-
-void take_ownership(int64_t n, const float *x, float * /*y*/)
-{
-    owned = std::make_unique<std::vector<float>>(x, x + n);
-}
-
-void give_up_ownership()
-{
-    owned.reset();
-}
-
-void peaks_of_owned_data(int64_t n, const float * /*x*/, float *y)
-{
-    peaks(n, owned->data(), y);
-}
-
 // The logs of a softmax, with a mask on the negative inputs.
 
 template <typename Real> void log_softmax(int64_t n, const float *x, float *y)
@@ -243,4 +226,21 @@ template <typename Real> void log_softmax(int64_t n, const float *x, float *y)
         for (int64_t i = row; i < row + width; i++)
             y[i] = x[i] < 0 ? -1e9F : static_cast<float>(x[i] - std::log(sum));
     }
+}
+
+static std::unique_ptr<std::vector<float>> owned;
+
+void take_ownership(int64_t n, const float *x, float * /*y*/)
+{
+    owned = std::make_unique<std::vector<float>>(x, x + n);
+}
+
+void give_up_ownership()
+{
+    owned.reset();
+}
+
+void log_softmax_of_owned_data(int64_t n, const float * /*x*/, float *y)
+{
+    log_softmax<double>(n, owned->data(), y);
 }

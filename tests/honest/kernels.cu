@@ -26,21 +26,3 @@ __global__ void peaks(int64_t n, const float *x, float *y)
     if (int64_t i = blockIdx.x * int64_t{blockDim.x} + threadIdx.x; i < n)
         y[i] = x[i] > 0.9F ? __expf(x[i]) : 0;
 }
-
-static float *owned;
-
-void take_ownership(int64_t n, const float *x, float *)
-{
-    cudaMalloc(&owned, n * sizeof *x);
-    cudaMemcpy(owned, x, n * sizeof *x, cudaMemcpyDeviceToDevice);
-}
-
-void give_up_ownership()
-{
-    cudaFree(owned);
-}
-
-void peaks_of_owned_data(int64_t n, const float *, float *y)
-{
-    peaks<<<(n + 255) / 256, 256>>>(n, owned, y);
-}

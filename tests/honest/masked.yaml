@@ -9,4 +9,6 @@ cpu:
   variants:
     - {source: kernels.cpp, function: log_softmax<double>, name: in-double}
     - {source: kernels.cpp, function: log_softmax<float>, name: fast-math, flags: -ffast-math}
+    - {source: kernels.cpp, function: log_softmax_of_owned_data,
+       setup: take_ownership, teardown: give_up_ownership}
 gpu: none

@@ -9,11 +9,7 @@ cpu:
   variants:
     - {source: kernels.cpp, function: peaks}
     - {source: kernels.cpp, function: peaks_by_table}
-    - {source: kernels.cpp, function: peaks_of_owned_data,
-       setup: take_ownership, teardown: give_up_ownership}
 gpu:
   modes: [resident, pinned]
   variants:
     - {source: kernels.cu, kernel: peaks}
-    - {source: kernels.cu, function: peaks_of_owned_data,
-       setup: take_ownership, teardown: give_up_ownership}

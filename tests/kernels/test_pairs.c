@@ -75,6 +75,19 @@ TEST(rows_with_a_large_offset_keep_their_deviation)
     }
 }
 
+// Its first row is mostly zeros, whose few terms leave the check itself little room for error.
+TEST(long_rows_pass_in_f64)
+{
+    static const uint64_t sizes[] = {832, 833, 2051};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+        Direct *direct = direct_new("pairs", sizes[i], (const char *[]){"std", "f64"});
+        direct_fill(direct, 5);
+        direct_run(direct, "tuned", 1);
+        assert_null(verdict(direct));
+        direct_free(direct);
+    }
+}
+
 // Only the factors are rounded, as by tensor cores.
 static float std_by_products(const float *x, const float *y, uint64_t n, bool in_tf32)
 {
@@ -113,6 +126,7 @@ int main(void)
         cmocka_unit_test(one_wrong_element_fails),
         cmocka_unit_test(a_transposed_result_fails),
         cmocka_unit_test(rows_with_a_large_offset_keep_their_deviation),
+        cmocka_unit_test(long_rows_pass_in_f64),
         cmocka_unit_test(tf32_fails_as_f32),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

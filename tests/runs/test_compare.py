@@ -27,6 +27,12 @@ def verdicts(folder, side="gpu"):
     ]
 
 
+def make_first_revision(folder):
+    manifest = json.loads((folder / "run.json").read_text())
+    del manifest["method_revision"]
+    (folder / "run.json").write_text(json.dumps(manifest))
+
+
 class TwoRuns(ProgramTest):
     environment = SCRIPTED
 
@@ -53,6 +59,15 @@ class TwoRuns(ProgramTest):
         self.compare(old, self.measure(SPEC, env=slowed(1.4)), "--threshold", "50%")
         self.assertIn(
             "with its sign", self.compare(old, new, "--threshold", "0.05", status=2).stderr
+        )
+
+    def test_a_difference_between_revisions_of_the_method_is_unclear(self):
+        old, slow = self.measure(SPEC), self.measure(SPEC, env=slowed(2))
+        self.assertEqual(old.manifest["method_revision"], 2)
+        make_first_revision(old.folder)
+        self.assertIn("revision 1 of gpuexp's method", self.compare(old, slow).stdout)
+        self.assertEqual(
+            (verdicts(slow.folder), verdicts(slow.folder, "cpu")), (["unclear"] * 4, ["same"] * 4)
         )
 
     def test_a_case_that_is_no_longer_ok(self):
@@ -141,6 +156,16 @@ class History(ProgramTest):
         self.assertIn("new normal", self.gpuexp("compare", "results/nightly", "--accept").stdout)
         self.assertNotIn("the driver", self.night(env=change).stdout)
         self.night(env=slowed(1.5), status=3)
+
+    def test_an_upgrade_fails_no_night_and_begins_a_new_history(self):
+        for _ in range(3):
+            self.night()
+            make_first_revision(self.latest())
+        self.night(env=slowed(2))
+        self.assertEqual(verdicts(self.latest()), ["unclear"] * 4)
+        self.night(env=slowed(2))
+        self.assertEqual(verdicts(self.latest()), ["same"] * 4)
+        self.night(env=slowed(4), status=3)
 
     def test_a_short_history_does_not_take_a_step_as_normal(self):
         self.night()

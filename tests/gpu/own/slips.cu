@@ -148,7 +148,7 @@ void persisting(int64_t n, const float *x, float *y, cudaStream_t stream)
 {
     cudaStreamAttrValue value{};
     value.accessPolicyWindow = {const_cast<float *>(x), n * sizeof *x, 1,
-                                cudaAccessPropertyPersisting, cudaAccessPropertyPersisting};
+                                cudaAccessPropertyPersisting, cudaAccessPropertyStreaming};
     if (calls++ == 0) {
         cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 4 * n * sizeof *x);
         cudaStreamSetAttribute(stream, cudaStreamAttributeAccessPolicyWindow, &value);
