@@ -3,6 +3,7 @@
  * For each point:    shape, then fill and reference for each input set.
  * For each variant:  accepts, setup, run (verified), run (warm-up, samples), run (verified),
  *                    teardown. A short call gets all this several times in one process.
+ *                    A plug-in's variant has a process of its own, and may meet further fills.
  * A callback that returns text gives NULL for success, else a reason, which is copied at once.
  *
  * Structs and constants only grow at the end, and zero in a new field means the old behaviour. */

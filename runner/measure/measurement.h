@@ -14,7 +14,7 @@ typedef struct {
     GArray *samples_s;
     Round round;
     double step_began_s;
-    double check_s; // of the first call, without the call
+    double check_s;       // of the first call, without the call
     double setup_probe_s; // of the call that came before that one; or NaN
     Sampled sampled;
     uint32_t guards_due;

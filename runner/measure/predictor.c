@@ -4,7 +4,8 @@
 
 enum { LEARNABLE_ELEMENTS = 1 << 16 };
 
-// A small file beside larger inputs that do vary, as a filter's taps are, is as constant in real use.
+// A small file beside larger inputs that do vary, as a filter's taps are, is as constant in real
+// use.
 bool predictor_may_flatter(const Trial *trial, double call_s)
 {
     const Shape *shape = &trial->bench->shape;

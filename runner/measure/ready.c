@@ -43,9 +43,9 @@ static bool pretend_to_poison(Trial *trial, Mode mode, uint32_t index)
     const Bench *bench = trial->bench;
     uint64_t bytes = bench->shape.buffers[index].bytes;
     if (mode_is_resident(mode))
-        return trial_succeeds(
-            trial, trial->device->checksum(bench_pointers(bench, PLACE_DEVICE, 0)[index],
-                                           (bytes + 7) / 8, SUM_QUICK, &(uint64_t){0}));
+        return trial_succeeds(trial,
+                              trial->device->checksum(bench_pointers(bench, PLACE_DEVICE, 0)[index],
+                                                      (bytes + 7) / 8, SUM_QUICK, &(uint64_t){0}));
     team_rewrite(bench_pointers(bench, PLACE_HOST, 0)[index], bytes);
     return true;
 }

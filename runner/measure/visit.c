@@ -50,7 +50,8 @@ static bool first_call(Measurement *m)
 {
     // Until a probe has shown which streams the variant uses, transfers trust none of them.
     m->trial.leaves_its_stream = true;
-    if (m->guards_due & GUARD_INPUTS && !m->is_redone && !memory_probe_setup(&m->trial, &m->setup_probe_s))
+    if (m->guards_due & GUARD_INPUTS && !m->is_redone &&
+        !memory_probe_setup(&m->trial, &m->setup_probe_s))
         return false;
     if (!measurement_checked_call(m, m->trial.task->item.mode, CHECK_FIRST,
                                   &m->round.first_call_s) ||

@@ -29,9 +29,10 @@ static const struct {
     [FLAG_REMEMBERS] = {"remembers",
                         "calls were quicker on data that they had met before, through a kept "
                         "result or the branch predictor, so each timed call got a fresh start"},
-    [FLAG_SMALL_FILE] = {"small-file",
-                         "the branch predictor can learn so few fixed inputs, so code that branches "
-                         "on them reads several times too fast; use 64Ki elements or more, or a fill"},
+    [FLAG_SMALL_FILE] =
+        {"small-file",
+         "the branch predictor can learn so few fixed inputs, so code that branches "
+         "on them reads several times too fast; use 64Ki elements or more, or a fill"},
     [FLAG_WORK_IN_SETUP] =
         {"work-in-setup",
          "its output ignores the inputs that the call is given, and its setup took over half a "

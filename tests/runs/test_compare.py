@@ -160,11 +160,11 @@ class History(ProgramTest):
     def test_an_upgrade_fails_no_night_and_begins_a_new_history(self):
         for _ in range(3):
             self.night()
-            make_first_revision(self.latest())
+            make_first_revision(self.latest)
         self.night(env=slowed(2))
-        self.assertEqual(verdicts(self.latest()), ["unclear"] * 4)
+        self.assertEqual(verdicts(self.latest), ["unclear"] * 4)
         self.night(env=slowed(2))
-        self.assertEqual(verdicts(self.latest()), ["same"] * 4)
+        self.assertEqual(verdicts(self.latest), ["same"] * 4)
         self.night(env=slowed(4), status=3)
 
     def test_a_short_history_does_not_take_a_step_as_normal(self):

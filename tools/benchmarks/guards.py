@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.harness import SOURCE, Figure, Gpuexp, Run, at_most, timed
@@ -56,6 +57,7 @@ def accused(runs: list[Run], where: str) -> Figure:
 
 def honest(gpuexp: Gpuexp) -> Iterator[Figure]:
     """A case that is wrong ends the benchmark, with the run's exit status."""
+    gpuexp = replace(gpuexp, needs_gpu=False)
     yield accused([gpuexp.run(f"honest-{spec.stem}", spec) for spec in HONEST], "on an idle host")
     with ExitStack() as stack:
         for _ in os.sched_getaffinity(0):

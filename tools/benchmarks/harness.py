@@ -72,6 +72,7 @@ class Gpuexp:
     folder: Path
     released: Path | None = None
     machine: str = ""
+    needs_gpu: bool = True
 
     def write_spec(self, name: str, spec: dict[str, Any]) -> Path:
         path = self.folder / f"{name}.json"
@@ -85,7 +86,7 @@ class Gpuexp:
     def run(self, name: str, spec: dict[str, Any] | Path, plots: bool = False) -> Run:
         path = spec if isinstance(spec, Path) else self.write_spec(name, spec)
         output = self.folder / name
-        options = ["--quiet", "--require-gpu"] + ([] if plots else ["--no-plots"])
+        options = ["--quiet"] + ["--require-gpu"] * self.needs_gpu + ["--no-plots"] * (not plots)
         wall_s, done = timed([*WITH_PEAK_MEMORY, self.program, path, "-o", output, *options])
         print(f"{name}: {wall_s:.1f} s", file=sys.stderr)
         run = Run(output, wall_s, done.stderr, 1024 * int(done.stdout.split()[-1]))

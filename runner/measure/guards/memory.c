@@ -11,7 +11,7 @@
 
 #define SLOWER 1.2
 #define LEAST_EXCESS_S 0.5e-6
-#define SLOWER_AFTER_SETUP 5             // a first call may also touch what its setup allocated
+#define SLOWER_AFTER_SETUP 5 // a first call may also touch what its setup allocated
 #define LEAST_EXCESS_AFTER_SETUP_S 20e-6
 #define COLD_SHARE 1e-4 // of a refill's time: about what it adds to the call after it
 #define PRACTICE_S 1e-3
@@ -95,7 +95,8 @@ static bool take_pair(Trial *trial, Mode mode, bool *profits)
         !practise(trial, mode, &practised_s) || !ready_pretend_to_forget(trial, mode) ||
         !time_as_is(trial, mode, &again_s))
         return false;
-    *profits = new_s > SLOWER * again_s + LEAST_EXCESS_S ||
+    *profits =
+        new_s > SLOWER * again_s + LEAST_EXCESS_S ||
         (trial->habits.keeping && !trial->habits.has_fixed_inputs &&
          fmin(new_s, again_s) > SLOWER_AFTER_SETUP * practised_s + LEAST_EXCESS_AFTER_SETUP_S);
     return true;
