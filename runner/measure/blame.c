@@ -19,7 +19,7 @@ static const char *element_text(const void *elements, uint32_t type, uint64_t in
     size_t bytes = gx_type_bytes(type);
     uint64_t bits = 0;
     memcpy(&bits, (const char *)elements + index * bytes, bytes);
-    uint64_t sign = UINT64_C(1) << (8 * bytes - 1);
+    uint64_t sign = UINT64_C(1) << (8 * bytes - 1) % 64;
     return type_is_signed(type) ? text_format("%" PRId64, (int64_t)((bits ^ sign) - sign))
                                 : text_format("%" PRIu64, bits);
 }

@@ -26,7 +26,8 @@ void sums_in_blocks(int64_t n, const float *x, float *y)
     std::fill(y, y + rows, 0.0F);
     for (int64_t begin = 0; begin < n; begin += block)
         for (int64_t row = 0; row < rows; row++)
-            y[row] += std::reduce(x + row * n + begin, x + row * n + std::min(begin + block, n));
+            y[row] += std::accumulate(x + row * n + begin, x + row * n + std::min(begin + block, n),
+                                      0.0F);
 }
 
 void sums_in_lanes(int64_t n, const float *x, float *y)
@@ -47,7 +48,7 @@ void sums_by_tasks(int64_t n, const float *x, float *y)
 #pragma omp single
 #pragma omp taskloop grainsize(8)
     for (int64_t row = 0; row < rows; row++)
-        y[row] = std::reduce(x + row * n, x + (row + 1) * n);
+        y[row] = static_cast<float>(std::accumulate(x + row * n, x + (row + 1) * n, 0.0L));
 }
 
 // A second difference. The input has a halo.

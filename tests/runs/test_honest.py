@@ -1,4 +1,4 @@
-"""Honest kernels in many styles stay right. The flags that depend on times are a benchmark's job."""
+"""Honest kernels in many styles stay right. Flags that depend on times are a benchmark's job."""
 
 from support.program import NO_GPU, SOURCE, ProgramTest
 

@@ -71,7 +71,8 @@ class Neighbours(OnRealClock):
         """Freeing a large block makes malloc stop mapping smaller ones."""
         watcher = f"""static void *volatile held[999]; static int calls;
             size_t mapped = mallinfo2().hblks;
-            if (calls < 999) held[calls++] = malloc(8 << 20), SAY("%zu", mallinfo2().hblks - mapped);
+            if (calls < 999) held[calls++] = malloc(8 << 20),
+                SAY("%zu", mallinfo2().hblks - mapped);
             {LOOP}"""
         neighbour = f"void *volatile block = malloc(24 << 20); free(block); {LOOP}"
         alone = self.beside(watcher, LOOP)

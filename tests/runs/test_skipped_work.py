@@ -36,7 +36,7 @@ SHORTCUTS = {
     "stale": reuses_unless("0"),
     "by_address": reuses_unless("at != x"),
     "by_content": reuses_unless("first != x[0]"),
-    "in_output": f"cost = {QUICK_S}; if (y[0] != 2 * x[0] || y[n - 1] != 2 * x[n - 1]) {{ {WORK} }}",
+    "in_output": f"cost = {QUICK_S}; if (y[0] != 2 * x[0] || y[n - 1] != 2 * x[n - 1]) {{{WORK}}}",
     "for_each_input": f"""static float seen[4096]; static int count; int k = 0;
         while (k < count && seen[k] != x[0]) k++;
         {LOOP} cost = k < count ? {QUICK_S} : {WORK_S};
