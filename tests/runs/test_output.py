@@ -60,5 +60,5 @@ class Output(ProgramTest):
         shown = os.read(ours, 65536).decode()
         os.close(ours)
         os.close(theirs)
-        self.assertRegex(shown, r"\r\x1b\[K\[#+\.+\] round 2 of 2, about \d+ s left")
+        self.assertRegex(shown, r"\r\x1b\[K\[[#.]{20}\] round 2 of 2, about \d+ s left")
         self.assertNotIn("\n", shown)
