@@ -260,7 +260,7 @@ static void summarise(Measurement *m)
     flags_add_words(&round->flags, m->trial.call.flag);
     round->habits = m->trial.habits;
     round->own_setup_s = m->trial.own_setup_s;
-    habits_add_flags(&round->habits, &round->flags);
+    habits_add_flags(&round->habits, m->trial.bench->shape.sets > 1, &round->flags);
     g_hash_table_add(m->trial.bench->warmed, (void *)m->trial.variant);
     if (m->trial.task->item.threads > m->trial.task->cores)
         flags_add(&round->flags, FLAG_OVERSUBSCRIBED);

@@ -54,6 +54,8 @@ static inline bool habits_allow_revisits(const Habits *habits)
     return !habits->uneven_samples && !habits->remembers && habits->slow_start != START_AFTER_SETUP;
 }
 
-void habits_add_flags(const Habits *habits, Flags *flags);
+// Where other variants' inputs rotate, new ones are no more than its due for one that keeps its
+// own.
+void habits_add_flags(const Habits *habits, bool inputs_rotate, Flags *flags);
 
 #endif

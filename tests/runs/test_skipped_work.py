@@ -140,6 +140,8 @@ class Setups(OwnTest):
         bodies = {
             "honest": WORK,
             "from_own_input": f"x = own; {WORK}",
+            "learns_own_input": "static float met; x = own;"
+            f"{WORK} cost /= n < 1000 && met == *x ? 2 : 1; met = *x;",
             "from_own_output": f"memcpy(y, own, 4 * n); cost = {QUICK_S};",
         }
         self.write_each(priced, bodies, priced("unused", "") + setups)
@@ -147,6 +149,7 @@ class Setups(OwnTest):
             variant("honest"),
             variant("honest", name="planned", setup="plan", teardown="release"),
             variant("from_own_input", setup="keep_input", teardown="release"),
+            variant("learns_own_input", setup="keep_input", teardown="release"),
             variant("from_own_output", setup="keep_output", teardown="release"),
         ]
         cpu = {"variants": [one | ON_SCRIPTED_DEVICE for one in variants]}
