@@ -136,12 +136,32 @@ static double time_least_kernel_s(const Trial *trial)
     return trial->device->now_s() - began_s;
 }
 
+static void *do_nothing(void *nothing)
+{
+    return nothing;
+}
+
+// A host can be slow to wake an idle core, as a variant's own threads need it to.
+static double time_waking_s(uint32_t threads)
+{
+    double began_s = clock_read_s(CLOCK_MONOTONIC);
+    g_autoptr(GPtrArray) started = g_ptr_array_new();
+    for (uint32_t i = 0; i < threads; i++)
+        g_ptr_array_add(started, g_thread_new(NULL, do_nothing, NULL));
+    for (guint i = 0; i < started->len; i++)
+        g_thread_join(started->pdata[i]);
+    return clock_read_s(CLOCK_MONOTONIC) - began_s;
+}
+
 // What is done to threads outside the team cannot be seen, so there it is left in for both.
 static void take_steady_lap(Watched *seen, uint64_t steps, double lap_s)
 {
     thread_clock_begin_losses();
     double time_s = seen->trial->has_own_clock ? lap_s : time_steady_work_s(steps);
-    time_s += trial_is_on_gpu(seen->trial) ? time_least_kernel_s(seen->trial) : 0;
+    if (trial_is_on_gpu(seen->trial))
+        time_s += time_least_kernel_s(seen->trial);
+    else if (trial_runs_loose(seen->trial) && !seen->trial->has_own_clock)
+        time_s += time_waking_s(seen->trial->task->item.threads);
     double lost_s = thread_clock_end_losses();
     bool counts = !seen->trial->has_own_clock && !trial_runs_loose(seen->trial);
     laps_add(&seen->steady, time_s, counts ? lost_s : 0);
