@@ -1,11 +1,12 @@
 #include "analyse/curves.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "analyse/baseline.h"
 
-static void curve_free(Curve *curve)
+void curve_free(Curve *curve)
 {
     g_array_unref(curve->members);
     g_array_unref(curve->points);
@@ -25,6 +26,7 @@ typedef struct {
     GHashTable *baselines;
     Grouping grouping;
     Metric metric;
+    const Curve *other; // if not NULL, it takes the place of the baselines
 } Recipe;
 
 // Pairing by batch cancels what the machine's drift does to both sides. A setting that went out in
@@ -45,6 +47,26 @@ static void compare_with_baseline(const Recipe *recipe, const Contest *own, cons
         point->baseline = NULL;
 }
 
+static Contest *contest_among(const Recipe *recipe, const size_t *cases, size_t count)
+{
+    Contest *contest = contest_new();
+    for (size_t i = 0; i < count; i++)
+        contest_enter(contest, recipe->run, cases[i]);
+    contest_decide(contest, recipe->run, recipe->metric);
+    return contest;
+}
+
+static void compare_with_other(const Recipe *recipe, const Contest *own, CurvePoint *point,
+                               double *ratios)
+{
+    const CurvePoint *met = curve_point_at(recipe->other, point->size);
+    if (!met || !met->is_measured)
+        return;
+    Contest *other = contest_among(recipe, curve_members(recipe->other, met), met->member_count);
+    compare_with_baseline(recipe, own, other, point, ratios);
+    contest_free(other);
+}
+
 static CurvePoint measure_point(const Recipe *recipe, const size_t *cases, size_t count,
                                 double *ratios)
 {
@@ -52,15 +74,14 @@ static CurvePoint measure_point(const Recipe *recipe, const size_t *cases, size_
     const Case *first = run_case(run, cases[0]);
     CurvePoint point = {
         .size = first->point.size, .is_refined = first->refinement > 0, .speedup = {NAN, NAN, 0}};
-    Contest *own = contest_new();
-    for (size_t i = 0; i < count; i++)
-        contest_enter(own, run, cases[i]);
-    contest_decide(own, run, recipe->metric);
+    Contest *own = contest_among(recipe, cases, count);
     point.is_measured = own->entrants->len > 0;
     point.winner = own->winner;
     point.time = estimate_of(own->logs, run->batches);
+    if (point.is_measured && recipe->other)
+        compare_with_other(recipe, own, &point, ratios);
     const Contest *baseline =
-        point.is_measured
+        point.is_measured && !recipe->other
             ? baseline_of_best(recipe->baselines, run, run_case(run, own->winner), recipe->grouping)
             : NULL;
     point.baseline_incomplete = baseline && baseline->lost_entrant;
@@ -150,7 +171,7 @@ static Curve *curve_of(const Recipe *recipe, GArray *members)
     }
     floor_variances(run, curve, false);
     floor_variances(run, curve, true);
-    curve->crossings = recipe->grouping != BY_SERIES && curve_compares(curve)
+    curve->crossings = recipe->grouping != BY_SERIES && !recipe->other && curve_compares(curve)
                            ? find_crossings(run, curve, ratios)
                            : g_array_new(FALSE, FALSE, sizeof(Crossing));
     return curve;
@@ -158,7 +179,7 @@ static Curve *curve_of(const Recipe *recipe, GArray *members)
 
 GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping, Metric metric)
 {
-    Recipe recipe = {run, baselines, grouping, metric};
+    Recipe recipe = {run, baselines, grouping, metric, NULL};
     g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < run->cases->len; i++) {
@@ -176,6 +197,11 @@ GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping
     return curves;
 }
 
+Curve *curve_against(const Run *run, const Curve *curve, const Curve *other, Metric metric)
+{
+    return curve_of(&(Recipe){.run = run, .metric = metric, .other = other}, curve->members);
+}
+
 bool curve_compares(const Curve *curve)
 {
     for (guint i = 0; i < curve->points->len; i++) {
@@ -184,6 +210,19 @@ bool curve_compares(const Curve *curve)
             return true;
     }
     return false;
+}
+
+static int compare_with_point(const void *size, const void *point)
+{
+    uint64_t first = *(const uint64_t *)size;
+    uint64_t second = ((const CurvePoint *)point)->size;
+    return (first > second) - (first < second);
+}
+
+const CurvePoint *curve_point_at(const Curve *curve, uint64_t size)
+{
+    return bsearch(&size, curve->points->data, curve->points->len, sizeof(CurvePoint),
+                   compare_with_point);
 }
 
 const CurvePoint *curve_last_measured(const Curve *curve)

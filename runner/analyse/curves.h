@@ -43,6 +43,10 @@ static inline const Crossing *curve_crossing(const Curve *curve, size_t index)
 // metric.
 GPtrArray *curves_build(const Run *run, GHashTable *baselines, Grouping grouping, Metric metric);
 
+// The same cases, with speedups over the other curve's best at each size, and no crossings.
+Curve *curve_against(const Run *run, const Curve *curve, const Curve *other, Metric metric);
+void curve_free(Curve *curve);
+
 // Whether one of its crossings rests on that point: it is close to it, or the next on either side.
 bool curve_is_near_crossing(const Curve *curve, size_t index);
 
@@ -50,6 +54,7 @@ bool curve_is_near_crossing(const Curve *curve, size_t index);
 bool curve_compares(const Curve *curve);
 
 // NULL if there is none.
+const CurvePoint *curve_point_at(const Curve *curve, uint64_t size);
 const CurvePoint *curve_last_measured(const Curve *curve);
 const CurvePoint *curve_last_compared(const Curve *curve); // the last with a speedup
 
