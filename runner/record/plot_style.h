@@ -9,6 +9,7 @@ typedef enum {
     PLOT_SPEEDUP,
     PLOT_TIME,
     PLOT_THROUGHPUT,
+    PLOT_THREADS,
     PLOT_BREAKDOWN,
     PLOT_LAUNCH,
     PLOT_COUNT,

@@ -270,7 +270,7 @@ const Key spec_keys[] = {
     {"plot", "x_range", "auto", read_plot_x_range, NULL, "[low, high]; either may be auto",
      FORM_ENDS},
     {"plot", "y_label", "auto", read_plot_y_label, NULL,
-     "for the speedup, or {speedup, time, throughput}", FORM_Y_LABEL},
+     "for the speedup, or {speedup, time, throughput, threads}", FORM_Y_LABEL},
     {"plot", "y_range", "auto", read_plot_y_range, NULL, "[low, high], for the same", FORM_Y_RANGE},
     {"plot", "series", "auto", read_plot_series, NULL, "names such as gpu/cub, pinned, best or all",
      FORM_TEXTS},

@@ -137,7 +137,7 @@ void read_plot_x_range(Spec *spec, Node *node, Problems *problems)
 // The plots measure different things, so a lone value is the speedup's, and a mapping names others.
 static const Node *y_setting(const Node *node, PlotKind kind, Problems *problems)
 {
-    static const char *const names[] = {"speedup", "time", "throughput", NULL};
+    static const char *const names[] = {"speedup", "time", "throughput", "threads", NULL};
     if (node->kind != NODE_MAP)
         return kind == PLOT_SPEEDUP ? node : NULL;
     if (kind == PLOT_SPEEDUP)

@@ -23,6 +23,35 @@ static void panel_free(Panel *panel)
     g_free(panel);
 }
 
+Chart chart_empty(const Subject *subject, PlotKind kind, Unit unit)
+{
+    return (Chart){subject, kind, unit, g_ptr_array_new_with_free_func((GDestroyNotify)panel_free)};
+}
+
+Panel *chart_add_panel(Chart *chart, const char *title, bool is_first_call)
+{
+    Panel empty = {title, is_first_call,
+                   g_ptr_array_new_with_free_func((GDestroyNotify)trace_free)};
+    Panel *panel = g_memdup2(&empty, sizeof empty);
+    g_ptr_array_add(chart->panels, panel);
+    return panel;
+}
+
+Trace *panel_add_trace(Panel *panel, const char *label, const Series *series)
+{
+    Trace empty = {label, *series, g_array_new(FALSE, FALSE, sizeof(Dot))};
+    Trace *trace = g_memdup2(&empty, sizeof empty);
+    g_ptr_array_add(panel->traces, trace);
+    return trace;
+}
+
+void trace_add_dot(Trace *trace, Dot dot)
+{
+    dot.y.lo = fmin(dot.y.lo, dot.y.value); // one round gives no interval
+    dot.y.hi = fmax(dot.y.hi, dot.y.value);
+    g_array_append_val(trace->dots, dot);
+}
+
 static bool has_parts(const Result *result)
 {
     int count = 0;
@@ -56,13 +85,11 @@ static void add_dots(const Chart *chart, Trace *trace, const Series *series)
         const Result *result =
             point->is_measured ? analysis_result(series->source->analysis, point->winner) : NULL;
         Dot dot = {(double)point->size, value_of(chart, point, result), point, result};
-        dot.y.lo = fmin(dot.y.lo, dot.y.value); // one round gives no interval
-        dot.y.hi = fmax(dot.y.hi, dot.y.value);
         if (subject->layout == AGAINST_PARAM)
             parse_number(series->curve->example->point.params[subject->axis_param], &dot.x);
         if (subject->size ? point->size == subject->size
                           : !(point->is_refined && isnan(dot.y.value)))
-            g_array_append_val(trace->dots, dot);
+            trace_add_dot(trace, dot);
     }
 }
 
@@ -80,9 +107,7 @@ static Panel *panel_for(Chart *chart, GHashTable *panels, const Series *series)
         title = text_format("%s%sfirst call", title, *title ? ": " : "");
     Panel *panel = g_hash_table_lookup(panels, title);
     if (!panel) {
-        Panel empty = {title, is_first_call,
-                       g_ptr_array_new_with_free_func((GDestroyNotify)trace_free)};
-        g_ptr_array_add(chart->panels, panel = g_memdup2(&empty, sizeof empty));
+        panel = chart_add_panel(chart, title, is_first_call);
         g_hash_table_insert(panels, (char *)title, panel);
     }
     return panel;
@@ -118,8 +143,7 @@ static void gather(Chart *chart, const GArray *all)
         g_autofree char *key = g_strdup_printf("%p %s", (void *)panel, label);
         Trace *trace = g_hash_table_lookup(traces, key);
         if (!trace) {
-            Trace empty = {label, *series, g_array_new(FALSE, FALSE, sizeof(Dot))};
-            g_ptr_array_add(panel->traces, trace = g_memdup2(&empty, sizeof empty));
+            trace = panel_add_trace(panel, label, series);
             g_hash_table_insert(traces, g_steal_pointer(&key), trace);
         }
         add_dots(chart, trace, series);
@@ -201,11 +225,11 @@ static void trim_panel(Chart *chart, Panel *panel, size_t room, bool keeps_basel
 static void trim(Chart *chart)
 {
     bool keeps_baselines = shows_baselines(chart);
-    g_autoptr(GPtrArray) all = chart->panels;
-    chart->panels = g_ptr_array_new_with_free_func((GDestroyNotify)panel_free);
+    size_t count = 0;
+    g_autofree Panel **all = (Panel **)g_ptr_array_steal(chart->panels, &count);
     size_t traces = 0;
-    for (guint i = 0; i < all->len; i++) {
-        Panel *panel = all->pdata[i];
+    for (size_t i = 0; i < count; i++) {
+        Panel *panel = all[i];
         size_t room = chart->panels->len < MAX_PANELS ? MAX_LINES_IN_PANEL : 0;
         trim_panel(chart, panel, chart->subject->layout == AS_BARS ? MAX_BARS - traces : room,
                    keeps_baselines);
@@ -229,8 +253,7 @@ static void set_first_calls_apart(GPtrArray *panels)
 Chart chart_of(const Subject *subject, PlotKind kind)
 {
     g_autoptr(GArray) all = subject_series(subject, kind);
-    Chart chart = {subject, kind, kind == PLOT_SPEEDUP ? UNIT_SPEEDUP : UNIT_SECONDS,
-                   g_ptr_array_new()};
+    Chart chart = chart_empty(subject, kind, kind == PLOT_SPEEDUP ? UNIT_SPEEDUP : UNIT_SECONDS);
     if (kind == PLOT_THROUGHPUT)
         chart.unit = throughput_unit(subject->sources[0].analysis);
     gather(&chart, all);
@@ -243,6 +266,8 @@ Chart chart_of(const Subject *subject, PlotKind kind)
 void chart_clear(Chart *chart)
 {
     g_clear_pointer(&chart->panels, g_ptr_array_unref);
+    g_clear_pointer(&chart->scalings, g_ptr_array_unref);
+    g_clear_pointer(&chart->x_stops, g_array_unref);
 }
 
 void panel_extend(const Panel *panel, Scale *scale)
@@ -259,7 +284,8 @@ void panel_extend(const Panel *panel, Scale *scale)
 
 const char *chart_launch_note(const Chart *chart)
 {
-    for (guint i = 0; chart->subject->layout != AS_BARS && i < chart->panels->len; i++) {
+    bool is_bars = chart->subject->layout == AS_BARS && chart->kind != PLOT_THREADS;
+    for (guint i = 0; !is_bars && i < chart->panels->len; i++) {
         const Panel *panel = chart->panels->pdata[i];
         for (guint j = 0; j < panel->traces->len; j++)
             if (((const Trace *)panel->traces->pdata[j])->series.curve->example->swept)
@@ -273,6 +299,8 @@ const char *chart_launch_note(const Chart *chart)
 const char *chart_x_label(const Chart *chart)
 {
     const Subject *subject = chart->subject;
+    if (chart->kind == PLOT_THREADS)
+        return "threads";
     if (subject->style->x.label)
         return subject->style->x.label;
     return subject->axis_param < 0 ? "size"
@@ -284,6 +312,8 @@ const char *chart_y_label(const Chart *chart)
     const Subject *subject = chart->subject;
     if (subject->style->y[chart->kind].label)
         return subject->style->y[chart->kind].label;
+    if (chart->y_label)
+        return chart->y_label;
     if (chart->kind == PLOT_TIME)
         return "time for one call";
     if (chart->kind == PLOT_THROUGHPUT)

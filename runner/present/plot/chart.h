@@ -8,7 +8,7 @@
 enum { MAX_PANELS = 18 };
 
 typedef struct {
-    double x;   // the size, or the parameter's value
+    double x;   // the size, the parameter's value, or the threads
     Interval y; // NaN where nothing was measured, which breaks the line
     const CurvePoint *point;
     const Result *result;
@@ -32,11 +32,22 @@ typedef struct {
     Unit unit;
     GPtrArray *panels;
     size_t left_out; // traces that there is no room for
+
+    // Only against threads.
+    GPtrArray *scalings; // which the dots point into
+    GArray *x_stops;     // of double, rising: the counts that have a point
+    double y_floor;      // the axis need go no lower
+    const char *y_label, *note;
 } Chart;
 
-Chart chart_of(const Subject *subject, PlotKind kind); // any but PLOT_LAUNCH
+Chart chart_of(const Subject *subject, PlotKind kind); // any but PLOT_LAUNCH and PLOT_THREADS
+Chart chart_empty(const Subject *subject, PlotKind kind, Unit unit);
 void chart_clear(Chart *chart);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chart, chart_clear)
+
+Panel *chart_add_panel(Chart *chart, const char *title, bool is_first_call);
+Trace *panel_add_trace(Panel *panel, const char *label, const Series *series);
+void trace_add_dot(Trace *trace, Dot dot);
 
 static inline const Dot *trace_dot(const Trace *trace, size_t index)
 {

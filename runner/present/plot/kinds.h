@@ -4,7 +4,8 @@
 
 #include "present/plot/sheet.h"
 
-// Speedup, time or throughput: against the size or a parameter, or as bars.
+// Speedup, time or throughput: against the size or a parameter, or as bars. The plot against
+// threads is always lines.
 bool line_plot(Sheet *sheet, const Subject *subject, PlotKind kind);
 bool bar_plot(Sheet *sheet, const Subject *subject, PlotKind kind);
 

@@ -8,6 +8,7 @@
 #include "present/plot/caption.h"
 #include "present/plot/ceiling_lines.h"
 #include "present/plot/kinds.h"
+#include "present/plot/threads_chart.h"
 
 #define LEAST_PANEL_EMS 21
 #define LOG_FROM_RATIO 8       // a parameter's values that span less go on a linear axis
@@ -30,8 +31,19 @@ static bool is_power_of_two(double value)
     return frexp(value, &exponent) == 0.5;
 }
 
+// Logarithmic, as the speedup is, so that the ideal is straight. The user's x range is of sizes.
+static Scale threads_scale(const GArray *counts)
+{
+    Scale scale = {g_array_index(counts, double, 0), g_array_index(counts, double, counts->len - 1),
+                   UNIT_BINARY, true, counts};
+    scale_finish(&scale, 0.04, &(AxisStyle){NULL, NAN, NAN});
+    return scale;
+}
+
 static Scale x_scale(const Chart *chart)
 {
+    if (chart->kind == PLOT_THREADS)
+        return threads_scale(chart->x_stops);
     Scale scale = scale_empty(UNIT_NUMBER);
     size_t count = 0;
     size_t binary = 0;
@@ -73,6 +85,7 @@ static Scale y_scale(const Chart *chart, bool of_first_calls)
     }
     if (scale.low > scale.high)
         return scale;
+    scale.low = fmax(scale.low, chart->y_floor);
     if (chart->kind == PLOT_SPEEDUP) {
         scale_include(&scale, LEAST_SPEEDUP_SPAN);
         scale_include(&scale, 1 / LEAST_SPEEDUP_SPAN);
@@ -83,6 +96,8 @@ static Scale y_scale(const Chart *chart, bool of_first_calls)
 
 static const char *reading_note(const Chart *chart)
 {
+    if (chart->note)
+        return chart->note;
     guint most = 0;
     for (guint i = 0; i < chart->panels->len; i++)
         most = MAX(most, crossovers_count(chart, chart->panels->pdata[i]));
@@ -243,7 +258,7 @@ static void draw_panel(const Grid *grid, guint index, double top, double head)
     sheet_command(sheet, "%s offset 0, 0.3", scale_ticks(frame.x, 'x', grid->width, font).commands);
     sheet_command(sheet, "%s offset 0.4, 0",
                   scale_ticks(frame.y, 'y', grid->height, font).commands);
-    if (chart->kind == PLOT_SPEEDUP && frame.y->low <= 1 && frame.y->high >= 1)
+    if (chart->unit == UNIT_SPEEDUP && frame.y->low <= 1 && frame.y->high >= 1)
         sheet_command(sheet, "set arrow from graph 0, first 1 to graph 1, first 1 nohead back "
                              "linecolor rgb ink linewidth 0.7");
     crossovers_draw(sheet, chart, panel, &frame);
@@ -263,7 +278,7 @@ static void draw_y_label(const Grid *grid)
 
 bool line_plot(Sheet *sheet, const Subject *subject, PlotKind kind)
 {
-    g_auto(Chart) chart = chart_of(subject, kind);
+    g_auto(Chart) chart = kind == PLOT_THREADS ? threads_chart(subject) : chart_of(subject, kind);
     guint count = chart.panels->len;
     if (count == 0)
         return false;

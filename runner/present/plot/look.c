@@ -11,7 +11,7 @@ static const int filled_markers[] = {7, 5, 9, 11, 13, 15};
 static const int open_markers[] = {6, 4, 8, 10, 12, 14};
 static const int cpu_markers[] = {2, 1, 12, 3, 14, 15};
 
-enum { DASHES = 5, DIAMOND = 13 };
+enum { DASHES = 5, DIAMOND = 13, NO_MARKER = -1 };
 
 #define NTH(list, index) (list)[(index) % G_N_ELEMENTS(list)]
 
@@ -65,6 +65,11 @@ Look look_of_series(const Looks *looks, const Case *item, bool is_best)
         is_best || looks->colours_modes ? mode : place + (looks->shows_best ? mode + 1 : 0);
     return (Look){NTH(colours, style), (int)(style % DASHES) + 1,
                   is_best ? NTH(filled_markers, mode) : NTH(open_markers, place)};
+}
+
+Look look_of_ideal(void)
+{
+    return (Look){"#8C8C8C", 1, NO_MARKER};
 }
 
 Look look_of_run(size_t index)

@@ -22,6 +22,7 @@ Looks looks_of(const Analysis *analysis);
 void looks_clear(Looks *looks);
 
 Look look_of_series(const Looks *looks, const Case *item, bool is_best);
-Look look_of_run(size_t index); // in an overlay
+Look look_of_run(size_t index); // in an overlay; or of a size, against threads
+Look look_of_ideal(void);
 
 #endif

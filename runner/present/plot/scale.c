@@ -139,6 +139,14 @@ static Marks even_marks(const Scale *scale, size_t sparseness)
     return marks;
 }
 
+static Marks stops_marks(const Scale *scale)
+{
+    Marks marks = {0};
+    for (guint i = 0; scale->stops && i < scale->stops->len; i++)
+        add_mark(&marks, scale, g_array_index(scale->stops, double, i));
+    return marks;
+}
+
 static bool marks_fit(const Marks *marks, const Scale *scale, char axis, double length_pt,
                       Font font)
 {
@@ -157,11 +165,16 @@ static bool marks_fit(const Marks *marks, const Scale *scale, char axis, double 
 Ticks scale_ticks(const Scale *scale, char axis, double length_pt, Font font)
 {
     bool by_powers = scale->is_log && powers_marks(scale, 0).count >= 3;
-    Marks marks = {0};
-    for (size_t sparseness = 0; sparseness < MAX_TICKS; sparseness++) {
+    Marks marks = stops_marks(scale);
+    bool fits = marks.count > 0 && marks_fit(&marks, scale, axis, length_pt, font);
+    for (size_t sparseness = 0; !fits && sparseness < MAX_TICKS; sparseness++) {
         marks = (by_powers ? powers_marks : even_marks)(scale, sparseness);
-        if (marks_fit(&marks, scale, axis, length_pt, font))
-            break;
+        fits = marks_fit(&marks, scale, axis, length_pt, font);
+    }
+    if (scale->stops && marks.count > 0) { // the last is worth a tick of its own, given room
+        Marks more = marks;
+        add_mark(&more, scale, g_array_index(scale->stops, double, scale->stops->len - 1));
+        marks = marks_fit(&more, scale, axis, length_pt, font) ? more : marks;
     }
     Ticks ticks = {0};
     const char *list = NULL;

@@ -23,6 +23,7 @@ typedef struct {
     double low, high;
     Unit unit;
     bool is_log;
+    const GArray *stops; // of double, rising: the ticks, if they all fit; or NULL
 } Scale;
 
 Scale scale_empty(Unit unit);

@@ -73,8 +73,12 @@ guint page_add_warnings(Page *page, const GArray *lines, const char *prefix)
 
 void page_add_pictures(Page *page, const GArray *pictures)
 {
-    static const char *const descriptions[] = {"Speedup", "Time for one call", "Throughput",
-                                               "Where the GPU's time goes", "Block and grid"};
+    static const char *const descriptions[] = {"Speedup",
+                                               "Time for one call",
+                                               "Throughput",
+                                               "Speedup against threads",
+                                               "Where the GPU's time goes",
+                                               "Block and grid"};
     if (pictures && pictures->len > 0)
         page_add(page, BLOCK_SECTION, "Plots");
     for (guint i = 0; pictures && i < pictures->len; i++) {
