@@ -24,6 +24,7 @@ dependencies:
   - yaml
   - muparser
   - libmagic
+  - elfutils
   - openblas
   - libhwy>=1.0
   - gnuplot

@@ -47,7 +47,8 @@ bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GE
     for (guint i = 0; i < experiments->len; i++) {
         Experiment *experiment = experiments->pdata[i];
         if (!experiment_plan(experiment, cpu, true, error) ||
-            !check_folder(experiment->spec, options, error))
+            !check_folder(experiment->spec, options, error) ||
+            !runtimes_refresh(&experiment->code->runtimes, error))
             return false;
         if (experiments->len > 1) // one process at a time holds the GPU
             g_clear_pointer(&experiment->planner, worker_free);

@@ -103,8 +103,9 @@ bool experiment_profile(Experiment *experiment, const Cpu *cpu, GError **error)
     const Case *item = worker && experiment_plan_with(experiment, worker, cpu, error)
                            ? only_case(experiment->run, error)
                            : NULL;
-    bool called =
-        item && experiment_compile(experiment, error) && call_once(experiment, worker, item, error);
+    bool called = item && runtimes_refresh(&experiment->code->runtimes, error) &&
+                  experiment_compile(experiment, error) &&
+                  call_once(experiment, worker, item, error);
     server_close(&local->server);
     return called;
 }

@@ -15,12 +15,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define GX_REVISION 2
+#define GX_REVISION 3
+#define GX_MAX_RANK 6
 #define GX_REASON_BYTES 256
 #define GX_AUTO INT64_MIN /* gx_value.i of a parameter left at "auto"; shape replaces it */
 
 enum { GX_INT, GX_REAL, GX_CHOICE };
 enum { GX_I8, GX_U8, GX_I16, GX_U16, GX_I32, GX_U32, GX_I64, GX_U64, GX_F32, GX_F64 };
+enum { GX_F16 = GX_F64 + 1, GX_BF16, GX_C64, GX_C128, GX_BOOL }; /* complex by its total bits */
 enum {
     GX_IN,     /* must be left unchanged */
     GX_OUT,    /* starts as garbage */
@@ -33,7 +35,11 @@ enum {
     GX_BLOCK = 2,           /* swept over gpu.block */
     GX_GRID = 4,            /* swept over gpu.grid */
     GX_ONLY_WHEN_NAMED = 8, /* a pitfall, or a variant that trades precision */
-    GX_OWN_THREADS = 16     /* starts threads without OpenMP, so it is given every usable CPU */
+    GX_OWN_THREADS = 16,    /* starts threads without OpenMP, so it is given every usable CPU */
+    /* For the modules that gpuexp makes of a spec's sources. */
+    GX_RETURNS = 32, /* a GPU variant that leaves its result in gx_call.returned */
+    GX_OPENMP_TARGET = 64,
+    GX_OPENACC = 128
 };
 
 typedef union {
@@ -56,10 +62,14 @@ typedef struct {
     const char *name;
     uint32_t type, role;
     uint64_t count;
-    double tolerance; /* zero: 1e-5 for f32, 1e-12 for f64 */
+    double tolerance; /* zero: the type's own, such as 1e-5 for f32 and 1e-12 for f64 */
     double abs_tol, rel_tol;
-    const char *length_from; /* a GX_U64 output that says how many elements are in use */
+    const char *length_from; /* an output of one integer: how many elements, or rows, are in use */
     uint64_t resident;       /* stays on the GPU, off the clock */
+    /* From revision 3. */
+    uint64_t rank, shape[GX_MAX_RANK]; /* optional, in C order; their product is the count */
+    uint64_t any_order;                /* compared as a multiset, of rows if it has a shape */
+    uint64_t unchecked;                /* moved, but not compared */
 } gx_buffer;
 
 /* A size and its parameters. shape fills in the rest. */
@@ -71,6 +81,8 @@ struct gx_point {
     gx_buffer *(*add_buffer)(gx_point *, const char *name, uint32_t type, uint32_t role,
                              uint64_t count);
     char *reason; /* GX_REASON_BYTES, for gx_reason */
+    /* From revision 3, after shape: each buffer's count, and then its shape. */
+    const int64_t (*extents)[1 + GX_MAX_RANK];
 };
 
 /* One case, made by the runner. */
@@ -91,6 +103,7 @@ typedef struct {
     /* From revision 2, for the modules that gpuexp makes of a spec's sources. */
     const gx_value *args;  /* each scalar, at its place among the function's parameters */
     uint64_t shared_bytes; /* for a kernel's launch */
+    void *returned;        /* from revision 3; on the host */
 } gx_call;
 
 /* The problem: host code only, which may use OpenMP. It needs reference, check, or both. */
@@ -151,9 +164,13 @@ __attribute__((format(printf, 2, 3))) static inline const char *gx_reason(const 
 
 static inline size_t gx_type_bytes(uint32_t type)
 {
-    if (type >= GX_F32)
-        return type == GX_F32 ? 4 : 8;
-    return (size_t)1 << (type / 2);
+    if (type <= GX_U64)
+        return (size_t)1 << (type / 2);
+    if (type == GX_F16 || type == GX_BF16)
+        return 2;
+    if (type == GX_F32 || type == GX_BOOL)
+        return type == GX_F32 ? 4 : 1;
+    return type == GX_C128 ? 16 : 8;
 }
 
 #endif

@@ -1,14 +1,18 @@
 #include "measure/bench.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/fill.h"
 #include "measure/float_mode.h"
+#include "measure/helpers.h"
 #include "measure/pages.h"
 #include "measure/seed.h"
 #include "measure/team.h"
+#include "measure/view.h"
 
-enum { PINNED_IN_PLACE_FROM_BYTES = 64 << 20, STAGE_BYTES = 32 << 20 };
+enum { STAGE_BYTES = 32 << 20 };
 
 static const char *out_of_memory(uint64_t bytes)
 {
@@ -41,11 +45,13 @@ static void touch(const Shape *shape, char *memory, bool has_work)
     }
 }
 
-Bench *bench_new(Module *module, const Device *device, const Task *task, const char **problem)
+Bench *bench_new(Module *module, const Device *device, Heartbeat *heartbeat, const Task *task,
+                 const char **problem)
 {
     Bench *bench = g_new0(Bench, 1);
     bench->module = module;
     bench->device = device;
+    bench->heartbeat = heartbeat;
     bench->point = task->item.point;
     bench->seed = mix_seed(mix_seed(task->method.seed, 0), bench->point.size);
     *problem = shape_point(&bench->shape, module, &bench->point);
@@ -84,7 +90,7 @@ static bool varies(const Bench *bench, uint32_t index)
 {
     const Binding *binding = bench->shape.binding;
     return binding->is_declared
-               ? bound_buffer_can_vary(&binding->buffers[index])
+               ? binding_buffer_can_vary(binding, index)
                : bench->module->workload.fill && buffer_is_input(&bench->shape.buffers[index]);
 }
 
@@ -94,6 +100,18 @@ bool bench_can_vary(const Bench *bench)
         if (varies(bench, i))
             return true;
     return false;
+}
+
+static const char *fill_declared(const Shape *shape, uint32_t index, void *memory, uint64_t seed)
+{
+    g_auto(View) view = {shape};
+    view_add(&view, index, memory, shape->buffers[index].type);
+    const char *problem = view_problem(&view);
+    problem = problem ? problem
+                      : fill_buffer(&shape->binding->buffers[index], view.pointers[index], seed);
+    if (!problem)
+        view_write_back(&view, index);
+    return problem;
 }
 
 static const char *fill_set(const Bench *bench, uint32_t set, bool only_varying)
@@ -113,8 +131,31 @@ static const char *fill_set(const Bench *bench, uint32_t set, bool only_varying)
         bench->module->workload.fill(&call);
     for (uint32_t i = 0; binding->is_declared && i < shape->count && !problem; i++)
         if (pointers[i] && (!only_varying || varies(bench, i)))
-            problem = fill_buffer(&binding->buffers[i], pointers[i], mix_seed(call.seed, i));
-    return problem;
+            problem = fill_declared(shape, i, pointers[i], mix_seed(call.seed, i));
+    return problem || !binding->inputs.module
+               ? problem
+               : helper_make_inputs((Helpers){bench->module, shape, bench->heartbeat}, pointers,
+                                    call.seed);
+}
+
+uint64_t bench_digest_inputs(const Bench *bench, uint32_t set)
+{
+    void *pointers[MAX_BUFFERS];
+    uint64_t digest = 0;
+    bench_point_at_source(bench, set, pointers);
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        uint64_t bytes = buffer_declared_bytes(buffer);
+        g_auto(View) view = {&bench->shape};
+        if (pointers[i])
+            view_add(&view, i, pointers[i], buffer->type);
+        if (!view.pointers[i])
+            continue;
+        uint64_t rest = 0;
+        memcpy(&rest, (char *)view.pointers[i] + bytes / 8 * 8, bytes % 8);
+        digest = digest_term(digest ^ team_checksum(view.pointers[i], bytes / 8), rest);
+    }
+    return digest;
 }
 
 static void take_checksum(Bench *bench)
@@ -159,12 +200,11 @@ static char *copy_host_block(const Bench *bench)
     return memory;
 }
 
-// Registering huge pages is many times quicker than allocating pinned memory. A declared workload
-// keeps its reference's outputs twice, so its large data gets no copy, and is pinned while needed.
+// Registering huge pages is many times quicker than allocating pinned memory.
 static const char *allocate_pinned(Bench *bench)
 {
     const Shape *shape = &bench->shape;
-    bool in_place = shape->binding->is_declared && shape->block_bytes >= PINNED_IN_PLACE_FROM_BYTES;
+    bool in_place = shape_is_pinned_in_place(shape);
     char *memory = in_place ? bench->blocks[PLACE_HOST].memory : copy_host_block(bench);
     if (!memory)
         return out_of_memory(shape->block_bytes);
@@ -243,7 +283,7 @@ const char *bench_upload(Bench *bench)
 
 static void forget_first_reference(Bench *bench)
 {
-    pages_unmap(g_steal_pointer(&bench->wanted[0].memory), shape_work_bytes(&bench->shape));
+    pages_unmap(g_steal_pointer(&bench->wanted[0].memory), bench->shape.wanted_bytes);
     bench->wanted[0].is_provided = false;
     g_hash_table_remove_all(bench->right_outputs);
 }
@@ -267,6 +307,10 @@ const char *bench_refill(Bench *bench, uint64_t generation)
         bench->known_generation = generation;
         take_checksum(bench);
         forget_first_reference(bench);
+    } else if (generation == bench->known_generation && bench->shape.binding->inputs.module) {
+        uint64_t before = bench->source_checksum;
+        take_checksum(bench);
+        problem = problem || bench->source_checksum == before ? problem : INPUTS_DIFFER;
     }
     return problem;
 }
@@ -280,7 +324,7 @@ void bench_free(Bench *bench)
     release_pinned(bench);
     pages_unmap(bench->blocks[PLACE_HOST].memory, bench->shape.block_bytes);
     for (size_t set = 0; set < MAX_CHECKED_SETS; set++)
-        pages_unmap(bench->wanted[set].memory, shape_work_bytes(&bench->shape));
+        pages_unmap(bench->wanted[set].memory, bench->shape.wanted_bytes);
     for (size_t place = 0; place < PLACE_COUNT; place++)
         g_free(bench->blocks[place].pointers);
     g_hash_table_unref(bench->right_outputs);

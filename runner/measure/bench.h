@@ -3,6 +3,7 @@
 #ifndef MEASURE_BENCH_H
 #define MEASURE_BENCH_H
 
+#include "base/child.h"
 #include "device/device.h"
 #include "record/task.h"
 #include "workload/shape.h"
@@ -17,6 +18,7 @@ typedef struct {
 typedef struct {
     Module *module;
     const Device *device;
+    Heartbeat *heartbeat;
     Point point;
     Shape shape;
     uint64_t seed;
@@ -29,13 +31,14 @@ typedef struct {
     Block blocks[PLACE_COUNT];
     struct {
         bool is_provided;
-        char *memory; // a work part
+        char *memory; // of the shape's wanted_bytes
         void *pointers[MAX_BUFFERS];
     } wanted[MAX_CHECKED_SETS];
 } Bench;
 
 // In order: bench_new touches the pages, so its team should be the one that will use them.
-Bench *bench_new(Module *module, const Device *device, const Task *task, const char **problem);
+Bench *bench_new(Module *module, const Device *device, Heartbeat *heartbeat, const Task *task,
+                 const char **problem);
 const char *bench_fill(Bench *bench);
 bool bench_can_vary(const Bench *bench);                     // as far as can be told without trying
 const char *bench_refill(Bench *bench, uint64_t generation); // its first set, in every place
@@ -53,5 +56,12 @@ void bench_point_at_source(const Bench *bench, uint32_t set, void **pointers);
 
 // The reference's view of one of the first MAX_CHECKED_SETS input sets.
 gx_call bench_wanted_call(const Bench *bench, uint32_t set);
+
+// The same in every process whose set has the same values, widened or not.
+uint64_t bench_digest_inputs(const Bench *bench, uint32_t set);
+
+#define INPUTS_DIFFER                                                                         \
+    "the workload's inputs function gave different values for one seed; make them depend on " \
+    "its arguments alone"
 
 #endif

@@ -6,31 +6,27 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "measure/scale.h"
-#include "record/binding.h"
 
 #define LONG_SUM_TERMS 256
 
-static const char *element_text(const void *elements, uint32_t type, uint64_t index)
+// "y[17]", or with a shape "y[4, 1]".
+static const char *element_name(const gx_buffer *buffer, uint64_t index)
 {
-    if (type_is_float(type))
-        return text_format("%.*g", type == GX_F32 ? 9 : 17,
-                           float_at((Floats){elements, type}, index));
-    size_t bytes = gx_type_bytes(type);
-    uint64_t bits = 0;
-    memcpy(&bits, (const char *)elements + index * bytes, bytes);
-    uint64_t sign = UINT64_C(1) << (8 * bytes - 1) % 64;
-    return type_is_signed(type) ? text_format("%" PRId64, (int64_t)((bits ^ sign) - sign))
-                                : text_format("%" PRIu64, bits);
+    const char *later = "";
+    for (uint64_t axis = buffer->rank; axis > 1; axis--) {
+        later = text_format(", %" PRIu64 "%s", index % buffer->shape[axis - 1], later);
+        index /= buffer->shape[axis - 1];
+    }
+    return text_format("%s[%" PRIu64 "%s]", buffer->name, index, later);
 }
 
 static bool holds_poison(const Outputs *outputs, const void *elements, uint64_t index, int poison)
 {
     size_t bytes = gx_type_bytes(outputs->buffer->type);
-    uint64_t bits = 0;
-    memset(&bits, poison, sizeof bits);
+    uint64_t bits[2];
+    memset(bits, poison, sizeof bits);
     return outputs->buffer->role == GX_OUT &&
-           memcmp((const char *)elements + index * bytes, &bits, bytes) == 0;
+           memcmp((const char *)elements + index * bytes, bits, bytes) == 0;
 }
 
 // A narrow element can have the poison's value by chance, but hardly every wrong one.
@@ -53,7 +49,7 @@ static bool may_be_rounding(const Outputs *outputs, const Difference *difference
     if (terms < LONG_SUM_TERMS && first >= LONG_SUM_TERMS &&
         2 * difference->wrong > outputs->count - difference->first)
         terms = (double)outputs->count;
-    return outputs->buffer->type == GX_F32 && terms >= LONG_SUM_TERMS &&
+    return type_of_parts(outputs->buffer->type) == GX_F32 && terms >= LONG_SUM_TERMS &&
            difference->worst <=
                fmin(terms * FLT_EPSILON / 2, terms > 1 / FLT_EPSILON ? INFINITY : 0.1);
 }
@@ -61,9 +57,8 @@ static bool may_be_rounding(const Outputs *outputs, const Difference *difference
 const char *blame_difference(const Outputs *outputs, const Difference *difference,
                              const char *reference, double terms)
 {
-    uint32_t type = outputs->buffer->type;
     uint64_t first = difference->first;
-    const char *element = text_format("%s[%" PRIu64 "]", outputs->buffer->name, first);
+    const char *element = element_name(outputs->buffer, first);
     const char *count =
         text_format("%" PRIu64 " of %" PRIu64 " elements wrong", difference->wrong, outputs->count);
     if (reference_left_unwritten(outputs, difference))
@@ -75,12 +70,26 @@ const char *blame_difference(const Outputs *outputs, const Difference *differenc
     bool is_unwritten = holds_poison(outputs, outputs->got, first, FIRST_POISON) ||
                         holds_poison(outputs, outputs->got, first, LAST_POISON);
     const char *reason = text_format(
-        "%s is %s%s, not %s; %s", element, element_text(outputs->got, type, first),
-        is_unwritten ? " as before the call" : "", element_text(outputs->want, type, first), count);
+        "%s%s is %s%s, not %s; %s", outputs->buffer->any_order ? "once both are sorted, " : "",
+        element, numbers_text_at(outputs_numbers(outputs, outputs->got), first),
+        is_unwritten ? " as before the call" : "",
+        numbers_text_at(outputs_numbers(outputs, outputs->want), first), count);
     if (!reference || !may_be_rounding(outputs, difference, terms))
         return reason;
     return text_format(
         "%s. The reference, %s, may be the inexact one, as a long serial f32 sum is; make it "
         "sum in double, put the more exact variant first, or set a tolerance",
         reason, reference);
+}
+
+const char *blame_unwritten(const Outputs *outputs)
+{
+    for (uint64_t i = 0; i < outputs->count; i++)
+        if (number_is_nan(number_at(outputs_numbers(outputs, outputs->got), i)) &&
+            holds_poison(outputs, outputs->got, i, FIRST_POISON))
+            return text_format(
+                "%s is NaN as before the call, though the check function passed it; if "
+                "it need not be written, give %s check: false",
+                element_name(outputs->buffer, i), outputs->buffer->name);
+    return NULL;
 }

@@ -1,42 +1,55 @@
 #include "measure/elements.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
 #include "measure/scale.h"
-#include "record/binding.h"
 
 #define FAR_OFF 0.01
 #define FAIR_SHARE 0.02 // of the elements
 #define CLEARLY_PAST 10
+#define LEAST_F16 0x1p-24
 
 enum { CHUNK_ELEMENTS = 1 << 12 };
 
-typedef struct {
-    double abs, rel;
-} Allowance;
-
-static Floats floats_of(const Outputs *outputs, const void *elements)
-{
-    return (Floats){elements, outputs->buffer->type, outputs->count};
-}
-
+// A half type's is two units in its last place.
 static double usual_tolerance(uint32_t type)
 {
-    return type == GX_F32 ? 1e-5 : 1e-12;
+    if (type_is_half(type))
+        return type == GX_F16 ? 2e-3 : 1.6e-2;
+    return type_of_parts(type) == GX_F32 ? 1e-5 : 1e-12;
 }
 
-// NaN matches NaN. An element that is not written is NaN only under one of the two poisons.
-static bool float_passes(double got, double want, Allowance allowance)
+// NaN matches NaN, so an element that is not written must be no NaN under one of the two poisons.
+static bool float_passes(const Outputs *outputs, Allowance allowance, uint64_t got_at, Number got,
+                         Number want)
 {
-    return got == want || (isnan(got) && isnan(want)) ||
-           (isfinite(want) && fabs(got - want) <= allowance.abs + allowance.rel * fabs(want));
+    if (number_is_nan(got))
+        return number_is_nan(want) &&
+               (outputs->buffer->type != GX_F16 ||
+                ((const uint16_t *)outputs->got)[got_at] != LAST_POISON * 0x101);
+    double magnitude = number_magnitude(want);
+    return number_equal(got, want) ||
+           (isfinite(magnitude) &&
+            number_distance(got, want) <= allowance.abs + allowance.rel * magnitude);
+}
+
+bool elements_match(const Outputs *outputs, Allowance allowance, uint64_t got, uint64_t want)
+{
+    Numbers ours = outputs_numbers(outputs, outputs->got);
+    Numbers theirs = outputs_numbers(outputs, outputs->want);
+    if (!type_is_float(ours.type))
+        return whole_at(ours, got) == whole_at(theirs, want);
+    return float_passes(outputs, allowance, got, number_at(ours, got), number_at(theirs, want));
 }
 
 static Difference compare_within(const Outputs *outputs, Allowance allowance)
 {
-    size_t bytes = gx_type_bytes(outputs->buffer->type);
-    bool is_float = type_is_float(outputs->buffer->type);
+    uint32_t type = outputs->buffer->type;
+    size_t bytes = gx_type_bytes(type);
+    bool is_float = type_is_float(type);
+    double far = fmax(FAR_OFF, CLEARLY_PAST * usual_tolerance(type));
     const char *ours = outputs->got;
     const char *theirs = outputs->want;
     uint64_t wrong = 0;
@@ -51,46 +64,76 @@ static Difference compare_within(const Outputs *outputs, Allowance allowance)
         if (memcmp(ours + begin * bytes, theirs + begin * bytes, (end - begin) * bytes) == 0)
             continue;
         for (uint64_t i = begin; i < end; i++) {
-            double got = is_float ? float_at(floats_of(outputs, ours), i) : 0;
-            double want = is_float ? float_at(floats_of(outputs, theirs), i) : 0;
-            double error = fabs(got - want);
-            if (is_float ? !float_passes(got, want, allowance)
+            Number got = is_float ? number_at(outputs_numbers(outputs, ours), i) : (Number){0};
+            Number want = is_float ? number_at(outputs_numbers(outputs, theirs), i) : (Number){0};
+            double error = number_distance(got, want);
+            double magnitude = number_magnitude(want);
+            if (is_float ? !float_passes(outputs, allowance, i, got, want)
                          : memcmp(ours + i * bytes, theirs + i * bytes, bytes) != 0) {
                 wrong++;
                 first = MIN(first, i);
-                worst = fmax(worst, isnan(error)
-                                        ? INFINITY
-                                        : error / (fabs(want) + allowance.abs / allowance.rel));
-            } else if (error > FAR_OFF * fabs(want)) {
+                worst =
+                    fmax(worst, isnan(error) ? INFINITY
+                                             : error / (magnitude + allowance.abs / allowance.rel));
+            } else if (error > far * magnitude) {
                 far_off++;
                 worst_far_off = fmax(worst_far_off, error);
             }
         }
     }
-    return (Difference){wrong, first, worst, far_off, worst_far_off};
+    return (Difference){wrong, first, worst, far_off, worst_far_off, allowance.scale};
+}
+
+static bool has_own_allowance(const Outputs *outputs)
+{
+    return outputs->tolerance == 0 &&
+           (outputs->buffer->abs_tol > 0 || outputs->buffer->rel_tol > 0);
+}
+
+static double given_tolerance(const Outputs *outputs)
+{
+    return outputs->tolerance > 0 ? outputs->tolerance : outputs->buffer->tolerance;
+}
+
+static bool is_our_choice(const Outputs *outputs)
+{
+    return outputs->is_declared && given_tolerance(outputs) == 0 && !has_own_allowance(outputs);
+}
+
+static Allowance allowance_at_scale(const Outputs *outputs, double scale)
+{
+    const gx_buffer *buffer = outputs->buffer;
+    if (has_own_allowance(outputs))
+        return (Allowance){buffer->abs_tol, buffer->rel_tol};
+    double rel =
+        given_tolerance(outputs) > 0 ? given_tolerance(outputs) : usual_tolerance(buffer->type);
+    // Small values of f16 are denormal, and so coarser than their size suggests.
+    return (Allowance){fmax(rel * scale, buffer->type == GX_F16 ? LEAST_F16 : 0), rel, scale};
+}
+
+static bool needs_scale(const Outputs *outputs)
+{
+    return type_is_float(outputs->buffer->type) && !has_own_allowance(outputs);
+}
+
+Allowance elements_allowance(const Outputs *outputs)
+{
+    Numbers want = outputs_numbers(outputs, outputs->want);
+    if (!needs_scale(outputs))
+        return allowance_at_scale(outputs, 0);
+    double sentinel = is_our_choice(outputs)
+                          ? scale_sentinel(outputs_numbers(outputs, outputs->got), want)
+                          : INFINITY;
+    return allowance_at_scale(outputs, scale_root_mean_square(want, sentinel));
 }
 
 // The scale takes several passes to find, so it is left alone if the outputs pass without it.
 Difference elements_compare(const Outputs *outputs)
 {
-    const gx_buffer *buffer = outputs->buffer;
-    bool has_own_allowance =
-        outputs->tolerance == 0 && (buffer->abs_tol > 0 || buffer->rel_tol > 0);
-    double given = outputs->tolerance > 0 ? outputs->tolerance : buffer->tolerance;
-    bool is_ours = outputs->is_declared && given == 0 && !has_own_allowance;
-    Allowance allowance = has_own_allowance
-                              ? (Allowance){buffer->abs_tol, buffer->rel_tol}
-                              : (Allowance){0, given > 0 ? given : usual_tolerance(buffer->type)};
-    Difference difference = compare_within(outputs, allowance);
-    if (difference.wrong > 0 && type_is_float(buffer->type) && !has_own_allowance) {
-        Floats want = floats_of(outputs, outputs->want);
-        double scale = scale_root_mean_square(
-            want, is_ours ? scale_sentinel(floats_of(outputs, outputs->got), want) : INFINITY);
-        allowance.abs = allowance.rel * scale;
-        difference = compare_within(outputs, allowance);
-        difference.scale = scale;
-    }
-    difference.far_off = is_ours ? difference.far_off : 0;
+    Difference difference = compare_within(outputs, allowance_at_scale(outputs, 0));
+    if (difference.wrong > 0 && needs_scale(outputs))
+        difference = compare_within(outputs, elements_allowance(outputs));
+    difference.far_off = is_our_choice(outputs) ? difference.far_off : 0;
     return difference;
 }
 
@@ -98,7 +141,7 @@ Difference elements_compare(const Outputs *outputs)
 bool elements_pass_loosely(const Outputs *outputs, const Difference *difference,
                            double largest_input)
 {
-    Magnitudes all = scale_magnitudes(floats_of(outputs, outputs->want), difference->scale);
+    Magnitudes all = scale_magnitudes(outputs_numbers(outputs, outputs->want), difference->scale);
     double rounding =
         usual_tolerance(outputs->buffer->type) * fmax(largest_input, all.lower_quartile);
     return difference->worst_far_off > CLEARLY_PAST * rounding ||

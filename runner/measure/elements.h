@@ -2,9 +2,10 @@
 #ifndef MEASURE_ELEMENTS_H
 #define MEASURE_ELEMENTS_H
 
-#include <stdbool.h>
+#include "measure/numbers.h"
 
-#include "gpuexp.h"
+// What outputs are filled with before a call. As floats, the variants' are NaN and a huge number.
+enum { FIRST_POISON = 0xFF, LAST_POISON = 0x7F, REFERENCE_POISON = 0xFE };
 
 typedef struct {
     const gx_buffer *buffer;
@@ -23,6 +24,20 @@ typedef struct {
 } Difference;
 
 Difference elements_compare(const Outputs *outputs);
+
+typedef struct {
+    double abs, rel;
+    double scale; // that `abs` comes from, if any
+} Allowance;
+
+// For pairing elements that are not in the same places.
+Allowance elements_allowance(const Outputs *outputs);
+bool elements_match(const Outputs *outputs, Allowance allowance, uint64_t got, uint64_t want);
+
+static inline Numbers outputs_numbers(const Outputs *outputs, const void *elements)
+{
+    return (Numbers){elements, outputs->buffer->type, outputs->count};
+}
 
 // For outputs that pass: whether that is only because their large elements hide errors in small
 // ones. Errors as small as the rounding of the inputs, or of a typical element, do not count.

@@ -19,10 +19,20 @@ static double standard_normal(uint64_t bits)
            cos(2 * G_PI * unit_fraction(mix_seed(bits, 0)));
 }
 
+static double lower_end(const BoundBuffer *buffer)
+{
+    return isnan(buffer->min) ? 0 : buffer->min;
+}
+
+static double upper_end(const BoundBuffer *buffer)
+{
+    return isnan(buffer->max) ? 1 : buffer->max;
+}
+
 static double real_at(const BoundBuffer *buffer, uint64_t index, uint64_t bits)
 {
-    double min = isnan(buffer->min) ? 0 : buffer->min;
-    double max = isnan(buffer->max) ? 1 : buffer->max;
+    double min = lower_end(buffer);
+    double max = upper_end(buffer);
     switch (buffer->fill) {
     case FILL_UNIFORM:
         return min + (max - min) * unit_fraction(bits);
@@ -43,7 +53,8 @@ typedef struct {
 static Range whole_range(const BoundBuffer *buffer)
 {
     uint32_t type = buffer->declared.type;
-    uint64_t last = UINT64_MAX >> (64 - 8 * gx_type_bytes(type) + type_is_signed(type));
+    uint64_t last =
+        type == GX_BOOL ? 1 : UINT64_MAX >> (64 - 8 * gx_type_bytes(type) + type_is_signed(type));
     uint64_t first = type_is_signed(type) && buffer->fill != FILL_IOTA ? ~last : 0;
     // A lone max, such as size - 1, means indices, which are not negative.
     first = buffer->max >= 0 ? 0 : first;
@@ -60,7 +71,8 @@ static uint64_t whole_at(const BoundBuffer *buffer, Range range, uint64_t index,
         return range.first +
                (range.count ? (uint64_t)((unsigned __int128)bits * range.count >> 64) : bits);
     double least = type_is_signed(buffer->declared.type) ? -INFINITY : 0;
-    return (uint64_t)llround(fmax(real_at(buffer, index, bits), least));
+    double most = buffer->declared.type == GX_BOOL ? 1 : INFINITY;
+    return (uint64_t)llround(fmin(fmax(real_at(buffer, index, bits), least), most));
 }
 
 static void store_whole(void *elements, size_t bytes, uint64_t index, uint64_t value)
@@ -75,24 +87,43 @@ static void store_whole(void *elements, size_t bytes, uint64_t index, uint64_t v
         ((uint64_t *)elements)[index] = value;
 }
 
-static const char *read_file(const BoundBuffer *buffer, void *elements)
+// Rounding must not carry a uniform value up to the max.
+static uint16_t half_at(const BoundBuffer *buffer, uint64_t index, uint64_t bits)
 {
-    const gx_buffer *declared = &buffer->declared;
-    FILE *file = fopen(buffer->path, "re");
-    bool is_whole =
-        file && fseeko(file, (off_t)buffer->offset, SEEK_SET) == 0 &&
-        fread(elements, gx_type_bytes(declared->type), declared->count, file) == declared->count;
+    enum { SIGN = 0x8000 };
+    uint32_t type = buffer->declared.type;
+    uint16_t half = half_from_float(type, (float)real_at(buffer, index, bits));
+    if (buffer->fill != FILL_UNIFORM || buffer->min == buffer->max ||
+        half_to_float(type, half) < upper_end(buffer))
+        return half;
+    return (uint16_t)(half > 0 && half < SIGN ? half - 1 : (half | SIGN) + 1);
+}
+
+// A constant and iota are real.
+static double part_at(const BoundBuffer *buffer, uint64_t index, uint64_t bits)
+{
+    if (!type_is_complex(buffer->declared.type))
+        return real_at(buffer, index, bits);
+    bool is_random = buffer->fill == FILL_UNIFORM || buffer->fill == FILL_NORMAL;
+    return index % 2 == 0 || is_random ? real_at(buffer, index / 2, bits) : 0;
+}
+
+const char *fill_from_file(const Stored *stored, uint32_t type, void *elements)
+{
+    FILE *file = fopen(stored->path, "re");
+    bool is_whole = file && fseeko(file, (off_t)stored->offset, SEEK_SET) == 0 &&
+                    fread(elements, gx_type_bytes(type), stored->count, file) == stored->count;
     if (file)
         fclose(file);
-    return is_whole ? NULL : text_format("%s can no longer be read whole", buffer->path);
+    return is_whole ? NULL : text_format("%s can no longer be read whole", stored->path);
 }
 
 // The commonest fill has a loop of its own, which is several times quicker.
 static void fill_uniform_f32(const BoundBuffer *buffer, float *elements, uint64_t seed)
 {
     uint64_t count = buffer->declared.count;
-    double min = isnan(buffer->min) ? 0 : buffer->min;
-    double max = isnan(buffer->max) ? 1 : buffer->max;
+    double min = lower_end(buffer);
+    double max = upper_end(buffer);
     // Rounding to f32 must not carry a value up to the max.
     float top = buffer->min != buffer->max ? nextafterf((float)max, -INFINITY) : INFINITY;
 #pragma omp parallel for schedule(static) if (count >= PARALLEL_FROM_ELEMENTS)
@@ -104,11 +135,11 @@ static void fill_uniform_f32(const BoundBuffer *buffer, float *elements, uint64_
 
 const char *fill_buffer(const BoundBuffer *buffer, void *elements, uint64_t seed)
 {
-    uint32_t type = buffer->declared.type;
-    uint64_t count = buffer->declared.count;
+    uint32_t type = type_of_parts(buffer->declared.type);
+    uint64_t count = buffer->declared.count << type_is_complex(buffer->declared.type);
     if (buffer->fill == FILL_FILE)
-        return read_file(buffer, elements);
-    if (buffer->fill == FILL_UNIFORM && type == GX_F32) {
+        return fill_from_file(&buffer->file, buffer->declared.type, elements);
+    if (buffer->fill == FILL_UNIFORM && buffer->declared.type == GX_F32) {
         fill_uniform_f32(buffer, elements, seed);
         return NULL;
     }
@@ -117,9 +148,11 @@ const char *fill_buffer(const BoundBuffer *buffer, void *elements, uint64_t seed
     for (uint64_t i = 0; i < count; i++) {
         uint64_t bits = mix_seed(seed, i);
         if (type == GX_F32)
-            ((float *)elements)[i] = (float)real_at(buffer, i, bits);
+            ((float *)elements)[i] = (float)part_at(buffer, i, bits);
         else if (type == GX_F64)
-            ((double *)elements)[i] = real_at(buffer, i, bits);
+            ((double *)elements)[i] = part_at(buffer, i, bits);
+        else if (type_is_half(type))
+            ((uint16_t *)elements)[i] = half_at(buffer, i, bits);
         else
             store_whole(elements, gx_type_bytes(type), i, whole_at(buffer, range, i, bits));
     }

@@ -7,4 +7,7 @@
 // A function of the seed alone, however many threads fill it. Gives NULL, or what failed.
 const char *fill_buffer(const BoundBuffer *buffer, void *elements, uint64_t seed);
 
+// Gives NULL, or what failed.
+const char *fill_from_file(const Stored *stored, uint32_t type, void *elements);
+
 #endif

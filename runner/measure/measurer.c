@@ -1,6 +1,7 @@
 #include "measure/measurer.h"
 
 #include "base/text.h"
+#include "measure/pools.h"
 
 void measurer_init(Measurer *measurer, Module *module, Backend *backend, Heartbeat *heartbeat)
 {
@@ -40,8 +41,12 @@ static bool make_bench(Measurer *measurer, Trial *trial, uint32_t threads)
     const Task *task = trial->task;
     const char *problem = NULL;
     measurer_drop_bench(measurer);
+    // The inputs function may load a library that the variant uses too.
+    if (measurer->module->binding.inputs.module)
+        pools_size_by_environment(task->makes_reference ? task->cores : MAX(task->item.threads, 1));
     team_use(&measurer->team, threads, true);
-    measurer->bench = bench_new(measurer->module, &measurer->backend->device, task, &problem);
+    measurer->bench = bench_new(measurer->module, &measurer->backend->device, measurer->heartbeat,
+                                task, &problem);
     measurer->bench_threads = threads;
     if (measurer->bench && task->makes_reference)
         measurer->bench->generation = measurer->bench->known_generation =
@@ -81,7 +86,8 @@ bool measurer_provide_bench(Measurer *measurer, Trial *trial)
     const Bench *latest = measurer->bench;
     uint32_t threads = task->page_threads ? task->page_threads : task->cores;
     bool will_do = latest && point_same_problem(&task->item.point, &latest->point) &&
-                   measurer->bench_threads == threads;
+                   measurer->bench_threads == threads &&
+                   latest->shape.is_widened == measurer->module->binding.call.widens;
     heartbeat_send(measurer->heartbeat, PHASE_DATA);
     bool provided =
         will_do ? point_equal(&task->item.point, &latest->point) || turn_knobs(measurer, trial)

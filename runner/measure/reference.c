@@ -4,16 +4,18 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "measure/blame.h"
+#include "measure/elements.h"
+#include "measure/fill.h"
 #include "measure/float_mode.h"
+#include "measure/offload.h"
 #include "measure/pages.h"
 #include "measure/pools.h"
+#include "measure/view.h"
 #include "workload/shelf.h"
 
 static const char *call_variant(const gx_variant *variant, gx_call *call, const Device *gpu)
 {
-    const char *problem = variant->accepts ? variant->accepts(call) : NULL;
-    problem = problem || !variant->setup ? problem : variant->setup(call);
+    const char *problem = variant->setup ? variant->setup(call) : NULL;
     if (!problem && gpu)
         problem = gpu->synchronise();
     problem = problem ? problem : variant->run(call);
@@ -25,30 +27,47 @@ static const char *call_variant(const gx_variant *variant, gx_call *call, const 
 }
 
 // Inputs come back too, so that a change to one is seen as it is on the CPU.
-static const char *call_on_gpu(const Bench *bench, const gx_variant *variant, gx_call call)
+static const char *call_on_gpu(const Device *gpu, const Shape *shape, const gx_variant *variant,
+                               gx_call call)
 {
-    const Device *gpu = bench->device;
-    void *const *host = call.buf;
     void *on_device[MAX_BUFFERS] = {0};
+    Returned returned = {0};
+    Transfer transfer = {shape,     gpu,  call.buf,
+                         on_device, true, variant->flags & GX_RETURNS ? &returned : NULL};
     const char *problem = NULL;
-    for (uint32_t i = 0; i < bench->shape.count && !problem; i++) {
-        uint64_t bytes = bench->shape.buffers[i].bytes;
+    for (uint32_t i = 0; i < shape->count && !problem; i++) {
+        uint64_t bytes = shape->buffers[i].bytes;
         problem = gpu->allocate(&on_device[i], bytes + GUARD_BYTES);
-        problem = problem ? problem : gpu->copy(on_device[i], host[i], bytes, COPY_UPLOAD);
+        problem = problem ? problem : gpu->copy(on_device[i], call.buf[i], bytes, COPY_UPLOAD);
     }
     call.buf = on_device;
     call.stream = gpu->stream();
-    problem = problem ? problem : call_variant(variant, &call, gpu);
-    for (uint32_t i = 0; i < bench->shape.count && !problem; i++)
-        problem = gpu->copy(host[i], on_device[i], bench->shape.buffers[i].bytes, COPY_DOWNLOAD);
+    call.returned = &returned;
     problem = problem ? problem : gpu->synchronise();
-    for (uint32_t i = 0; i < bench->shape.count && on_device[i]; i++)
+    problem = problem ? problem : offload_lend(variant, shape, on_device);
+    problem = problem ? problem : call_variant(variant, &call, gpu);
+    offload_take_back();
+    for (uint32_t i = 0; i < shape->count && !problem; i++)
+        problem = transfer_fetch(&transfer, i);
+    problem = problem ? problem : gpu->synchronise();
+    for (uint32_t i = 0; i < shape->count && on_device[i]; i++)
         gpu->release(on_device[i]);
     return problem;
 }
 
+// The bench's, but with the types that a function with or without `widen` is passed.
+static Shape *shape_as_passed(const Shape *shape, bool widens)
+{
+    Shape *passed = g_memdup2(shape, sizeof *shape);
+    for (Buffer *buffer = passed->buffers; buffer < passed->buffers + passed->count; buffer++) {
+        buffer->type = type_as_passed(buffer->declared.type, widens);
+        buffer->bytes = buffer->declared.count * gx_type_bytes(buffer->type);
+    }
+    return passed;
+}
+
 // It may have a pool of threads, so it is not bound, and no team waits for it.
-static const char *call_first_variant(Trial *trial, gx_call call)
+static const char *call_function(Trial *trial, gx_call call, Status *failure)
 {
     Module *module = trial->bench->module;
     const BoundCall *bound = &module->binding.reference;
@@ -59,15 +78,46 @@ static const char *call_first_variant(Trial *trial, gx_call call)
     const gx_variant *variant = module_own_variant(module, bound->module, &problem);
     if (!variant)
         return problem;
+    g_autofree Shape *shape = shape_as_passed(&trial->bench->shape, bound->widens);
     memcpy(call.block, bound->block, sizeof call.block);
     memcpy(call.grid, bound->grid, sizeof call.grid);
     call.args = bound->args;
     call.shared_bytes = bound->shared_bytes;
+    problem = offload_bind(variant, trial->gpu_ordinal);
+    problem = problem || !variant->accepts ? problem : variant->accepts(&call);
+    if (problem) {
+        *failure = STATUS_SKIPPED;
+        return problem;
+    }
     if ((variant->flags & (GX_THREADS | GX_OWN_THREADS)) == GX_THREADS)
         omp_set_num_threads((int)trial->task->cores);
-    problem = variant->device == GX_GPU ? call_on_gpu(trial->bench, variant, call)
+    problem = variant->device == GX_GPU ? call_on_gpu(trial->device, shape, variant, call)
                                         : call_variant(variant, &call, NULL);
     team_release(trial->team);
+    return problem;
+}
+
+static const char *call_declared(Trial *trial, gx_call call, Status *failure)
+{
+    const Shape *shape = &trial->bench->shape;
+    const Binding *binding = shape->binding;
+    void *const *wanted = call.buf;
+    g_auto(View) view = {shape, binding->reference.widens};
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const Buffer *buffer = &shape->buffers[i];
+        view_add(&view, i, wanted[i], buffer->wanted.copies ? buffer->declared.type : buffer->type);
+    }
+    call.buf = view.pointers;
+    const char *problem = view_problem(&view);
+    if (!problem && binding->reference.module)
+        problem = call_function(trial, call, failure);
+    for (uint32_t i = 0; i < shape->count && !problem; i++) {
+        const BoundBuffer *buffer = &binding->buffers[i];
+        if (buffer_is_output(&shape->buffers[i]))
+            view_write_back(&view, i);
+        if (buffer->expected.path)
+            problem = fill_from_file(&buffer->expected, buffer->declared.type, wanted[i]);
+    }
     return problem;
 }
 
@@ -80,7 +130,7 @@ static const char *call_workloads_own(Trial *trial, gx_call call)
     return problem;
 }
 
-// `memory` is a work part, or NULL for a workload that has only a check.
+// `memory` is NULL for a workload that has only a check.
 static void point_into(Bench *bench, uint32_t set, char *memory)
 {
     const Shape *shape = &bench->shape;
@@ -88,9 +138,33 @@ static void point_into(Bench *bench, uint32_t set, char *memory)
     bench->wanted[set].is_provided = true;
     bench_point_at_source(bench, set, bench->wanted[set].pointers);
     for (uint32_t i = 0; memory && i < shape->count; i++)
-        if (shape->buffers[i].work.copies)
-            bench->wanted[set].pointers[i] =
-                memory + (shape->buffers[i].work.offset - shape->source_bytes);
+        if (shape->buffers[i].wanted.copies)
+            bench->wanted[set].pointers[i] = memory + shape->buffers[i].wanted.offset;
+}
+
+static void prepare_outputs(const Bench *bench, uint32_t set)
+{
+    void *sources[MAX_BUFFERS];
+    bench_point_at_source(bench, set, sources);
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        const gx_buffer *declared = &buffer->declared;
+        void *wanted = bench->wanted[set].pointers[i];
+        if (declared->role == GX_INOUT && buffer->type != declared->type)
+            numbers_convert(wanted, declared->type,
+                            (Numbers){sources[i], buffer->type, declared->count}, declared->type);
+        else if (declared->role == GX_INOUT)
+            team_copy(wanted, sources[i], buffer->bytes);
+        else if (declared->role != GX_IN)
+            team_fill(wanted, REFERENCE_POISON, buffer_declared_bytes(buffer));
+    }
+}
+
+// Each process calls the inputs function for itself, so a digest of what it made goes with the
+// reference's outputs.
+static uint64_t digest_of_made_inputs(const Bench *bench, uint32_t set)
+{
+    return bench->shape.binding->inputs.module ? bench_digest_inputs(bench, set) : 0;
 }
 
 static bool compute(Trial *trial, uint32_t set, char *memory)
@@ -98,26 +172,23 @@ static bool compute(Trial *trial, uint32_t set, char *memory)
     Bench *bench = trial->bench;
     const Shape *shape = &bench->shape;
     const Binding *binding = &bench->module->binding;
-    const char *name = binding->is_declared
+    const char *name = binding->reference.name
                            ? text_format("the reference, %s,", binding->reference.name)
                            : "the reference";
     if (!memory)
         return trial_succeeds(trial, text_format("%s has no memory for its outputs", name));
-    void *sources[MAX_BUFFERS];
-    bench_point_at_source(bench, set, sources);
     point_into(bench, set, memory);
     heartbeat_send(trial->heartbeat, PHASE_REFERENCE);
-    trial_use_team_for(trial, shape_work_bytes(shape));
-    for (uint32_t i = 0; i < shape->count; i++) {
-        const Buffer *buffer = &shape->buffers[i];
-        if (buffer->work.copies && buffer_is_input(buffer))
-            team_copy(bench->wanted[set].pointers[i], sources[i], buffer->bytes);
-        else if (buffer->work.copies)
-            team_fill(bench->wanted[set].pointers[i], REFERENCE_POISON, buffer->bytes);
-    }
-    const char *problem = (binding->is_declared ? call_first_variant : call_workloads_own)(
-        trial, bench_wanted_call(bench, set));
+    trial_use_team_for(trial, shape->wanted_bytes);
+    prepare_outputs(bench, set);
+    *(uint64_t *)memory = digest_of_made_inputs(bench, set);
+    Status failure = STATUS_CRASHED;
+    gx_call call = bench_wanted_call(bench, set);
+    const char *problem = binding->is_declared ? call_declared(trial, call, &failure)
+                                               : call_workloads_own(trial, call);
     heartbeat_send(trial->heartbeat, PHASE_DATA);
+    if (failure == STATUS_SKIPPED)
+        return trial_expect(trial, failure, text_format("%s cannot run: %s", name, problem));
     if (problem || !binding->is_declared)
         return trial_succeeds(trial, problem ? text_format("%s failed: %s", name, problem) : NULL);
     trial_use_team_for(trial, shape->source_bytes);
@@ -138,13 +209,13 @@ static uint64_t place_on_shelf(const Trial *trial, uint32_t set)
 {
     const Bench *bench = trial->bench;
     return trial->task->shelved.at[set == 0 ? bench->generation : 0] +
-           set * shelf_room_for(shape_work_bytes(&bench->shape));
+           set * shelf_room_for(bench->shape.wanted_bytes);
 }
 
 static bool provide(Trial *trial, uint32_t set)
 {
     Bench *bench = trial->bench;
-    uint64_t bytes = shape_work_bytes(&bench->shape);
+    uint64_t bytes = bench->shape.wanted_bytes;
     if (!module_has_reference(bench->module)) {
         point_into(bench, set, NULL);
         return true;
@@ -152,8 +223,11 @@ static bool provide(Trial *trial, uint32_t set)
     if (trial->task->shelved.generations == 0)
         return compute(trial, set, pages_map(bytes));
     point_into(bench, set, shelf_map(place_on_shelf(trial, set), bytes));
-    return trial_succeeds(
-        trial, bench->wanted[set].memory ? NULL : "the reference's outputs cannot be read");
+    const uint64_t *digest = (const uint64_t *)bench->wanted[set].memory;
+    if (!digest)
+        return trial_succeeds(trial, "the reference's outputs cannot be read");
+    return trial_succeeds(trial,
+                          *digest == digest_of_made_inputs(bench, set) ? NULL : INPUTS_DIFFER);
 }
 
 bool reference_provide(Trial *trial)
@@ -168,11 +242,21 @@ bool reference_shelve(Trial *trial, uint64_t *bytes)
 {
     Bench *bench = trial->bench;
     uint64_t generation = trial->task->shelved.generations - 1;
-    uint64_t each = shape_work_bytes(&bench->shape);
+    uint64_t each = bench->shape.wanted_bytes;
     uint32_t sets = generation == 0 ? checked_sets(&bench->shape) : 1;
     *bytes = sets * shelf_room_for(each);
     for (uint32_t set = 0; set < sets; set++)
         if (!compute(trial, set, shelf_extend_and_map(place_on_shelf(trial, set), each)))
             return false;
     return true;
+}
+
+uint64_t reference_length(const Bench *bench, uint32_t set, uint32_t index)
+{
+    const Shape *shape = &bench->shape;
+    const Stored *expected = &shape->binding->buffers[index].expected;
+    if (shape->binding->is_declared && expected->path)
+        return expected->count;
+    return MIN(buffer_length(shape, index, bench->wanted[set].pointers),
+               shape->buffers[index].declared.count);
 }

@@ -1,5 +1,5 @@
-// The outputs that a point's cases are compared with: the workload's reference or, where the spec
-// describes the workload, its first variant.
+// The outputs that a point's cases are compared with: those of the workload's reference or,
+// where a spec gives none, of its first variant; and any that `expect` reads from files.
 #ifndef MEASURE_REFERENCE_H
 #define MEASURE_REFERENCE_H
 
@@ -11,5 +11,8 @@ bool reference_provide(Trial *trial);
 
 // Computes them onto the shelf, for the task's last generation.
 bool reference_shelve(Trial *trial, uint64_t *bytes);
+
+// The elements of an output that count, in a set whose reference has been provided.
+uint64_t reference_length(const Bench *bench, uint32_t set, uint32_t index);
 
 #endif

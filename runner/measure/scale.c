@@ -14,26 +14,26 @@ enum {
     EXPONENTS = DBL_MAX_EXP - LEAST_EXPONENT
 };
 
-double scale_largest(Floats floats, double ceiling)
+double scale_largest(Numbers floats, double ceiling)
 {
     double largest = 0;
 #pragma omp parallel for reduction(max : largest) if (floats.count >= PARALLEL_FROM_ELEMENTS)
     for (uint64_t i = 0; i < floats.count; i++) {
-        double magnitude = fabs(float_at(floats, i));
+        double magnitude = magnitude_at(floats, i);
         largest = magnitude < ceiling && magnitude > largest ? magnitude : largest;
     }
     return largest;
 }
 
 // Scaled by the largest, so that no square overflows.
-double scale_root_mean_square(Floats floats, double ceiling)
+double scale_root_mean_square(Numbers floats, double ceiling)
 {
     double largest = scale_largest(floats, ceiling);
     double squares = 0;
     uint64_t sentinels = 0;
 #pragma omp parallel for reduction(+ : squares, sentinels) if (floats.count >= PARALLEL_FROM_ELEMENTS)
     for (uint64_t i = 0; i < floats.count; i++) {
-        double magnitude = fabs(float_at(floats, i));
+        double magnitude = magnitude_at(floats, i);
         squares += magnitude < ceiling ? (magnitude / largest) * (magnitude / largest) : 0;
         sentinels += magnitude >= ceiling && isfinite(magnitude);
     }
@@ -41,20 +41,20 @@ double scale_root_mean_square(Floats floats, double ceiling)
 }
 
 // How often the magnitude occurs; zero unless `got` has each of those elements exactly.
-static uint64_t exact_copies(Floats got, Floats want, double magnitude)
+static uint64_t exact_copies(Numbers got, Numbers want, double magnitude)
 {
     uint64_t copies = 0;
     uint64_t inexact = 0;
 #pragma omp parallel for reduction(+ : copies, inexact) if (want.count >= PARALLEL_FROM_ELEMENTS)
     for (uint64_t i = 0; i < want.count; i++)
-        if (fabs(float_at(want, i)) == magnitude) {
+        if (magnitude_at(want, i) == magnitude) {
             copies++;
-            inexact += float_at(got, i) != float_at(want, i);
+            inexact += !number_equal(number_at(got, i), number_at(want, i));
         }
     return inexact > 0 ? 0 : copies;
 }
 
-double scale_sentinel(Floats got, Floats want)
+double scale_sentinel(Numbers got, Numbers want)
 {
     double least = INFINITY;
     double top = scale_largest(want, INFINITY);
@@ -70,14 +70,14 @@ double scale_sentinel(Floats got, Floats want)
     return least;
 }
 
-Magnitudes scale_magnitudes(Floats floats, double scale)
+Magnitudes scale_magnitudes(Numbers floats, double scale)
 {
     uint64_t by_exponent[EXPONENTS] = {0};
     uint64_t count = 0;
     uint64_t in_middle = 0;
 #pragma omp parallel for reduction(+ : by_exponent, count, in_middle) if (floats.count >= PARALLEL_FROM_ELEMENTS)
     for (uint64_t i = 0; i < floats.count; i++) {
-        double magnitude = fabs(float_at(floats, i));
+        double magnitude = magnitude_at(floats, i);
         if (magnitude == 0 || !isfinite(magnitude))
             continue;
         by_exponent[ilogb(magnitude) - LEAST_EXPONENT]++;

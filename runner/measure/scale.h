@@ -2,32 +2,16 @@
 #ifndef MEASURE_SCALE_H
 #define MEASURE_SCALE_H
 
-#include <stdbool.h>
-
-#include "gpuexp.h"
-
-enum { PARALLEL_FROM_ELEMENTS = 1 << 16 };
-
-typedef struct {
-    const void *elements;
-    uint32_t type;
-    uint64_t count;
-} Floats;
-
-static inline double float_at(Floats floats, uint64_t index)
-{
-    return floats.type == GX_F32 ? ((const float *)floats.elements)[index]
-                                 : ((const double *)floats.elements)[index];
-}
+#include "measure/numbers.h"
 
 // These leave out NaN, and magnitudes from `ceiling` on, which may be INFINITY.
-double scale_largest(Floats floats, double ceiling);
-double scale_root_mean_square(Floats floats, double ceiling);
+double scale_largest(Numbers floats, double ceiling);
+double scale_root_mean_square(Numbers floats, double ceiling);
 
 // The least magnitude of the masks and sentinels in `want`, or INFINITY. Those are values that
 // stand far above all the others, and that `got` has exactly, as it would not if they were
 // computed.
-double scale_sentinel(Floats got, Floats want);
+double scale_sentinel(Numbers got, Numbers want);
 
 // Of the elements that are finite and not zero.
 typedef struct {
@@ -36,6 +20,6 @@ typedef struct {
     double in_middle;      // how many lie from 1e-5 to 1e-2 of the scale
 } Magnitudes;
 
-Magnitudes scale_magnitudes(Floats floats, double scale);
+Magnitudes scale_magnitudes(Numbers floats, double scale);
 
 #endif

@@ -40,9 +40,10 @@ static json_t *answer_survey(Module *module, const json_t *request)
     const gx_variant *variant = module_variant(module, &survey.item);
     skip_for(&survey.item.skip, SKIP_DECLINED, shape_point(&shape, module, &survey.item.point));
     survey.block_bytes = shape.block_bytes;
+    survey.pinned_copy_bytes = shape_is_pinned_in_place(&shape) ? 0 : shape.block_bytes;
     if (module_has_reference(module))
-        survey.reference_bytes = shape_work_bytes(&shape) * (MIN(shape.sets, MAX_CHECKED_SETS) +
-                                                             binding_can_vary(&module->binding));
+        survey.reference_bytes = shape.wanted_bytes * (MIN(shape.sets, MAX_CHECKED_SETS) +
+                                                       binding_can_vary(&module->binding));
     if (variant && !survey.item.skip.reason) {
         gx_call call;
         skip_for(&survey.item.skip, SKIP_DECLINED,

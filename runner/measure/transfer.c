@@ -1,9 +1,36 @@
 #include "measure/transfer.h"
 
-uint64_t buffer_length(const Buffer *buffer, void *const *host_pointers)
+#include <string.h>
+
+#include "measure/numbers.h"
+
+uint64_t buffer_length(const Shape *shape, uint32_t index, void *const *host_pointers)
 {
-    return buffer->length_buffer < 0 ? buffer->declared.count
-                                     : *(const uint64_t *)host_pointers[buffer->length_buffer];
+    const Buffer *buffer = &shape->buffers[index];
+    int from = buffer->length_buffer;
+    uint64_t length = buffer->declared.count;
+    if (from >= 0 &&
+        !g_uint64_checked_mul(
+            &length, whole_at((Numbers){host_pointers[from], shape->buffers[from].type}, 0),
+            buffer_row_length(&buffer->declared)))
+        return UINT64_MAX;
+    return length;
+}
+
+static const char *download(Transfer *transfer, uint32_t index, uint64_t bytes)
+{
+    if (transfer->returned && transfer->shape->binding->buffers[index].is_result) {
+        memcpy(transfer->host[index], transfer->returned, bytes);
+        return NULL;
+    }
+    transfer->download_bytes += bytes;
+    return transfer->device->copy(transfer->host[index], transfer->on_device[index], bytes,
+                                  COPY_DOWNLOAD);
+}
+
+const char *transfer_fetch(Transfer *transfer, uint32_t index)
+{
+    return download(transfer, index, transfer->shape->buffers[index].bytes);
 }
 
 static bool moves(const Transfer *transfer, const Buffer *buffer)
@@ -39,11 +66,9 @@ const char *transfer_download(Transfer *transfer)
             more |= buffer->length_buffer >= 0;
             if ((buffer->length_buffer >= 0) != (pass == 1))
                 continue;
-            uint64_t bytes = MIN(buffer_length(buffer, transfer->host), buffer->declared.count) *
-                             gx_type_bytes(buffer->declared.type);
-            transfer->download_bytes += bytes;
-            problem = transfer->device->copy(transfer->host[i], transfer->on_device[i], bytes,
-                                             COPY_DOWNLOAD);
+            uint64_t length = buffer_length(transfer->shape, i, transfer->host);
+            problem = download(transfer, i,
+                               MIN(length, buffer->declared.count) * gx_type_bytes(buffer->type));
         }
         problem = problem ? problem : transfer->device->synchronise();
     }

@@ -9,7 +9,8 @@ typedef struct {
     const Shape *shape;
     const Device *device;
     void *const *host, *const *on_device;
-    bool moves_resident; // as a first call must
+    bool moves_resident;  // as a first call must
+    const void *returned; // the result, if the variant returns it on the host
     uint64_t upload_bytes, download_bytes;
 } Transfer;
 
@@ -17,6 +18,9 @@ const char *transfer_upload(Transfer *transfer);   // only queues its work
 const char *transfer_download(Transfer *transfer); // ends with a wait for the whole GPU
 
 // Of the elements in use; more than it holds if the variant is wrong.
-uint64_t buffer_length(const Buffer *buffer, void *const *host_pointers);
+uint64_t buffer_length(const Shape *shape, uint32_t index, void *const *host_pointers);
+
+// Brings one output back whole, and only queues that.
+const char *transfer_fetch(Transfer *transfer, uint32_t index);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "measure/offload.h"
 #include "measure/pages.h"
 #include "measure/pools.h"
 
@@ -29,6 +30,8 @@ const char *trial_find_variant(Trial *trial, Module *module)
         team_use(trial->team, 1, false);
         pools_size_by_environment(item->threads);
     }
+    if (own)
+        offload_bind_by_environment(item->device);
     trial->variant = own ? module_own_variant(module, own, &problem) : module_variant(module, item);
     if (trial->variant && sizes_pools)
         trial->has_pool = pools_size(own ? own : module->path, item->threads);
@@ -113,13 +116,29 @@ static bool allocate_scratch(Trial *trial)
     return true;
 }
 
+// A first call has buffers of its own, outside the bench.
+static const char *lend_buffers(const Trial *trial)
+{
+    const Bench *bench = trial->bench;
+    const char *problem = offload_lend(trial->variant, &bench->shape, trial->call.buf);
+    uint32_t sets = bench->blocks[PLACE_DEVICE].memory ? bench->shape.sets : 0;
+    for (uint32_t set = 0; set < sets && !problem; set++)
+        problem =
+            offload_lend(trial->variant, &bench->shape, bench_pointers(bench, PLACE_DEVICE, set));
+    return problem;
+}
+
 const char *trial_call_setup(Trial *trial)
 {
     gx_call *call = &trial->call;
     call->seed = trial->bench->seed;
     call->stream = trial_is_on_gpu(trial) ? trial->device->stream() : NULL;
+    call->returned = &trial->returned;
+    const char *problem = lend_buffers(trial);
+    if (problem)
+        return problem;
     double began_s = trial->device->now_s();
-    const char *problem = trial->variant->setup ? trial->variant->setup(call) : NULL;
+    problem = trial->variant->setup ? trial->variant->setup(call) : NULL;
     if (problem)
         return text_format("setup failed: %s", problem);
     trial->is_set_up = true;
@@ -129,13 +148,20 @@ const char *trial_call_setup(Trial *trial)
     return problem;
 }
 
+const char *trial_choose_launch(Trial *trial)
+{
+    const char *reason = offload_bind(trial->variant, trial->gpu_ordinal);
+    return reason
+               ? reason
+               : shape_call(&trial->bench->shape, trial->variant, &trial->task->item, &trial->call);
+}
+
 bool trial_set_up(Trial *trial)
 {
     const Bench *bench = trial->bench;
     gx_call *call = &trial->call;
     heartbeat_send(trial->heartbeat, PHASE_SETUP);
-    const char *declined = shape_call(&bench->shape, trial->variant, &trial->task->item, call);
-    if (!trial_expect(trial, STATUS_SKIPPED, declined) ||
+    if (!trial_expect(trial, STATUS_SKIPPED, trial_choose_launch(trial)) ||
         (call->scratch_bytes > 0 && !allocate_scratch(trial)))
         return false;
     call->buf = bench_pointers(bench, trial_is_on_gpu(trial) ? PLACE_DEVICE : PLACE_HOST, 0);
@@ -153,6 +179,7 @@ void trial_end(Trial *trial)
     heartbeat_send(trial->heartbeat, PHASE_SETUP);
     if (trial->is_set_up && trial->variant->teardown)
         trial->variant->teardown(&trial->call);
+    offload_take_back();
     if (!trial_is_on_gpu(trial))
         pages_unmap(trial->scratch_block, scratch_block_bytes(trial));
     else if (trial->scratch_block)
@@ -215,9 +242,15 @@ const char *trial_run_next(Trial *trial, Place place)
     return trial->variant->run(&trial->call);
 }
 
+const void *trial_returned(const Trial *trial)
+{
+    return trial->variant->flags & GX_RETURNS ? &trial->returned : NULL;
+}
+
 Transfer trial_next_transfer(const Trial *trial, Place home)
 {
     const Bench *bench = trial->bench;
     return (Transfer){&bench->shape, trial->device, bench_pointers(bench, home, trial->next_set),
-                      bench_pointers(bench, PLACE_DEVICE, trial->next_set)};
+                      bench_pointers(bench, PLACE_DEVICE, trial->next_set),
+                      .returned = trial_returned(trial)};
 }

@@ -17,6 +17,10 @@ typedef struct {
 } Probe;
 
 typedef struct {
+    uint64_t words[2]; // enough for any type
+} Returned;
+
+typedef struct {
     const Task *task;
     Bench *bench;
     const Device *device;
@@ -28,6 +32,8 @@ typedef struct {
     bool has_pool; // of threads that are not OpenMP's
     Phase call_phase;
     gx_call call;
+    Returned returned;
+    int gpu_ordinal;
     char *scratch_block; // with its guards
     bool is_set_up;
     bool leaves_its_stream; // then transfers cannot rely on the stream to order them
@@ -72,8 +78,10 @@ uint32_t trial_most_calls(const Trial *trial);
 bool trial_poisons(const Trial *trial, const Buffer *buffer); // before a checked call
 
 // The steps that calls are made of.
-const char *trial_call_setup(Trial *trial); // the variant's own, once it has buffers and scratch
+const char *trial_choose_launch(Trial *trial); // or why the variant declines
+const char *trial_call_setup(Trial *trial);    // the variant's own, once it has buffers and scratch
 bool trial_restore_inputs(Trial *trial, Mode mode, uint32_t calls); // the inout ones
+const void *trial_returned(const Trial *trial);                     // for a Transfer
 Transfer trial_next_transfer(const Trial *trial, Place home);
 const char *trial_run_next(Trial *trial, Place place);
 

@@ -1,13 +1,10 @@
 #include "measure/verify.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "measure/blame.h"
-#include "measure/float_mode.h"
-#include "measure/scale.h"
+#include "measure/elements.h"
+#include "measure/judge.h"
 #include "measure/team.h"
 
 enum { DIGEST_FROM_BYTES = 256 << 10 };
@@ -107,83 +104,27 @@ static bool left_inputs_alone(Trial *trial, Mode mode)
 static bool fetch_resident_outputs(Trial *trial, Mode mode, uint32_t set)
 {
     const Bench *bench = trial->bench;
-    for (uint32_t i = 0; mode_suits(mode, GX_GPU) && i < bench->shape.count; i++) {
+    if (!mode_suits(mode, GX_GPU))
+        return true;
+    Transfer transfer = {&bench->shape,
+                         trial->device,
+                         bench_pointers(bench, host_place(mode), set),
+                         bench_pointers(bench, PLACE_DEVICE, set),
+                         true,
+                         trial_returned(trial)};
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
         if (buffer_is_output(buffer) && (mode_is_resident(mode) || buffer->declared.resident) &&
-            !fetch(trial, bench_pointers(bench, host_place(mode), set)[i],
-                   bench_pointers(bench, PLACE_DEVICE, set)[i], buffer->bytes))
+            !(trial_succeeds(trial, transfer_fetch(&transfer, i)) &&
+              trial_succeeds(trial, trial->device->synchronise())))
             return false;
     }
     return true;
 }
 
-static double largest_input(const Bench *bench, uint32_t set)
-{
-    void *inputs[MAX_BUFFERS];
-    double largest = 0;
-    bench_point_at_source(bench, set, inputs);
-    for (uint32_t i = 0; i < bench->shape.count; i++) {
-        const gx_buffer *buffer = &bench->shape.buffers[i].declared;
-        if (inputs[i] && type_is_float(buffer->type))
-            largest = fmax(
-                largest, scale_largest((Floats){inputs[i], buffer->type, buffer->count}, INFINITY));
-    }
-    return largest;
-}
-
-static double terms_for_each(const Shape *shape, uint64_t count)
-{
-    double terms = shape->point.flops / 2;
-    for (uint32_t i = 0; i < shape->count; i++)
-        if (buffer_is_input(&shape->buffers[i]))
-            terms = fmax(terms, (double)shape->buffers[i].declared.count);
-    return terms / (double)count;
-}
-
-static const char *first_difference(Trial *trial, uint32_t set, const gx_call *got,
-                                    const gx_call *want)
-{
-    const Shape *shape = &trial->bench->shape;
-    const Binding *binding = shape->binding;
-    for (uint32_t i = 0; i < shape->count; i++) {
-        const Buffer *buffer = &shape->buffers[i];
-        if (!buffer_is_output(buffer))
-            continue;
-        Outputs outputs = {
-            &buffer->declared, got->buf[i],
-            want->buf[i],      MIN(buffer_length(buffer, want->buf), buffer->declared.count),
-            got->tolerance,    binding->is_declared};
-        Difference difference = elements_compare(&outputs);
-        if (difference.wrong > 0)
-            return blame_difference(&outputs, &difference,
-                                    binding->is_declared ? binding->reference.name : NULL,
-                                    terms_for_each(shape, outputs.count));
-        if (difference.far_off > 0 && !trial->passes_loosely)
-            trial->passes_loosely =
-                elements_pass_loosely(&outputs, &difference, largest_input(trial->bench, set));
-    }
-    return NULL;
-}
-
 static const char *judge_outputs(Trial *trial, Mode mode, uint32_t set, uint32_t wanted_set)
 {
-    const Bench *bench = trial->bench;
-    gx_call want = bench_wanted_call(bench, wanted_set);
-    gx_call got = trial->call;
-    got.buf = bench_pointers(bench, host_place(mode), set);
-    for (uint32_t i = 0; i < bench->shape.count; i++) {
-        const Buffer *buffer = &bench->shape.buffers[i];
-        if (buffer_length(buffer, got.buf) > buffer->declared.count)
-            return text_format("%s is %" PRIu64 ", but %s holds only %" PRIu64,
-                               buffer->declared.length_from, buffer_length(buffer, got.buf),
-                               buffer->declared.name, buffer->declared.count);
-    }
-    const gx_workload *workload = &bench->module->workload;
-    float_mode_suspend();
-    const char *problem =
-        workload->check ? workload->check(&got, &want) : first_difference(trial, set, &got, &want);
-    float_mode_resume();
-    return problem;
+    return judge_call(trial, bench_pointers(trial->bench, host_place(mode), set), set, wanted_set);
 }
 
 bool verify_outputs(Trial *trial, Mode mode, Check check)
@@ -206,7 +147,7 @@ bool verify_bounds(Trial *trial, Mode mode, Check check)
            left_inputs_alone(trial, mode);
 }
 
-// Fetching and comparing large outputs takes far longer than a kernel. A workload's own check may
+// Fetching and comparing large outputs takes far longer than a kernel. A plug-in's own check may
 // look at more than the outputs, so it is always called.
 static bool may_know_outputs(const Trial *trial, Mode mode)
 {
@@ -221,6 +162,8 @@ static bool digest_outputs(Trial *trial, uint32_t set, uint64_t *digest)
     const Bench *bench = trial->bench;
     memcpy(digest, &trial->call.tolerance, sizeof *digest);
     *digest = digest_term(*digest, set);
+    for (size_t i = 0; i < G_N_ELEMENTS(trial->returned.words); i++)
+        *digest = digest_term(*digest ^ trial->returned.words[i], i);
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
         uint64_t sum = 0;

@@ -293,6 +293,7 @@ static Measurement begin(Measurer *measurer, const Task *task, GArray *samples_s
                                .device = &backend->device,
                                .heartbeat = measurer->heartbeat,
                                .team = &measurer->team,
+                               .gpu_ordinal = backend->ordinal,
                                .has_own_clock = backend->has_own_clock,
                                .habits = task->habits,
                                .call_phase = PHASE_CALL,

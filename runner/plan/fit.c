@@ -47,6 +47,6 @@ const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_byt
     else
         item->device_bytes = survey->block_bytes + survey->scratch_bytes;
     if (mode_table[item->mode].home == PLACE_PINNED)
-        item->host_bytes += survey->block_bytes + other_host_bytes;
+        item->host_bytes += survey->pinned_copy_bytes + other_host_bytes;
     return fit_bytes(item->host_bytes, item->device_bytes, machine);
 }

@@ -9,6 +9,8 @@
 #include "plan/planner.h"
 #include "record/setting.h"
 #include "spec/axis.h"
+#include "spec/notes.h"
+#include "spec/params.h"
 
 static Point unshaped_point(const Spec *spec)
 {
@@ -41,8 +43,9 @@ static bool plan_cpu_variant(Planner *planner, const VariantChoice *variant)
 // A point that `where` rules out by itself need not make sense.
 static bool bind_point(Planner *planner, const Point *point, bool *is_wanted)
 {
-    code_param_values(planner->code, point, planner->values, &planner->problems);
-    code_bind_point(planner->code, point, planner->values, &planner->binding, &planner->problems);
+    point_param_values(&planner->code->files, point, planner->values, &planner->problems);
+    point_bind(&planner->code->files, point, planner->values, &planner->binding,
+               &planner->problems);
     *is_wanted = !planner->binding.is_declared || planner_passes_where(planner);
     if (!*is_wanted) {
         problems_none(&planner->problems, NULL);
@@ -112,11 +115,13 @@ static bool plan_knobs(Planner *planner, Point point, size_t index)
 {
     while (planner->run->param_names[index] && !point_has_knob(&point, index))
         index++;
-    if (!planner->run->param_names[index])
+    if (!planner->run->param_names[index]) {
+        params_follow_leaders(planner->spec, &point);
         return plan_point(planner, &point);
+    }
     const GPtrArray *values = planner->spec->params[index];
     bool planned = true;
-    for (guint i = 0; planned && i < values->len; i++) {
+    for (guint i = 0; planned && i < param_axis_length(planner->spec, index); i++) {
         point.params[index] = values->pdata[i];
         planned = plan_knobs(planner, point, index + 1);
     }
@@ -131,12 +136,12 @@ static bool plan_problem(Planner *planner, const Point *point)
     return planned;
 }
 
-// The spec's numbers, and the sizes that this point's files give.
+// The spec's numbers, and the sizes that this point's parameters and files give.
 static GArray *sizes_at(Planner *planner, const Point *point)
 {
     const GArray *formulas = planner->spec->size_formulas;
     GArray *sizes = g_array_copy(planner->spec->sizes);
-    code_param_values(planner->code, point, planner->values, &planner->problems);
+    point_param_values(&planner->code->files, point, planner->values, &planner->problems);
     for (guint i = 0; i < formulas->len && planner->problems.count == 0; i++) {
         const Formula *formula = &g_array_index(formulas, Formula, i);
         double size = (double)formula_count(formula, planner->values, &planner->problems);
@@ -156,13 +161,14 @@ static bool plan_points(Planner *planner, Point point, size_t index)
     const Spec *spec = planner->spec;
     bool planned = true;
     if (planner->run->param_names[index]) {
-        guint count = point_has_knob(&point, index) ? 1 : spec->params[index]->len;
+        guint count = point_has_knob(&point, index) ? 1 : param_axis_length(spec, index);
         for (guint i = 0; planned && i < count; i++) {
             point.params[index] = spec->params[index]->pdata[i];
             planned = plan_points(planner, point, index + 1);
         }
         return planned;
     }
+    params_follow_leaders(spec, &point);
     g_autoptr(GArray) sizes = sizes_at(planner, &point);
     planned = planner_is_sound(planner);
     for (guint i = 0; planned && i < sizes->len; i++) {
@@ -187,7 +193,7 @@ static double count_cases(const Spec *spec)
     }
     double points = spec->sizes->len + spec->size_formulas->len;
     for (size_t i = 0; i < MAX_PARAMS && spec->params[i]; i++)
-        points *= spec->params[i]->len;
+        points *= param_axis_length(spec, i);
     return points * fmax(each_point, 1);
 }
 
@@ -231,7 +237,7 @@ static Run *begin_run(const Spec *spec, const Worker *worker, const Cpu *cpu)
         run->param_names[i] = g_array_index(workload->params, ParamInfo, i).name;
         if (spec->knobs >> i & 1)
             run->knob_names[knobs++] = run->param_names[i];
-        else if (spec->params[i]->len > 1)
+        else if (param_axis_length(spec, i) > 1)
             run->swept_names[swept++] = run->param_names[i];
     }
     return run;
@@ -265,9 +271,8 @@ Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error)
 {
     const Spec *spec = code->spec;
     g_autoptr(Run) run = begin_run(spec, worker, cpu);
-    if (code->reference)
-        run->reference =
-            text_format("%s/%s", device_names[code->reference->device], code->reference->name);
+    if (code->reference && code->reference->purpose == PURPOSE_TIMED)
+        run->reference = own_variant_label(code->reference);
     g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
     Planner planner = {.spec = spec,
                        .code = code,
@@ -286,8 +291,9 @@ Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error)
         return NULL;
     else if (!planner.has_valid_point || (run->cases->len == 0 && !lacks_only_a_gpu))
         report_no_case(&planner);
-    run->inputs_note = declared_inputs_note(&spec->declared);
-    run->file_warning = code->file_warning;
+    run->inputs_note = spec_inputs_note(spec);
+    run->check_note = spec_check_note(spec);
+    run->file_warning = code->files.warning;
     settings_find_swept(run);
     run->baseline = spec->baseline.kind == BASELINE_AUTO ? automatic_baseline(run) : spec->baseline;
     return problems_none(&planner.problems, error) ? g_steal_pointer(&run) : NULL;

@@ -44,12 +44,13 @@ bool planner_passes_where(const Planner *planner)
     return value != 0 && !isnan(value);
 }
 
-Survey planner_begin_case(const Planner *planner, uint32_t device, const VariantChoice *variant)
+Survey planner_begin_case(Planner *planner, uint32_t device, const VariantChoice *variant)
 {
     Survey survey = planner->point;
     Case *item = &survey.item;
     item->device = device;
     item->variant = variant->name;
+    planner->binding.call.widens = variant->own && variant->own->widens;
     if (device == GX_GPU)
         skip_for(&item->skip, SKIP_NO_GPU, planner->run->machine.no_gpu_reason);
     if ((double)item->point.size > variant->max_size)

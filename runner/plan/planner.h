@@ -37,7 +37,7 @@ static inline size_t axis_length(const GArray *axis, const VariantChoice *varian
 bool planner_is_sound(Planner *planner);
 bool planner_passes_where(const Planner *planner);
 
-Survey planner_begin_case(const Planner *planner, uint32_t device, const VariantChoice *variant);
+Survey planner_begin_case(Planner *planner, uint32_t device, const VariantChoice *variant);
 
 // A point that cannot fit is not offered to the variant, whose arithmetic might overflow on it.
 bool planner_consult_variant(Planner *planner, Survey *survey);

@@ -18,12 +18,14 @@ static const char *reference_note(const Analysis *analysis)
 {
     const char *reference = analysis->run->reference;
     bool has_other = false;
+    bool has_times = false;
     for (guint i = 0; reference && i < analysis->results->len; i++) {
         const Result *result = analysis_result(analysis, i);
+        has_times |= result->status == STATUS_OK;
         has_other |= (result->status == STATUS_OK || result->status == STATUS_WRONG) &&
                      case_variant_name(&result->item) != reference;
     }
-    if (!reference)
+    if (!reference || !(has_other || has_times))
         return NULL;
     if (!has_other)
         return text_format("No other variant ran, so nothing checked the outputs of %s, which is "
@@ -83,6 +85,7 @@ static void add_setups(GArray *lines, const Analysis *analysis)
 void caveats_add_context(GArray *lines, const Analysis *analysis)
 {
     add_context(lines, reference_note(analysis));
+    add_context(lines, analysis->run->check_note);
     add_context(lines, analysis->run->inputs_note);
     add_context(lines, fixed_inputs_note(analysis));
     add_setups(lines, analysis);

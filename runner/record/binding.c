@@ -1,33 +1,28 @@
 #include "record/binding.h"
 
-#include <math.h>
-
-const char *const type_names[] = {"i8",  "u8",  "i16", "u16", "i32", "u32",
-                                  "i64", "u64", "f32", "f64", NULL};
-const char *const role_names[] = {"in", "out", "inout", "scratch", NULL};
 const char *const fill_names[] = {"uniform", "normal", "iota", NULL};
 
-double type_min(uint32_t type)
+uint64_t buffer_row_length(const gx_buffer *buffer)
 {
-    return type_is_signed(type) ? -type_max(type) - 1 : 0;
+    uint64_t length = 1;
+    for (uint64_t axis = 1; axis < buffer->rank; axis++)
+        length *= buffer->shape[axis];
+    return length;
 }
 
-double type_max(uint32_t type)
+bool binding_buffer_can_vary(const Binding *binding, uint32_t index)
 {
-    return exp2(8 * (double)gx_type_bytes(type) - type_is_signed(type)) - 1;
-}
-
-bool bound_buffer_can_vary(const BoundBuffer *buffer)
-{
-    return (buffer->declared.role == GX_IN || buffer->declared.role == GX_INOUT) &&
-           (buffer->fill == FILL_UNIFORM || buffer->fill == FILL_NORMAL) &&
-           buffer->min != buffer->max && buffer->declared.count > 0;
+    const BoundBuffer *buffer = &binding->buffers[index];
+    bool is_random =
+        (buffer->fill == FILL_UNIFORM || buffer->fill == FILL_NORMAL) && buffer->min != buffer->max;
+    return role_is_input(buffer->declared.role) && buffer->declared.count > 0 &&
+           (is_random || binding->has_inputs_function);
 }
 
 bool binding_can_vary(const Binding *binding)
 {
     for (uint32_t i = 0; i < binding->buffer_count; i++)
-        if (bound_buffer_can_vary(&binding->buffers[i]))
+        if (binding_buffer_can_vary(binding, i))
             return true;
     return false;
 }
@@ -41,20 +36,41 @@ static const Field buffer_fields[] = {
     FIELD(BoundBuffer, declared.abs_tol, FIELD_REAL),
     FIELD(BoundBuffer, declared.rel_tol, FIELD_REAL),
     FIELD(BoundBuffer, declared.resident, FIELD_U64),
+    FIELD(BoundBuffer, declared.length_from, FIELD_TEXT),
+    FIELD(BoundBuffer, declared.rank, FIELD_U64),
+    FIELD(BoundBuffer, declared.shape[0], FIELD_U64),
+    FIELD(BoundBuffer, declared.shape[1], FIELD_U64),
+    FIELD(BoundBuffer, declared.shape[2], FIELD_U64),
+    FIELD(BoundBuffer, declared.shape[3], FIELD_U64),
+    FIELD(BoundBuffer, declared.shape[4], FIELD_U64),
+    FIELD(BoundBuffer, declared.shape[5], FIELD_U64),
+    FIELD(BoundBuffer, declared.any_order, FIELD_U64),
+    FIELD(BoundBuffer, declared.unchecked, FIELD_U64),
     FIELD(BoundBuffer, fill, FIELD_U32),
     FIELD(BoundBuffer, min, FIELD_REAL),
     FIELD(BoundBuffer, max, FIELD_REAL),
-    FIELD(BoundBuffer, path, FIELD_TEXT),
-    FIELD(BoundBuffer, offset, FIELD_U64),
+    FIELD(BoundBuffer, file.path, FIELD_TEXT),
+    FIELD(BoundBuffer, file.offset, FIELD_U64),
+    FIELD(BoundBuffer, file.count, FIELD_U64),
+    FIELD(BoundBuffer, expected.path, FIELD_TEXT),
+    FIELD(BoundBuffer, expected.offset, FIELD_U64),
+    FIELD(BoundBuffer, expected.count, FIELD_U64),
+    FIELD(BoundBuffer, is_result, FIELD_U32),
     {0},
 };
 
 static const Field call_fields[] = {
-    FIELD(BoundCall, module, FIELD_TEXT),      FIELD(BoundCall, name, FIELD_TEXT),
-    FIELD(BoundCall, block[0], FIELD_U32),     FIELD(BoundCall, block[1], FIELD_U32),
-    FIELD(BoundCall, block[2], FIELD_U32),     FIELD(BoundCall, grid[0], FIELD_U32),
-    FIELD(BoundCall, grid[1], FIELD_U32),      FIELD(BoundCall, grid[2], FIELD_U32),
-    FIELD(BoundCall, shared_bytes, FIELD_U64), {0},
+    FIELD(BoundCall, module, FIELD_TEXT),
+    FIELD(BoundCall, name, FIELD_TEXT),
+    FIELD(BoundCall, block[0], FIELD_U32),
+    FIELD(BoundCall, block[1], FIELD_U32),
+    FIELD(BoundCall, block[2], FIELD_U32),
+    FIELD(BoundCall, grid[0], FIELD_U32),
+    FIELD(BoundCall, grid[1], FIELD_U32),
+    FIELD(BoundCall, grid[2], FIELD_U32),
+    FIELD(BoundCall, shared_bytes, FIELD_U64),
+    FIELD(BoundCall, widens, FIELD_U32),
+    {0},
 };
 
 static const Field work_fields[] = {
@@ -94,9 +110,13 @@ json_t *binding_to_json(const Binding *binding)
         json_array_append_new(
             buffers, fields_changes_to_json(buffer_fields, &binding->buffers[i], empty.buffers));
     json_object_update_new(object,
-                           json_pack("{sb so so so}", "is_declared", binding->is_declared,
-                                     "buffers", buffers, "call", bound_call_to_json(&binding->call),
-                                     "reference", bound_call_to_json(&binding->reference)));
+                           json_pack("{sb sb sb so so so so so}", "is_declared",
+                                     binding->is_declared, "has_reference", binding->has_reference,
+                                     "has_inputs_function", binding->has_inputs_function, "buffers",
+                                     buffers, "call", bound_call_to_json(&binding->call),
+                                     "reference", bound_call_to_json(&binding->reference), "inputs",
+                                     bound_call_to_json(&binding->inputs), "check",
+                                     bound_call_to_json(&binding->check)));
     return object;
 }
 
@@ -104,10 +124,15 @@ void binding_from_json(const json_t *object, Binding *binding)
 {
     const json_t *buffers = json_object_get(object, "buffers");
     *binding = (Binding){.is_declared = json_is_true(json_object_get(object, "is_declared")),
+                         .has_reference = json_is_true(json_object_get(object, "has_reference")),
+                         .has_inputs_function =
+                             json_is_true(json_object_get(object, "has_inputs_function")),
                          .buffer_count = (uint32_t)MIN(json_array_size(buffers), MAX_BUFFERS)};
     fields_from_json(work_fields, object, binding);
     for (uint32_t i = 0; i < binding->buffer_count; i++)
         fields_from_json(buffer_fields, json_array_get(buffers, i), &binding->buffers[i]);
     call_from_json(json_object_get(object, "call"), &binding->call);
     call_from_json(json_object_get(object, "reference"), &binding->reference);
+    call_from_json(json_object_get(object, "inputs"), &binding->inputs);
+    call_from_json(json_object_get(object, "check"), &binding->check);
 }

@@ -3,34 +3,39 @@
 #define RECORD_BINDING_H
 
 #include "base/fields.h"
-#include "gpuexp.h"
+#include "record/type.h"
 
 enum { MAX_BUFFERS = 64, MAX_ARGS = 64 };
 
-extern const char *const type_names[], *const role_names[], *const fill_names[];
+extern const char *const fill_names[];
 
-static inline bool type_is_float(uint32_t type)
+static inline bool role_is_input(uint32_t role)
 {
-    return type == GX_F32 || type == GX_F64;
+    return role == GX_IN || role == GX_INOUT;
 }
 
-static inline bool type_is_signed(uint32_t type)
+static inline bool role_is_output(uint32_t role)
 {
-    return type_is_float(type) || type % 2 == 0;
+    return role == GX_OUT || role == GX_INOUT;
 }
 
-// The least and greatest whole numbers of an integer type, as near as a double comes.
-double type_min(uint32_t type);
-double type_max(uint32_t type);
+// The elements for each value of its first index.
+uint64_t buffer_row_length(const gx_buffer *buffer);
 
 typedef enum { FILL_UNIFORM, FILL_NORMAL, FILL_IOTA, FILL_FILE, FILL_CONSTANT } Fill;
+
+// Elements in a file.
+typedef struct {
+    const char *path; // NULL if there is none
+    uint64_t offset, count;
+} Stored;
 
 typedef struct {
     gx_buffer declared;
     Fill fill;
     double min, max; // NaN where the spec gives none; a constant is `min`
-    const char *path;
-    uint64_t offset; // of the first element in the file
+    Stored file, expected;
+    uint32_t is_result; // what a function returns
 } BoundBuffer;
 
 typedef struct {
@@ -38,18 +43,21 @@ typedef struct {
     const char *name;   // such as cpu/loop
     uint32_t block[3], grid[3];
     uint64_t shared_bytes;
+    uint32_t widens;
     gx_value args[MAX_ARGS];
 } BoundCall;
 
 typedef struct {
-    bool is_declared; // the spec describes the workload; otherwise only `call` is set
+    bool is_declared;   // the spec describes the workload; otherwise only `call` is set
+    bool has_reference; // a function or files give right outputs
+    bool has_inputs_function;
     double items, bytes, flops;
     uint32_t buffer_count;
     BoundBuffer buffers[MAX_BUFFERS];
-    BoundCall call, reference;
+    BoundCall call, reference, inputs, check;
 } Binding;
 
-bool bound_buffer_can_vary(const BoundBuffer *buffer); // with the seed
+bool binding_buffer_can_vary(const Binding *binding, uint32_t index); // with the seed
 bool binding_can_vary(const Binding *binding);
 
 json_t *bound_call_to_json(const BoundCall *call);

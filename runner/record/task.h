@@ -87,6 +87,8 @@ typedef enum {
     PHASE_CALL,
     PHASE_REFERENCE,
     PHASE_OTHER_INPUTS, // a call on others than its setup was given
+    PHASE_INPUTS_FUNCTION,
+    PHASE_CHECK_FUNCTION,
     PHASE_COUNT
 } Phase;
 

@@ -15,17 +15,49 @@ static char *header_value(const char *header, const char *pattern)
     return g_strdup(pieces[0] && pieces[1] ? pieces[1] : "");
 }
 
+// NumPy has no bf16, so packages that add one save it as two bytes of no type.
+static const char *const dtypes[TYPE_COUNT] = {"|i1", "|u1", "<i2", "<u2",  "<i4",
+                                               "<u4", "<i8", "<u8", "<f4",  "<f8",
+                                               "<f2", "<V2", "<c8", "<c16", "|b1"};
+
+static bool has_dtype(const char *descr, uint32_t type)
+{
+    return *descr && strcmp(descr + 1, dtypes[type] + 1) == 0 &&
+           (*descr != '>' || gx_type_bytes(type) == 1);
+}
+
+// Converting is advised only where it keeps every value.
+static bool holds_all_of(uint32_t wide, uint32_t narrow)
+{
+    if (wide == GX_BF16 || narrow == GX_BF16 || (type_is_complex(narrow) && !type_is_complex(wide)))
+        return false;
+    if (!type_is_float(wide))
+        return !type_is_float(narrow) && type_min(wide) <= type_min(narrow) &&
+               type_max(wide) >= type_max(narrow);
+    return gx_type_bytes(type_of_parts(wide)) >=
+           gx_type_bytes(type_of_parts(narrow)) + !type_is_float(narrow);
+}
+
 static const char *check_dtype(const char *descr, uint32_t type)
 {
-    int kind = type_is_float(type) ? 'f' : type_is_signed(type) ? 'i' : 'u';
-    size_t bytes = gx_type_bytes(type);
-    const char *wanted = text_format("%c%c%zu", bytes == 1 ? '|' : '<', kind, bytes);
-    bool has_any_order = bytes == 1 && *descr && strcmp(descr + 1, wanted + 1) == 0;
-    if (strcmp(descr, wanted) == 0 || has_any_order || (type == GX_U8 && strcmp(descr, "|b1") == 0))
+    if (has_dtype(descr, type) || (type == GX_U8 && has_dtype(descr, GX_BOOL)) ||
+        (type == GX_BF16 && (has_dtype(descr, GX_U16) || has_dtype(descr, GX_I16))))
         return NULL;
-    return text_format("its dtype is \"%s\", and %s needs \"%s\"; change the type, or save it with "
-                       "astype(\"%s\")",
-                       text_one_line(descr), type_names[type], wanted, wanted);
+    const char *little = *descr == '>' ? text_format("<%s", descr + 1) : descr;
+    uint32_t own = 0;
+    while (own < TYPE_COUNT && !has_dtype(little, own))
+        own++;
+    const char *advice =
+        own < TYPE_COUNT && own != type ? text_format("give it type: %s", type_names[own]) : NULL;
+    if (own < TYPE_COUNT && !has_dtype(descr, own) && !holds_all_of(type, own))
+        advice = text_add_word(advice, ", and ",
+                               text_format("save it with astype(\"%s\")", dtypes[own]));
+    else if (own < TYPE_COUNT && holds_all_of(type, own))
+        advice = text_add_word(has_dtype(descr, own) ? advice : NULL, ", or ",
+                               text_format("save it with astype(\"%s\")", dtypes[type]));
+    return text_format("its dtype is \"%s\", and %s needs \"%s\"; %s", text_one_line(descr),
+                       type_names[type], dtypes[type],
+                       advice ? advice : "no type holds that one, so save it as plain numbers");
 }
 
 static DataFile inspect_npy(const unsigned char *bytes, size_t length, uint32_t type)
@@ -46,6 +78,8 @@ static DataFile inspect_npy(const unsigned char *bytes, size_t length, uint32_t 
     for (char **extent = extents; *extent; extent++) {
         uint64_t count = **extent ? g_ascii_strtoull(*extent, NULL, 10) : 1;
         long_axes += count > 1;
+        if (**extent && file.rank++ < GX_MAX_RANK)
+            file.shape[file.rank - 1] = count;
         if (!g_uint64_checked_mul(&file.count, file.count, count))
             file.count = UINT64_MAX;
     }
@@ -100,8 +134,7 @@ static const char *problem_by_name(const char *path)
     if (g_regex_match_simple("\\.(npy|csv|tsv|txt|mtx|mat|json|h5|hdf5|gz|zip|pt)$", path,
                              G_REGEX_CASELESS, 0))
         return "it is not one of NumPy's .npy files, and its name says that it is not raw; convert "
-               "it "
-               "with numpy.save, or give format: raw if its bytes are the data";
+               "it with numpy.save, or give format: raw if its bytes are the data";
     return NULL;
 }
 
@@ -119,8 +152,9 @@ DataFile data_file_inspect(const char *path, uint32_t type, bool is_raw)
         return inspect_raw(length, type);
     if (length >= strlen(npy_magic) && memcmp(bytes, npy_magic, strlen(npy_magic)) == 0)
         return inspect_npy((const unsigned char *)bytes, length, type);
-    if (problem_by_name(path))
-        return (DataFile){.problem = problem_by_name(path)};
+    const char *problem = problem_by_name(path);
+    if (problem)
+        return (DataFile){.problem = problem};
     if (gx_type_bytes(type) > 1 && holds_written_numbers(bytes, length))
         return (DataFile){
             .problem = "it holds numbers as text; convert it with numpy.loadtxt and numpy.save"};

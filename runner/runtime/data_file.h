@@ -1,13 +1,15 @@
-// A file of the user's input data: raw elements, or NumPy's .npy. Only its header is read here.
+// A file of the user's data: raw elements, or NumPy's .npy. Only its header is read here.
 #ifndef RUNTIME_DATA_FILE_H
 #define RUNTIME_DATA_FILE_H
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "gpuexp.h"
 
 typedef struct {
     uint64_t count, offset;
-    const char *problem;    // NULL if it holds elements of the type
+    uint64_t rank, shape[GX_MAX_RANK]; // of a .npy file
+    const char *problem;               // NULL if it holds elements of the type
     const char *looks_like; // the media type of a file that is read as raw, and seems not to be
 } DataFile;
 

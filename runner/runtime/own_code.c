@@ -4,20 +4,27 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "base/units.h"
-#include "runtime/data_file.h"
 #include "workload/worker.h"
+
+static const OwnVariant *reference_of(const Spec *spec)
+{
+    if (spec->helpers[PURPOSE_CHECK] || !declared_needs_reference(&spec->declared))
+        return NULL;
+    for (guint i = 0; !spec->helpers[PURPOSE_REFERENCE] && i < spec->own_variants->len; i++)
+        if (((const OwnVariant *)spec->own_variants->pdata[i])->purpose == PURPOSE_TIMED)
+            return spec->own_variants->pdata[i];
+    return spec->helpers[PURPOSE_REFERENCE];
+}
 
 Code *code_new(const Spec *spec)
 {
     Code *code = g_new0(Code, 1);
     code->spec = spec;
     code->runtimes = runtimes_open(spec);
-    code->files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    code->files = data_files_open(spec);
     code->buffers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     code->unchosen_references = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    if (spec->declared.name && spec->own_variants->len > 0)
-        code->reference = spec->own_variants->pdata[0]; // the CPU's are read first
+    code->reference = reference_of(spec);
     return code;
 }
 
@@ -25,119 +32,11 @@ void code_free(Code *code)
 {
     if (!code)
         return;
-    g_hash_table_unref(code->files);
+    data_files_close(&code->files);
     g_hash_table_unref(code->buffers);
     g_hash_table_unref(code->unchosen_references);
     runtimes_close(&code->runtimes);
     g_free(code);
-}
-
-static const char *path_of(const Code *code, const Arg *arg, const Point *point)
-{
-    return template_expand(arg->file, code->spec->param_names, point->params);
-}
-
-static const DataFile *file_of(Code *code, const Arg *arg, const Point *point)
-{
-    const char *key =
-        text_format("%u %d %s", arg->buffer.type, arg->is_raw, path_of(code, arg, point));
-    if (!g_hash_table_contains(code->files, key)) {
-        DataFile file = data_file_inspect(path_of(code, arg, point), arg->buffer.type, arg->is_raw);
-        g_hash_table_insert(code->files, (char *)key, g_memdup2(&file, sizeof file));
-        if (file.looks_like)
-            code->file_warning = text_add_word(
-                code->file_warning, "\n",
-                text_format("%s looks like %s, but its bytes are read as raw %s; convert it with "
-                            "numpy.save, or give format: raw if that is meant",
-                            text_one_line(path_of(code, arg, point)), file.looks_like,
-                            type_names[arg->buffer.type]));
-    }
-    return g_hash_table_lookup(code->files, key);
-}
-
-void code_param_values(Code *code, const Point *point, double *values, Problems *problems)
-{
-    const Declared *declared = &code->spec->declared;
-    for (size_t i = 0; i < MAX_NAMES; i++)
-        values[i] = NAN;
-    for (size_t i = 0; point->params[i]; i++)
-        if (parse_number(point->params[i], &values[NAME_FIRST_PARAM + i]))
-            values[NAME_FIRST_PARAM + i] = NAN;
-    for (guint i = 0; i < declared->args->len; i++) {
-        const Arg *arg = declared_arg(declared, i);
-        const DataFile *file = arg->file ? file_of(code, arg, point) : NULL;
-        if (file && file->problem)
-            problem_at(problems, arg->origin, "%s: %s", path_of(code, arg, point), file->problem);
-        else if (file)
-            values[NAME_FIRST_ARG + i] = (double)file->count;
-    }
-}
-
-static double limit_of(const Formula *limit, uint32_t type, const double *values,
-                       Problems *problems)
-{
-    if (!limit->text)
-        return NAN;
-    formula_value(limit, type, values, problems);
-    if (!limit->expr && !type_is_float(type) && limit->bits > (uint64_t)MAX_WHOLE_NUMBER)
-        problem_at(problems, limit->origin, "%s cannot be past 2^53; use a file", limit->what);
-    return formula_number(limit, values);
-}
-
-static BoundBuffer bind_buffer(Code *code, const Arg *arg, const Point *point, const double *values,
-                               Problems *problems)
-{
-    uint32_t type = arg->buffer.type;
-    BoundBuffer buffer = {arg->buffer, arg->fill, limit_of(&arg->min, type, values, problems),
-                          limit_of(&arg->max, type, values, problems)};
-    uint64_t *count = &buffer.declared.count;
-    if (arg->count.text)
-        *count = formula_count(&arg->count, values, problems);
-    bool has_unit_range = type_is_float(type) && arg->fill == FILL_UNIFORM;
-    if (buffer.min > buffer.max || (has_unit_range && isnan(buffer.min) && buffer.max <= 0) ||
-        (arg->fill == FILL_IOTA && isnan(buffer.min) && buffer.max < 0) ||
-        (has_unit_range && isnan(buffer.max) && buffer.min >= 1))
-        problem_at(problems, arg->origin, "%s needs a min and a max, with the min no greater",
-                   arg->name);
-    if (!arg->file)
-        return buffer;
-    const DataFile *file = file_of(code, arg, point);
-    buffer.path = path_of(code, arg, point);
-    buffer.offset = file->offset;
-    if (arg->count.text && *count != file->count && !file->problem)
-        problem_at(problems, arg->count.origin,
-                   "%s has %" PRIu64 " elements, but the count of %s is %" PRIu64 " at size %s",
-                   buffer.path, file->count, arg->name, *count, label_count(point->size).text);
-    *count = file->count;
-    return buffer;
-}
-
-static double amount_of(const Formula *amount, const double *values, Problems *problems)
-{
-    double number = formula_number(amount, values);
-    if (amount->text && !(number >= 0 && isfinite(number)))
-        problem_at(problems, amount->origin, "%s is %s at size %s; it must be a number from 0",
-                   amount->what, label_exact(number).text, label_exact(values[NAME_SIZE]).text);
-    return number;
-}
-
-void code_bind_point(Code *code, const Point *point, double *values, Binding *binding,
-                     Problems *problems)
-{
-    const Declared *declared = &code->spec->declared;
-    *binding = (Binding){.is_declared = declared->name != NULL};
-    values[NAME_SIZE] = (double)point->size;
-    for (guint i = 0; i < declared->args->len; i++)
-        if (declared_arg(declared, i)->value.text)
-            values[NAME_FIRST_ARG + i] = formula_number(&declared_arg(declared, i)->value, values);
-    for (guint i = 0; i < declared->args->len; i++)
-        if (!declared_arg(declared, i)->value.text)
-            binding->buffers[binding->buffer_count++] =
-                bind_buffer(code, declared_arg(declared, i), point, values, problems);
-    binding->items =
-        declared->items.text ? amount_of(&declared->items, values, problems) : (double)point->size;
-    binding->bytes = amount_of(&declared->bytes, values, problems);
-    binding->flops = amount_of(&declared->flops, values, problems);
 }
 
 static const char *params_key(const Point *point)
@@ -173,10 +72,10 @@ static const char *bind_call(Code *code, const OwnVariant *variant, const Case *
 {
     double values[MAX_NAMES];
     g_autofree Binding *point = g_new(Binding, 1);
-    code_param_values(code, &item->point, values, problems);
-    code_bind_point(code, &item->point, values, point, problems);
+    point_param_values(&code->files, &item->point, values, problems);
+    point_bind(&code->files, &item->point, values, point, problems);
     add_case_values(item, values);
-    *call = (BoundCall){.name = case_variant_name(item), .args[0].i = (int64_t)item->point.size};
+    *call = (BoundCall){.name = own_variant_label(variant), .widens = variant->widens};
     memcpy(call->block, item->block, sizeof call->block);
     memcpy(call->grid, item->grid, sizeof call->grid);
     if (variant->is_kernel)
@@ -198,17 +97,23 @@ static const OwnVariant *own_variant_of(const Code *code, const Case *item)
 {
     for (guint i = 0; i < code->spec->own_variants->len; i++) {
         const OwnVariant *variant = code->spec->own_variants->pdata[i];
-        if (variant->device == item->device && variant->name == item->variant)
+        if (variant->purpose == PURPOSE_TIMED && variant->device == item->device &&
+            variant->name == item->variant)
             return variant;
     }
     return NULL;
 }
 
-static Case cpu_reference_at(const Code *code, const Point *point, uint32_t cores)
+static const OwnVariant *helper_for(const Code *code, Purpose purpose)
 {
-    return (Case){.point = *point,
-                  .variant = code->reference->name,
-                  .threads = code->reference->flags & GX_THREADS ? cores : 1};
+    return purpose == PURPOSE_REFERENCE ? code->reference : code->spec->helpers[purpose];
+}
+
+static bool bind_helper(Code *code, const OwnVariant *helper, const Point *point, uint32_t cores,
+                        BoundCall *call, Problems *problems)
+{
+    Case item = {.point = *point, .threads = helper->flags & GX_THREADS ? cores : 1};
+    return bind_call(code, helper, &item, call, problems) != NULL;
 }
 
 static const char *missing_for(const Code *code, const OwnVariant *variant)
@@ -227,18 +132,18 @@ static const char *call_identity(const char *loaded, const BoundCall *call)
 const char *code_plan_case(Code *code, const Case *item, const char **identity, Problems *problems)
 {
     const OwnVariant *variant = own_variant_of(code, item);
-    const OwnVariant *reference = code->reference;
     BoundCall call;
     if (!variant)
         return NULL;
     if (missing_for(code, variant))
         return missing_for(code, variant);
-    if (reference && missing_for(code, reference))
-        return text_format("its reference, %s, cannot be built: %s", reference->name,
-                           missing_for(code, reference));
-    if (reference && reference != variant && reference->device == GX_CPU) {
-        Case checker = cpu_reference_at(code, &item->point, code->spec->usable_cores);
-        bind_call(code, reference, &checker, &call, problems);
+    for (Purpose purpose = PURPOSE_INPUTS; purpose < PURPOSE_COUNT; purpose++) {
+        const OwnVariant *helper = helper_for(code, purpose);
+        if (helper && missing_for(code, helper))
+            return text_format("its %s, %s, cannot be built: %s", purpose_names[purpose],
+                               helper->name, missing_for(code, helper));
+        if (helper && helper != variant && helper->device == GX_CPU && problems->count == 0)
+            bind_helper(code, helper, &item->point, code->spec->usable_cores, &call, problems);
     }
     if (problems->count > 0) // the variant's own call would only repeat them
         return NULL;
@@ -264,7 +169,7 @@ void code_note_unchosen(Code *code, const Case *item, Problems *problems)
         g_hash_table_insert(code->unchosen_references, (char *)key, g_memdup2(item, sizeof *item));
 }
 
-// Whichever case is measured first, the reference gets the knobs of the first that was planned.
+// Whichever case is measured first, the helpers get the knobs of the first that was planned.
 static const Point *reference_point(const Run *run, size_t index)
 {
     size_t first = run_first_of_problem(run, index);
@@ -297,13 +202,17 @@ const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding
     Problems problems = {0};
     g_autoptr(GError) error = NULL;
     double values[MAX_NAMES];
-    code_param_values(code, &item->point, values, &problems);
-    code_bind_point(code, &item->point, values, binding, &problems);
+    point_param_values(&code->files, &item->point, values, &problems);
+    point_bind(&code->files, &item->point, values, binding, &problems);
     bool bound = !own_variant_of(code, item) || bind_module(code, item, &binding->call, &problems);
-    if (code->reference && code->reference->device == GX_CPU) {
-        Case checker = cpu_reference_at(code, reference_point(run, index), run->machine.cpu.cores);
-        bound &= bind_module(code, &checker, &binding->reference, &problems);
-    } else if (code->reference) {
+    BoundCall *calls[] = {NULL, &binding->inputs, &binding->reference, &binding->check};
+    for (Purpose purpose = PURPOSE_INPUTS; purpose < PURPOSE_COUNT; purpose++) {
+        const OwnVariant *helper = helper_for(code, purpose);
+        if (helper && helper->device == GX_CPU)
+            bound &= bind_helper(code, helper, reference_point(run, index), run->machine.cpu.cores,
+                                 calls[purpose], &problems);
+    }
+    if (code->reference && code->reference->device == GX_GPU) {
         const Case *checker = gpu_reference_at(code, run, index);
         bound &= checker && bind_module(code, checker, &binding->reference, &problems);
     }

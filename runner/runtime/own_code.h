@@ -4,26 +4,20 @@
 #ifndef RUNTIME_OWN_CODE_H
 #define RUNTIME_OWN_CODE_H
 
+#include "runtime/point_binding.h"
 #include "runtime/runtimes.h"
 
 typedef struct {
     const Spec *spec;
-    const OwnVariant *reference; // of a workload that the spec describes
+    const OwnVariant *reference; // of a workload that the spec describes, if it needs one
     Runtimes runtimes;
-    GHashTable *files, *buffers;
+    DataFiles files;
+    GHashTable *buffers;
     GHashTable *unchosen_references; // of Case, by point
-    const char *file_warning; // a line for each data file that does not look like raw elements
 } Code;
 
 Code *code_new(const Spec *spec);
 void code_free(Code *code);
-
-// Sets the values that a set of parameter values decides; `values` has MAX_NAMES places.
-void code_param_values(Code *code, const Point *point, double *values, Problems *problems);
-
-// Adds the size and the scalars, and describes the point's buffers.
-void code_bind_point(Code *code, const Point *point, double *values, Binding *binding,
-                     Problems *problems);
 
 // A built-in workload's buffers are known only to the worker that has shaped the point.
 void code_note_buffers(Code *code, const Point *point, const Binding *shaped);
@@ -36,7 +30,8 @@ const char *code_plan_case(Code *code, const Case *item, const char **identity, 
 // A case that `only` leaves out may still lend its launch to a GPU reference.
 void code_note_unchosen(Code *code, const Case *item, Problems *problems);
 
-// For the case at `index`, and its reference. Gives NULL, or why the case must be skipped.
+// For the case at `index`, and the workload's own functions. Gives NULL, or why the case must be
+// skipped.
 const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding);
 
 // Whether the variant is the user's or a plug-in's, and so gets every guard.

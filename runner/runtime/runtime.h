@@ -1,6 +1,6 @@
 // A runtime is how the variants of some languages are built, kept, fingerprinted and loaded.
-// Planning calls `missing` and `provide`. A new run then calls `build` and `keep`, and a resumed
-// one `reopen`. Nothing before `build` may compile, import or run the user's code.
+// Planning calls `missing` and `provide`. A new run then calls `refresh`, `build` and `keep`, and a
+// resumed one `reopen`. Nothing before `refresh` may compile, import or run the user's code.
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
@@ -29,6 +29,8 @@ typedef struct {
     const char *(*missing)(void *state, const OwnVariant *variant);
     // Before `build` it notes what is needed, and afterwards it only finds it.
     Loadable (*provide)(void *state, const VariantUse *use, Problems *problems);
+    // Brings the files outside the run up to date, before they are fingerprinted.
+    bool (*refresh)(void *state, GError **error);
     // Adds the versions of its tools to the run's `libraries`.
     bool (*build)(void *state, Run *run, GString *warnings, GError **error);
     // Puts the code in the run's folder, and points the spec at the copies.

@@ -38,6 +38,14 @@ void runtimes_close(Runtimes *runtimes)
     runtimes->count = 0;
 }
 
+bool runtimes_refresh(const Runtimes *runtimes, GError **error)
+{
+    for (size_t i = 0; i < runtimes->count; i++)
+        if (!runtimes->each[i].runtime->refresh(runtimes->each[i].state, error))
+            return false;
+    return true;
+}
+
 bool runtimes_build(const Runtimes *runtimes, Run *run, GString *warnings, GError **error)
 {
     for (size_t i = 0; i < runtimes->count; i++)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "spec/axis.h"
+#include "spec/params.h"
 #include "spec/read_declared.h"
 #include "spec/read_formula.h"
 #include "spec/read_variant.h"
@@ -13,106 +14,37 @@
 
 enum { MAX_VARIANTS = 256 };
 
-static const ParamInfo *param_at(const Spec *spec, size_t index)
-{
-    return &g_array_index(spec->workload->params, ParamInfo, index);
-}
-
-static void add_once(GPtrArray *values, GHashTable *seen, const char *text)
-{
-    char *kept = (char *)text_keep(text);
-    if (g_hash_table_add(seen, kept))
-        g_ptr_array_add(values, kept);
-}
-
-static void read_numbers(const ParamInfo *param, const Node *node, GPtrArray *values,
-                         Problems *problems)
-{
-    NumberRule rule = {param->name,
-                       param->kind == GX_INT,
-                       param->min,
-                       param->max,
-                       strcmp(param->preset, "auto") == 0 ? "auto" : NULL,
-                       INFINITY};
-    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
-    size_t earlier_problems = problems->count;
-    axis_read(node, &rule, numbers, problems);
-    for (guint i = 0; i < numbers->len && problems->count == earlier_problems; i++) {
-        double number = g_array_index(numbers, double, i);
-        g_ptr_array_add(values,
-                        (char *)text_keep(isinf(number) ? "auto" : label_exact(number).text));
-    }
-}
-
-static void read_choices(const ParamInfo *param, const Node *node, GPtrArray *values,
-                         Problems *problems)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_auto(GStrv) choices = g_strsplit(param->choices ? param->choices : "", CHOICE_SEPARATOR, -1);
-    axis_has_items(node, param->name, problems);
-    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
-        const Node *item = node_item(node, i);
-        if (node_is(item, "auto") && strcmp(param->preset, "auto") == 0) {
-            add_once(values, seen, "auto");
-        } else if (!param->choices) { // the spec's own: any text
-            if (key_text(item, param->name, problems))
-                add_once(values, seen, text_one_line(item->text));
-        } else {
-            int index = key_choice(item, param->name, (const char *const *)choices, problems);
-            if (index >= 0)
-                add_once(values, seen, choices[index]);
-        }
-    }
-}
-
-static GPtrArray *read_param(const ParamInfo *param, const Node *node, Problems *problems)
-{
-    GPtrArray *values = g_ptr_array_new();
-    (param->kind == GX_CHOICE ? read_choices : read_numbers)(param, node, values, problems);
-    return values;
-}
-
 void bind_workload(Spec *spec, Node *node, Problems *problems)
 {
     if (spec->declared.name)
         declared_read(spec, node, problems);
+    for (Purpose purpose = PURPOSE_INPUTS; purpose < PURPOSE_COUNT; purpose++)
+        if (node_get(node, purpose_names[purpose]))
+            spec->helpers[purpose] =
+                helper_read(spec, purpose, node_get(node, purpose_names[purpose]), problems);
 }
 
-bool size_is_formula(const Node *item)
+bool size_is_formula(const Spec *spec, const Node *item)
 {
-    return strchr(item->text, '(') &&
-           g_regex_match_simple("\\blen *\\(", item->text, G_REGEX_CASELESS, 0);
+    double unused = 0;
+    if (!parse_number(item->text, &unused))
+        return false;
+    g_auto(GStrv) pieces = g_regex_split_simple("\\b([A-Za-z_]\\w*)", item->text, 0, 0);
+    for (char **piece = pieces; *piece; piece++) {
+        g_autoptr(Node) given = params_given_for(node_get(spec->root, "params"), *piece);
+        if (given)
+            return true;
+    }
+    return g_regex_match_simple("\\blen *\\(", item->text, G_REGEX_CASELESS, 0);
 }
 
 void bind_sizes(Spec *spec, Node *node, Problems *problems)
 {
     for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
-        if (!size_is_formula(node_item(node, i)))
+        if (!size_is_formula(spec, node_item(node, i)))
             continue;
         Formula size = formula_read(spec, node_item(node, i), "a size", KNOWS_FILES, problems);
         g_array_append_val(spec->size_formulas, size);
-    }
-}
-
-void bind_params(Spec *spec, Node *node, Problems *problems)
-{
-    const char *const *names = spec->param_names;
-    node_check_keys(node, names, "parameter", problems);
-    for (size_t i = 0; names[i]; i++) {
-        if (!node_get(node, names[i]))
-            node_put(node, names[i], node_new(NODE_TEXT, param_at(spec, i)->preset, node->origin));
-        spec->params[i] = read_param(param_at(spec, i), node_get(node, names[i]), problems);
-    }
-}
-
-// A parameter that is itself called none is tuned by [none].
-void bind_tune(Spec *spec, Node *node, Problems *problems)
-{
-    if (node_is(node, "none") || (node->kind == NODE_LIST && node_count(node) == 0))
-        return;
-    for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
-        int index = key_choice(node_item(node, i), "parameter", spec->param_names, problems);
-        spec->knobs |= index < 0 ? 0 : 1U << index;
     }
 }
 
@@ -303,14 +235,14 @@ static void bind_param_baseline(Spec *spec, const Node *node, Problems *problems
     }
     const Node *value = node_child(node, 0);
     int index = name_index(names, value->key);
-    if (index < 0)
+    if (index < 0 || !param_stands_alone(spec, (size_t)index, value->key_origin, problems))
         return;
     if (spec->knobs >> index & 1)
         problem_at(problems, value->key_origin,
                    "%s is in tune, so a series takes its best value; take it out of tune to "
                    "compare its values",
                    names[index]);
-    g_autoptr(GPtrArray) values = read_param(param_at(spec, (size_t)index), value, problems);
+    g_autoptr(GPtrArray) values = param_read_values(spec, (size_t)index, value, problems);
     if (values->len == 0 || spec->params[index]->len == 0)
         return;
     spec->baseline =

@@ -4,8 +4,8 @@
 
 #include "spec/spec.h"
 
-bool size_is_formula(const Node *item);
-ReadKey bind_workload, bind_sizes, bind_params, bind_tune, bind_cpu_variants, bind_gpu_variants,
-    bind_block, bind_grid, bind_where, bind_baseline;
+bool size_is_formula(const Spec *spec, const Node *item);
+ReadKey bind_workload, bind_sizes, bind_cpu_variants, bind_gpu_variants, bind_block, bind_grid,
+    bind_where, bind_baseline;
 
 #endif

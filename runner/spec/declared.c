@@ -23,19 +23,10 @@ const char *template_expand(const char *text, const char *const *names, const ch
     return text_keep(expanded->str);
 }
 
-const char *declared_inputs_note(const Declared *declared)
+bool declared_needs_reference(const Declared *declared)
 {
-    const char *names = NULL;
-    for (guint i = 0; i < declared->args->len; i++) {
-        const Arg *arg = declared_arg(declared, i);
-        bool is_input = arg->buffer.role == GX_IN || arg->buffer.role == GX_INOUT;
-        if (!arg->value.text && is_input && type_is_float(arg->buffer.type) &&
-            arg->fill == FILL_UNIFORM && !arg->min.text && !arg->max.text)
-            names = text_add_word(names, ", ", arg->name);
-    }
-    return names
-               ? text_format("The values of %s were from 0 to 1, so nothing negative was checked; "
-                             "min: -1 or fill: normal widens that.",
-                             names)
-               : NULL;
+    for (guint i = 0; i < declared->args->len; i++)
+        if (arg_is_compared(declared_arg(declared, i)) && !declared_arg(declared, i)->expect)
+            return true;
+    return false;
 }

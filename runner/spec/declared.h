@@ -10,10 +10,11 @@ typedef struct {
     Origin origin;
     gx_buffer buffer; // with no count yet; a scalar has only its type
     Formula value;    // of a scalar
-    Formula count, min, max;
+    Formula count, shape[GX_MAX_RANK], min, max;
     Fill fill;
-    const char *file; // absolute; it may hold {PARAM}
-    bool is_raw;      // the file is, whatever it looks like
+    const char *file, *expect; // absolute; they may hold {PARAM}
+    bool is_raw;               // they are, whatever they look like
+    bool is_result;            // an output of one element, which a function may return
 } Arg;
 
 typedef struct {
@@ -27,8 +28,13 @@ static inline const Arg *declared_arg(const Declared *declared, size_t index)
     return &g_array_index(declared->args, Arg, index);
 }
 
-// What the default fill leaves unchecked; NULL if no input has it.
-const char *declared_inputs_note(const Declared *declared);
+static inline bool arg_is_compared(const Arg *arg)
+{
+    return role_is_output(arg->buffer.role) && !arg->buffer.unchecked;
+}
+
+// Whether an output that is compared has no `expect`.
+bool declared_needs_reference(const Declared *declared);
 
 // A word that C could use as a name.
 bool is_identifier(const char *text);

@@ -1,6 +1,8 @@
 #include "spec/forms.h"
 
 const char *const file_format_names[] = {"raw", NULL};
+const char *const arg_role_names[] = {"in", "out", "inout", "scratch", "result", NULL};
+const char *const order_names[] = {"same", "any", NULL};
 
 const Member range_members[] = {
     {"from", FORM_NUMBER, "the first value"},
@@ -25,6 +27,26 @@ const Member workload_members[] = {
     {"bytes", FORM_TEXT, "moved by one call"},
     {"flops", FORM_TEXT, "computed by one call"},
     {"tolerance", FORM_TOLERANCE, "for every float output"},
+    {"inputs", FORM_HELPER, "a function that makes the inputs, off the clock"},
+    {"reference", FORM_HELPER, "a function that gives the right outputs, and is not timed"},
+    {"check", FORM_HELPER, "a function that judges the outputs, and returns NULL or a reason"},
+    {0},
+};
+
+const Member helper_members[] = {
+    {"function", FORM_TEXT, "a function on the host"},
+    {"source", FORM_TEXTS, "as a variant's"},
+    {"library", FORM_TEXT, "in place of source, a shared object"},
+    {"build", FORM_TEXTS, "a command that brings the library up to date"},
+    {"args", FORM_PASSED, "what it is passed, if not the workload's args"},
+    {"setup", FORM_CALLEE, "a function that runs before a reference"},
+    {"teardown", FORM_CALLEE, "a function that runs after a reference"},
+    {"compiler", FORM_TEXTS, "in place of the usual one"},
+    {"flags", FORM_TEXTS, "compiler options"},
+    {"libs", FORM_TEXTS, "libraries, by name or path"},
+    {"defines", FORM_TEXTS_OR_MAP, "macros, as in {TILE: tile}"},
+    {"widen", FORM_BOOLEAN, "passes it f16 and bf16 arrays as f32"},
+    {"threaded", FORM_BOOLEAN, "lets a reference use every core"},
     {0},
 };
 
@@ -33,7 +55,9 @@ const Member arg_members[] = {
     {"type", FORM_TYPE, "of the scalar, or of each element"},
     {"value", FORM_TEXT, "makes it a scalar"},
     {"count", FORM_TEXT, "makes it an array of that many elements"},
-    {"role", FORM_ROLE, "what the function does with the array"},
+    {"shape", FORM_TEXTS, "in place of count, its dimensions in C order"},
+    {"role", FORM_ROLE,
+     "what the function does with the array; a result is one that it may return"},
     {"resident", FORM_BOOLEAN, "keeps it on the GPU, off the clock"},
     {"fill", FORM_FILL, "uniform, normal, iota or a constant"},
     {"min", FORM_TEXT, "the least value of the fill"},
@@ -41,6 +65,10 @@ const Member arg_members[] = {
     {"file", FORM_TEXT, "raw elements or a .npy file; the path may hold {PARAM}"},
     {"format", FORM_FILE_FORMAT, "raw: the file's bytes are the data, whatever they look like"},
     {"tolerance", FORM_TOLERANCE, "for this output"},
+    {"length", FORM_TEXT, "an integer output that says how many of its elements, or rows, count"},
+    {"order", FORM_ORDER, "any compares its elements, or rows, in any order"},
+    {"check", FORM_BOOLEAN, "false moves this output, but does not compare it"},
+    {"expect", FORM_TEXT, "a file of this output's right values"},
     {0},
 };
 
@@ -52,13 +80,16 @@ const Member tolerance_members[] = {
 
 const Member variant_members[] = {
     {"name", FORM_TEXT, "a built-in variant, or a name for your own"},
-    {"source", FORM_TEXTS, ".c, .cpp, .cu or .f90 files; the first has the function"},
+    {"source", FORM_TEXTS, ".c, .cpp, .cu or .f90 files; in C and C++ the first has the function"},
     {"library", FORM_TEXT, "in place of source, a shared object"},
-    {"function", FORM_TEXT, "a void function on the host"},
+    {"build", FORM_TEXTS, "a command that brings the library up to date"},
+    {"function", FORM_TEXT, "a function on the host"},
     {"kernel", FORM_TEXT, "in place of function, a __global__ function"},
     {"args", FORM_PASSED, "what it is passed, if not the workload's args"},
-    {"setup", FORM_TEXT, "a function that runs first, off the clock"},
-    {"teardown", FORM_TEXT, "a function that runs last, off the clock"},
+    {"setup", FORM_CALLEE, "a function that runs first, off the clock"},
+    {"teardown", FORM_CALLEE, "a function that runs last, off the clock"},
+    {"widen", FORM_BOOLEAN, "passes it f16 and bf16 arrays as f32, converted off the clock"},
+    {"compiler", FORM_TEXTS, "in place of the usual one"},
     {"flags", FORM_TEXTS, "compiler options"},
     {"libs", FORM_TEXTS, "libraries, by name or path"},
     {"defines", FORM_TEXTS_OR_MAP, "macros, as in {TILE: tile}"},
@@ -69,6 +100,12 @@ const Member variant_members[] = {
     {"shared_bytes", FORM_TEXT, "in place of gpu.shared_bytes"},
     {"tolerance", FORM_NUMBER, "a looser one for this variant"},
     {"max_size", FORM_NUMBER, "it is skipped above this size"},
+    {0},
+};
+
+const Member callee_members[] = {
+    {"function", FORM_TEXT, "a function on the host"},
+    {"args", FORM_PASSED, "what it is passed"},
     {0},
 };
 

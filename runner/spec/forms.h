@@ -15,13 +15,16 @@ typedef enum {
     FORM_PARAMS,
     FORM_EXTENTS,
     FORM_WORKLOAD,
+    FORM_HELPER,
     FORM_ARGS,
     FORM_TYPE,
     FORM_ROLE,
+    FORM_ORDER,
     FORM_FILL,
     FORM_FILE_FORMAT,
     FORM_TOLERANCE,
     FORM_VARIANTS,
+    FORM_CALLEE,
     FORM_PASSED,
     FORM_MODES,
     FORM_CACHE,
@@ -37,9 +40,10 @@ typedef struct {
     const char *help;
 } Member;
 
-extern const char *const file_format_names[];
-extern const Member range_members[], dimension_members[], workload_members[], arg_members[],
-    tolerance_members[], variant_members[], scalar_members[];
+extern const char *const file_format_names[], *const order_names[];
+extern const char *const arg_role_names[]; // gpuexp.h's roles, then result
+extern const Member range_members[], dimension_members[], workload_members[], helper_members[],
+    arg_members[], tolerance_members[], variant_members[], callee_members[], scalar_members[];
 
 // Reports each key of `map` that is not among `members`.
 void members_check(const Node *map, const Member *members, const char *what, Problems *problems);

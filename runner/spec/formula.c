@@ -1,6 +1,5 @@
 #include "spec/formula.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -54,13 +53,15 @@ gx_value formula_value(const Formula *formula, uint32_t type, const double *valu
     double number = formula_number(formula, values);
     const char *rule = NULL;
     bool is_negative = number < 0;
-    if (type_is_float(type) && fabs(number) <= (type == GX_F32 ? FLT_MAX : DBL_MAX))
+    if (type_is_float(type) && fabs(number) <= type_max(type))
         return (gx_value){.f = number};
     if (type_is_float(type) || number < type_min(type) || number > type_max(type) ||
         (type == GX_I64 && formula->bits > (uint64_t)INT64_MAX + is_negative))
         rule = text_format("that does not fit in %s", type_names[type]);
     else if (number != round(number))
-        rule = text_format("an %s must be a whole number, as ceil() gives", type_names[type]);
+        rule = type == GX_BOOL
+                   ? "a bool is true or false"
+                   : text_format("an %s must be a whole number, as ceil() gives", type_names[type]);
     else if (formula->expr && fabs(number) >= MAX_WHOLE_NUMBER)
         rule = "an expression is exact only below 2^53; write the number out, or in hexadecimal";
     if (rule)

@@ -8,6 +8,7 @@
 #include "base/units.h"
 #include "spec/axis.h"
 #include "spec/bind.h"
+#include "spec/params.h"
 #include "spec/plot_keys.h"
 #include "spec/values.h"
 #include "workload/find.h"
@@ -88,7 +89,7 @@ static void read_sizes(Spec *spec, Node *node, Problems *problems)
         .what = "size", .whole = true, .min = 1, .max = MAX_WHOLE_NUMBER};
     g_autoptr(Node) numbers = node_new(NODE_LIST, "", node->origin);
     for (size_t i = 0; i < node_item_count(node); i++)
-        if (!size_is_formula(node_item(node, i)))
+        if (!size_is_formula(spec, node_item(node, i)))
             g_ptr_array_add(numbers->children, node_copy(node_item(node, i)));
     if (node_count(numbers) > 0 || node_item_count(node) == 0)
         axis_read(numbers, &rule, spec->sizes, problems);
@@ -217,8 +218,8 @@ const Key spec_keys[] = {
      "a built-in name, a plug-in's path, or {args} for your own code", FORM_WORKLOAD},
     {NULL, "sizes", NULL, read_sizes, bind_sizes,
      "a value, a list, or {from, to} with times, step or count", FORM_AXIS},
-    {NULL, "params", "{}", NULL, bind_params, "an axis for each of the workload's parameters",
-     FORM_PARAMS},
+    {NULL, "params", "{}", NULL, bind_params,
+     "an axis for each parameter, or named settings: [{name: small, B: 8}]", FORM_PARAMS},
     {NULL, "tune", "none", NULL, bind_tune,
      "parameters that are knobs: a series takes their best values", FORM_TEXTS},
     {"cpu", "variants", "auto", NULL, bind_cpu_variants,

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "spec/document.h"
 #include "spec/keys.h"
-#include "spec/read_declared.h"
+#include "spec/params.h"
 
 static void apply_override(Node *root, const char *override, Problems *problems)
 {
@@ -146,7 +146,8 @@ bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *s
 bool spec_bind(Spec *spec, Description *workload, GError **error)
 {
     if (spec->declared.name)
-        declared_describe(spec, workload, &spec->problems);
+        workload->name = spec->declared.name;
+    params_describe(spec, workload, &spec->problems);
     description_param_names(workload, spec->param_names);
     spec->workload = workload;
     for (const Key *key = spec_keys; key->name; key++) {

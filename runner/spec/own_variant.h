@@ -5,15 +5,38 @@
 #include "spec/formula.h"
 #include "spec/language.h"
 
-typedef enum { PASS_BUFFER, PASS_SCALAR, PASS_STREAM, PASS_BLOCK, PASS_GRID } PassKind;
+// A helper is a function of the workload's own, which is built as a CPU variant is, and not timed.
+typedef enum {
+    PURPOSE_TIMED,
+    PURPOSE_INPUTS,
+    PURPOSE_REFERENCE,
+    PURPOSE_CHECK,
+    PURPOSE_COUNT
+} Purpose;
+extern const char *const purpose_names[];
 
-// One parameter of the variant's function. A buffer is found by its name, point by point.
+typedef enum {
+    PASS_BUFFER,
+    PASS_SCALAR,
+    PASS_STREAM,
+    PASS_BLOCK,
+    PASS_GRID,
+    PASS_SEED,
+    PASS_EVERY_BUFFER
+} PassKind;
+
+typedef enum { CALLEE_FUNCTION, CALLEE_SETUP, CALLEE_TEARDOWN, CALLEE_COUNT } Callee;
+extern const char *const callee_keys[];
+
+// One parameter of one of the variant's functions. A buffer is found by its name, point by point.
 typedef struct {
     PassKind kind;
     const char *name;
     Origin origin;
     uint32_t type; // of a scalar
     Formula value;
+    bool takes_any_integer; // a launch's values have no type of the user's choosing
+    Callee callee;
 } Passed;
 
 typedef struct {
@@ -24,20 +47,24 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    Purpose purpose;
     uint32_t device, flags;
     Node *node; // in the spec, which is pointed at the run's copies of the sources
     Language language;
-    GPtrArray *sources; // as written; the first defines the function. Empty for a library
+    GPtrArray *sources; // as written; the first gives the language. Empty for a library
     const char *library;
-    const char *function, *setup, *teardown;
-    bool is_kernel, is_isolated;
-    GPtrArray *options, *libs; // `flags` and `libs`, a word each
-    GArray *defines;           // of Define
-    GArray *passed;            // of Passed; empty passes the size, then every buffer
+    const char *callees[CALLEE_COUNT]; // their names; only the function is required
+    bool has_args[CALLEE_COUNT];       // of its own
+    bool is_kernel, is_isolated, widens;
+    GPtrArray *compiler, *build; // commands, a word each; or empty
+    GPtrArray *options, *libs;   // `flags` and `libs`, a word each
+    GArray *defines;             // of Define
+    GArray *passed;              // of Passed
     Formula shared_bytes;
     double tolerance;
 } OwnVariant;
 
 void own_variant_free(OwnVariant *variant);
+const char *own_variant_label(const OwnVariant *variant); // cpu/loop, or a helper's function
 
 #endif

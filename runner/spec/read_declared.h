@@ -4,8 +4,6 @@
 
 #include "spec/spec.h"
 
-// Takes the name and the parameters from the spec, as a module would give them.
-void declared_describe(Spec *spec, Description *description, Problems *problems);
 void declared_read(Spec *spec, Node *node, Problems *problems);
 
 // Reports a name in braces that is no parameter.

@@ -54,3 +54,12 @@ Formula formula_read(Spec *spec, const Node *node, const char *what, Knowledge k
         problem_at(problems, node->origin, "%s \"%s\": %s", what, node->text, problem);
     return formula;
 }
+
+Formula formula_read_typed(Spec *spec, const Node *node, const char *what, uint32_t type,
+                           Knowledge knowledge, Problems *problems)
+{
+    int word = node && type == GX_BOOL ? name_index(boolean_words, node->text) : -1;
+    if (word < 0)
+        return formula_read(spec, node, what, knowledge, problems);
+    return (Formula){node->text, what, node->origin, .bits = (uint64_t)word % 2};
+}

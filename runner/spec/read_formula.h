@@ -20,4 +20,8 @@ void formula_names(const Spec *spec, Knowledge knowledge, const char **names);
 Formula formula_read(Spec *spec, const Node *node, const char *what, Knowledge knowledge,
                      Problems *problems);
 
+// The same, for a value of the type: a bool may be true or false.
+Formula formula_read_typed(Spec *spec, const Node *node, const char *what, uint32_t type,
+                           Knowledge knowledge, Problems *problems);
+
 #endif

@@ -9,6 +9,7 @@
 #include "spec/forms.h"
 #include "spec/read_declared.h"
 #include "spec/read_formula.h"
+#include "spec/read_passed.h"
 #include "spec/values.h"
 
 bool own_variant_is(const Node *item)
@@ -17,7 +18,8 @@ bool own_variant_is(const Node *item)
            node_get(item, "kernel");
 }
 
-static bool check_file(const Spec *spec, const Node *node, const char *what, Problems *problems)
+static bool check_file(const Spec *spec, const Node *node, const char *what, bool is_made_later,
+                       Problems *problems)
 {
     if (!key_text(node, what, problems))
         return false;
@@ -29,7 +31,7 @@ static bool check_file(const Spec *spec, const Node *node, const char *what, Pro
     else if (!path_is_utf8(folder))
         problem_at(problems, node->origin, "the path to this %s is not UTF-8; rename its folder",
                    what);
-    else if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    else if (!is_made_later && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         problem_at(problems, node->origin, "there is no %s at %s", what, path);
     else
         return true;
@@ -43,7 +45,7 @@ static void read_sources(const Spec *spec, const Node *node, OwnVariant *variant
     for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         const Node *item = node_item(node, i);
         int language = language_of(item->text);
-        if (!check_file(spec, item, "source", problems))
+        if (!check_file(spec, item, "source", false, problems))
             continue;
         if (language < 0)
             problem_at(problems, item->origin,
@@ -54,15 +56,22 @@ static void read_sources(const Spec *spec, const Node *node, OwnVariant *variant
     }
 }
 
-// It goes into generated code, so it may be only a name: with C++, one such as ns::blur<16, float>.
+// It goes into generated code, so it may be only a name: with C++, one such as ns::blur<16, float>,
+// or blur(float *) for one of several.
 static const char *read_symbol(const Node *node, const OwnVariant *variant, Problems *problems)
 {
     if (!node || !key_text(node, node->key, problems))
         return NULL;
-    bool is_cxx = variant->language == LANGUAGE_CXX || variant->language == LANGUAGE_CUDA;
-    if (!is_identifier(node->text) &&
-        !(is_cxx && g_regex_match_simple("^[A-Za-z_:][A-Za-z0-9_:]*(<[A-Za-z0-9_:, *<>-]*>)?$",
-                                         node->text, G_REGEX_DOLLAR_ENDONLY, 0)))
+    bool is_cxx = variant->language == LANGUAGE_CXX || variant->language == LANGUAGE_CUDA ||
+                  variant->sources->len == 0;
+    bool is_in_module = variant->language == LANGUAGE_FORTRAN &&
+                        g_regex_match_simple("^[A-Za-z0-9_]+::[A-Za-z0-9_]+$", node->text,
+                                             G_REGEX_DOLLAR_ENDONLY, 0);
+    if (!is_identifier(node->text) && !is_in_module &&
+        !(is_cxx &&
+          g_regex_match_simple(
+              "^[A-Za-z_:][A-Za-z0-9_:]*(<[A-Za-z0-9_:, *<>-]*>)?(\\([A-Za-z0-9_:, *&<>]*\\))?$",
+              node->text, G_REGEX_DOLLAR_ENDONLY, 0)))
         problem_at(problems, node->origin, "%s must be only the name of a function, not \"%s\"",
                    node->key, node->text);
     return node->text;
@@ -76,13 +85,18 @@ static void read_code(Spec *spec, Node *item, OwnVariant *variant, Problems *pro
         problem_at(problems, item->origin, "a variant of your own needs either source or library");
     else if (!library)
         read_sources(spec, node_get(item, "source"), variant, problems);
-    else if (check_file(spec, library, "library", problems))
+    else if (check_file(spec, library, "library", variant->build->len > 0, problems))
         variant->library = library->text = spec_absolute_path(spec, library->text);
     variant->is_kernel = kernel != NULL;
-    variant->function =
+    variant->callees[CALLEE_FUNCTION] =
         read_symbol(kernel ? kernel : node_get(item, "function"), variant, problems);
-    variant->setup = read_symbol(node_get(item, "setup"), variant, problems);
-    variant->teardown = read_symbol(node_get(item, "teardown"), variant, problems);
+    for (Callee callee = CALLEE_SETUP; callee < CALLEE_COUNT; callee++) {
+        const Node *node = node_get(item, callee_keys[callee]);
+        if (node_get(node, "function"))
+            members_check(node, callee_members, text_format("%s key", node->key), problems);
+        variant->callees[callee] = read_symbol(
+            node_get(node, "function") ? node_get(node, "function") : node, variant, problems);
+    }
     if (!node_get(item, "function") == !kernel)
         problem_at(problems, item->origin, "a variant of your own needs either function or kernel");
     else if (kernel && (variant->device != GX_GPU || library ||
@@ -95,7 +109,7 @@ static void read_code(Spec *spec, Node *item, OwnVariant *variant, Problems *pro
 static void read_name(const Node *item, OwnVariant *variant, Problems *problems)
 {
     const Node *name = node_get(item, "name");
-    variant->name = name ? name->text : variant->function;
+    variant->name = name ? name->text : variant->callees[CALLEE_FUNCTION];
     if (variant->name &&
         (!g_regex_match_simple("^\\w[\\w.+ -]{0,59}$", variant->name, G_REGEX_DOLLAR_ENDONLY, 0) ||
          g_ascii_strcasecmp(variant->name, "best") == 0))
@@ -120,12 +134,6 @@ static void read_words(const Node *node, GPtrArray *words, Problems *problems)
     }
 }
 
-static const ParamInfo *param_named(const Spec *spec, const char *name)
-{
-    int index = name_index(spec->param_names, name);
-    return index < 0 ? NULL : &g_array_index(spec->workload->params, ParamInfo, index);
-}
-
 // A list names parameters, and a mapping gives each macro an expression or a text with {PARAM}.
 static void read_defines(Spec *spec, const Node *node, OwnVariant *variant, Problems *problems)
 {
@@ -138,7 +146,7 @@ static void read_defines(Spec *spec, const Node *node, OwnVariant *variant, Prob
         if (!is_identifier(define.name))
             problem_at(problems, item->origin,
                        "defines maps a macro's name to its value, as in {TILE: tile}");
-        else if (param_named(spec, item->text))
+        else if (spec_param_named(spec, item->text))
             define.text = text_format("{%s}", item->text);
         else if (strchr(item->text, '{') && template_check(spec, item, problems))
             define.text = item->text;
@@ -150,77 +158,6 @@ static void read_defines(Spec *spec, const Node *node, OwnVariant *variant, Prob
         else if (!strchr(item->text, '{'))
             define.value = formula_read(spec, item, define.name, KNOWS_PARAMS, problems);
         g_array_append_val(variant->defines, define);
-    }
-}
-
-static Passed passed_arg(const Arg *arg, Origin origin)
-{
-    return (Passed){arg->value.text ? PASS_SCALAR : PASS_BUFFER, arg->name, origin,
-                    arg->buffer.type, arg->value};
-}
-
-static Passed passed_scalar(Spec *spec, const Node *value, const char *name, uint32_t type,
-                            Problems *problems)
-{
-    return (Passed){PASS_SCALAR, name, value->origin, type,
-                    formula_read(spec, value, name, KNOWS_CASE, problems)};
-}
-
-static Passed read_passed_name(Spec *spec, const Node *item, const OwnVariant *variant,
-                               Problems *problems)
-{
-    static const char *const launch_names[] = {"stream", "block", "grid", NULL};
-    const ParamInfo *param = param_named(spec, item->text);
-    int launch = name_index(launch_names, item->text);
-    for (guint i = 0; i < spec->declared.args->len; i++)
-        if (declared_arg(&spec->declared, i)->name == item->text)
-            return passed_arg(declared_arg(&spec->declared, i), item->origin);
-    if (launch == 0 || (launch > 0 && variant->language == LANGUAGE_CUDA))
-        return (Passed){(PassKind)(PASS_STREAM + launch), item->text, item->origin};
-    if (node_is(item, "shared_bytes") && variant->shared_bytes.text)
-        return (Passed){PASS_SCALAR, item->text, item->origin, GX_U64, variant->shared_bytes};
-    if (g_regex_match_simple("^(threads|(block|grid)(_[xyz])?)$", item->text, G_REGEX_CASELESS, 0))
-        return passed_scalar(spec, item, item->text, GX_I32, problems);
-    if (node_is(item, "size") || (param && param->kind == GX_INT))
-        return passed_scalar(spec, item, item->text, GX_I64, problems);
-    if (param)
-        problem_at(problems, item->origin, "give its type, as in {type: i32, value: %s}",
-                   item->text);
-    return (Passed){PASS_BUFFER, item->text, item->origin};
-}
-
-static Passed read_passed(Spec *spec, const Node *item, const OwnVariant *variant,
-                          Problems *problems)
-{
-    const Node *name = node_get(item, "name");
-    const Node *type = node_get(item, "type");
-    const Node *value = node_get(item, "value");
-    if (item->kind == NODE_TEXT)
-        return read_passed_name(spec, item, variant, problems);
-    if (!type || !value || node_count(item) > 2U + (name != NULL)) {
-        problem_at(
-            problems, item->origin,
-            "each of a variant's args is a name, or a scalar such as {type: i32, value: size}");
-        return (Passed){0};
-    }
-    int type_index = key_choice(type, "type", type_names, problems);
-    const char *label = name ? name->text : value->text;
-    return passed_scalar(spec, value, is_identifier(label) ? label : "value",
-                         (uint32_t)MAX(type_index, 0), problems);
-}
-
-static void read_args(Spec *spec, const Node *item, OwnVariant *variant, Problems *problems)
-{
-    const Node *args = node_get(item, "args");
-    for (guint i = 0; !args && i < spec->declared.args->len; i++) {
-        Passed passed = passed_arg(declared_arg(&spec->declared, i), item->origin);
-        g_array_append_val(variant->passed, passed);
-    }
-    if (args && axis_has_items(args, "args", problems) && node_item_count(args) > MAX_ARGS)
-        problem_at(problems, args->origin, "a function takes at most %d args", MAX_ARGS);
-    for (size_t i = 0; args && i < MIN(node_item_count(args), MAX_ARGS); i++) {
-        Passed passed = read_passed(spec, node_item(args, i), variant, problems);
-        g_array_append_val(variant->passed, passed);
     }
 }
 
@@ -252,24 +189,84 @@ static uint32_t flags_of(const Node *item, const OwnVariant *variant, Problems *
     return flags;
 }
 
-OwnVariant *own_variant_read(Spec *spec, uint32_t device, Node *item, Problems *problems)
+static void read_commands(const Spec *spec, const Node *item, OwnVariant *variant,
+                          Problems *problems)
 {
-    static const NumberRule tolerance_rule = {.what = "tolerance", .min = DBL_MIN, .max = 1};
+    const Node *build = node_get(item, "build");
+    const Node *compiler = node_get(item, "compiler");
+    if (build && axis_has_items(build, "build", problems))
+        read_words(build, variant->build, problems);
+    if (compiler && axis_has_items(compiler, "compiler", problems))
+        read_words(compiler, variant->compiler, problems);
+    if (variant->compiler->len > 0 && strchr(variant->compiler->pdata[0], '/'))
+        variant->compiler->pdata[0] = (char *)spec_absolute_path(spec, variant->compiler->pdata[0]);
+    for (guint i = 0; build && i < variant->build->len; i++)
+        if (g_regex_match_simple("^(&&|\\|\\|?|;)$", variant->build->pdata[i], 0, 0))
+            problem_at(
+                problems, build->origin,
+                "build is one command, and no shell reads it; for more, write [sh, -c, \"...\"]");
+    if (compiler && node_get(item, "library"))
+        problem_at(problems, compiler->key_origin,
+                   "a library is compiled already, so it takes no compiler; build names a command "
+                   "that makes it");
+}
+
+static OwnVariant *read_function(Spec *spec, Purpose purpose, uint32_t device, Node *item,
+                                 Problems *problems)
+{
+    const Node *widen = node_get(item, "widen");
     OwnVariant *variant = g_new(OwnVariant, 1);
-    *variant = (OwnVariant){.device = device,
+    *variant = (OwnVariant){.purpose = purpose,
+                            .device = device,
                             .node = item,
+                            .widens = widen && key_boolean(widen, problems),
                             .sources = g_ptr_array_new(),
+                            .compiler = g_ptr_array_new(),
+                            .build = g_ptr_array_new(),
                             .options = g_ptr_array_new(),
                             .libs = g_ptr_array_new(),
                             .defines = g_array_new(FALSE, TRUE, sizeof(Define)),
                             .passed = g_array_new(FALSE, TRUE, sizeof(Passed))};
     g_ptr_array_add(spec->own_variants, variant);
-    members_check(item, variant_members, "variant key", problems);
+    if (widen && variant->widens && !spec->declared.name)
+        problem_at(problems, widen->key_origin, "widen is for a workload that the spec describes");
+    read_commands(spec, item, variant, problems);
     read_code(spec, item, variant, problems);
-    read_name(item, variant, problems);
     read_words(node_get(item, "flags"), variant->options, problems);
     read_words(node_get(item, "libs"), variant->libs, problems);
     read_defines(spec, node_get(item, "defines"), variant, problems);
+    return variant;
+}
+
+OwnVariant *helper_read(Spec *spec, Purpose purpose, Node *item, Problems *problems)
+{
+    static const char *const of_reference[] = {"setup", "teardown", "threaded", NULL};
+    const char *key = purpose_names[purpose];
+    if (!node_get(item, "function") || !node_get(item, "source") == !node_get(item, "library")) {
+        problem_at(problems, item->origin,
+                   "%s needs a function, and either source or library, as in {source: FILE, "
+                   "function: NAME}",
+                   key);
+        return NULL;
+    }
+    members_check(item, helper_members, text_format("%s key", key), problems);
+    for (const char *const *other = of_reference; *other && purpose != PURPOSE_REFERENCE; other++)
+        if (node_get(item, *other))
+            problem_at(problems, node_get(item, *other)->key_origin,
+                       "%s is one call on one thread, so it takes no %s", key, *other);
+    OwnVariant *helper = read_function(spec, purpose, GX_CPU, item, problems);
+    helper->name = helper->callees[CALLEE_FUNCTION];
+    passed_read_all(spec, item, helper, problems);
+    helper->flags = flags_of(item, helper, problems);
+    return helper;
+}
+
+OwnVariant *own_variant_read(Spec *spec, uint32_t device, Node *item, Problems *problems)
+{
+    static const NumberRule tolerance_rule = {.what = "tolerance", .min = DBL_MIN, .max = 1};
+    members_check(item, variant_members, "variant key", problems);
+    OwnVariant *variant = read_function(spec, PURPOSE_TIMED, device, item, problems);
+    read_name(item, variant, problems);
     const Node *shared = node_get(item, "shared_bytes");
     if (!shared && device == GX_GPU)
         shared = node_get(node_get(spec->root, "gpu"), "shared_bytes");
@@ -277,11 +274,11 @@ OwnVariant *own_variant_read(Spec *spec, uint32_t device, Node *item, Problems *
     if (node_get(item, "tolerance"))
         number_read(node_get(item, "tolerance"), &tolerance_rule, &variant->tolerance, problems);
     // A bare kernel runs nothing on the host, so it has no way to change another variant's time.
-    variant->is_isolated =
-        node_get(item, "isolate")
-            ? key_boolean(node_get(item, "isolate"), problems)
-            : !variant->is_kernel || variant->setup || variant->teardown || variant->libs->len > 0;
-    read_args(spec, item, variant, problems);
+    variant->is_isolated = node_get(item, "isolate")
+                               ? key_boolean(node_get(item, "isolate"), problems)
+                               : !variant->is_kernel || variant->callees[CALLEE_SETUP] ||
+                                     variant->callees[CALLEE_TEARDOWN] || variant->libs->len > 0;
+    passed_read_all(spec, item, variant, problems);
     variant->flags = flags_of(item, variant, problems);
     return variant;
 }

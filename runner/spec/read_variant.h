@@ -6,7 +6,8 @@
 
 bool own_variant_is(const Node *item);
 
-// The spec owns the result.
+// The spec owns what these give.
+OwnVariant *helper_read(Spec *spec, Purpose purpose, Node *item, Problems *problems);
 OwnVariant *own_variant_read(Spec *spec, uint32_t device, Node *item, Problems *problems);
 
 #endif

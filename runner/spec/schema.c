@@ -103,6 +103,13 @@ static json_t *workload(void)
                   described);
 }
 
+static json_t *named_settings(void)
+{
+    json_t *setting = map_of(text());
+    require(setting, "name");
+    return one_or_list_of(setting);
+}
+
 static json_t *or_empty(json_t *section)
 {
     return either(section, json_pack("{ss}", "type", "null"));
@@ -126,18 +133,22 @@ static json_t *form_schema(Form form)
     case FORM_AXIS:
         return one_or_list_of(either(text(), object_of(range_members, 2)));
     case FORM_PARAMS:
-        return or_empty(map_of(form_schema(FORM_AXIS)));
+        return or_empty(map_of(either(form_schema(FORM_AXIS), named_settings())));
     case FORM_EXTENTS:
         return one_or_list_of(
             either(text(), either(object_of(range_members, 2), object_of(dimension_members, 0))));
     case FORM_WORKLOAD:
         return workload();
+    case FORM_HELPER:
+        return object_of(helper_members, 1);
     case FORM_ARGS:
         return list_of(object_of(arg_members, 2));
     case FORM_TYPE:
         return one_of(type_names);
     case FORM_ROLE:
-        return one_of(role_names);
+        return one_of(arg_role_names);
+    case FORM_ORDER:
+        return one_of(order_names);
     case FORM_FILL:
         return either(one_of(fill_names), text());
     case FORM_FILE_FORMAT:
@@ -146,6 +157,8 @@ static json_t *form_schema(Form form)
         return either(number(), object_of(tolerance_members, 0));
     case FORM_VARIANTS:
         return one_or_list_of(either(text(), object_of(variant_members, 0)));
+    case FORM_CALLEE:
+        return either(text(), object_of(callee_members, 1));
     case FORM_PASSED:
         return one_or_list_of(either(text(), object_of(scalar_members, 2)));
     case FORM_MODES:

@@ -77,3 +77,9 @@ GArray *spec_modes_on(const Spec *spec, uint32_t device)
             g_array_append_val(modes, g_array_index(spec->modes, Mode, i));
     return modes;
 }
+
+const ParamInfo *spec_param_named(const Spec *spec, const char *name)
+{
+    int index = name_index(spec->param_names, name);
+    return index < 0 ? NULL : &g_array_index(spec->workload->params, ParamInfo, index);
+}

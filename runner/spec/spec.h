@@ -44,18 +44,20 @@ typedef struct {
     GPtrArray *only;         // patterns; empty takes every case
     PlotStyle plot;
 
-    const Description *workload;   // while binding
-    GPtrArray *params[MAX_PARAMS]; // each one's values, as text
-    uint32_t knobs;                // a bit for each parameter in `tune`
-    GArray *blocks, *grids;        // of Extent
+    const Description *workload;     // while binding
+    GPtrArray *params[MAX_PARAMS];   // each one's values, as text
+    const char *leaders[MAX_PARAMS]; // the named settings that give each one, or NULL
+    uint32_t knobs;                  // a bit for each parameter in `tune`
+    GArray *blocks, *grids;          // of Extent
     Expr *where;
     Baseline baseline;
     const char *param_names[MAX_PARAMS + 1];
 
     Declared declared;
-    GArray *size_formulas;   // of Formula: sizes that depend on a file's length
-    GPtrArray *own_variants; // of OwnVariant, the CPU's first
-    GPtrArray *expressions;  // of Expr, for the formulas
+    GArray *size_formulas;   // of Formula: sizes that depend on parameters or files
+    GPtrArray *own_variants; // of OwnVariant: the helpers, the CPU's, then the GPU's
+    const OwnVariant *helpers[PURPOSE_COUNT];
+    GPtrArray *expressions; // of Expr, for the formulas
 } Spec;
 
 Spec *spec_new(const char *path, uint32_t usable_cores); // with no key read
@@ -64,6 +66,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Spec, spec_free)
 
 // Of a path that is relative to the spec.
 const char *spec_absolute_path(const Spec *spec, const char *path);
+
+// While binding; NULL if there is none.
+const ParamInfo *spec_param_named(const Spec *spec, const char *name);
 
 // Reads one key into the spec. It may rewrite `node`, to spell out what it means.
 typedef void ReadKey(Spec *spec, Node *node, Problems *problems);

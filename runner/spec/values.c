@@ -1,6 +1,7 @@
 #include "spec/values.h"
 
 #include "base/text.h"
+#include "record/type.h"
 
 const char *const boolean_words[] = {"false", "true", "no", "yes", "off", "on", NULL};
 
@@ -27,4 +28,39 @@ bool key_boolean(const Node *node, Problems *problems)
     if (index < 0)
         problem_at(problems, node->origin, "%s must be true or false", node->key);
     return index % 2 == 1;
+}
+
+// What C and NumPy call them is too far from their names for "did you mean".
+static const char *usual_type(const char *word)
+{
+    static const char *const usual[TYPE_COUNT] = {
+        "char|int8(_t)?",        "uchar|uint8(_t)?",
+        "short|int16(_t)?",      "uint16(_t)?",
+        "int|int32(_t)?",        "unsigned|uint|uint32(_t)?",
+        "long|int64(_t)?",       "size_t|uint64(_t)?",
+        "float|float32|fp32",    "double|float64|fp64",
+        "_*half|_?float16|fp16", "(__nv_)?bfloat16",
+        "complex(64)?|c32",      "complex128",
+        "boolean|logical"};
+    for (uint32_t type = 0; type < TYPE_COUNT; type++)
+        if (g_regex_match_simple(text_format("^(%s)$", usual[type]), word, G_REGEX_CASELESS, 0))
+            return type_names[type];
+    return NULL;
+}
+
+uint32_t key_type(const Node *node, bool is_scalar, Problems *problems)
+{
+    if (usual_type(node->text)) {
+        problem_at(problems, node->origin, "unknown type \"%s\"; did you mean \"%s\"?", node->text,
+                   usual_type(node->text));
+        return GX_I8;
+    }
+    int index = key_choice(node, "type", type_names, problems);
+    uint32_t type = (uint32_t)MAX(index, 0);
+    if (is_scalar && type_is_half(type))
+        problem_at(problems, node->origin,
+                   "only arrays can be %s; pass the scalar as f32, or as an array with count: 1 "
+                   "and a fill",
+                   type_names[type]);
+    return type;
 }

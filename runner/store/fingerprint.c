@@ -81,19 +81,16 @@ json_t *fingerprint_kept(const Spec *spec, const char *folder)
     return fingerprint;
 }
 
-static void add_data_files(json_t *fingerprint, const Spec *spec, const Run *run)
+static void add_data_files(json_t *fingerprint, const Spec *spec, const Run *run, const char *what,
+                           const char *template)
 {
-    for (guint i = 0; i < spec->declared.args->len; i++) {
-        const Arg *arg = declared_arg(&spec->declared, i);
-        for (size_t j = 0; arg->file && j < run->cases->len; j++) {
-            const Point *point = &run_case(run, j)->point;
-            const char *name =
-                text_format("the data of %s%s%s", arg->name, run->swept_names[0] ? " for " : "",
-                            run_group_label(run, point, NULL));
-            if (!json_object_get(fingerprint, name))
-                add_file(fingerprint, name,
-                         template_expand(arg->file, spec->param_names, point->params));
-        }
+    for (size_t i = 0; template && i < run->cases->len; i++) {
+        const Point *point = &run_case(run, i)->point;
+        const char *name = text_format("%s%s%s", what, run->swept_names[0] ? " for " : "",
+                                       run_group_label(run, point, NULL));
+        if (!json_object_get(fingerprint, name))
+            add_file(fingerprint, name,
+                     template_expand(template, spec->param_names, point->params));
     }
 }
 
@@ -112,7 +109,12 @@ json_t *fingerprint_outside(const Code *code, const Run *run)
     g_autoptr(GPtrArray) others = runtimes_list_outside_files(&code->runtimes);
     for (guint i = 0; i < others->len; i++)
         add_file(fingerprint, NULL, others->pdata[i]);
-    add_data_files(fingerprint, spec, run);
+    for (guint i = 0; i < spec->declared.args->len; i++) {
+        const Arg *arg = declared_arg(&spec->declared, i);
+        add_data_files(fingerprint, spec, run, text_format("the data of %s", arg->name), arg->file);
+        add_data_files(fingerprint, spec, run, text_format("the expect of %s", arg->name),
+                       arg->expect);
+    }
     set_text(fingerprint, "the workload's libraries", run->libraries);
     set_text(fingerprint, "the driver", run->machine.gpu.driver);
     set_text(fingerprint, "the CUDA runtime", run->machine.gpu.runtime);

@@ -34,6 +34,7 @@ static const Field run_fields[] = {
     FIELD(Run, cache, FIELD_TEXT),
     FIELD(Run, libraries, FIELD_TEXT),
     FIELD(Run, reference, FIELD_TEXT),
+    FIELD(Run, check_note, FIELD_TEXT),
     FIELD(Run, inputs_note, FIELD_TEXT),
     FIELD(Run, file_warning, FIELD_TEXT),
     {0},

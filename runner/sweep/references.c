@@ -70,7 +70,7 @@ bool references_provide(References *references, WorkerPool *pool, Task *task, Ro
                         GError **error)
 {
     *outcome = (Round){.status = STATUS_OK};
-    if (!task->binding->is_declared)
+    if (!task->binding->reference.module)
         return true;
     const char *problem = point_problem_key(&task->item.point);
     uint32_t wanted =

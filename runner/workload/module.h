@@ -30,7 +30,7 @@ const gx_variant *module_own_variant(Module *module, const char *path, const cha
 
 static inline bool module_has_reference(const Module *module)
 {
-    return module->workload.reference || module->binding.is_declared;
+    return module->workload.reference || module->binding.has_reference;
 }
 
 #endif

@@ -38,25 +38,43 @@ static const char *value_to_text(const gx_param *param, gx_value value)
     return text_keep(label_exact(param->kind == GX_REAL ? value.f : (double)value.i).text);
 }
 
-static const char *check_buffer(Shape *shape, Buffer *buffer)
+static const char *note_extents(Shape *shape, uint32_t index)
 {
+    const gx_buffer *declared = &shape->buffers[index].declared;
+    double product = 1;
+    shape->extents[index][0] = (int64_t)declared->count;
+    for (uint64_t axis = 0; axis < MIN(declared->rank, GX_MAX_RANK); axis++) {
+        shape->extents[index][1 + axis] = (int64_t)declared->shape[axis];
+        product *= (double)declared->shape[axis];
+    }
+    if (declared->rank > GX_MAX_RANK || (declared->rank > 0 && product != (double)declared->count))
+        return text_format("the shape of %s does not make its count", declared->name);
+    return NULL;
+}
+
+static const char *check_buffer(Shape *shape, uint32_t index)
+{
+    Buffer *buffer = &shape->buffers[index];
     const gx_buffer *declared = &buffer->declared;
-    if (!declared->name || declared->type > GX_F64 || declared->role > GX_SCRATCH)
+    if (!declared->name || declared->type >= TYPE_COUNT || declared->role > GX_SCRATCH)
         return "a buffer lacks a name, a type or a role";
-    double bytes = (double)declared->count * (double)gx_type_bytes(declared->type);
+    buffer->type = type_as_passed(declared->type, shape->is_widened);
+    double bytes = (double)declared->count * (double)gx_type_bytes(buffer->type);
     if (bytes > MAX_WHOLE_NUMBER * 8)
         return text_format("%s would take %s", declared->name, label_bytes(bytes).text);
-    buffer->bytes = declared->count * gx_type_bytes(declared->type);
+    buffer->bytes = declared->count * gx_type_bytes(buffer->type);
     buffer->length_buffer = -1;
     for (uint32_t i = 0; declared->length_from && i < shape->count; i++) {
         const gx_buffer *other = &shape->buffers[i].declared;
-        if (g_strcmp0(other->name, declared->length_from) == 0 && other->type == GX_U64 &&
-            other->role == GX_OUT && other->count == 1 && !other->resident && !other->length_from)
+        if (g_strcmp0(other->name, declared->length_from) == 0 && type_is_integer(other->type) &&
+            role_is_output(other->role) && other->count == 1 && !other->resident &&
+            !other->length_from)
             buffer->length_buffer = (int)i;
     }
     if (declared->length_from && buffer->length_buffer < 0)
-        return text_format("the length of %s must come from one GX_U64 output", declared->name);
-    return NULL;
+        return text_format("the length of %s must come from an output of one integer",
+                           declared->name);
+    return note_extents(shape, index);
 }
 
 static Placement place(uint64_t *end, uint64_t bytes, uint32_t copies)
@@ -84,14 +102,22 @@ static void lay_out(Shape *shape)
         if (buffer->declared.role != GX_IN)
             buffer->work = place(&end, buffer->bytes, buffer_is_input(buffer) ? shape->sets : 1);
     shape->block_bytes = end;
+
+    shape->wanted_bytes = GUARD_BYTES;
+    for (Buffer *buffer = shape->buffers; buffer < shape->buffers + shape->count; buffer++)
+        if (buffer->declared.role != GX_IN)
+            buffer->wanted = place(&shape->wanted_bytes, buffer_declared_bytes(buffer), 1);
 }
 
-// A workload does not say what its flops are, so its buffers do. A mixture takes the quicker kind.
+// A workload does not say what its flops are, so its buffers do. A mixture takes the quicker kind,
+// and halves have no ceiling.
 static Arithmetic arithmetic_of(const Shape *shape)
 {
     unsigned types = 0;
     for (uint32_t i = 0; i < shape->count; i++)
-        types |= 1U << shape->buffers[i].declared.type;
+        types |= 1U << type_of_parts(shape->buffers[i].declared.type);
+    if (types & (1U << GX_F16 | 1U << GX_BF16))
+        return ARITHMETIC_NONE;
     if (types & (1U << GX_F32 | 1U << GX_F64))
         return types & 1U << GX_F32 ? ARITHMETIC_F32 : ARITHMETIC_F64;
     return types & ~(1U << GX_I64 | 1U << GX_U64) ? ARITHMETIC_NONE : ARITHMETIC_I64;
@@ -105,7 +131,7 @@ static void describe_work(const Shape *shape, Point *point)
     point->arithmetic = isnan(point->flops) ? ARITHMETIC_NONE : arithmetic_of(shape);
     point->output_bytes = 0;
     for (const Buffer *buffer = shape->buffers; buffer < shape->buffers + shape->count; buffer++)
-        point->output_bytes += buffer_is_output(buffer) ? (double)buffer->bytes : 0;
+        point->output_bytes += buffer_is_output(buffer) ? (double)buffer_declared_bytes(buffer) : 0;
 }
 
 static const char *shape_as_declared(Shape *shape)
@@ -125,7 +151,9 @@ const char *shape_point(Shape *shape, const Module *module, Point *point)
     *shape = (Shape){.point = {.size = point->size,
                                .param = shape->values,
                                .add_buffer = add_buffer,
-                               .reason = shape->reason},
+                               .reason = shape->reason,
+                               .extents = shape->extents},
+                     .is_widened = module->binding.call.widens,
                      .binding = &module->binding};
     for (guint i = 0; i < module->params->len; i++)
         shape->values[i] = value_from_text(&params[i], point->params[i]);
@@ -135,7 +163,7 @@ const char *shape_point(Shape *shape, const Module *module, Point *point)
     if (!problem && shape->count > MAX_BUFFERS)
         problem = text_format("the workload has more than %d buffers", MAX_BUFFERS);
     for (uint32_t i = 0; !problem && i < shape->count; i++)
-        problem = check_buffer(shape, &shape->buffers[i]);
+        problem = check_buffer(shape, i);
     if (problem)
         return problem;
 

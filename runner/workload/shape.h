@@ -17,9 +17,11 @@ typedef struct {
 
 typedef struct {
     gx_buffer declared;
+    uint32_t type; // in the blocks, where a variant with `widen` has f32 for a half type
     uint64_t bytes;
     int length_buffer; // the place of `length_from`, or -1
     Placement source, work;
+    Placement wanted; // among the reference's outputs, which always have the declared type
 } Buffer;
 
 // It points into itself, so it must not be copied.
@@ -30,7 +32,9 @@ typedef struct {
     Buffer buffers[MAX_BUFFERS + 1]; // the last takes any excess
     uint32_t count;
     uint32_t sets;
-    uint64_t source_bytes, block_bytes;
+    uint64_t source_bytes, block_bytes, wanted_bytes;
+    bool is_widened;
+    int64_t extents[MAX_BUFFERS][1 + GX_MAX_RANK];
     const Binding *binding; // the module's
 } Shape;
 
@@ -46,6 +50,12 @@ static inline uint64_t shape_work_bytes(const Shape *shape)
     return shape->block_bytes - shape->source_bytes;
 }
 
+// A declared workload keeps its reference's outputs twice, so its large data gets no pinned copy.
+static inline bool shape_is_pinned_in_place(const Shape *shape)
+{
+    return shape->binding->is_declared && shape->block_bytes >= 64 << 20;
+}
+
 static inline uint64_t placement_offset(const Placement *placement, uint32_t set)
 {
     return placement->offset + set % placement->copies * placement->stride;
@@ -53,12 +63,22 @@ static inline uint64_t placement_offset(const Placement *placement, uint32_t set
 
 static inline bool buffer_is_input(const Buffer *buffer)
 {
-    return buffer->declared.role == GX_IN || buffer->declared.role == GX_INOUT;
+    return role_is_input(buffer->declared.role);
 }
 
 static inline bool buffer_is_output(const Buffer *buffer)
 {
-    return buffer->declared.role == GX_OUT || buffer->declared.role == GX_INOUT;
+    return role_is_output(buffer->declared.role);
+}
+
+static inline bool buffer_is_compared(const Buffer *buffer)
+{
+    return buffer_is_output(buffer) && !buffer->declared.unchecked;
+}
+
+static inline uint64_t buffer_declared_bytes(const Buffer *buffer)
+{
+    return buffer->declared.count * gx_type_bytes(buffer->declared.type);
 }
 
 #endif

@@ -7,6 +7,7 @@
 typedef struct {
     Case item; // with its parameters resolved, its work, its launch, and any reason to skip it
     uint64_t block_bytes, reference_bytes, scratch_bytes;
+    uint64_t pinned_copy_bytes;
     bool wants_buffers; // of a point, for the user's own variants
 } Survey;
 
@@ -16,6 +17,7 @@ static inline const Field *survey_fields(void)
         FIELD(Survey, block_bytes, FIELD_U64),
         FIELD(Survey, reference_bytes, FIELD_U64),
         FIELD(Survey, scratch_bytes, FIELD_U64),
+        FIELD(Survey, pinned_copy_bytes, FIELD_U64),
         {0},
     };
     return fields;

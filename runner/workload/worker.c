@@ -8,9 +8,14 @@
 
 enum { PLANNING_LIMIT_S = 300 };
 
-static const char *const phase_names[] = {"starting",          "making or checking the data",
-                                          "setup or teardown", "a call",
-                                          "the reference",     "a call"};
+static const char *const phase_names[] = {"starting",
+                                          "making or checking the data",
+                                          "setup or teardown",
+                                          "a call",
+                                          "the reference",
+                                          "a call",
+                                          "the workload's inputs function",
+                                          "the workload's check function"};
 
 GStrv worker_environment(void)
 {
@@ -187,12 +192,12 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
 {
     double timeout_s = task->method.timeout_s;
     // A reference may be far slower than any variant, and setup may load a library.
-    const double limits_s[PHASE_COUNT] = {[PHASE_START] = PLANNING_LIMIT_S,
-                                          [PHASE_DATA] = 10 * timeout_s + PLANNING_LIMIT_S,
-                                          [PHASE_SETUP] = timeout_s + 10,
-                                          [PHASE_CALL] = timeout_s,
-                                          [PHASE_REFERENCE] = 10 * timeout_s + PLANNING_LIMIT_S,
-                                          [PHASE_OTHER_INPUTS] = timeout_s};
+    double slow_s = 10 * timeout_s + PLANNING_LIMIT_S;
+    const double limits_s[PHASE_COUNT] = {
+        [PHASE_START] = PLANNING_LIMIT_S, [PHASE_DATA] = slow_s,
+        [PHASE_SETUP] = timeout_s + 10,   [PHASE_CALL] = timeout_s,
+        [PHASE_REFERENCE] = slow_s,       [PHASE_OTHER_INPUTS] = timeout_s,
+        [PHASE_INPUTS_FUNCTION] = slow_s, [PHASE_CHECK_FUNCTION] = slow_s};
     watch.limits_s = limits_s;
     watch.phases = PHASE_COUNT;
     if (!ensure_running(worker, error))

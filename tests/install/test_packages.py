@@ -61,6 +61,7 @@ class Packages(InstallTest):
             "libyaml",
             "libmuparser",
             "libmagic",
+            "libdw",
             "libc6",
         ]
         for workload, library in {"gemm": "libopenblas", "sort": "libhwy"}.items():

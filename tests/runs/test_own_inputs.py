@@ -2,7 +2,7 @@
 
 import struct
 
-from support.own import N, OwnTest, X, Y, array, said, scalar, spec, variant
+from support.own import N, OwnTest, X, Y, array, npy, said, scalar, spec, variant
 
 SHOW = """#include <stdio.h>
     void show(long n, const TYPE *x, float *y) {
@@ -10,14 +10,6 @@ SHOW = """#include <stdio.h>
         for (long i = 0; i < n; i++) printf(" %.20Lg", (long double)x[i]), y[i] = 0;
         printf("\\n");
     }"""
-
-
-def npy(elements, descr="<f4", shape=None, order=False, version=1):
-    header = repr({"descr": descr, "fortran_order": order, "shape": shape or (len(elements),)})
-    length = struct.pack("<H" if version == 1 else "<I", len(header) + 1)
-    code = {"f4": "f", "f8": "d", "u1": "B"}[descr[1:]]
-    body = struct.pack(f"<{len(elements)}{code}", *elements)
-    return b"\x93NUMPY" + bytes([version, 0]) + length + header.encode() + b"\n" + body
 
 
 class Inputs(OwnTest):
@@ -28,10 +20,9 @@ class Inputs(OwnTest):
         )
 
     def assert_refused(self, message, *args, **keys):
-        with self.subTest(message):
-            stderr = self.refused(spec(variant(), variant(name="second"), args=args, **keys))
-            self.assertRegex(stderr, r"^spec\.yaml:1:\d+: ")
-            self.assertEqual(stderr.count(message), 1, stderr)
+        self.assert_spec_refused(
+            message, spec(variant(), variant(name="second"), args=args, **keys)
+        )
 
 
 class Values(Inputs):

@@ -1,8 +1,9 @@
-"""A function that fits args is called, and one that does not is a compile-time error."""
+"""A function that fits args is called, and one that does not is refused before the run."""
 
 from support.own import (
     LOOP,
     PARAMETERS,
+    TWICE,
     N,
     OwnTest,
     X,
@@ -30,13 +31,15 @@ WRONG = {
     "real": "void f(double n, const float *x, float *y)",
     "by_address": "void f(long *n, const float *x, float *y)",
     "doubles": "void f(long n, const double *x, float *y)",
-    "untyped": "void f(long n, const void *x, float *y)",
+    "vectors": "struct v { float a, b; }; void f(long n, const struct v *x, float *y)",
+    "pointers": "void f(long n, const float **x, float *y)",
     "const_output": "void f(long n, const float *x, const float *y)",
-    "returns": f"int f({PARAMETERS})",
+    "returns": f"double f({PARAMETERS})",
     "variadic": f"void f({PARAMETERS}, ...)",
 }
 RIGHT_IN_CXX = {
     "unmangled": f'extern "C" void f({PARAMETERS})',
+    "referring": "void f(const long &n, const float *x, float *y)",
     "unthrowing": f"void f({PARAMETERS}) noexcept",
 }
 TEMPLATE = f"""namespace ns {{ template <int N, class T>
@@ -98,7 +101,75 @@ class Host(OwnTest):
 
     def test_cxx(self):
         stderr = self.check_language("cpp", RIGHT | RIGHT_IN_CXX, {})
-        self.assertIn("parameter 2 of f does not match args: x must be const float *", stderr)
+        self.assertIn("parameter 2 of f is const double *, but x is an array of f32", stderr)
+
+    def test_an_error_is_three_short_lines(self):
+        own = variant("ns::f<4, double>", self.write("t.cpp", TEMPLATE), name="t")
+        lines = self.refused(spec(own)).splitlines()
+        self.assertRegex(lines[0], r"^spec\.yaml:1:\d+: cpu/t does not match args: parameter 2")
+        self.assertEqual(
+            lines[1:],
+            [
+                "  it is void ns::f<4, double>(long int, const double *, double *)",
+                "  it must be void ns::f<4, double>(int64_t n, const float *x, float *y)",
+            ],
+        )
+
+    def test_types_choose_among_overloads(self):
+        self.write("f.cpp", TWICE + "void twice(long n, const double *x, double *y) {}")
+        chosen = variant("twice(long, const float *, float *)", "f.cpp", name="chosen")
+        self.assert_all_ok(self.measure(spec(variant(), chosen)))
+        self.assert_not_built(self.refused(spec(variant(source="f.cpp"))), ["twice"])
+
+    def test_a_status_is_ignored_and_an_array_may_be_untyped(self):
+        source = (
+            f"int f(long n, const void *v, float *y) {{ const float *x = v; {LOOP} return 7; }}"
+        )
+        self.assert_all_ok(self.measure(spec(variant(), variant("f", self.write("f.c", source)))))
+
+    def test_flags_that_hide_the_types(self):
+        flags = ["-g0", "-flto", "-gsplit-dwarf", "-gz", "-gdwarf-2", "-fdebug-types-section"]
+        variants = [variant(name=f"v{i}", flags=flag) for i, flag in enumerate(flags)]
+        self.assert_all_ok(self.measure(spec(*variants)))
+        narrow = [scalar("n", "i32", "size"), X, Y]
+        self.assert_not_built(
+            self.refused(spec(*variants, args=narrow)), [own["name"] for own in variants]
+        )
+
+    def test_a_programs_main_needs_none_of_what_it_calls(self):
+        source = TWICE + "void elsewhere(void); int main(void) { elsewhere(); }"
+        self.assert_all_ok(self.measure(spec(variant(source=self.write("main.c", source)))))
+
+    def test_setup_with_args_of_its_own(self):
+        source = f"""static float factor;
+            void begin(float given) {{ factor = given; }}
+            void f({PARAMETERS}) {{ for (long i = 0; i < n; i++) y[i] = factor * x[i]; }}"""
+        self.write("f.c", source)
+        variants = [
+            variant(
+                "f",
+                "f.c",
+                name=f"by{k}",
+                setup={"function": "begin", "args": [{"type": "f32", "value": k}]},
+            )
+            for k in (2, 3)
+        ]
+        run = self.measure(spec(variant(), *variants), status=1)
+        self.assertEqual(self.statuses(run), {"twice": "ok", "by2": "ok", "by3": "wrong"})
+
+    def test_a_launcher_takes_its_block_as_it_likes(self):
+        source = """#include <cstdio>
+            struct dim3 { unsigned x, y, z; };
+            void as_int(int size) { printf("said int %d\\n", size); }
+            void as_size(unsigned long size) { printf("said size %lu\\n", size); }
+            void as_dim3(const dim3 &b) { printf("said dim3 %u %u\\n", b.x, b.y); }"""
+        self.write("f.cpp", source)
+        gpu = [
+            variant(f"as_{name}", "f.cpp", args=["block"], block="32x2")
+            for name in ("int", "size", "dim3")
+        ]
+        run = self.measure(spec(variant(), gpu=gpu), status=1)
+        self.assertEqual(said(run), {"int 64", "size 64", "dim3 32 2"})
 
     def test_a_declaration_without_parameters_is_no_proof(self):
         sources = [self.write("declares.c", "void twice();"), "own.c"]
@@ -120,64 +191,6 @@ class Host(OwnTest):
             stderr = self.refused(spec(*wrong))
             self.assert_not_built(stderr, ["setup", "teardown"])
             self.assertIn("or take nothing", stderr)
-
-
-@needs("gfortran")
-class Fortran(OwnTest):
-    def routine(self, name, bind="bind(C)", n="integer(8), value :: n", x="real :: x(n)", y="real"):
-        text = f"subroutine Twice(n, x, y) {bind}\n{n}\n{x}\n{y} :: y(n)\nend subroutine\n"
-        return variant(source=self.write(f"{name}.f90", text), name=name)
-
-    def test_a_module_procedure_with_a_helper_module_and_a_define(self):
-        self.write("factors.f90", "module factors\nreal, parameter :: factor = K\nend module\n")
-        self.write(
-            "f.f90",
-            """module loops
-            use factors
-            contains
-            subroutine scale(n, x, y) bind(C, name="Scaled")
-              integer(8), value :: n
-              real, intent(in) :: x(*)
-              real, intent(out) :: y(n)
-              real, allocatable :: copy(:)
-              copy = x(1:n)
-              call inner(copy)
-            contains
-              subroutine inner(from)
-                real :: from(:)
-                y = factor * from
-              end subroutine
-            end subroutine
-            end module\n""",
-        )
-        own = variant("Scaled", ["f.f90", "factors.f90"], defines={"K": "k"})
-        run = self.measure(spec(variant(), own, params={"k": [2, 3]}), status=1)
-        self.assertEqual([row["status"] for row in run.rows(variant="Scaled")], ["ok", "wrong"])
-        self.assertEqual(list(self.folder.glob("*.mod")), [])
-
-    def test_wrong_types(self):
-        wrong = [
-            self.routine("no_value", n="integer(8) :: n"),
-            self.routine("narrow", n="integer, value :: n"),
-            self.routine("doubles", x="real(8) :: x(n)"),
-            self.routine("integers", x="integer :: x(n)"),
-            self.routine("const_output", y="real, intent(in)"),
-        ]
-        stderr = self.refused(spec(self.routine("right"), *wrong))
-        self.assert_not_built(stderr, [own["name"] for own in wrong])
-        self.assertIn("value on each scalar", stderr)
-
-    def test_what_its_c_prototype_hides(self):
-        stderr = self.refused(
-            spec(
-                self.routine("unbound", bind=""),
-                self.routine("shaped", x="real :: x(:)"),
-                self.routine("pointed", x="real, pointer :: x(:)"),
-            )
-        )
-        self.assertRegex(stderr, r'cpu/unbound: .* no subroutine with bind\(C, name="twice"\)')
-        self.assertIn("cpu/shaped: x of twice needs a descriptor", stderr)
-        self.assertIn("cpu/pointed: x of twice needs a descriptor", stderr)
 
 
 @needs("nvcc")
@@ -210,7 +223,7 @@ class Cuda(OwnTest):
         gpu = [{"source": "f.cu", "kernel": name} for name in ("narrow", "host")]
         stderr = self.refused(spec(gpu=[*gpu, variant("kernel", "f.cu")], args=[N, X, Y]))
         self.assert_not_built(stderr, ["narrow", "host", "kernel"])
-        self.assertIn("n must be int64_t", stderr)
+        self.assertIn("parameter 1 of narrow is int, but n is one i64", stderr)
 
     def test_nothing_reaches_nvccs_shell(self):
         source = self.write("a $(touch ran) `touch ran`; é'.cu", (self.folder / "f.cu").read_text())

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import struct
 import subprocess
 import unittest
 
@@ -13,6 +14,7 @@ LOOP = "for (long i = 0; i < n; i++) y[i] = 2 * x[i];"
 TWICE = f"void twice({PARAMETERS}) {{ {LOOP} }}\n"
 ON_SCRIPTED_DEVICE = {"flags": [f"-I{SOURCE}/tests"], "libs": [SCRIPTED["GPUEXP_DEVICE"]]}
 DEFAULT_METHOD = {"rounds": 2, "warmup": "auto", "repetitions": "auto"}
+REAL_CLOCK = {"GPUEXP_DEVICE": None}  # the scripted one repeats a call that it sees take no time
 MODES = ["resident", "pinned", "pageable", "first-call"]
 
 
@@ -29,6 +31,22 @@ def array(name, kind="f32", role="in", **keys):
     return {"name": name, "type": kind, "role": role} | length | keys
 
 
+def shaped(name, shape, kind="f32", role="in", **keys):
+    return {"name": name, "type": kind, "role": role, "shape": shape} | keys
+
+
+def npy(elements, descr="<f4", shape=None, order=False, version=1):
+    """A complex number is given as its two parts."""
+    code = {"f2": "e", "f4": "f", "f8": "d", "c8": "f", "u1": "B", "b1": "?", "i4": "i", "V2": "H"}[
+        descr[1:]
+    ]
+    shape = shape or (len(elements) // (2 if "c" in descr else 1),)
+    header = repr({"descr": descr, "fortran_order": order, "shape": shape})
+    length = struct.pack("<H" if version == 1 else "<I", len(header) + 1)
+    body = struct.pack(f"<{len(elements)}{code}", *elements)
+    return b"\x93NUMPY" + bytes([version, 0]) + length + header.encode() + b"\n" + body
+
+
 N, X, Y = scalar("n", "i64", "size"), array("x"), array("y", role="out")
 
 
@@ -36,12 +54,13 @@ def variant(function="twice", source="own.c", **keys):
     return {"source": source, "function": function} | keys
 
 
-def spec(*cpu, args=(N, X, Y), gpu=(), modes=("resident",), **keys):
+def spec(*cpu, args=(N, X, Y), gpu=(), modes=("resident",), helpers=None, **keys):
     sides = {
         "cpu": {"variants": cpu, "threads": 1} if cpu else "none",
         "gpu": {"variants": gpu, "modes": modes} if gpu else "none",
     }
-    return {"workload": {"args": args}, "sizes": 100, "refine": False} | ONE_CALL | sides | keys
+    workload = {"args": args} | (helpers or {})
+    return {"workload": workload, "sizes": 100, "refine": False} | ONE_CALL | sides | keys
 
 
 def on_host(name, body):
@@ -128,7 +147,15 @@ class OwnTest(ProgramTest):
 
     def assert_not_built(self, stderr, names):
         """These CPU or GPU variants failed, and no others."""
-        self.assertCountEqual(re.findall(r": [cg]pu/(\S+) does not compile", stderr), names, stderr)
+        self.assertCountEqual(
+            re.findall(r": [cg]pu/(\S+) does not (?:compile|match)", stderr), names, stderr
+        )
+
+    def assert_spec_refused(self, message, bad_spec):
+        with self.subTest(message):
+            stderr = self.refused(bad_spec)
+            self.assertRegex(stderr, r"^spec\.yaml:1:\d+: ")
+            self.assertEqual(stderr.count(message), 1, stderr)
 
     def statuses(self, run, **columns):
         return {row["variant"]: row["status"] for row in run.rows(**columns)}

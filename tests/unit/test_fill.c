@@ -131,7 +131,7 @@ TEST(the_seed_alone_decides)
 TEST(a_file_that_has_shrunk_is_reported)
 {
     float one = 0;
-    BoundBuffer buffer = {{.type = GX_F32, .count = 1}, FILL_FILE, .path = "/dev/null"};
+    BoundBuffer buffer = {{.type = GX_F32, .count = 1}, FILL_FILE, .file = {"/dev/null", 0, 1}};
     assert_mentions(fill_buffer(&buffer, &one, 1), "can no longer be read whole");
 }
 

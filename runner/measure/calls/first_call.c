@@ -29,11 +29,6 @@ static bool end_step(Stopwatch *watch, double *step_s, Status status, const char
     return trial_expect(watch->trial, status, problem);
 }
 
-static const char *choose_launch(Trial *trial)
-{
-    return shape_call(&trial->bench->shape, trial->variant, &trial->task->item, &trial->call);
-}
-
 static const char *load_gpu_code(Measurer *measurer, Trial *trial)
 {
     const char *problem = backend_load(measurer->backend);
@@ -69,12 +64,13 @@ static bool time_on_gpu(Measurer *measurer, Trial *trial, void **memory, Steps *
     if (!end_step(&watch, &steps->load_s, STATUS_CRASHED, load_gpu_code(measurer, trial)) ||
         !end_step(&watch, &steps->context_s, STATUS_CRASHED,
                   trial->device->connect(measurer->backend->ordinal)) ||
-        !end_step(&watch, &steps->handles_s, STATUS_SKIPPED, choose_launch(trial)) ||
+        !end_step(&watch, &steps->handles_s, STATUS_SKIPPED, trial_choose_launch(trial)) ||
         !end_step(&watch, &steps->allocation_s, STATUS_SKIPPED, allocate_each(trial, memory)) ||
         !end_step(&watch, &steps->upload_s, STATUS_CRASHED,
                   and_wait(trial, transfer_upload(&transfer))) ||
         !end_step(&watch, &steps->handles_s, STATUS_CRASHED, trial_call_setup(trial)))
         return false;
+    transfer.returned = trial_returned(trial);
     heartbeat_send(trial->heartbeat, PHASE_CALL);
     bool called =
         end_step(&watch, &steps->call_s, STATUS_CRASHED,
@@ -134,7 +130,7 @@ bool first_call_on_cpu(Measurer *measurer, Trial *trial, Steps *steps)
         return false;
     trial_use_team(trial);
     bool called = end_step(&watch, &steps->context_s, STATUS_OK, NULL) &&
-                  end_step(&watch, &steps->handles_s, STATUS_SKIPPED, choose_launch(trial)) &&
+                  end_step(&watch, &steps->handles_s, STATUS_SKIPPED, trial_choose_launch(trial)) &&
                   end_step(&watch, &steps->allocation_s, STATUS_SKIPPED, map_scratch(trial)) &&
                   end_step(&watch, &steps->handles_s, STATUS_CRASHED, trial_call_setup(trial)) &&
                   trial_time(trial, MODE_CPU, 1, &steps->call_s);

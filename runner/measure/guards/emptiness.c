@@ -4,38 +4,50 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "measure/scale.h"
-#include "measure/transfer.h"
+#include "measure/numbers.h"
+#include "measure/reference.h"
+#include "measure/view.h"
 
-static bool is_zero(double value)
+static bool is_zero(Number value)
 {
-    return value == 0;
+    return number_magnitude(value) == 0;
 }
 
-static bool is_infinite(double value)
+static bool is_infinite(Number value)
 {
-    return isinf(value);
+    return isinf(number_magnitude(value));
 }
 
-static bool is_not_finite(double value)
+static bool is_not_finite(Number value)
 {
-    return !isfinite(value);
+    return !isfinite(number_magnitude(value));
 }
 
-static bool is_not_negative(double value)
+static bool is_not_negative(Number value)
 {
-    return !(value < 0);
+    return !(value.real < 0);
 }
 
-static bool all_floats(Floats floats, bool (*test)(double))
+static bool all_floats(Numbers floats, bool (*test)(Number))
 {
     for (uint64_t i = 0; i < floats.count; i++)
-        if (!test(float_at(floats, i)))
+        if (!test(number_at(floats, i)))
             return false;
     return true;
 }
 
-static const char *sameness_of(Floats values)
+static bool holds(const Shape *shape, uint32_t index, void *input, Numbers values)
+{
+    const Buffer *buffer = &shape->buffers[index];
+    if (!input || buffer->declared.type != values.type || buffer->declared.count != values.count)
+        return false;
+    g_auto(View) view = {shape};
+    view_add(&view, index, input, buffer->type);
+    return !view_problem(&view) &&
+           memcmp(view.pointers[index], values.elements, buffer_declared_bytes(buffer)) == 0;
+}
+
+static const char *sameness_of(Numbers values)
 {
     const char *bytes = values.elements;
     if (!type_is_float(values.type))
@@ -50,15 +62,13 @@ static const char *sameness_of(Floats values)
     return all_floats(values, is_not_finite) ? "is all NaN or Inf" : NULL;
 }
 
-static const char *copy_of(const Bench *bench, uint32_t set, const Buffer *output, Floats values)
+static const char *copy_of(const Bench *bench, uint32_t set, const Buffer *output, Numbers values)
 {
     void *inputs[MAX_BUFFERS];
     bench_point_at_source(bench, set, inputs);
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *input = &bench->shape.buffers[i];
-        if (!inputs[i] || input->declared.type != values.type ||
-            input->declared.count != values.count ||
-            memcmp(inputs[i], values.elements, input->bytes) != 0)
+        if (!holds(&bench->shape, i, inputs[i], values))
             continue;
         bool is_one_sided = type_is_float(values.type) && all_floats(values, is_not_negative);
         return text_format("%s%s%s",
@@ -73,10 +83,11 @@ static const char *emptiness_in(const Bench *bench, uint32_t set, uint32_t index
 {
     const Buffer *buffer = &bench->shape.buffers[index];
     void *const *wanted = bench->wanted[set].pointers;
-    Floats values = {wanted[index], buffer->declared.type,
-                     MIN(buffer_length(buffer, wanted), buffer->declared.count)};
-    const char *sameness = values.count > 0 ? sameness_of(values) : NULL;
-    return sameness || values.count == 0 ? sameness : copy_of(bench, set, buffer, values);
+    Numbers values = {wanted[index], buffer->declared.type, reference_length(bench, set, index)};
+    if (values.count == 0)
+        return buffer->length_buffer >= 0 ? "has a length of 0" : NULL;
+    const char *sameness = sameness_of(values);
+    return sameness ? sameness : copy_of(bench, set, buffer, values);
 }
 
 // A lone element beside other outputs is a count or a status, which may well be zero.
@@ -91,7 +102,7 @@ const char *emptiness_of(const Bench *bench)
         outputs += buffer_is_output(&shape->buffers[i]);
     for (uint32_t i = 0; i < shape->count; i++) {
         const Buffer *buffer = &shape->buffers[i];
-        if (!buffer_is_output(buffer) || (buffer->declared.count == 1 && outputs > 1))
+        if (!buffer_is_compared(buffer) || (buffer->declared.count == 1 && outputs > 1))
             continue;
         const char *emptiness = emptiness_in(bench, 0, i);
         if (emptiness && (shape->sets == 1 || emptiness_in(bench, 1, i)))

@@ -128,12 +128,13 @@ static uint64_t steps_that_take(double seconds)
 }
 
 // Another program on the GPU holds up this kernel as it does the variant's.
-static double time_least_kernel_s(const Trial *trial)
+static bool add_least_kernel(Trial *trial, double *time_s)
 {
     double began_s = trial->device->now_s();
-    trial->device->checksum(trial->bench->blocks[PLACE_DEVICE].memory, 1, SUM_QUICK,
-                            &(uint64_t){0});
-    return trial->device->now_s() - began_s;
+    const char *problem = trial->device->checksum(trial->bench->blocks[PLACE_DEVICE].memory, 1,
+                                                  SUM_QUICK, &(uint64_t){0});
+    *time_s += trial->device->now_s() - began_s;
+    return trial_succeeds(trial, problem);
 }
 
 static void *do_nothing(void *nothing)
@@ -154,17 +155,19 @@ static double time_waking_s(uint32_t threads)
 }
 
 // What is done to threads outside the team cannot be seen, so there it is left in for both.
-static void take_steady_lap(Watched *seen, uint64_t steps, double lap_s)
+static bool take_steady_lap(Watched *seen, uint64_t steps, double lap_s)
 {
     thread_clock_begin_losses();
     double time_s = seen->trial->has_own_clock ? lap_s : time_steady_work_s(steps);
+    bool succeeded = true;
     if (trial_is_on_gpu(seen->trial))
-        time_s += time_least_kernel_s(seen->trial);
+        succeeded = add_least_kernel(seen->trial, &time_s);
     else if (trial_runs_loose(seen->trial) && !seen->trial->has_own_clock)
         time_s += time_waking_s(seen->trial->task->item.threads);
     double lost_s = thread_clock_end_losses();
     bool counts = !seen->trial->has_own_clock && !trial_runs_loose(seen->trial);
     laps_add(&seen->steady, time_s, counts ? lost_s : 0);
+    return succeeded;
 }
 
 static double hosts_shift_s(const Laps *steady)
@@ -185,9 +188,8 @@ static bool follow_odd_calls(Watched *seen)
         uint64_t steps = seen->trial->has_own_clock ? 0 : steps_that_take(lap_s);
         for (guint end = lap_count(seen) + MAX(lap_count(seen) / 4, LEAST_LAPS / 2);
              lap_count(seen) < end;) {
-            if (!take_lap(seen))
+            if (!take_lap(seen) || !take_steady_lap(seen, steps, lap_s))
                 return false;
-            take_steady_lap(seen, steps, lap_s);
         }
         further = laps_oddness(&seen->own, first);
     }

@@ -11,73 +11,120 @@ void build_free(Build *build)
 {
     g_array_unref(build->parameters);
     g_ptr_array_unref(build->commands);
+    g_ptr_array_unref(build->objects);
+    for (Callee callee = 0; callee < CALLEE_COUNT; callee++)
+        g_clear_pointer(&build->calls[callee].parameters, g_array_unref);
     g_free(build);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
-const char *parameter_c_type(const Parameter *parameter)
+const char *c_type_name(uint32_t type)
 {
-    static const char *const c_types[] = {"int8_t",   "uint8_t", "int16_t",  "uint16_t", "int32_t",
-                                          "uint32_t", "int64_t", "uint64_t", "float",    "double"};
-    if (parameter->kind == PASS_BUFFER)
-        return text_format("%s%s *", parameter->is_const ? "const " : "", c_types[parameter->type]);
-    if (parameter->kind == PASS_SCALAR)
-        return c_types[parameter->type];
-    return parameter->kind == PASS_STREAM ? "cudaStream_t" : "dim3";
+    static const char *const names[TYPE_COUNT] = {
+        "int8_t",   "uint8_t",       "int16_t",        "uint16_t",        "int32_t",
+        "uint32_t", "int64_t",       "uint64_t",       "float",           "double",
+        "__half",   "__nv_bfloat16", "float _Complex", "double _Complex", "bool"};
+    return names[type];
 }
 
-const char *build_signature(const Build *build, const char *function)
+const char *parameter_c_type(const Parameter *parameter)
+{
+    if (parameter->kind == PASS_BUFFER)
+        return text_format("%s%s *", parameter->is_const ? "const " : "",
+                           c_type_name(parameter->type));
+    if (parameter->kind == PASS_STREAM)
+        return "cudaStream_t";
+    return parameter->as_dim3 ? "dim3" : c_type_name(parameter->type);
+}
+
+const char *parameters_in_c(const GArray *parameters)
 {
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "void %s(", function);
-    for (guint i = 0; i < build->parameters->len; i++) {
-        const Parameter *parameter = &g_array_index(build->parameters, Parameter, i);
+    for (guint i = 0; i < parameters->len; i++) {
+        const Parameter *parameter = &g_array_index(parameters, Parameter, i);
         g_string_append_printf(text, "%s%s%s%s", i ? ", " : "", parameter_c_type(parameter),
                                parameter->kind == PASS_BUFFER ? "" : " ", parameter->name);
     }
-    return text_format("%s)", text->str);
+    return text_keep(text->str);
 }
 
-static Parameter buffer_parameter(const GArray *buffers, guint index)
+static Parameter buffer_parameter(const Build *build, const GArray *buffers, guint index,
+                                  Callee callee)
 {
-    const gx_buffer *buffer = &g_array_index(buffers, BoundBuffer, index).declared;
-    return (Parameter){PASS_BUFFER, is_identifier(buffer->name) ? buffer->name : "buffer",
-                       buffer->type, index, buffer->role == GX_IN};
+    const BoundBuffer *bound = &g_array_index(buffers, BoundBuffer, index);
+    const gx_buffer *buffer = &bound->declared;
+    Purpose purpose = build->variant->purpose;
+    Parameter parameter = {PASS_BUFFER,
+                           is_identifier(buffer->name) ? buffer->name : "buffer",
+                           type_as_passed(buffer->type, build->variant->widens),
+                           index,
+                           purpose == PURPOSE_CHECK ||
+                               (buffer->role == GX_IN && purpose != PURPOSE_INPUTS),
+                           bound->is_result,
+                           .callee = callee,
+                           .is_single = buffer->count == 1,
+                           .is_compared = role_is_output(buffer->role) && !buffer->unchecked,
+                           .rank = (uint32_t)MIN(buffer->rank, GX_MAX_RANK)};
+    for (uint32_t i = 0; i < parameter.rank; i++)
+        parameter.trailing[i] =
+            buffer->shape[parameter.rank - 1 - i] * (i ? parameter.trailing[i - 1] : 1);
+    return parameter;
 }
 
-static bool add_passed(Build *build, const Passed *passed, const GArray *buffers,
-                       Problems *problems)
+static bool add_buffers(Build *build, const Passed *passed, const GArray *buffers,
+                        Problems *problems)
 {
-    Parameter parameter = {passed->kind, passed->name, passed->type};
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    guint index = 0;
-    for (guint i = 0; i < buffers->len; i++)
+    for (guint i = 0; i < buffers->len; i++) {
+        Parameter parameter = buffer_parameter(build, buffers, i, passed->callee);
         g_ptr_array_add(names, (char *)g_array_index(buffers, BoundBuffer, i).declared.name);
-    if (passed->kind == PASS_BUFFER && !g_ptr_array_find(names, passed->name, &index)) {
-        g_ptr_array_add(names, NULL);
+        if (passed->kind == PASS_EVERY_BUFFER || names->pdata[i] == passed->name)
+            g_array_append_val(build->parameters, parameter);
+        if (names->pdata[i] == passed->name)
+            return true;
+    }
+    g_ptr_array_add(names, NULL);
+    if (passed->kind == PASS_BUFFER)
         problem_at(problems, passed->origin, "the workload has no argument \"%s\"; %s",
                    passed->name, name_advice((const char *const *)names->pdata, passed->name));
-        return false;
-    }
-    if (passed->kind == PASS_BUFFER)
-        parameter = buffer_parameter(buffers, index);
-    g_array_append_val(build->parameters, parameter);
-    return true;
+    return passed->kind == PASS_EVERY_BUFFER;
 }
 
 static bool add_parameters(Build *build, const GArray *buffers, Problems *problems)
 {
-    const GArray *passed = build->variant->passed;
-    if (passed->len == 0)
-        g_array_append_val(build->parameters, ((Parameter){PASS_SCALAR, "size", GX_I64}));
-    for (guint i = 0; passed->len == 0 && i < buffers->len; i++) {
-        Parameter parameter = buffer_parameter(buffers, i);
-        g_array_append_val(build->parameters, parameter);
-    }
-    for (guint i = 0; i < passed->len; i++)
-        if (!add_passed(build, &g_array_index(passed, Passed, i), buffers, problems))
+    const OwnVariant *variant = build->variant;
+    for (guint i = 0; i < buffers->len; i++)
+        if (g_array_index(buffers, BoundBuffer, i).is_result)
+            build->result = buffer_parameter(build, buffers, i, CALLEE_FUNCTION);
+    for (guint i = 0; i < variant->passed->len; i++) {
+        const Passed *passed = &g_array_index(variant->passed, Passed, i);
+        Parameter parameter = {passed->kind,
+                               passed->name,
+                               passed->type,
+                               .takes_any_integer = passed->takes_any_integer,
+                               .callee = passed->callee,
+                               .slot = i,
+                               .as_dim3 =
+                                   (passed->kind == PASS_BLOCK || passed->kind == PASS_GRID) &&
+                                   variant->language == LANGUAGE_CUDA};
+        if (passed->kind != PASS_BUFFER && passed->kind != PASS_EVERY_BUFFER)
+            g_array_append_val(build->parameters, parameter);
+        else if (!add_buffers(build, passed, buffers, problems))
             return false;
+    }
     return true;
+}
+
+static void keep_common_dimensions(Build *build, const Build *other)
+{
+    for (guint i = 0; i < build->parameters->len; i++) {
+        Parameter *kept = &g_array_index(build->parameters, Parameter, i);
+        const Parameter *seen = &g_array_index(other->parameters, Parameter, i);
+        kept->is_single &= seen->is_single;
+        for (size_t axis = 0; axis < GX_MAX_RANK; axis++)
+            if (kept->trailing[axis] != seen->trailing[axis])
+                kept->trailing[axis] = 0;
+    }
 }
 
 static const char *define_lines(const Native *native, const OwnVariant *variant, const Point *point,
@@ -103,15 +150,23 @@ Build *builds_provide(Native *native, const OwnVariant *variant, const Point *po
                       const double *values, const GArray *buffers, Problems *problems)
 {
     g_autoptr(Build) build = g_new(Build, 1);
-    *build = (Build){variant, NULL, define_lines(native, variant, point, values, problems),
+    *build = (Build){variant,
+                     NULL,
+                     define_lines(native, variant, point, values, problems),
                      g_array_new(FALSE, FALSE, sizeof(Parameter)),
-                     g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev)};
+                     .commands = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+                     .objects = g_ptr_array_new()};
     if (!buffers || !add_parameters(build, buffers, problems))
         return NULL;
-    const char *key = text_format("%u %s\n%s\n%s", variant->device, variant->name,
-                                  build_signature(build, ""), build->defines);
-    if (g_hash_table_contains(native->builds_by_key, key) || native->folder)
-        return g_hash_table_lookup(native->builds_by_key, key);
+    const char *side = variant->purpose == PURPOSE_TIMED ? device_names[variant->device]
+                                                         : purpose_names[variant->purpose];
+    const char *key = text_format("%s %s\n%s\n%s", side, variant->name,
+                                  parameters_in_c(build->parameters), build->defines);
+    Build *known = g_hash_table_lookup(native->builds_by_key, key);
+    if (known)
+        keep_common_dimensions(known, build);
+    if (known || native->folder)
+        return known;
     if (native->builds->len == MAX_BUILDS) {
         problem_at(problems, variant->node->origin, "its defines need more than %d builds",
                    MAX_BUILDS);
@@ -121,13 +176,13 @@ Build *builds_provide(Native *native, const OwnVariant *variant, const Point *po
     g_strcanon(plain, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-", '_');
     // By what it is, and not by its place: a resumed run may plan other builds beside it.
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1);
-    build->name = text_format("%s-%s-%.12s", device_names[variant->device], plain, hash);
+    build->name = text_format("%s-%.60s-%.12s", side, plain, hash);
     g_hash_table_insert(native->builds_by_key, (char *)key, build);
     g_ptr_array_add(native->builds, build);
     return g_steal_pointer(&build);
 }
 
-const char *build_module_path(const Native *native, const Build *build)
+const char *build_path(const Native *native, const Build *build, const char *ending)
 {
-    return text_format("%s/%s.so", native->folder, build->name);
+    return text_format("%s/%s.%s", native->folder, build->name, ending);
 }

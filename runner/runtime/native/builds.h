@@ -2,24 +2,54 @@
 #ifndef RUNTIME_NATIVE_BUILDS_H
 #define RUNTIME_NATIVE_BUILDS_H
 
-#include "spec/spec.h"
+#include "runtime/native/signature.h"
+#include "runtime/native/toolchain.h"
 
-// One parameter of a function, as it must be declared.
+// One argument of a call, as the spec has it.
 typedef struct {
     PassKind kind;
     const char *name;
     uint32_t type;
     uint32_t buffer; // its place in gx_call.buf
-    bool is_const;
+    bool is_const, is_result, takes_any_integer;
+    Callee callee;
+    uint32_t slot; // a scalar's place in gx_call.args
+    bool is_single,
+        is_compared; // it has one element at every point; it is an output that is checked
+    uint32_t rank;
+    // The elements in its last dimension, its last two, and so on; zero where points differ.
+    uint64_t trailing[GX_MAX_RANK];
+    // As the function takes it.
+    bool by_address, as_dim3, as_mixed_struct;
 } Parameter;
+
+typedef enum { RETURNS_NOTHING, RETURNS_RESULT, RETURNS_REASON } Returns; // a status is nothing
+
+// How one of a variant's functions is called.
+typedef struct {
+    GArray *parameters; // of Parameter
+    Returns returns;
+} Call;
+
+static inline Parameter *call_parameter(const Call *call, size_t index)
+{
+    return &g_array_index(call->parameters, Parameter, index);
+}
 
 // A variant with one set of defines and types, which becomes one module.
 typedef struct {
     const OwnVariant *variant;
     const char *name;    // of its files, such as gpu-tiled-3fa09c41d2e7
     const char *defines; // as lines of C
-    GArray *parameters;  // of Parameter
-    GPtrArray *commands; // of GStrv, once it is compiled
+    GArray *parameters;  // of Parameter, for all of its callees
+    Parameter result;    // the workload's; with no name if it has none
+    // From compiling.
+    GPtrArray *commands; // of GStrv
+    GPtrArray *objects;  // their paths
+    bool uses[LANGUAGE_COUNT];
+    Call calls[CALLEE_COUNT];
+    uint32_t offloading;  // GX_OPENMP_TARGET and GX_OPENACC
+    const char *declined; // why it must not run, or NULL
 } Build;
 
 // What the native runtime knows of one experiment.
@@ -28,13 +58,13 @@ typedef struct {
     GPtrArray *variants; // of OwnVariant: the spec's that are native
     GPtrArray *builds;   // of Build
     GHashTable *builds_by_key;
-    const char *missing_compiler[LANGUAGE_COUNT]; // why that language cannot be built
-    const char *versions[LANGUAGE_COUNT];         // of the compilers that were used
-    char *folder;                                 // where the modules are
-    bool is_staged;                               // that folder is a temporary one
+    Toolchain *toolchain;
+    const Gpu *gpu; // while compiling; it may have no name
+    char *folder;   // where the modules are
+    bool is_staged; // that folder is a temporary one
 } Native;
 
-const char *build_module_path(const Native *native, const Build *build);
+const char *build_path(const Native *native, const Build *build, const char *ending); // such as so
 
 // The build for a variant at a point; a new one only before compiling. `buffers` is the point's
 // GArray of BoundBuffer. NULL if there is none.
@@ -42,9 +72,10 @@ Build *builds_provide(Native *native, const OwnVariant *variant, const Point *po
                       const double *values, const GArray *buffers, Problems *problems);
 void build_free(Build *build);
 
+const char *c_type_name(uint32_t type);
 const char *parameter_c_type(const Parameter *parameter); // "const float *", "int64_t"
 
-// "void saxpy(int64_t n, float a, const float *x, float *y)"
-const char *build_signature(const Build *build, const char *function);
+// "int64_t n, float a, const float *x, float *y"
+const char *parameters_in_c(const GArray *parameters);
 
 #endif

@@ -1,15 +1,16 @@
 // The two small files that make a module of the user's function. The caller frees each text.
 //
-// The entry includes the user's source, checks the function's signature against `args`, and gives
-// its address. The module, in plain C against gpuexp.h, calls that address. Keeping them apart
-// keeps the user's macros away from the header.
+// The entry includes the user's source, and gives each callee's address as gx_function and so on,
+// and its type as that of gx_type_of_function. The module, in plain C against gpuexp.h, calls those
+// addresses. Keeping them apart keeps the user's macros away from the header.
 #ifndef RUNTIME_NATIVE_GENERATE_H
 #define RUNTIME_NATIVE_GENERATE_H
 
 #include "runtime/native/builds.h"
 
-// `included` is the source, or the prototypes of a Fortran one; NULL for a library.
-char *generate_entry(const Build *build, const char *included);
-char *generate_module(const Build *build);
+char *generate_entry(const Build *build);
+void generate_lookup(GString *out, const Build *build, Callee callee,
+                     const char *symbol);  // a library's entry
+char *generate_module(const Build *build); // once its calls are matched
 
 #endif

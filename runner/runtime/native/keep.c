@@ -4,7 +4,8 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "runtime/native/commands.h"
+#include "runtime/native/link.h"
+#include "runtime/native/sources.h"
 
 #define SOURCES "code/sources"
 
@@ -31,24 +32,28 @@ static void add_file(Keeper *keeper, const char *path)
 }
 
 // The user's own headers are those reached by a relative path, or that lie with the sources.
-static void add_headers(Keeper *keeper, const char *dependencies_path, const GPtrArray *folders)
+// Fortran is compiled in another folder, so its relative paths have been made absolute.
+static void add_headers(Keeper *keeper, const Build *build, const GPtrArray *folders)
 {
-    g_autofree char *rule = NULL;
-    if (!g_file_get_contents(dependencies_path, &rule, NULL, NULL))
-        return;
-    g_auto(GStrv) words = g_regex_split_simple("(?:(?<!\\\\)\\s|\\\\\\n)+", text_keep(rule), 0, 0);
-    for (char **word = words; *word; word++) {
-        g_autoptr(GString) path = g_string_new(*word);
-        g_string_replace(path, "\\ ", " ", 0);
-        g_string_replace(path, "\\#", "#", 0);
-        g_string_replace(path, "$$", "$", 0);
-        bool is_own = !g_path_is_absolute(path->str);
-        for (guint i = 0; i < folders->len; i++)
-            is_own |= g_str_has_prefix(path->str, folders->pdata[i]);
-        if (is_own && !g_str_has_prefix(path->str, keeper->native->folder) &&
-            g_file_test(spec_absolute_path(keeper->native->spec, path->str),
-                        G_FILE_TEST_IS_REGULAR))
-            add_file(keeper, path->str);
+    const Spec *spec = keeper->native->spec;
+    const GPtrArray *options = build->variant->options;
+    g_autoptr(GPtrArray) own = g_ptr_array_copy((GPtrArray *)folders, NULL, NULL);
+    g_autoptr(GPtrArray) paths = sources_read_for(build);
+    for (guint i = 0; build->uses[LANGUAGE_FORTRAN] && i <= options->len; i++) {
+        const char *word = i < options->len ? options->pdata[i] : "-I.";
+        bool is_joined = g_str_has_prefix(word, "-I") && word[2];
+        const char *folder = is_joined ? word + 2 : word;
+        if ((is_joined || (i > 0 && g_str_equal(options->pdata[i - 1], "-I"))) && *folder != '/')
+            g_ptr_array_add(own, (char *)text_format("%s/", spec_absolute_path(spec, folder)));
+    }
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        bool is_own = !g_path_is_absolute(path);
+        for (guint j = 0; j < own->len; j++)
+            is_own |= g_str_has_prefix(path, own->pdata[j]);
+        if (is_own && !g_str_has_prefix(path, keeper->native->folder) &&
+            g_file_test(spec_absolute_path(spec, path), G_FILE_TEST_IS_REGULAR))
+            add_file(keeper, path);
     }
 }
 
@@ -65,11 +70,8 @@ static void find_files(Keeper *keeper)
                             (char *)folder_of(spec_absolute_path(spec, sources->pdata[j])));
         }
     }
-    g_autoptr(GDir) listing =
-        keeper->native->folder ? g_dir_open(keeper->native->folder, 0, NULL) : NULL;
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_str_has_suffix(name, ".d"))
-            add_headers(keeper, text_format("%s/%s", keeper->native->folder, name), folders);
+    for (guint i = 0; i < keeper->native->builds->len; i++)
+        add_headers(keeper, keeper->native->builds->pdata[i], folders);
 }
 
 static const char *copy_path(const Keeper *keeper, const char *absolute)
@@ -80,7 +82,7 @@ static const char *copy_path(const Keeper *keeper, const char *absolute)
 // A header, or a folder of them, is pointed at its copy, and any other path at where it is.
 static const char *kept_option(const Keeper *keeper, const char *previous, const char *word)
 {
-    const char *absolute = commands_absolute_option(keeper->native->spec, previous, word);
+    const char *absolute = link_absolute_option(keeper->native->spec, previous, word);
     bool is_joined = g_str_has_prefix(absolute, "-I/");
     if (g_ptr_array_find(keeper->files, absolute, NULL))
         return copy_path(keeper, absolute);
@@ -107,6 +109,28 @@ static void rewrite_words(const Keeper *keeper, Node *variant, const char *key,
         g_ptr_array_add(list->children, node_new(NODE_TEXT, word, variant->origin));
     }
     node_put(variant, key, list);
+}
+
+// The kept spec lies in another folder, and its commands must still mean the same.
+static void rewrite_commands(const Spec *spec, const OwnVariant *variant)
+{
+    const char *const in_folder[] = {"env", "-C", spec_absolute_path(spec, ".")};
+    const GPtrArray *commands[] = {variant->compiler, variant->build};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        const GPtrArray *words = commands[i];
+        if (words->len == 0)
+            continue;
+        Node *list = node_new(NODE_LIST, "", variant->node->origin);
+        bool is_placed = words->len > 2 && g_str_equal(words->pdata[0], in_folder[0]) &&
+                         g_str_equal(words->pdata[1], in_folder[1]) &&
+                         g_path_is_absolute(words->pdata[2]);
+        for (size_t j = 0; words == variant->build && !is_placed && j < G_N_ELEMENTS(in_folder);
+             j++)
+            g_ptr_array_add(list->children, node_new(NODE_TEXT, in_folder[j], list->origin));
+        for (guint j = 0; j < words->len; j++)
+            g_ptr_array_add(list->children, node_new(NODE_TEXT, words->pdata[j], list->origin));
+        node_put(variant->node, words == variant->build ? "build" : "compiler", list);
+    }
 }
 
 // Headers beside the spec are found from any source, so their copies must be too.
@@ -155,10 +179,12 @@ static json_t *describe_builds(const Native *native)
 
 static bool write_record(const Native *native, const char *folder, GError **error)
 {
-    g_autoptr(json_t) record =
-        json_pack("{s{ss* ss* ss* ss*} so}", "compilers", "c", native->versions[LANGUAGE_C], "c++",
-                  native->versions[LANGUAGE_CXX], "cuda", native->versions[LANGUAGE_CUDA],
-                  "fortran", native->versions[LANGUAGE_FORTRAN], "builds", describe_builds(native));
+    g_autoptr(json_t) record = json_pack(
+        "{s{ss* ss* ss* ss*} so}", "compilers", "c",
+        toolchain_versions(native->toolchain, LANGUAGE_C), "c++",
+        toolchain_versions(native->toolchain, LANGUAGE_CXX), "cuda",
+        toolchain_versions(native->toolchain, LANGUAGE_CUDA), "fortran",
+        toolchain_versions(native->toolchain, LANGUAGE_FORTRAN), "builds", describe_builds(native));
     g_autofree char *text = json_dumps(record, JSON_INDENT(1));
     return file_replace(folder, "build.json", text, error);
 }
@@ -198,6 +224,7 @@ bool native_keep(Native *native, const char *run_folder, GError **error)
         const OwnVariant *variant = variants->pdata[i];
         rewrite_words(&keeper, variant->node, "source", variant->sources);
         rewrite_flags(&keeper, variant);
+        rewrite_commands(native->spec, variant);
         rewrite_words(&keeper, variant->node, "libs", variant->libs);
     }
     return write_record(native, folder, error) && move_modules(native, folder, error);

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "runtime/native/compile.h"
 #include "runtime/native/keep.h"
-#include "runtime/native/toolchain.h"
+#include "runtime/native/refresh.h"
 #include "runtime/runtime.h"
 #include "workload/worker.h"
 
@@ -12,9 +12,7 @@ static void *open_native(const Spec *spec, GPtrArray *variants)
     Native *native = g_new(Native, 1);
     *native = (Native){spec, g_ptr_array_ref(variants),
                        g_ptr_array_new_with_free_func((GDestroyNotify)build_free),
-                       g_hash_table_new(NULL, NULL)};
-    for (Language language = LANGUAGE_C; language <= LANGUAGE_FORTRAN; language++)
-        native->missing_compiler[language] = toolchain_missing(language);
+                       g_hash_table_new(NULL, NULL), toolchain_new()};
     return native;
 }
 
@@ -26,6 +24,7 @@ static void close_native(void *state)
     g_ptr_array_unref(native->variants);
     g_ptr_array_unref(native->builds);
     g_hash_table_unref(native->builds_by_key);
+    toolchain_free(native->toolchain);
     g_free(native->folder);
     g_free(native);
 }
@@ -33,9 +32,11 @@ static void close_native(void *state)
 static const char *missing_compiler(void *state, const OwnVariant *variant)
 {
     const Native *native = state;
-    const char *missing = native->missing_compiler[LANGUAGE_C];
+    const char *missing = toolchain_find(native->toolchain, NULL, LANGUAGE_C)->missing;
     for (guint i = 0; !missing && i < variant->sources->len; i++)
-        missing = native->missing_compiler[language_of(variant->sources->pdata[i])];
+        missing = toolchain_find(native->toolchain, variant,
+                                 (Language)language_of(variant->sources->pdata[i]))
+                      ->missing;
     return missing;
 }
 
@@ -46,7 +47,32 @@ static Loadable provide_module(void *state, const VariantUse *use, Problems *pro
         builds_provide(native, use->variant, use->point, use->values, use->buffers, problems);
     if (!build)
         return (Loadable){0};
-    return (Loadable){build->name, native->folder ? build_module_path(native, build) : NULL};
+    return (Loadable){build->name, native->folder ? build_path(native, build, "so") : NULL};
+}
+
+static bool refresh_libraries(void *state, GError **error)
+{
+    return native_refresh(state, error);
+}
+
+// As a float, a small integer is as good as zero.
+static const char *mixed_struct_note(const Native *native)
+{
+    const char *names = NULL;
+    for (guint i = 0; i < native->builds->len && !native->spec->helpers[PURPOSE_CHECK]; i++) {
+        const Call *call = &((const Build *)native->builds->pdata[i])->calls[CALLEE_FUNCTION];
+        for (guint j = 0; j < call->parameters->len; j++) {
+            const Parameter *parameter = call_parameter(call, j);
+            if (parameter->as_mixed_struct && parameter->is_compared &&
+                type_is_float(parameter->type))
+                names = text_add_word(names, ", ", parameter->name);
+        }
+    }
+    return names ? text_format("The structs in %s have members of several types, which were all "
+                               "compared as one float type, so "
+                               "a wrong integer may have passed; a check function would see it.",
+                               names)
+                 : NULL;
 }
 
 static bool build_modules(void *state, Run *run, GString *warnings, GError **error)
@@ -54,8 +80,10 @@ static bool build_modules(void *state, Run *run, GString *warnings, GError **err
     Native *native = state;
     if (!native_compile(native, &run->machine, warnings, error))
         return false;
+    run->check_note = text_add_word(run->check_note, " ", mixed_struct_note(native));
     for (Language language = 0; language < LANGUAGE_COUNT; language++)
-        run->libraries = text_add_word(run->libraries, "; ", native->versions[language]);
+        run->libraries =
+            text_add_word(run->libraries, "; ", toolchain_versions(native->toolchain, language));
     return true;
 }
 
@@ -83,6 +111,6 @@ static const char *own_worker(G_GNUC_UNUSED void *state)
     return OWN_WORKER;
 }
 
-const Runtime native_runtime = {open_native,    close_native,   missing_compiler,
-                                provide_module, build_modules,  keep_modules,
-                                reopen_modules, list_libraries, own_worker};
+const Runtime native_runtime = {open_native,       close_native,  missing_compiler, provide_module,
+                                refresh_libraries, build_modules, keep_modules,     reopen_modules,
+                                list_libraries,    own_worker};

@@ -1,11 +1,11 @@
 // A module round one function of the user's. The file that includes this defines what varies.
+#include <stdbool.h>
+
 #include "gpuexp.h"
 
 typedef struct {
     uint32_t x, y, z;
 } dim3;
-
-typedef void Function(TYPES);
 
 extern void *gx_function, *gx_setup, *gx_teardown;
 
@@ -14,47 +14,51 @@ static inline dim3 extent(const uint32_t *axes)
     return (dim3){axes[0], axes[1], axes[2]};
 }
 
-#if IS_KERNEL
+static inline uint64_t product(const uint32_t *axes)
+{
+    return (uint64_t)axes[0] * axes[1] * axes[2];
+}
+
+#ifdef KERNEL_ARGUMENTS
 const char *gx_prepare_kernel(void *kernel, const uint32_t *block, uint64_t shared_bytes,
                               char *reason);
 const char *gx_launch_kernel(void *kernel, void **arguments, const uint32_t *block,
                              const uint32_t *grid, uint64_t shared_bytes, void *stream);
 
-static const char *accepts(gx_call *call)
-{
-    return gx_prepare_kernel(gx_function, call->block, call->shared_bytes, call->point->reason);
-}
-
-static const char *run(gx_call *call)
-{
-    return gx_launch_kernel(gx_function, (void *[]){ADDRESSES}, call->block, call->grid,
-                            call->shared_bytes, call->stream);
-}
-#else
-#define accepts NULL
-
-static const char *run(gx_call *call)
-{
-    ((Function *)gx_function)(ARGUMENTS);
-    return NULL;
-}
+#define CALL_FUNCTION                                                                    \
+    gx_launch_kernel(gx_function, (void *[]){KERNEL_ARGUMENTS}, call->block, call->grid, \
+                     call->shared_bytes, call->stream)
 #endif
 
-// One that takes nothing ignores the arguments, in every ABI that gpuexp runs on.
-#if HAS_SETUP
+static const char *accepts(gx_call *call)
+{
+#if defined(DECLINED)
+    return DECLINED;
+#elif defined(KERNEL_ARGUMENTS)
+    return gx_prepare_kernel(gx_function, call->block, call->shared_bytes, call->point->reason);
+#else
+    return NULL;
+#endif
+}
+
+static const char *run(gx_call *call)
+{
+    return CALL_FUNCTION;
+}
+
+#ifdef CALL_SETUP
 static const char *setup(gx_call *call)
 {
-    ((Function *)gx_setup)(ARGUMENTS);
-    return NULL;
+    return CALL_SETUP;
 }
 #else
 #define setup NULL
 #endif
 
-#if HAS_TEARDOWN
+#ifdef CALL_TEARDOWN
 static void teardown(gx_call *call)
 {
-    ((Function *)gx_teardown)(ARGUMENTS);
+    (void)CALL_TEARDOWN;
 }
 #else
 #define teardown NULL

@@ -1,0 +1,167 @@
+#include "measure/judge.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "measure/blame.h"
+#include "measure/float_mode.h"
+#include "measure/helpers.h"
+#include "measure/order.h"
+#include "measure/reference.h"
+#include "measure/scale.h"
+#include "measure/view.h"
+
+static double largest_input(const Bench *bench, uint32_t set)
+{
+    void *inputs[MAX_BUFFERS];
+    double largest = 0;
+    bench_point_at_source(bench, set, inputs);
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        if (inputs[i] && type_is_float(buffer->type))
+            largest = fmax(largest,
+                           scale_largest((Numbers){inputs[i], buffer->type, buffer->declared.count},
+                                         INFINITY));
+    }
+    return largest;
+}
+
+static double terms_for_each(const Shape *shape, uint64_t count)
+{
+    double terms = shape->point.flops / 2;
+    for (uint32_t i = 0; i < shape->count; i++)
+        if (buffer_is_input(&shape->buffers[i]))
+            terms = fmax(terms, (double)shape->buffers[i].declared.count);
+    return terms / (double)count;
+}
+
+static const char *compare_in_order(Trial *trial, uint32_t set, uint32_t index,
+                                    const Outputs *outputs)
+{
+    const Shape *shape = &trial->bench->shape;
+    const Binding *binding = shape->binding;
+    const char *file = binding->is_declared ? binding->buffers[index].expected.path : NULL;
+    Difference difference = elements_compare(outputs);
+    if (difference.wrong > 0) {
+        const char *reason =
+            blame_difference(outputs, &difference, file ? NULL : binding->reference.name,
+                             terms_for_each(shape, outputs->count));
+        return file ? text_format("%s, against %s", reason, file) : reason;
+    }
+    if (difference.far_off > 0 && !trial->passes_loosely)
+        trial->passes_loosely =
+            elements_pass_loosely(outputs, &difference, largest_input(trial->bench, set));
+    return NULL;
+}
+
+static const char *compare_in_any_order(Trial *trial, uint32_t set, uint32_t index,
+                                        const Outputs *outputs)
+{
+    if (order_has_same_rows(outputs) || !compare_in_order(trial, set, index, outputs))
+        return NULL;
+    size_t bytes = outputs->count * gx_type_bytes(outputs->buffer->type);
+    g_autofree char *copies = g_try_malloc(2 * bytes);
+    if (!copies)
+        return text_format("%s differs, and there is no memory to sort it", outputs->buffer->name);
+    Outputs paired = order_pair_rows(outputs, copies, copies + bytes);
+    return compare_in_order(trial, set, index, &paired);
+}
+
+static const char *compare_buffer(Trial *trial, void *const *got, uint32_t set, uint32_t wanted_set,
+                                  uint32_t index)
+{
+    const Bench *bench = trial->bench;
+    const Buffer *buffer = &bench->shape.buffers[index];
+    uint64_t length = reference_length(bench, wanted_set, index);
+    if (buffer_length(&bench->shape, index, got) != length)
+        return text_format("%s has %" PRIu64 " elements by %s, not %" PRIu64, buffer->declared.name,
+                           buffer_length(&bench->shape, index, got), buffer->declared.length_from,
+                           length);
+    g_auto(View) view = {&bench->shape};
+    view_add(&view, index, got[index], buffer->type);
+    if (view_problem(&view))
+        return view_problem(&view);
+    Outputs outputs = {&buffer->declared,
+                       view.pointers[index],
+                       bench->wanted[wanted_set].pointers[index],
+                       length,
+                       trial->call.tolerance,
+                       bench->shape.binding->is_declared};
+    return (buffer->declared.any_order ? compare_in_any_order : compare_in_order)(trial, set, index,
+                                                                                  &outputs);
+}
+
+// Outputs of varying length go second, since a wrong length explains a difference in them.
+static const char *first_difference(Trial *trial, void *const *got, uint32_t set,
+                                    uint32_t wanted_set)
+{
+    const Shape *shape = &trial->bench->shape;
+    const char *problem = NULL;
+    for (int pass = 0; pass < 2; pass++)
+        for (uint32_t i = 0; i < shape->count && !problem; i++)
+            if (buffer_is_compared(&shape->buffers[i]) &&
+                (shape->buffers[i].length_buffer >= 0) == (pass == 1))
+                problem = compare_buffer(trial, got, set, wanted_set, i);
+    return problem;
+}
+
+static const char *overlong_output(const Shape *shape, void *const *got)
+{
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const gx_buffer *buffer = &shape->buffers[i].declared;
+        int from = shape->buffers[i].length_buffer;
+        if (buffer_length(shape, i, got) > buffer->count)
+            return text_format("%s is %s, but %s holds only %" PRIu64, buffer->length_from,
+                               numbers_text_at((Numbers){got[from], shape->buffers[from].type}, 0),
+                               buffer->name, buffer->rank ? buffer->shape[0] : buffer->count);
+    }
+    return NULL;
+}
+
+static uint64_t sum_of_inputs(const Shape *shape, void *const *got)
+{
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < shape->count; i++)
+        if (shape->buffers[i].declared.role == GX_IN)
+            sum += team_checksum(got[i], (shape->buffers[i].bytes + 7) / 8);
+    return sum;
+}
+
+// A test such as `error > limit` passes NaN, and with it a variant that wrote nothing.
+static const char *check_by_function(const Bench *bench, void *const *got)
+{
+    const Shape *shape = &bench->shape;
+    uint64_t before = sum_of_inputs(shape, got);
+    const char *problem = helper_check((Helpers){bench->module, shape, bench->heartbeat}, got);
+    if (sum_of_inputs(shape, got) != before)
+        return "the check function wrote to an input; let it work on a copy";
+    for (uint32_t i = 0; i < shape->count && !problem; i++) {
+        gx_buffer as_passed = shape->buffers[i].declared;
+        as_passed.type = shape->buffers[i].type;
+        if (type_is_float(as_passed.type) && buffer_is_compared(&shape->buffers[i]))
+            problem = blame_unwritten(
+                &(Outputs){&as_passed, got[i], .count = buffer_length(shape, i, got)});
+    }
+    return problem;
+}
+
+const char *judge_call(Trial *trial, void *const *on_host, uint32_t set, uint32_t wanted_set)
+{
+    const Bench *bench = trial->bench;
+    const gx_workload *workload = &bench->module->workload;
+    gx_call want = bench_wanted_call(bench, wanted_set);
+    gx_call got = trial->call;
+    got.buf = on_host;
+    const char *problem = overlong_output(&bench->shape, on_host);
+    if (problem)
+        return problem;
+    float_mode_suspend();
+    if (workload->check)
+        problem = workload->check(&got, &want);
+    else if (bench->shape.binding->check.module)
+        problem = check_by_function(bench, on_host);
+    else
+        problem = first_difference(trial, on_host, set, wanted_set);
+    float_mode_resume();
+    return problem;
+}

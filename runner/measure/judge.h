@@ -1,0 +1,10 @@
+// Whether one call's outputs are right, by the workload's own check or against the reference's.
+#ifndef MEASURE_JUDGE_H
+#define MEASURE_JUDGE_H
+
+#include "measure/trial.h"
+
+// `on_host` has the buffers of input set `set`, after the call. Gives NULL, or what is wrong.
+const char *judge_call(Trial *trial, void *const *on_host, uint32_t set, uint32_t wanted_set);
+
+#endif

@@ -1,0 +1,99 @@
+#include "runtime/native/command.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "runtime/native/offloading.h"
+
+#ifdef __x86_64__
+#define FOR_THIS_CPU "-march=native"
+#else
+#define FOR_THIS_CPU "-mcpu=native"
+#endif
+
+void command_add_words(GPtrArray *command, const char *const *words)
+{
+    for (; *words; words++)
+        g_ptr_array_add(command, (char *)*words);
+}
+
+static bool names_architecture(const GPtrArray *options)
+{
+    for (guint i = 0; i < options->len; i++)
+        if (g_regex_match_simple("^--?(arch|gencode|gpu-architecture|generate-code)\\b",
+                                 options->pdata[i], 0, 0))
+            return true;
+    return false;
+}
+
+static void add_cuda_options(GPtrArray *command, const OwnVariant *variant, const Gpu *gpu)
+{
+    ADD(command, "-O3", "-lineinfo", "--extended-lambda", "-cudart=shared",
+        "-Xcompiler=-g,-fopenmp,-fPIC,-fvisibility=hidden,-ffunction-sections,-iquote.");
+    if (variant->device == GX_CPU)
+        ADD(command, "-Xcompiler=" FOR_THIS_CPU);
+    g_auto(GStrv) digits = g_strsplit(gpu->capability ? gpu->capability : "", ".", 2);
+    if (digits[0] && !names_architecture(variant->options))
+        ADD(command, text_format("-arch=sm_%s%s", digits[0], digits[1]));
+}
+
+// NVIDIA's compilers build for this CPU unasked, and other Fortran compilers lack GCC's options.
+static void add_host_options(GPtrArray *command, const Compiler *compiler, Language language)
+{
+    bool is_fortran = language == LANGUAGE_FORTRAN;
+    bool takes_gcc_options =
+        is_fortran ? compiler->family == FAMILY_GNU : compiler->family != FAMILY_NVIDIA_HPC;
+    ADD(command, "-O3", "-g", "-fPIC");
+    if (takes_gcc_options)
+        ADD(command, FOR_THIS_CPU, "-fvisibility=hidden", "-ffunction-sections");
+    if (!is_fortran)
+        ADD(command, takes_gcc_options ? "-iquote." : "-I.");
+    if (!is_fortran && compiler->family == FAMILY_CLANG)
+        ADD(command, "-fstandalone-debug");
+}
+
+// The user's flags come last, so that they win.
+GPtrArray *command_begin(const Native *native, const Build *build, Language language)
+{
+    const OwnVariant *variant = build->variant;
+    const Compiler *compiler = toolchain_identify(native->toolchain, variant, language);
+    GPtrArray *command = g_ptr_array_copy(compiler->words, NULL, NULL);
+    if (language == LANGUAGE_CUDA) {
+        add_cuda_options(command, variant, native->gpu);
+    } else {
+        add_host_options(command, compiler, language);
+        offloading_add_options(command, native, variant, compiler);
+    }
+    g_ptr_array_extend(command, variant->options, NULL, NULL);
+    return command;
+}
+
+// A word that hands on the next goes with it.
+bool command_drop_words(GPtrArray *command, const char *pattern)
+{
+    guint length = command->len;
+    for (guint i = length; i-- > 1;) {
+        if (!g_regex_match_simple(pattern, command->pdata[i], 0, 0))
+            continue;
+        g_ptr_array_remove_index(command, i);
+        if (g_regex_match_simple("^(-Xcompiler|--compiler-options)$", command->pdata[i - 1], 0, 0))
+            g_ptr_array_remove_index(command, --i);
+    }
+    return command->len < length;
+}
+
+// nvcc runs its own steps through a shell, so it is given nothing that a shell would act on.
+bool command_end(Build *build, Language language, GPtrArray *command, GError **error)
+{
+    Problems problems = {0};
+    for (guint i = 1; language == LANGUAGE_CUDA && i < command->len; i++)
+        if (strpbrk(command->pdata[i], "$`\"'\\;&|<>()*?!~#{}[]\n") && problems.count == 0)
+            problem_at(&problems, build->variant->node->origin,
+                       "nvcc would hand \"%s\" to a shell; use plain words and paths, and defines "
+                       "for macros",
+                       (const char *)command->pdata[i]);
+    g_ptr_array_add(command, NULL);
+    g_ptr_array_add(build->commands, g_strdupv((char **)command->pdata));
+    g_ptr_array_unref(command);
+    return problems_none(&problems, error);
+}

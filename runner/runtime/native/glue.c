@@ -1,0 +1,61 @@
+#include "runtime/native/glue.h"
+
+#include "base/text.h"
+#include "runtime/native/debug_info.h"
+#include "runtime/native/fortran_dump.h"
+#include "runtime/native/fortran_wrapper.h"
+#include "runtime/native/generate.h"
+#include "runtime/native/link.h"
+#include "runtime/native/match.h"
+#include "runtime/native/objects.h"
+#include "runtime/native/offloading.h"
+#include "runtime/native/symbols.h"
+
+static const char *glue_to_library(Build *build, Callee callee, GString *entry)
+{
+    const char *problem = NULL;
+    const char *symbol =
+        symbols_find_function(build->variant->library, build->variant->callees[callee], &problem);
+    if (!symbol)
+        return text_format(": %s", problem);
+    match_on_trust(build, callee);
+    generate_lookup(entry, build, callee, symbol);
+    return NULL;
+}
+
+static const char *glue_to_source(const Native *native, Build *build, Callee callee,
+                                  const char *dump, GString *entry)
+{
+    bool is_fortran = build->variant->language == LANGUAGE_FORTRAN;
+    g_autofree Signature *signature = g_new(Signature, 1);
+    if (is_fortran)
+        fortran_dump_read(dump, build->variant->callees[callee], signature);
+    else
+        debug_info_read(objects_described(native, build),
+                        text_format("gx_type_of_%s", callee_keys[callee]), signature);
+    const char *problem = match_signature(build, callee, signature);
+    if (problem)
+        return text_format(" does not match args: %s", problem);
+    if (is_fortran)
+        fortran_wrapper_add(entry, callee, &build->calls[callee], signature);
+    return NULL;
+}
+
+bool glue_prepare(const Native *native, Build *build, const char *dump, const char **problem,
+                  GError **error)
+{
+    const OwnVariant *variant = build->variant;
+    g_autoptr(GString) entry = g_string_new("");
+    for (Callee callee = 0; callee < CALLEE_COUNT && !*problem; callee++)
+        if (variant->callees[callee])
+            *problem = variant->library ? glue_to_library(build, callee, entry)
+                                        : glue_to_source(native, build, callee, dump, entry);
+    if (*problem)
+        return true;
+    offloading_inspect(native, build);
+    g_autofree char *module = generate_module(build);
+    return (entry->len == 0 ||
+            objects_of_text(native, build, variant->language, entry->str, "entry", error)) &&
+           objects_of_text(native, build, LANGUAGE_C, module, "module", error) &&
+           link_module(native, build, error);
+}

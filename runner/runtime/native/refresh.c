@@ -1,0 +1,51 @@
+#include "runtime/native/refresh.h"
+
+#include "base/text.h"
+
+static bool fail_at(const OwnVariant *variant, const char *key, const char *output,
+                    const char *problem, GError **error)
+{
+    Problems problems = {0};
+    g_autoptr(GError) place = NULL;
+    problem_at(&problems, node_get(variant->node, key)->origin, "%s: %s",
+               own_variant_label(variant), problem);
+    problems_none(&problems, &place);
+    return FAIL_LINES(error, EXIT_BAD_INPUT, "%s%s", output, g_strchomp(place->message));
+}
+
+static bool run_build(const OwnVariant *variant, char **command, const char *folder, GError **error)
+{
+    g_autofree char *output = NULL;
+    g_autofree char *complaints = NULL;
+    g_autoptr(GError) cause = NULL;
+    int status = 0;
+    if (g_spawn_sync(folder, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &complaints,
+                     &status, &cause) &&
+        status == 0)
+        return true;
+    return fail_at(variant, "build",
+                   text_format("%s%s", output ? output : "", complaints ? complaints : ""),
+                   text_format("its build failed, so nothing was measured%s%s", cause ? ": " : "",
+                               cause ? cause->message : ""),
+                   error);
+}
+
+bool native_refresh(const Native *native, GError **error)
+{
+    g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < native->builds->len; i++) {
+        const OwnVariant *variant = ((const Build *)native->builds->pdata[i])->variant;
+        g_autoptr(GPtrArray) words = g_ptr_array_copy(variant->build, NULL, NULL);
+        g_ptr_array_add(words, NULL);
+        if (variant->build->len > 0 &&
+            g_hash_table_add(done, g_strjoinv("\n", (char **)words->pdata)) &&
+            !run_build(variant, (char **)words->pdata, spec_absolute_path(native->spec, "."),
+                       error))
+            return false;
+        if (variant->library && !g_file_test(variant->library, G_FILE_TEST_IS_REGULAR))
+            return fail_at(
+                variant, "library", "",
+                text_format("there is no library at %s after its build", variant->library), error);
+    }
+    return true;
+}

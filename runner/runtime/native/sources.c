@@ -1,0 +1,46 @@
+#include "runtime/native/sources.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+bool source_matches(const Spec *spec, const char *path, const char *pattern)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(spec_absolute_path(spec, path), &text, NULL, NULL) &&
+           g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+bool sources_match(const Spec *spec, const GPtrArray *paths, const char *pattern)
+{
+    for (guint i = 0; i < paths->len; i++)
+        if (source_matches(spec, paths->pdata[i], pattern))
+            return true;
+    return false;
+}
+
+static void add_words_of_rule(GPtrArray *paths, const char *rule_path)
+{
+    g_autofree char *rule = NULL;
+    if (!g_file_get_contents(rule_path, &rule, NULL, NULL))
+        return;
+    g_auto(GStrv) words = g_regex_split_simple("(?:(?<!\\\\)\\s|\\\\\\n)+", text_keep(rule), 0, 0);
+    for (char **word = words; *word; word++) {
+        g_autoptr(GString) path = g_string_new(*word);
+        g_string_replace(path, "\\ ", " ", 0);
+        g_string_replace(path, "\\#", "#", 0);
+        g_string_replace(path, "$$", "$", 0);
+        g_ptr_array_add(paths, (char *)text_keep(path->str));
+    }
+}
+
+// Each object has a rule for make beside it.
+GPtrArray *sources_read_for(const Build *build)
+{
+    GPtrArray *paths = g_ptr_array_copy(build->variant->sources, NULL, NULL);
+    for (guint i = 0; i < build->objects->len; i++) {
+        const char *object = build->objects->pdata[i];
+        add_words_of_rule(paths, text_format("%.*sd", (int)strlen(object) - 1, object));
+    }
+    return paths;
+}

@@ -1,0 +1,110 @@
+#include "runtime/native/symbols.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "spec/declared.h"
+
+// The C++ library's, which has no header for C.
+char *demangle(const char *name, char *buffer, size_t *length,
+               int *status) __asm__("__cxa_demangle");
+
+static void add_symbols(GPtrArray *names, Elf *elf, Elf_Scn *section, bool defined)
+{
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    Elf_Data *data = elf_getdata(section, NULL);
+    if (!gelf_getshdr(section, &header) ||
+        (header.sh_type != SHT_DYNSYM && (defined || header.sh_type != SHT_SYMTAB)))
+        return;
+    for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+        if (name && (symbol.st_shndx != SHN_UNDEF) == defined)
+            g_ptr_array_add(names, g_strdup(name));
+    }
+}
+
+// Those that it exports, or else those that it needs.
+static GPtrArray *symbols_of(const char *path, bool defined)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        add_symbols(names, elf, section, defined);
+    elf_end(elf);
+    if (file >= 0)
+        close(file);
+    return names;
+}
+
+bool symbols_need(const char *path, const char *prefix)
+{
+    g_autoptr(GPtrArray) names = symbols_of(path, false);
+    for (guint i = 0; i < names->len; i++)
+        if (g_str_has_prefix(names->pdata[i], prefix))
+            return true;
+    return false;
+}
+
+// Without what C++ lets one write in several ways: spaces, const and a number's suffix. A
+// template's instance also starts with what it returns.
+static char *bare_name(const char *name)
+{
+    g_autoptr(GRegex) dropped = g_regex_new(
+        "^[^(<]* |^:+|\\bconst\\b|\\[abi:\\w+\\]|(?<=\\d)[ul]+(?=[,>])| ", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(dropped, name, -1, 0, "", 0, NULL);
+}
+
+static bool is_called(const char *demangled, const char *wanted)
+{
+    g_autofree char *bare = bare_name(demangled);
+    const char *rest = g_str_has_prefix(bare, wanted) ? bare + strlen(wanted) : "";
+    return strchr(wanted, '(') ? g_str_equal(bare, wanted)
+                               : *rest == '(' && g_str_has_suffix(rest, ")");
+}
+
+// The function's own name, in any namespace and with any types.
+static GRegex *pattern_of_similar(const char *wanted)
+{
+    g_autofree char *qualified = g_strndup(wanted, strcspn(wanted, "<("));
+    const char *colon = strrchr(qualified, ':');
+    return g_regex_new(text_format("^[^(]*\\b%s[<(].*\\)$", colon ? colon + 1 : qualified),
+                       G_REGEX_RAW, 0, NULL);
+}
+
+const char *symbols_find_function(const char *library, const char *name, const char **problem)
+{
+    enum { MOST_LISTED = 10 };
+    g_autoptr(GPtrArray) symbols = symbols_of(library, true);
+    if (g_ptr_array_find_with_equal_func(symbols, name, g_str_equal, NULL))
+        return name;
+    g_autofree char *wanted = bare_name(name);
+    g_autoptr(GRegex) pattern = pattern_of_similar(wanted);
+    const char *found = NULL;
+    const char *similar = "";
+    size_t count = 0;
+    for (guint i = 0, listed = 0; i < symbols->len; i++) {
+        char *plain = demangle(symbols->pdata[i], NULL, NULL, NULL);
+        bool is_similar = plain && g_regex_match(pattern, plain, 0, NULL);
+        if (is_similar && listed++ < MOST_LISTED)
+            similar =
+                text_format("%s\n  %s is %s", similar, (const char *)symbols->pdata[i], plain);
+        if (is_similar && is_called(plain, wanted) && count++ == 0)
+            found = text_keep(symbols->pdata[i]);
+        free(plain);
+    }
+    if (count == 1 || (!*similar && is_identifier(name)))
+        return found ? found : name;
+    *problem = text_format("%s exports %s called %s; %s%s", library,
+                           count ? "several functions" : "no function", name,
+                           *similar ? "give function one of these, by either name:"
+                                    : "nm -DC lists those that it does",
+                           similar);
+    return NULL;
+}
