@@ -6,8 +6,19 @@ import re
 import shutil
 import subprocess
 
-from support.own import LOOP, OwnTest, gpu_variant, on_device, on_host, said, spec, variant
-from support.program import BUILD, ONE_CALL, SOURCE
+from support.own import (
+    LOOP,
+    REAL_CLOCK,
+    OwnTest,
+    gpu_variant,
+    needs,
+    on_device,
+    on_host,
+    said,
+    spec,
+    variant,
+)
+from support.program import BUILD, NO_GPU, ONE_CALL, SOURCE
 
 ONCE_ON_THE_CPU = [f"--set={key}={value}" for key, value in (ONE_CALL | {"gpu": "none"}).items()]
 PLUGIN = """#include <gpuexp.h>
@@ -130,6 +141,26 @@ class Examples(OwnTest):
         for name in ("saxpy", "stencil", "normalise"):
             with self.subTest(name):
                 self.assert_all_ok(self.example(name, "sizes=[3,100]"))
+
+    def test_those_of_real_code(self):
+        sizes = {"nbody": "[3,100]", "fft": "[1,3]", "cg": "[10,1000]", "compact": "[3,10000]"}
+        for name, setting in sizes.items():
+            with self.subTest(name):
+                self.assert_all_ok(self.example(name, f"sizes={setting}"))
+        self.assert_all_ok(
+            self.example("layernorm", "params.model={name: tiny, B: 2, T: 3, C: 50}")
+        )
+
+    @needs("nvcc")
+    @needs("gfortran")
+    def test_the_gpu_sides_of_real_code_match_their_args(self):
+        for name in ("layernorm", "nbody", "fft", "cg", "compact", "heat"):
+            with self.subTest(name):
+                path = SOURCE / "experiments" / name / f"{name}.yaml"
+                options = ["--set=sizes=4", "--set=rounds=1", "--set=cpu.threads=1"]
+                run = self.measure(path, *options, env=NO_GPU | REAL_CLOCK)
+                self.assertEqual({row["status"] for row in run.rows(device="cpu")}, {"ok"})
+                self.assertEqual(len(list(run.folder.glob("code/gpu-*.so"))), 1)
 
     def test_c_and_fortran_give_the_same_states(self):
         run = self.example("lcg-languages", "sizes=256Ki")
