@@ -30,6 +30,8 @@ dependencies:
   - gnuplot
   # Only the tests need the rest.
   - cmocka
+  - fftw
+  - libcufft-dev
   - python>=3.10
   - pandas
   - git
