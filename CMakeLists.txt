@@ -16,6 +16,12 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+if(SKBUILD)
+  # A search path of the older kind also serves the libraries that those libraries need.
+  set(CMAKE_INSTALL_RPATH $ORIGIN/libs $ORIGIN/../libs)
+  add_link_options(LINKER:--disable-new-dtags)
+endif()
+
 include(cmake/Dependencies.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Workload.cmake)
@@ -25,7 +31,11 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wno-mis
 add_subdirectory(runner)
 add_subdirectory(kernels)
 include(cmake/Install.cmake)
-include(cmake/Package.cmake)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+else()
+  include(cmake/Package.cmake)
+endif()
 
 if(GPUEXP_TESTS AND CMOCKA_FOUND)
   enable_testing()

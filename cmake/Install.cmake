@@ -8,8 +8,17 @@ file(MAKE_DIRECTORY ${made})
 set(home lib/gpuexp)
 gpuexp_install(gpuexp ${home} EXPORT gpuexp)
 gpuexp_install(gpuexp-worker ${home})
+gpuexp_install(hosted_worker ${home})
+install(FILES python/gpuexp-worker.py DESTINATION ${home})
+install(DIRECTORY python/gpuexp_worker DESTINATION ${home} PATTERN __pycache__ EXCLUDE)
 if(GPUEXP_HAS_CUDA)
   gpuexp_install(device_cuda ${home})
+endif()
+install(DIRECTORY experiments DESTINATION share/gpuexp
+  REGEX "/experiments/(.*/)?(data|results|__pycache__)$" EXCLUDE)
+install(DIRECTORY docs/ DESTINATION share/doc/gpuexp)
+if(SKBUILD) # a wheel has a command of its own
+  return()
 endif()
 file(CREATE_LINK ../${home}/gpuexp ${made}/gpuexp SYMBOLIC)
 install(FILES ${made}/gpuexp DESTINATION bin)
@@ -26,9 +35,6 @@ install(FILES ${packaging}/gpuexp-config.cmake ${made}/gpuexp-config-version.cma
 configure_file(${packaging}/gpuexp.pc.in ${made}/gpuexp.pc @ONLY)
 install(FILES ${made}/gpuexp.pc DESTINATION lib/pkgconfig)
 
-install(DIRECTORY experiments DESTINATION share/gpuexp
-  REGEX "/experiments/(.*/)?(data|results|__pycache__)$" EXCLUDE)
-install(DIRECTORY docs/ DESTINATION share/doc/gpuexp)
 install(FILES ${packaging}/completion.bash DESTINATION share/bash-completion/completions RENAME gpuexp)
 install(FILES ${packaging}/completion.zsh DESTINATION share/zsh/site-functions RENAME _gpuexp)
 

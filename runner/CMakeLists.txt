@@ -5,13 +5,14 @@ configure_file(build_info.h.in generated/build_info.h ESCAPE_QUOTES)
 
 file(GLOB plot_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plots/*.gp)
 gpuexp_embed(generated/plot_scripts.h plot_script_ STEMS ${plot_scripts})
-file(GLOB templates CONFIGURE_DEPENDS runtime/native/templates/*)
+file(GLOB templates CONFIGURE_DEPENDS runtime/*/templates/*.*)
 gpuexp_embed(generated/templates.h template_ ${templates} ${CMAKE_CURRENT_SOURCE_DIR}/include/gpuexp.h)
 
 function(runner_library target)
   list(TRANSFORM ARGN APPEND /*.c)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
   add_library(${target} STATIC ${sources})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   gpuexp_strict(${target})
 endfunction()
 
@@ -21,25 +22,39 @@ target_compile_definitions(runner_shared PUBLIC _GNU_SOURCE
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 target_link_libraries(runner_shared PUBLIC PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
 
-runner_library(runner_parent spec runtime runtime/native plan store analyse sweep sweep/policies
+runner_library(runner_parent spec runtime runtime/native runtime/python plan store analyse sweep sweep/policies
   present present/plot present/report)
 target_link_libraries(runner_parent PUBLIC runner_shared PkgConfig::YAML PkgConfig::MUPARSER
   PkgConfig::MAGIC PkgConfig::DW stdc++)
 
-runner_library(runner_measure measure measure/calls measure/ceilings measure/guards
+runner_library(runner_measure measure measure/calls measure/ceilings measure/guards measure/guest
   measure/meters)
 target_link_libraries(runner_measure PUBLIC runner_shared OpenMP::OpenMP_C)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c experiment/*.c)
 add_executable(gpuexp ${cli_sources})
 target_link_libraries(gpuexp PRIVATE runner_parent runner_measure)
-add_executable(gpuexp-worker worker/main.c)
+add_executable(gpuexp-worker worker/main.c worker/serve.c)
 target_link_libraries(gpuexp-worker PRIVATE runner_measure)
 add_dependencies(gpuexp gpuexp-worker)
 foreach(program gpuexp gpuexp-worker)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   gpuexp_strict(${program})
 endforeach()
+
+gpuexp_module(hosted_worker ${PROJECT_BINARY_DIR} gpuexp-worker worker/hosted.c worker/serve.c)
+target_link_libraries(hosted_worker PRIVATE runner_measure)
+gpuexp_strict(hosted_worker)
+file(GLOB_RECURSE python_worker CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/python
+  ${PROJECT_SOURCE_DIR}/python/gpuexp_worker/*.py)
+set(copies "")
+foreach(file gpuexp-worker.py ${python_worker})
+  add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/${file} DEPENDS ${PROJECT_SOURCE_DIR}/python/${file}
+    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/python/${file} ${PROJECT_BINARY_DIR}/${file})
+  list(APPEND copies ${PROJECT_BINARY_DIR}/${file})
+endforeach()
+add_custom_target(python_worker DEPENDS ${copies})
+add_dependencies(gpuexp hosted_worker python_worker)
 
 if(GPUEXP_HAS_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS device/cuda/*.cu)

@@ -14,23 +14,31 @@
 
 #include "base/clock.h"
 #include "base/signals.h"
+#include "base/socket.h"
 #include "base/text.h"
 
-enum { SOCKET_FD = 3, HEARTBEAT_FD = 4, POLL_MS = 100, EXIT_WAIT_MS = 20000 };
+enum {
+    SOCKET_FD = 3,
+    HEARTBEAT_FD = 4,
+    GIVEN_FDS = 2 + CHILD_SHARED_FDS,
+    POLL_MS = 100,
+    EXIT_WAIT_MS = 20000
+};
 
 struct Child {
     GPid pid; // zero once it has been waited for
     int socket;
     Heartbeat *heartbeat;
     bool is_paused;
+    double forking_s; // the CPU time of a zygote's go-betweens
 };
 
+static GSList *children;
+
+// A failure shows as the end of the stream when the other side is next read.
 static void send_line(int socket, const json_t *message)
 {
-    g_autofree char *text = json_dumps(message, JSON_COMPACT);
-    g_autofree char *line = g_strconcat(text, "\n", NULL);
-    // A failure shows as the end of the stream when the other side is next read.
-    send(socket, line, strlen(line), MSG_NOSIGNAL);
+    socket_send_line(socket, message, NULL, 0);
 }
 
 static Heartbeat *map_heartbeat(int fd)
@@ -49,31 +57,69 @@ static void tie_to_parent(G_GNUC_UNUSED void *unused)
     dup2(STDERR_FILENO, STDOUT_FILENO); // stdout is for the answer
 }
 
-Child *child_start(char **arguments, char **environment, int shared_fd, GError **error)
+// Fills `given` with the files that the child gets, in their order. Its socket is -1 if this fails.
+static Child *begin_child(const int *shared_fds, int *given)
 {
     int sockets[2] = {-1, -1};
-    int heartbeat_fd = memfd_create("gpuexp-heartbeat", MFD_CLOEXEC);
     Child *child = g_new0(Child, 1);
-    g_autoptr(GError) cause = NULL;
-    bool started =
-        heartbeat_fd >= 0 && shared_fd >= 0 && ftruncate(heartbeat_fd, sizeof(Heartbeat)) == 0 &&
-        (child->heartbeat = map_heartbeat(heartbeat_fd)) &&
-        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
-        g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)arguments,
-                                         (const char *const *)environment,
-                                         G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent, NULL, -1, -1, -1,
-                                         (int[]){sockets[1], heartbeat_fd, shared_fd},
-                                         (int[]){SOCKET_FD, HEARTBEAT_FD, CHILD_SHARED_FD}, 3,
-                                         &child->pid, NULL, NULL, NULL, &cause);
-    if (!started)
-        (void)FAIL(error, EXIT_ENVIRONMENT, "cannot start %s: %s", arguments[0],
-                   cause ? cause->message : g_strerror(errno));
+    bool is_ready = (given[1] = memfd_create("gpuexp-heartbeat", MFD_CLOEXEC)) >= 0;
+    for (size_t i = 0; i < CHILD_SHARED_FDS; i++)
+        is_ready &= (given[2 + i] = shared_fds[i]) >= 0;
+    if (is_ready && ftruncate(given[1], sizeof(Heartbeat)) == 0 &&
+        (child->heartbeat = map_heartbeat(given[1])))
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets);
     child->socket = sockets[0];
-    close(sockets[1]);
-    close(heartbeat_fd);
-    if (!started)
+    given[0] = sockets[1];
+    children = g_slist_prepend(children, child);
+    return child;
+}
+
+static Child *finish_child(Child *child, const int *given)
+{
+    close(given[0]);
+    close(given[1]);
+    if (!child->pid)
         g_clear_pointer(&child, child_stop);
     return child;
+}
+
+Child *child_start(char **arguments, char **environment, const int *shared_fds, GError **error)
+{
+    static const int places[GIVEN_FDS] = {SOCKET_FD, HEARTBEAT_FD, CHILD_SHARED_FD,
+                                          CHILD_SHARED_FD + 1};
+    int given[GIVEN_FDS];
+    Child *child = begin_child(shared_fds, given);
+    g_autoptr(GError) cause = NULL;
+    if (child->socket < 0 ||
+        !g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *const *)arguments, (const char *const *)environment,
+            G_SPAWN_DO_NOT_REAP_CHILD, tie_to_parent, NULL, -1, -1, -1, given, places, GIVEN_FDS,
+            &child->pid, NULL, NULL, NULL, &cause))
+        (void)FAIL(error, EXIT_ENVIRONMENT, "cannot start %s: %s", arguments[0],
+                   cause ? cause->message : g_strerror(errno));
+    return finish_child(child, given);
+}
+
+Child *child_fork(Child *zygote, const json_t *request, const int *shared_fds, GError **error)
+{
+    static const double limit_s = 60;
+    int given[GIVEN_FDS];
+    Child *child = begin_child(shared_fds, given);
+    ChildReply reply = {CHILD_DIED, .death = "cannot be reached"};
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (zygote->pid && child->socket >= 0 &&
+        socket_send_line(zygote->socket, request, given, GIVEN_FDS))
+        reply = child_ask(zygote, NULL, &(Watch){&limit_s, 1});
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    g_autoptr(json_t) answer = reply.answer;
+    child->pid = (GPid)json_integer_value(json_object_get(answer, "pid"));
+    zygote->forking_s += json_number_value(json_object_get(answer, "cpu_s"));
+    if (signal_caught() && !child->pid)
+        (void)FAIL(error, EXIT_SIGNAL_BASE + signal_caught(), "stopped by a signal");
+    else if (!child->pid)
+        (void)FAIL(error, EXIT_ENVIRONMENT, "the process that forks the workers %s",
+                   answer ? "has no room for another" : reply.death);
+    return finish_child(child, given);
 }
 
 // Waits up to `grace_ms` for the child to end, then kills it. Gives its wait status.
@@ -153,11 +199,16 @@ ChildReply child_ask(Child *child, const json_t *request, const Watch *watch)
     return reply;
 }
 
-double child_cpu_s(const Child *child)
+double children_cpu_s(void)
 {
-    clockid_t clock = 0;
-    bool is_known = child && child->pid && clock_getcpuclockid(child->pid, &clock) == 0;
-    return is_known ? fmax(clock_read_s(clock), 0) : 0;
+    double cpu_s = 0;
+    for (const GSList *each = children; each; each = each->next) {
+        const Child *child = each->data;
+        clockid_t clock = 0;
+        if (child->pid && clock_getcpuclockid(child->pid, &clock) == 0)
+            cpu_s += fmax(clock_read_s(clock), 0) + child->forking_s;
+    }
+    return cpu_s;
 }
 
 void child_dismiss(Child *child)
@@ -177,6 +228,7 @@ void child_stop(Child *child)
         reap(child, EXIT_WAIT_MS);
     if (child->heartbeat)
         munmap(child->heartbeat, sizeof(Heartbeat));
+    children = g_slist_remove(children, child);
     g_free(child);
 }
 
@@ -185,7 +237,8 @@ bool parent_connect(Parent *parent)
     parent->heartbeat = map_heartbeat(HEARTBEAT_FD);
     parent->requests = fdopen(SOCKET_FD, "r");
     close(HEARTBEAT_FD);
-    fcntl(CHILD_SHARED_FD, F_SETFD, FD_CLOEXEC);
+    for (int i = 0; i < CHILD_SHARED_FDS; i++)
+        fcntl(CHILD_SHARED_FD + i, F_SETFD, FD_CLOEXEC);
     return parent->heartbeat && parent->requests && fcntl(SOCKET_FD, F_SETFD, FD_CLOEXEC) == 0;
 }
 
@@ -197,6 +250,11 @@ json_t *parent_next_request(Parent *parent)
 void parent_answer(const json_t *answer)
 {
     send_line(SOCKET_FD, answer);
+}
+
+void parent_tie(void)
+{
+    tie_to_parent(NULL);
 }
 
 // When a shell exits, a job of its that has a stopped process is sent SIGHUP, even if disowned.

@@ -41,9 +41,12 @@ typedef struct {
     unsigned phase;    // where it was
 } ChildReply;
 
-// The child finds the file `shared_fd` as CHILD_SHARED_FD.
-enum { CHILD_SHARED_FD = 5 };
-Child *child_start(char **arguments, char **environment, int shared_fd, GError **error);
+// The child finds the files of `shared_fds` from CHILD_SHARED_FD on.
+enum { CHILD_SHARED_FD = 5, CHILD_SHARED_FDS = 2 };
+Child *child_start(char **arguments, char **environment, const int *shared_fds, GError **error);
+// The same, as a fork of `zygote`. That is sent the request with the new child's files, forks twice
+// so that the orphan is this process's child, and answers with its `pid` and the `cpu_s` spent.
+Child *child_fork(Child *zygote, const json_t *request, const int *shared_fds, GError **error);
 // With a NULL request it only listens. After any outcome but an answer, the child is gone.
 ChildReply child_ask(Child *child, const json_t *request, const Watch *watch);
 
@@ -51,7 +54,8 @@ ChildReply child_ask(Child *child, const json_t *request, const Watch *watch);
 void child_pause(Child *child);   // with all its threads, until it is next asked
 void child_dismiss(Child *child); // so that several can end side by side, before child_stop
 void child_stop(Child *child);
-double child_cpu_s(const Child *child);
+
+double children_cpu_s(void); // of those that have not been waited for
 
 typedef struct {
     FILE *requests;
@@ -61,6 +65,7 @@ typedef struct {
 bool parent_connect(Parent *parent);
 json_t *parent_next_request(Parent *parent); // NULL at the end
 void parent_answer(const json_t *answer);
+void parent_tie(void);       // a forked child says this once it has been adopted
 void parent_may_pause(void); // a child says this before it can be paused
 
 #endif

@@ -7,9 +7,17 @@
 
 #include "base/text.h"
 
+static const char *stand_in;
+
+void program_is(const char *path)
+{
+    stand_in = text_keep(path);
+}
+
 char *program_file(const char *relative)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *program =
+        stand_in ? g_strdup(stand_in) : g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program ? program : ".");
     return g_build_filename(folder, relative, NULL);
 }

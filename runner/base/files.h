@@ -5,6 +5,7 @@
 
 // A path beside the running program, where its worker and modules are. The caller frees it.
 char *program_file(const char *relative);
+void program_is(const char *path); // in a process of another program's, such as an interpreter
 
 char *file_read(const char *folder, const char *name, GError **error); // the caller frees it
 

@@ -15,12 +15,14 @@ static bool check_experiment(Experiment *experiment, const Cpu *cpu, GError **er
                experiment->spec->name);
         return true;
     }
-    if (!experiment_plan(experiment, cpu, false, error))
+    if (!experiment_plan(experiment, cpu, PLAN_TO_LIST, error))
         return false;
     listing_cases(stdout, experiment->run);
     if (experiment->spec->own_variants->len > 0)
         printf("check does not compile or load your code, so its errors, its signatures, flags and "
                "libs are unchecked\n");
+    if (experiment->spec->declared.is_found_by_running)
+        printf("only running it shows its arrays, so their memory is not counted above\n");
     g_auto(GStrv) of_files =
         g_strsplit(experiment->run->file_warning ? experiment->run->file_warning : "", "\n", -1);
     for (char **line = of_files; *line; line++)

@@ -7,26 +7,33 @@
 #include "cli/cli.h"
 #include "templates.h"
 
-static const char *const endings[] = {"yaml", "c", "cu"};
-static const char *const contents[] = {template_new_yaml, template_new_c, template_new_cu};
+typedef struct {
+    const char *ending, *content;
+} Template;
 
-static bool write_files(const char *folder, const char *name, GError **error)
+static const Template compiled[] = {
+    {"yaml", template_new_yaml}, {"c", template_new_c}, {"cu", template_new_cu}, {0}};
+static const Template in_python[] = {
+    {"yaml", template_new_python_yaml}, {"py", template_new_py}, {0}};
+
+static bool write_files(const char *folder, const char *name, const Template *templates,
+                        GError **error)
 {
     g_autofree char *symbol = g_strdup_printf("%s%s", g_ascii_isdigit(*name) ? "_" : "", name);
     g_strcanon(symbol, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, endings[i]);
+    for (const Template *each = templates; each->ending; each++) {
+        g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, each->ending);
         if (g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             return FAIL(error, EXIT_BAD_INPUT, "%s exists, and new never overwrites", path);
     }
     if (!folder_make(folder, error))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        g_auto(GStrv) pieces = g_regex_split_simple("(NAME|SYMBOL)", contents[i], 0, 0);
+    for (const Template *each = templates; each->ending; each++) {
+        g_auto(GStrv) pieces = g_regex_split_simple("(NAME|SYMBOL)", each->content, 0, 0);
         g_autoptr(GString) text = g_string_new("");
         for (size_t j = 0; pieces[j]; j++)
             g_string_append(text, j % 2 == 0 ? pieces[j] : *pieces[j] == 'N' ? name : symbol);
-        if (!file_replace(folder, text_format("%s.%s", name, endings[i]), text->str, error))
+        if (!file_replace(folder, text_format("%s.%s", name, each->ending), text->str, error))
             return false;
     }
     return true;
@@ -34,7 +41,13 @@ static bool write_files(const char *folder, const char *name, GError **error)
 
 bool command_new(char **arguments, GError **error)
 {
+    gboolean is_python = FALSE;
+    const GOptionEntry entries[] = {{"python", 0, 0, G_OPTION_ARG_NONE, &is_python,
+                                     "Write NAME.yaml and NAME.py, for NumPy against PyTorch",
+                                     NULL},
+                                    {0}};
     Syntax syntax = {.usage = "NAME",
+                     .options = entries,
                      .summary =
                          "Write NAME.yaml, NAME.c and NAME.cu: a working experiment to edit.",
                      .needs = "the experiment"};
@@ -49,11 +62,13 @@ bool command_new(char **arguments, GError **error)
         !g_regex_match_simple("^\\w[\\w.+-]{0,59}$", text_keep(name), G_REGEX_DOLLAR_ENDONLY, 0))
         return FAIL(error, EXIT_BAD_INPUT,
                     "new takes one name of letters, digits, - and _, as in gpuexp new blur");
-    if (!write_files(folder, name, error))
+    if (!write_files(folder, name, is_python ? in_python : compiled, error))
         return false;
     const char *stem =
         text_one_line(strcmp(folder, ".") == 0 ? name : text_format("%s/%s", folder, name));
-    printf("Wrote %s.yaml, %s.c and %s.cu. Run it with: gpuexp %s.yaml\n", stem, stem, stem,
+    printf("Wrote %s.yaml%s. Run it with: gpuexp %s.yaml\n", stem,
+           is_python ? text_format(" and %s.py", stem)
+                     : text_format(", %s.c and %s.cu", stem, stem),
            text_for_shell(stem));
     return true;
 }

@@ -67,27 +67,30 @@ WorkerSetup experiment_worker_setup(const Spec *spec)
                          wants_gpu};
 }
 
-bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, GError **error)
+bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, Intent intent,
+                          GError **error)
 {
     Spec *spec = experiment->spec;
     if (!spec_bind(spec, &worker->description, error))
         return false;
     experiment->code = code_new(spec);
+    if (intent != PLAN_TO_LIST && !code_wake(experiment->code, cpu, error))
+        return false;
     experiment->run = plan_run(experiment->code, worker, cpu, error);
     return experiment->run &&
            plot_style_check(&spec->plot, (const Run *[]){experiment->run}, 1, error);
 }
 
-bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings, GError **error)
+bool experiment_plan(Experiment *experiment, const Cpu *cpu, Intent intent, GError **error)
 {
     experiment->worker = experiment_worker_setup(experiment->spec);
     g_autoptr(Worker) worker = worker_start(&experiment->worker, error);
-    if (!worker || !experiment_plan_with(experiment, worker, cpu, error))
+    if (!worker || !experiment_plan_with(experiment, worker, cpu, intent, error))
         return false;
     Machine *machine = &experiment->run->machine;
     if (machine->no_gpu_reason)
         experiment->worker = (WorkerSetup){experiment->spec->module_path, NO_GPU_WANTED, false};
-    if (!measures_ceilings)
+    if (intent != PLAN_TO_BEGIN)
         return true;
     experiment->planner = g_steal_pointer(&worker);
     return worker_measure_ceilings(experiment->planner, cpu, needs_cpu_bandwidth(experiment->run),

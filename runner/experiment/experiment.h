@@ -18,10 +18,17 @@ void experiment_free(Experiment *experiment);
 // A GPtrArray of Experiment, with the mistakes of all the specs in one error.
 GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cpu *cpu,
                             GError **error);
-bool experiment_plan(Experiment *experiment, const Cpu *cpu, bool measures_ceilings,
-                     GError **error);
+
+typedef enum {
+    PLAN_TO_LIST, // none of the user's code is imported or run
+    PLAN_TO_RESUME,
+    PLAN_TO_BEGIN, // it also measures the ceilings
+} Intent;
+
+bool experiment_plan(Experiment *experiment, const Cpu *cpu, Intent intent, GError **error);
 WorkerSetup experiment_worker_setup(const Spec *spec);
-bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, GError **error);
+bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, Intent intent,
+                          GError **error);
 bool experiment_compile(Experiment *experiment, GError **error);
 
 // Why the experiment's GPU cases cannot run; NULL if they can, or if it has none.

@@ -46,7 +46,7 @@ bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GE
         return false;
     for (guint i = 0; i < experiments->len; i++) {
         Experiment *experiment = experiments->pdata[i];
-        if (!experiment_plan(experiment, cpu, true, error) ||
+        if (!experiment_plan(experiment, cpu, PLAN_TO_BEGIN, error) ||
             !check_folder(experiment->spec, options, error) ||
             !runtimes_refresh(&experiment->code->runtimes, error))
             return false;

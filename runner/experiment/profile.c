@@ -93,6 +93,15 @@ static bool call_once(Experiment *experiment, Worker *worker, const Case *item, 
            end_with(error, round.status == STATUS_SKIPPED ? EXIT_ENVIRONMENT : EXIT_CASE_FAILED);
 }
 
+static bool call_in_interpreter(Experiment *experiment, const Case *item, GError **error)
+{
+    WorkerSetup setup = experiment_worker_setup(experiment->spec);
+    setup.launcher = code_launcher_of_both(experiment->code, item);
+    setup.is_for_profiler = true;
+    g_autoptr(Worker) worker = worker_start(&setup, error);
+    return worker && call_once(experiment, worker, item, error);
+}
+
 bool experiment_profile(Experiment *experiment, const Cpu *cpu, GError **error)
 {
     g_autofree Local *local = g_new0(Local, 1);
@@ -100,12 +109,15 @@ bool experiment_profile(Experiment *experiment, const Cpu *cpu, GError **error)
     setup.ask_locally = ask_locally;
     setup.local = local;
     g_autoptr(Worker) worker = worker_start(&setup, error);
-    const Case *item = worker && experiment_plan_with(experiment, worker, cpu, error)
-                           ? only_case(experiment->run, error)
-                           : NULL;
+    const Case *item =
+        worker && experiment_plan_with(experiment, worker, cpu, PLAN_TO_RESUME, error)
+            ? only_case(experiment->run, error)
+            : NULL;
     bool called = item && runtimes_refresh(&experiment->code->runtimes, error) &&
                   experiment_compile(experiment, error) &&
-                  call_once(experiment, worker, item, error);
+                  (code_launcher_of_both(experiment->code, item)
+                       ? call_in_interpreter(experiment, item, error)
+                       : call_once(experiment, worker, item, error));
     server_close(&local->server);
     return called;
 }

@@ -64,10 +64,15 @@ static const char *stored_difference(const Run *stored, const char *part, json_t
 }
 
 // A finished run is only reported, which any machine can do, unless it has suspects to measure.
+static bool will_measure(const Run *stored, const RunOptions *options)
+{
+    return stored->state != RUN_FINISHED || options->compare;
+}
+
 static const char *find_difference(const Run *stored, const Experiment *kept,
                                    const Experiment *given, const RunOptions *options)
 {
-    bool measures = stored->state != RUN_FINISHED || options->compare;
+    bool measures = will_measure(stored, options);
     const char *difference = measures ? hardware_difference(stored, kept->run) : NULL;
     if (!difference && json_object_size(stored->fingerprints) == 0)
         difference = "it was written by an older gpuexp";
@@ -120,7 +125,8 @@ static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Out
                : NULL;
     Experiment *kept = experiments ? experiments->pdata[0] : NULL;
     if (!kept || !run_take_turn(experiments, options, error) ||
-        !experiment_plan(kept, cpu, false, error))
+        !experiment_plan(kept, cpu, will_measure(stored, options) ? PLAN_TO_RESUME : PLAN_TO_LIST,
+                         error))
         return false;
     if (options->require_gpu && experiment_no_gpu_reason(kept))
         return FAIL(error, EXIT_ENVIRONMENT, "a GPU is required: %s",
@@ -130,7 +136,7 @@ static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Out
     if (moved && given && options->shard_count > 0 && !is_done &&
         !option_difference(stored, options))
         return start_elsewhere(given, moved, options, cpu, outcome, error);
-    if (given && !experiment_plan(given, cpu, false, error))
+    if (given && !experiment_plan(given, cpu, PLAN_TO_LIST, error))
         return false;
     const char *difference = find_difference(stored, kept, given, options);
     if (difference)

@@ -104,7 +104,7 @@ bool submit_all(char **paths, const SubmitOptions *options, GError **error)
         experiments_load(paths, (const char *const *)overrides, &cpu, error);
     bool is_sound = experiments && read_threshold(options->run.threshold, &threshold, error);
     for (guint i = 0; is_sound && i < experiments->len; i++)
-        is_sound = experiment_plan(experiments->pdata[i], &cpu, false, error);
+        is_sound = experiment_plan(experiments->pdata[i], &cpu, PLAN_TO_LIST, error);
     if (is_sound && !options->run.no_plots && !gnuplot_require(NULL))
         warn("gnuplot is not on the PATH here; if the nodes lack it too, pass --no-plots");
     for (guint i = 0; is_sound && i < experiments->len; i++)

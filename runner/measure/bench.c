@@ -8,9 +8,9 @@
 #include "measure/float_mode.h"
 #include "measure/helpers.h"
 #include "measure/pages.h"
-#include "measure/seed.h"
 #include "measure/team.h"
 #include "measure/view.h"
+#include "record/seed.h"
 
 enum { STAGE_BYTES = 32 << 20 };
 
@@ -53,7 +53,7 @@ Bench *bench_new(Module *module, const Device *device, Heartbeat *heartbeat, con
     bench->device = device;
     bench->heartbeat = heartbeat;
     bench->point = task->item.point;
-    bench->seed = mix_seed(mix_seed(task->method.seed, 0), bench->point.size);
+    bench->seed = seed_of_point(task->method.seed, bench->point.size);
     *problem = shape_point(&bench->shape, module, &bench->point);
     char *memory = *problem ? NULL : pages_map(bench->shape.block_bytes);
     if (!memory) {
@@ -120,12 +120,10 @@ static const char *fill_set(const Bench *bench, uint32_t set, bool only_varying)
     const Binding *binding = shape->binding;
     const char *problem = NULL;
     void *pointers[MAX_BUFFERS] = {0};
-    uint64_t seed = mix_seed(bench->seed, set);
     bench_point_at_source(bench, set, pointers);
     gx_call call = {.point = &shape->point,
                     .buf = pointers,
-                    .seed =
-                        set == 0 && bench->generation ? mix_seed(~seed, bench->generation) : seed,
+                    .seed = seed_of_set(bench->seed, set, bench->generation),
                     .threads = 1};
     if (bench->module->workload.fill)
         bench->module->workload.fill(&call);
@@ -135,7 +133,7 @@ static const char *fill_set(const Bench *bench, uint32_t set, bool only_varying)
     return problem || !binding->inputs.module
                ? problem
                : helper_make_inputs((Helpers){bench->module, shape, bench->heartbeat}, pointers,
-                                    call.seed);
+                                    call.seed, seed_of_set(bench->seed, 0, 0));
 }
 
 uint64_t bench_digest_inputs(const Bench *bench, uint32_t set)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "measure/seed.h"
+#include "record/seed.h"
 
 enum { PARALLEL_FROM_ELEMENTS = 1 << 15 };
 

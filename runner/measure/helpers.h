@@ -1,4 +1,5 @@
-// The workload's `inputs` and `check` functions, which run off the clock in each variant's process.
+// The workload's `inputs` and `check` functions, which run off the clock: compiled ones in each
+// variant's process, and Python ones in the assistant's.
 // Each takes a point's buffers on the host, and gives NULL or a reason.
 #ifndef MEASURE_HELPERS_H
 #define MEASURE_HELPERS_H
@@ -13,7 +14,8 @@ typedef struct {
 } Helpers;
 
 // `pointers` has NULL for all but the inputs.
-const char *helper_make_inputs(Helpers helpers, void *const *pointers, uint64_t seed);
+const char *helper_make_inputs(Helpers helpers, void *const *pointers, uint64_t seed,
+                               uint64_t first_seed);
 const char *helper_check(Helpers helpers, void *const *pointers);
 
 #endif

@@ -1,7 +1,9 @@
 #include "measure/pools.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <omp.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -13,6 +15,8 @@ static const struct {
 } pools[] = {
     {"OPENBLAS_NUM_THREADS", "openblas_set_num_threads", "openblas_get_parallel"},
     {"OPENBLAS_NUM_THREADS", "openblas_set_num_threads64_", "openblas_get_parallel64_"},
+    {"OPENBLAS_NUM_THREADS", "scipy_openblas_set_num_threads", "scipy_openblas_get_parallel"},
+    {"OPENBLAS_NUM_THREADS", "scipy_openblas_set_num_threads64_", "scipy_openblas_get_parallel64_"},
     {"MKL_NUM_THREADS", "MKL_Set_Num_Threads"},
     {"BLIS_NUM_THREADS", "bli_thread_set_num_threads"},
 };
@@ -43,4 +47,35 @@ bool pools_size(const char *module_path, uint32_t threads)
     if (module)
         dlclose(module);
     return has_own_threads;
+}
+
+static int note_library(struct dl_phdr_info *library, G_GNUC_UNUSED size_t size, void *paths)
+{
+    const char *name = strrchr(library->dlpi_name, '/');
+    if (name && (strstr(name, "blas") || strstr(name, "blis") || strstr(name, "mkl_rt")))
+        g_ptr_array_add(paths, (char *)library->dlpi_name);
+    return 0;
+}
+
+// OpenBLAS's new threads spin for a while, on cores that another library's may need. It starts them
+// again when it has work, as it does after a fork.
+static void end_idle_threads(const char *path)
+{
+    void *library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    int (*end)(void) =
+        library ? __extension__(int (*)(void)) dlsym(library, "blas_thread_shutdown_") : NULL;
+    if (end)
+        end();
+    if (library)
+        dlclose(library);
+}
+
+void pools_size_all(uint32_t threads)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    dl_iterate_phdr(note_library, paths);
+    for (guint i = 0; i < paths->len; i++) {
+        pools_size(paths->pdata[i], threads);
+        end_idle_threads(paths->pdata[i]);
+    }
 }

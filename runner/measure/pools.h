@@ -11,4 +11,7 @@ void pools_size_by_environment(uint32_t threads);
 // For those that a loaded module links. Gives whether one has threads that are not OpenMP's.
 bool pools_size(const char *module_path, uint32_t threads);
 
+// For all that the process has loaded, as an interpreter's packages each bring their own.
+void pools_size_all(uint32_t threads);
+
 #endif

@@ -7,6 +7,7 @@
 #include "measure/elements.h"
 #include "measure/fill.h"
 #include "measure/float_mode.h"
+#include "measure/guest/guest.h"
 #include "measure/offload.h"
 #include "measure/pages.h"
 #include "measure/pools.h"
@@ -15,14 +16,18 @@
 
 static const char *call_variant(const gx_variant *variant, gx_call *call, const Device *gpu)
 {
-    const char *problem = variant->setup ? variant->setup(call) : NULL;
+    const char *problem = guest_lend(variant, call, 1);
+    problem = problem || !variant->setup ? problem : variant->setup(call);
     if (!problem && gpu)
         problem = gpu->synchronise();
     problem = problem ? problem : variant->run(call);
     if (!problem && gpu)
         problem = gpu->synchronise();
+    problem = problem ? problem : guest_gather(variant, call, call->buf, &(uint64_t){0});
     if (!problem && variant->teardown)
         variant->teardown(call);
+    guest_take_back();
+    guest_forget();
     return problem;
 }
 
@@ -75,7 +80,9 @@ static const char *call_function(Trial *trial, gx_call call, Status *failure)
     team_release(trial->team);
     if (trial->task->makes_reference)
         pools_size_by_environment(trial->task->cores);
-    const gx_variant *variant = module_own_variant(module, bound->module, &problem);
+    const gx_variant *variant = bound_is_guest(bound)
+                                    ? guest_load(bound, trial->task->cores, &problem)
+                                    : module_own_variant(module, bound->module, &problem);
     if (!variant)
         return problem;
     g_autofree Shape *shape = shape_as_passed(&trial->bench->shape, bound->widens);

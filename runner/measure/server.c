@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 #include "measure/ceilings/ceilings.h"
+#include "measure/guest/guest.h"
+#include "measure/guest/message.h"
 #include "measure/thread_clock.h"
 #include "record/machine.h"
 #include "workload/survey.h"
@@ -95,12 +97,24 @@ static bool has_more_threads(const Server *server)
     return count_threads() > server->own_threads;
 }
 
+// To the clock, a variant that moves its own data is a call on the host that waits for the GPU.
+static void make_host_task(Task *task)
+{
+    Mode mode = task->item.mode;
+    task->pins_host = mode_table[mode].home == PLACE_PINNED;
+    task->item.device = GX_CPU;
+    task->item.mode = mode_is_first_call(mode) ? mode : MODE_CPU;
+    task->item.threads = task->cores;
+}
+
 static json_t *answer_measure(Server *server, const json_t *request)
 {
     Measurer *measurer = &server->measurer;
     const json_t *asked = json_object_get(request, "measure");
     Task task = task_from_json(asked);
     binding_from_json(json_object_get(asked, "binding"), &measurer->module->binding);
+    if (measurer->module->binding.call.moves_own_data)
+        make_host_task(&task);
     g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
     Visit visit = (task.makes_reference   ? visit_for_reference
                    : task.is_for_profiler ? visit_for_profiler
@@ -108,6 +122,8 @@ static json_t *answer_measure(Server *server, const json_t *request)
     server->has_left_threads = task.is_foreign && has_more_threads(server);
     visit.has_left_threads = server->has_left_threads;
     visit.has_pool |= visit.has_left_threads;
+    visit.hoards = guest_hoards();
+    visit.traceback = message_take_traceback();
     if (measurer->spec_problem)
         return error_answer(EXIT_BAD_INPUT, measurer->spec_problem);
     json_t *answer = visit_to_json(&visit);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "measure/guest/guest.h"
 #include "measure/numbers.h"
 
 uint64_t buffer_length(const Shape *shape, uint32_t index, void *const *host_pointers)
@@ -17,20 +18,26 @@ uint64_t buffer_length(const Shape *shape, uint32_t index, void *const *host_poi
     return length;
 }
 
-static const char *download(Transfer *transfer, uint32_t index, uint64_t bytes)
+static const char *download(Transfer *transfer, const Located *located, uint32_t index,
+                            uint64_t bytes)
 {
-    if (transfer->returned && transfer->shape->binding->buffers[index].is_result) {
-        memcpy(transfer->host[index], transfer->returned, bytes);
+    Located from = {transfer->on_device[index], bytes};
+    if (located && located[index].address)
+        from = located[index];
+    else if (transfer->returned && transfer->shape->binding->buffers[index].is_result)
+        from = (Located){(void *)transfer->returned, bytes, true};
+    bytes = MIN(bytes, from.bytes);
+    if (from.is_on_host) {
+        memcpy(transfer->host[index], from.address, bytes);
         return NULL;
     }
     transfer->download_bytes += bytes;
-    return transfer->device->copy(transfer->host[index], transfer->on_device[index], bytes,
-                                  COPY_DOWNLOAD);
+    return transfer->device->copy(transfer->host[index], from.address, bytes, COPY_DOWNLOAD);
 }
 
 const char *transfer_fetch(Transfer *transfer, uint32_t index)
 {
-    return download(transfer, index, transfer->shape->buffers[index].bytes);
+    return download(transfer, NULL, index, transfer->shape->buffers[index].bytes);
 }
 
 static bool moves(const Transfer *transfer, const Buffer *buffer)
@@ -56,6 +63,7 @@ const char *transfer_upload(Transfer *transfer)
 const char *transfer_download(Transfer *transfer)
 {
     const char *problem = NULL;
+    const Located *located = guest_locate(transfer->variant);
     bool more = true;
     for (int pass = 0; pass < 2 && more && !problem; pass++) {
         more = false;
@@ -67,7 +75,7 @@ const char *transfer_download(Transfer *transfer)
             if ((buffer->length_buffer >= 0) != (pass == 1))
                 continue;
             uint64_t length = buffer_length(transfer->shape, i, transfer->host);
-            problem = download(transfer, i,
+            problem = download(transfer, located, i,
                                MIN(length, buffer->declared.count) * gx_type_bytes(buffer->type));
         }
         problem = problem ? problem : transfer->device->synchronise();

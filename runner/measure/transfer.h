@@ -11,6 +11,8 @@ typedef struct {
     void *const *host, *const *on_device;
     bool moves_resident;  // as a first call must
     const void *returned; // the result, if the variant returns it on the host
+    const gx_variant
+        *variant; // if it is a guest, the outputs that it returns are fetched from there
     uint64_t upload_bytes, download_bytes;
 } Transfer;
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "measure/guest/guest.h"
 #include "measure/offload.h"
 #include "measure/pages.h"
 #include "measure/pools.h"
@@ -29,6 +30,12 @@ const char *trial_find_variant(Trial *trial, Module *module)
     if (sizes_pools) {
         team_use(trial->team, 1, false);
         pools_size_by_environment(item->threads);
+    }
+    if (bound_is_guest(&module->binding.call)) {
+        trial->variant = guest_load(&module->binding.call,
+                                    sizes_pools ? item->threads : trial->task->cores, &problem);
+        trial->has_pool = sizes_pools;
+        return problem;
     }
     if (own)
         offload_bind_by_environment(item->device);
@@ -79,7 +86,9 @@ bool trial_provide_memory(Trial *trial)
     Bench *bench = trial->bench;
     bool needs_upload = trial_is_on_gpu(trial) && !bench->blocks[PLACE_DEVICE].memory;
     if (!trial_expect(trial, STATUS_SKIPPED,
-                      bench_allocate(bench, mode_table[trial->task->item.mode].home)))
+                      bench_allocate(bench, trial->task->pins_host
+                                                ? PLACE_PINNED
+                                                : mode_table[trial->task->item.mode].home)))
         return false;
     return !needs_upload ||
            (trial_expect(trial, STATUS_SKIPPED, bench_allocate(bench, PLACE_DEVICE)) &&
@@ -117,9 +126,12 @@ static bool allocate_scratch(Trial *trial)
 }
 
 // A first call has buffers of its own, outside the bench.
-static const char *lend_buffers(const Trial *trial)
+static const char *lend_buffers(Trial *trial)
 {
     const Bench *bench = trial->bench;
+    if (guest_is(trial->variant))
+        return guest_lend(trial->variant, &trial->call,
+                          mode_is_first_call(trial->task->item.mode) ? 1 : trial_sets(trial));
     const char *problem = offload_lend(trial->variant, &bench->shape, trial->call.buf);
     uint32_t sets = bench->blocks[PLACE_DEVICE].memory ? bench->shape.sets : 0;
     for (uint32_t set = 0; set < sets && !problem; set++)
@@ -180,6 +192,7 @@ void trial_end(Trial *trial)
     if (trial->is_set_up && trial->variant->teardown)
         trial->variant->teardown(&trial->call);
     offload_take_back();
+    guest_take_back();
     if (!trial_is_on_gpu(trial))
         pages_unmap(trial->scratch_block, scratch_block_bytes(trial));
     else if (trial->scratch_block)
@@ -250,7 +263,10 @@ const void *trial_returned(const Trial *trial)
 Transfer trial_next_transfer(const Trial *trial, Place home)
 {
     const Bench *bench = trial->bench;
-    return (Transfer){&bench->shape, trial->device, bench_pointers(bench, home, trial->next_set),
+    return (Transfer){&bench->shape,
+                      trial->device,
+                      bench_pointers(bench, home, trial->next_set),
                       bench_pointers(bench, PLACE_DEVICE, trial->next_set),
-                      .returned = trial_returned(trial)};
+                      .returned = trial_returned(trial),
+                      .variant = trial->variant};
 }

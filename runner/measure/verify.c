@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "measure/elements.h"
+#include "measure/guest/guest.h"
 #include "measure/judge.h"
 #include "measure/team.h"
 
@@ -122,6 +123,19 @@ static bool fetch_resident_outputs(Trial *trial, Mode mode, uint32_t set)
     return true;
 }
 
+bool verify_gather(Trial *trial, void *const *buffers, void *const *on_host)
+{
+    const Shape *shape = &trial->bench->shape;
+    uint64_t reordered = 0;
+    if (!trial_expect(trial, STATUS_WRONG,
+                      guest_gather(trial->variant, &trial->call, buffers, &reordered)))
+        return false;
+    for (uint32_t i = 0; on_host && i < shape->count; i++)
+        if (reordered >> i & 1 && !fetch(trial, on_host[i], buffers[i], shape->buffers[i].bytes))
+            return false;
+    return true;
+}
+
 static const char *judge_outputs(Trial *trial, Mode mode, uint32_t set, uint32_t wanted_set)
 {
     return judge_call(trial, bench_pointers(trial->bench, host_place(mode), set), set, wanted_set);
@@ -184,6 +198,9 @@ bool verify_result(Trial *trial, Mode mode, Check check)
     uint32_t set = verify_set(trial, check);
     bool has_digest = may_know_outputs(trial, mode);
     uint64_t digest = 0;
+    if (!verify_gather(trial, bench_pointers(bench, mode_table[mode].work, set),
+                       mode_transfers(mode) ? bench_pointers(bench, host_place(mode), set) : NULL))
+        return false;
     if (has_digest && !digest_outputs(trial, set, &digest))
         return false;
     if (has_digest && g_hash_table_contains(bench->right_outputs, &digest))

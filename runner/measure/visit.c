@@ -5,6 +5,7 @@
 #include "base/statistics.h"
 #include "measure/calls/first_call.h"
 #include "measure/guards/memory.h"
+#include "measure/guest/guest.h"
 #include "measure/inputs.h"
 #include "measure/meters/device_time.h"
 #include "measure/meters/steps.h"
@@ -24,7 +25,7 @@ static bool first_call_is_sample(const Measurement *m)
         return false;
     if (task->method.warmup != WARMUP_AUTO)
         return task->method.warmup_amount == 0;
-    if (m->warmup.least_s > 0)
+    if (m->warmup.least_s > 0 || guest_is(m->trial.variant)) // which may compile for each size
         return false;
     if (task->effort == EFFORT_LEAST && m->round.first_call_s >= LONG_CALL_S &&
         task->slow_laps == 0 && m->round.first_call_s <= AS_BEFORE * task->expected_s)

@@ -50,6 +50,9 @@ static bool bind_point(Planner *planner, const Point *point, bool *is_wanted)
     if (!*is_wanted) {
         problems_none(&planner->problems, NULL);
         planner->has_valid_point = true;
+    } else if (planner->problems.count == 0) {
+        planner->point.item.skip = code_find_buffers(planner->code, point, planner->values,
+                                                     &planner->binding, &planner->problems);
     }
     return planner_is_sound(planner);
 }
@@ -271,6 +274,7 @@ Run *plan_run(Code *code, Worker *worker, const Cpu *cpu, GError **error)
 {
     const Spec *spec = code->spec;
     g_autoptr(Run) run = begin_run(spec, worker, cpu);
+    run->libraries = text_add_word(run->libraries, "; ", code->libraries);
     if (code->reference && code->reference->purpose == PURPOSE_TIMED)
         run->reference = own_variant_label(code->reference);
     g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);

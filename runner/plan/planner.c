@@ -51,6 +51,7 @@ Survey planner_begin_case(Planner *planner, uint32_t device, const VariantChoice
     item->device = device;
     item->variant = variant->name;
     planner->binding.call.widens = variant->own && variant->own->widens;
+    planner->binding.call.moves_own_data = variant->own && own_variant_moves_own_data(variant->own);
     if (device == GX_GPU)
         skip_for(&item->skip, SKIP_NO_GPU, planner->run->machine.no_gpu_reason);
     if ((double)item->point.size > variant->max_size)
@@ -75,6 +76,8 @@ static bool add_case(Planner *planner, const Survey *survey, Mode mode)
     Case item = survey->item;
     item.mode = mode;
     item.refinement = planner->refinement;
+    if (planner->binding.call.moves_own_data && mode_is_resident(mode))
+        skip_for(&item.skip, SKIP_DECLINED, "it moves its own data, so that is never resident");
     skip_for(&item.skip, SKIP_MEMORY,
              fit_memory(&item, survey, planner->cpu_scratch_bytes, &run->machine));
     item.id = case_make_id(&item, run->workload, run->param_names);

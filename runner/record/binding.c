@@ -70,6 +70,8 @@ static const Field call_fields[] = {
     FIELD(BoundCall, grid[2], FIELD_U32),
     FIELD(BoundCall, shared_bytes, FIELD_U64),
     FIELD(BoundCall, widens, FIELD_U32),
+    FIELD(BoundCall, values, FIELD_TEXT),
+    FIELD(BoundCall, moves_own_data, FIELD_U32),
     {0},
 };
 

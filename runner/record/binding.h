@@ -39,13 +39,21 @@ typedef struct {
 } BoundBuffer;
 
 typedef struct {
-    const char *module; // NULL unless the variant is the user's own
+    const char *module; // NULL unless the variant is the user's own; a guest's is JSON
+    const char *values; // JSON of all that a guest may take by name, but arrays; NULL for others
     const char *name;   // such as cpu/loop
     uint32_t block[3], grid[3];
     uint64_t shared_bytes;
     uint32_t widens;
+    uint32_t moves_own_data; // a GPU variant that is given the host's arrays
     gx_value args[MAX_ARGS];
 } BoundCall;
+
+// A guest is a function that an interpreter runs.
+static inline bool bound_is_guest(const BoundCall *call)
+{
+    return call->values != NULL;
+}
 
 typedef struct {
     bool is_declared;   // the spec describes the workload; otherwise only `call` is set

@@ -48,6 +48,10 @@ static const struct {
                                "host, so time_s is the mean of all and not their median"},
     [FLAG_RISING] = {"rising", "each call took longer than the one before, so time_s depends on "
                                "how many were made; look for state that grows"},
+    [FLAG_RETURNS_VIEW] = {"returns-view",
+                           "it returns a view of an input, so no element was moved or computed"},
+    [FLAG_TF32] = {"tf32", "its framework may round f32 matrix products to 10 bits or fewer"},
+    [FLAG_JAX_X64] = {"jax-x64"},
     [FLAG_PARTIAL] = {"partial", "fewer rounds than the run meant to take"},
     [FLAG_IMPRECISE] =
         {"imprecise",

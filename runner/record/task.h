@@ -71,6 +71,7 @@ typedef struct {
     uint32_t guards;           // of Guard
     Habits habits;
     Shelved shelved;
+    bool pins_host;           // in a worker, for a variant that moves its own data
     uint32_t makes_reference; // for the last of those generations, and measures nothing
 } Task;
 
@@ -99,6 +100,8 @@ typedef struct {
     Keeping may_keep;                    // what would explain its failure, if it is a setup's doing
     uint32_t has_left_threads, has_pool; // a pool is sized for one thread count
     uint64_t shelved_bytes;
+    uint32_t hoards;       // GPU memory, which only the end of its process frees
+    const char *traceback; // of an exception in the user's code
 } Visit;
 
 json_t *visit_to_json(const Visit *visit);

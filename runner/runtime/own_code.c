@@ -4,16 +4,35 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "workload/worker.h"
 
-static const OwnVariant *reference_of(const Spec *spec)
+static const char *missing_for(const Code *code, const OwnVariant *variant)
 {
-    if (spec->helpers[PURPOSE_CHECK] || !declared_needs_reference(&spec->declared))
-        return NULL;
-    for (guint i = 0; !spec->helpers[PURPOSE_REFERENCE] && i < spec->own_variants->len; i++)
-        if (((const OwnVariant *)spec->own_variants->pdata[i])->purpose == PURPOSE_TIMED)
-            return spec->own_variants->pdata[i];
-    return spec->helpers[PURPOSE_REFERENCE];
+    const OpenRuntime *open = runtime_of(&code->runtimes, variant);
+    return open->runtime->missing(open->state, variant);
+}
+
+// A Python variant whose package is missing costs only its own cases, so the next stands in.
+static const OwnVariant *giver_of_outputs(const Code *code)
+{
+    const Spec *spec = code->spec;
+    const OwnVariant *first = spec->helpers[PURPOSE_REFERENCE];
+    for (guint i = 0; !spec->helpers[PURPOSE_REFERENCE] && i < spec->own_variants->len; i++) {
+        const OwnVariant *variant = spec->own_variants->pdata[i];
+        if (variant->purpose != PURPOSE_TIMED)
+            continue;
+        if (variant->language != LANGUAGE_PYTHON || !missing_for(code, variant))
+            return variant;
+        first = first ? first : variant;
+    }
+    return first;
+}
+
+static const OwnVariant *reference_of(const Code *code)
+{
+    const Spec *spec = code->spec;
+    return spec->helpers[PURPOSE_CHECK] || !declared_needs_reference(&spec->declared)
+               ? NULL
+               : giver_of_outputs(code);
 }
 
 Code *code_new(const Spec *spec)
@@ -24,8 +43,15 @@ Code *code_new(const Spec *spec)
     code->files = data_files_open(spec);
     code->buffers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     code->unchosen_references = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    code->reference = reference_of(spec);
+    code->reference = reference_of(code);
     return code;
+}
+
+bool code_wake(Code *code, const Cpu *cpu, GError **error)
+{
+    bool is_awake = runtimes_wake(&code->runtimes, cpu, &code->libraries, error);
+    code->reference = reference_of(code);
+    return is_awake;
 }
 
 void code_free(Code *code)
@@ -43,6 +69,16 @@ static const char *params_key(const Point *point)
 {
     g_autofree char *joined = g_strjoinv("\n", (char **)point->params);
     return text_keep(joined);
+}
+
+Skip code_find_buffers(Code *code, const Point *point, const double *values, Binding *binding,
+                       Problems *problems)
+{
+    if (!code->spec->declared.is_found_by_running)
+        return (Skip){0};
+    const OpenRuntime *open = runtime_of(&code->runtimes, code->spec->helpers[PURPOSE_INPUTS]);
+    VariantUse use = {giver_of_outputs(code), point, values};
+    return open->runtime->find_buffers(open->state, &use, binding, problems);
 }
 
 void code_note_buffers(Code *code, const Point *point, const Binding *shaped)
@@ -75,14 +111,16 @@ static const char *bind_call(Code *code, const OwnVariant *variant, const Case *
     point_param_values(&code->files, &item->point, values, problems);
     point_bind(&code->files, &item->point, values, point, problems);
     add_case_values(item, values);
-    *call = (BoundCall){.name = own_variant_label(variant), .widens = variant->widens};
+    *call = (BoundCall){.name = own_variant_label(variant),
+                        .widens = variant->widens,
+                        .moves_own_data = own_variant_moves_own_data(variant)};
     memcpy(call->block, item->block, sizeof call->block);
     memcpy(call->grid, item->grid, sizeof call->grid);
     if (variant->is_kernel)
         call->shared_bytes = formula_count(&variant->shared_bytes, values, problems);
     for (guint i = 0; i < variant->passed->len; i++) {
         const Passed *passed = &g_array_index(variant->passed, Passed, i);
-        if (passed->kind == PASS_SCALAR)
+        if (passed->kind == PASS_SCALAR && variant->language != LANGUAGE_PYTHON)
             call->args[i] = formula_value(&passed->value, passed->type, values, problems);
     }
     VariantUse use = {variant, &item->point, values,
@@ -90,6 +128,7 @@ static const char *bind_call(Code *code, const OwnVariant *variant, const Case *
     const OpenRuntime *open = runtime_of(&code->runtimes, variant);
     Loadable loadable = open->runtime->provide(open->state, &use, problems);
     call->module = loadable.path;
+    call->values = loadable.values;
     return loadable.name;
 }
 
@@ -116,12 +155,6 @@ static bool bind_helper(Code *code, const OwnVariant *helper, const Point *point
     return bind_call(code, helper, &item, call, problems) != NULL;
 }
 
-static const char *missing_for(const Code *code, const OwnVariant *variant)
-{
-    const OpenRuntime *open = runtime_of(&code->runtimes, variant);
-    return open->runtime->missing(open->state, variant);
-}
-
 static const char *call_identity(const char *loaded, const BoundCall *call)
 {
     g_autoptr(json_t) values = bound_call_to_json(call);
@@ -140,8 +173,9 @@ const char *code_plan_case(Code *code, const Case *item, const char **identity, 
     for (Purpose purpose = PURPOSE_INPUTS; purpose < PURPOSE_COUNT; purpose++) {
         const OwnVariant *helper = helper_for(code, purpose);
         if (helper && missing_for(code, helper))
-            return text_format("its %s, %s, cannot be built: %s", purpose_names[purpose],
-                               helper->name, missing_for(code, helper));
+            return text_format("its %s, %s, cannot be %s: %s", purpose_names[purpose], helper->name,
+                               helper->language == LANGUAGE_PYTHON ? "loaded" : "built",
+                               missing_for(code, helper));
         if (helper && helper != variant && helper->device == GX_CPU && problems->count == 0)
             bind_helper(code, helper, &item->point, code->spec->usable_cores, &call, problems);
     }
@@ -196,6 +230,15 @@ static bool bind_module(Code *code, const Case *item, BoundCall *call, Problems 
     return bind_call(code, own_variant_of(code, item), item, call, problems) != NULL;
 }
 
+static const char *staff_desk(const Code *code)
+{
+    const char *problem = NULL;
+    for (const OpenRuntime *open = code->runtimes.each;
+         !problem && open < code->runtimes.each + code->runtimes.count; open++)
+        problem = open->runtime->staff_desk ? open->runtime->staff_desk(open->state) : NULL;
+    return problem;
+}
+
 const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding)
 {
     const Case *item = run_case(run, index);
@@ -204,6 +247,8 @@ const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding
     double values[MAX_NAMES];
     point_param_values(&code->files, &item->point, values, &problems);
     point_bind(&code->files, &item->point, values, binding, &problems);
+    const char *problem =
+        code_find_buffers(code, reference_point(run, index), values, binding, &problems).reason;
     bool bound = !own_variant_of(code, item) || bind_module(code, item, &binding->call, &problems);
     BoundCall *calls[] = {NULL, &binding->inputs, &binding->reference, &binding->check};
     for (Purpose purpose = PURPOSE_INPUTS; purpose < PURPOSE_COUNT; purpose++) {
@@ -218,7 +263,9 @@ const char *code_bind(Code *code, const Run *run, size_t index, Binding *binding
     }
     if (!problems_none(&problems, &error))
         return text_keep(error->message);
-    return bound ? NULL : "its reference has no case at this point, so nothing could check it";
+    if (!problem && !bound)
+        return "its reference has no case at this point, so nothing could check it";
+    return problem ? problem : staff_desk(code);
 }
 
 bool code_is_foreign(const Code *code, const Case *item)
@@ -226,20 +273,26 @@ bool code_is_foreign(const Code *code, const Case *item)
     return code->spec->is_plugin || own_variant_of(code, item);
 }
 
-static const char *program_for(const Code *code, const OwnVariant *variant)
+static const Launcher *launcher_for(const Code *code, const OwnVariant *variant)
 {
     const OpenRuntime *open = variant ? runtime_of(&code->runtimes, variant) : NULL;
-    return text_keep(open ? open->runtime->worker_program(open->state) : OWN_WORKER);
+    return open && open->runtime->launcher ? open->runtime->launcher(open->state) : NULL;
 }
 
 Process code_process_of(const Code *code, const Case *item)
 {
     const OwnVariant *variant = own_variant_of(code, item);
     bool is_isolated = variant ? variant->is_isolated : code->spec->is_plugin;
-    return (Process){program_for(code, variant), is_isolated ? case_variant_name(item) : NULL};
+    return (Process){launcher_for(code, variant), is_isolated ? case_variant_name(item) : NULL};
 }
 
 Process code_process_of_reference(const Code *code)
 {
-    return (Process){program_for(code, code->reference), text_keep("the reference")};
+    return (Process){launcher_for(code, code->reference), text_keep("the reference")};
+}
+
+const Launcher *code_launcher_of_both(const Code *code, const Case *item)
+{
+    const Launcher *own = code_process_of(code, item).launcher;
+    return own ? own : launcher_for(code, code->reference);
 }

@@ -10,6 +10,7 @@
 typedef struct {
     const Spec *spec;
     const OwnVariant *reference; // of a workload that the spec describes, if it needs one
+    const char *libraries;       // the versions of what its interpreted code imports
     Runtimes runtimes;
     DataFiles files;
     GHashTable *buffers;
@@ -18,6 +19,13 @@ typedef struct {
 
 Code *code_new(const Spec *spec);
 void code_free(Code *code);
+
+// Lets planning import and run interpreted code.
+bool code_wake(Code *code, const Cpu *cpu, GError **error);
+
+// Adds the buffers of a workload that has no args. Gives why the point must be skipped, if it must.
+Skip code_find_buffers(Code *code, const Point *point, const double *values, Binding *binding,
+                       Problems *problems);
 
 // A built-in workload's buffers are known only to the worker that has shaped the point.
 void code_note_buffers(Code *code, const Point *point, const Binding *shaped);
@@ -39,11 +47,14 @@ bool code_is_foreign(const Code *code, const Case *item);
 
 // The process that a case is measured in. Cases with equal members share one.
 typedef struct {
-    const char *program;
+    const Launcher *launcher;
     const char *owner; // an isolated variant or the reference; or NULL
 } Process;
 
 Process code_process_of(const Code *code, const Case *item);
 Process code_process_of_reference(const Code *code);
+
+// Of one process that can load both the case's variant and the reference; NULL if any can.
+const Launcher *code_launcher_of_both(const Code *code, const Case *item);
 
 #endif

@@ -1,10 +1,12 @@
 // A runtime is how the variants of some languages are built, kept, fingerprinted and loaded.
 // Planning calls `missing` and `provide`. A new run then calls `refresh`, `build` and `keep`, and a
-// resumed one `reopen`. Nothing before `refresh` may compile, import or run the user's code.
+// resumed one `reopen`. Nothing before `refresh` may compile, import or run the user's code, unless
+// `wake` has been called: a run that will measure calls that first.
 #ifndef RUNTIME_RUNTIME_H
 #define RUNTIME_RUNTIME_H
 
 #include "spec/spec.h"
+#include "workload/worker.h"
 
 // A variant at one point.
 typedef struct {
@@ -16,8 +18,9 @@ typedef struct {
 
 // What a worker loads for it.
 typedef struct {
-    const char *name; // NULL if there is none. Uses that run the same code have the same name
-    const char *path; // NULL until it is built
+    const char *name;   // NULL if there is none. Uses that run the same code have the same name
+    const char *path;   // NULL until it is built
+    const char *values; // of a guest
 } Loadable;
 
 typedef struct {
@@ -39,8 +42,16 @@ typedef struct {
 
     // Adds the paths of files that the variants depend on, and that a run does not keep.
     void (*list_outside_files)(void *state, GPtrArray *paths);
-    // The program that loads and calls its variants, and answers as gpuexp-worker does.
-    const char *(*worker_program)(void *state);
+
+    // The rest are for an interpreter, and NULL otherwise.
+    const Launcher *(*launcher)(void *state); // of the workers that load its variants
+    // Finds out what its code needs, and adds the versions of that to `libraries`.
+    bool (*wake)(void *state, const Cpu *cpu, const char **libraries, GError **error);
+    // Gives a workload with no args its buffers at a point, by running its inputs function and
+    // `use`. Gives why the point must be skipped, if it must.
+    Skip (*find_buffers)(void *state, const VariantUse *use, Binding *binding, Problems *problems);
+    // Makes sure that someone is at the desk. Gives NULL, or why not.
+    const char *(*staff_desk)(void *state);
 } Runtime;
 
 #endif

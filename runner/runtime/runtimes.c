@@ -38,6 +38,14 @@ void runtimes_close(Runtimes *runtimes)
     runtimes->count = 0;
 }
 
+bool runtimes_wake(const Runtimes *runtimes, const Cpu *cpu, const char **libraries, GError **error)
+{
+    for (const OpenRuntime *open = runtimes->each; open < runtimes->each + runtimes->count; open++)
+        if (open->runtime->wake && !open->runtime->wake(open->state, cpu, libraries, error))
+            return false;
+    return true;
+}
+
 bool runtimes_refresh(const Runtimes *runtimes, GError **error)
 {
     for (size_t i = 0; i < runtimes->count; i++)

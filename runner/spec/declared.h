@@ -21,6 +21,8 @@ typedef struct {
     const char *name; // NULL unless the spec describes its workload
     GArray *args;     // of Arg
     Formula items, bytes, flops;
+    bool is_found_by_running; // it has no args: its Python functions give its arrays
+    gx_buffer preset;         // the tolerance of every output that has none of its own
 } Declared;
 
 static inline const Arg *declared_arg(const Declared *declared, size_t index)

@@ -2,6 +2,7 @@
 
 const char *const file_format_names[] = {"raw", NULL};
 const char *const arg_role_names[] = {"in", "out", "inout", "scratch", "result", NULL};
+const char *const arrays_names[] = {"numpy", "torch", "cupy", "jax", NULL};
 const char *const order_names[] = {"same", "any", NULL};
 
 const Member range_members[] = {
@@ -22,7 +23,7 @@ const Member dimension_members[] = {
 
 const Member workload_members[] = {
     {"name", FORM_TEXT, "for ids and tables; the default is the spec's name"},
-    {"args", FORM_ARGS, "the function's parameters, in order"},
+    {"args", FORM_ARGS, "the function's parameters, in order; Python inputs may stand in for them"},
     {"items", FORM_TEXT, "the items of one call; the default is size"},
     {"bytes", FORM_TEXT, "moved by one call"},
     {"flops", FORM_TEXT, "computed by one call"},
@@ -46,6 +47,7 @@ const Member helper_members[] = {
     {"libs", FORM_TEXTS, "libraries, by name or path"},
     {"defines", FORM_TEXTS_OR_MAP, "macros, as in {TILE: tile}"},
     {"widen", FORM_BOOLEAN, "passes it f16 and bf16 arrays as f32"},
+    {"arrays", FORM_ARRAYS, "what a Python function is given; the default is numpy"},
     {"threaded", FORM_BOOLEAN, "lets a reference use every core"},
     {0},
 };
@@ -80,7 +82,8 @@ const Member tolerance_members[] = {
 
 const Member variant_members[] = {
     {"name", FORM_TEXT, "a built-in variant, or a name for your own"},
-    {"source", FORM_TEXTS, ".c, .cpp, .cu or .f90 files; in C and C++ the first has the function"},
+    {"source", FORM_TEXTS,
+     ".c, .cpp, .cu, .f90 or .py files; but in Fortran, the first has the function"},
     {"library", FORM_TEXT, "in place of source, a shared object"},
     {"build", FORM_TEXTS, "a command that brings the library up to date"},
     {"function", FORM_TEXT, "a function on the host"},
@@ -89,6 +92,7 @@ const Member variant_members[] = {
     {"setup", FORM_CALLEE, "a function that runs first, off the clock"},
     {"teardown", FORM_CALLEE, "a function that runs last, off the clock"},
     {"widen", FORM_BOOLEAN, "passes it f16 and bf16 arrays as f32, converted off the clock"},
+    {"arrays", FORM_ARRAYS, "what a Python function is given; the CPU's default is numpy"},
     {"compiler", FORM_TEXTS, "in place of the usual one"},
     {"flags", FORM_TEXTS, "compiler options"},
     {"libs", FORM_TEXTS, "libraries, by name or path"},

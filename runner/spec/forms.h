@@ -20,6 +20,7 @@ typedef enum {
     FORM_TYPE,
     FORM_ROLE,
     FORM_ORDER,
+    FORM_ARRAYS,
     FORM_FILL,
     FORM_FILE_FORMAT,
     FORM_TOLERANCE,
@@ -40,7 +41,7 @@ typedef struct {
     const char *help;
 } Member;
 
-extern const char *const file_format_names[], *const order_names[];
+extern const char *const file_format_names[], *const order_names[], *const arrays_names[];
 extern const char *const arg_role_names[]; // gpuexp.h's roles, then result
 extern const Member range_members[], dimension_members[], workload_members[], helper_members[],
     arg_members[], tolerance_members[], variant_members[], callee_members[], scalar_members[];

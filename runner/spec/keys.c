@@ -209,6 +209,16 @@ static void read_seed(Spec *spec, Node *node, Problems *problems)
     spec->method.seed = (uint64_t)whole_number(node, 0, MAX_WHOLE_NUMBER, problems);
 }
 
+static void read_python(Spec *spec, Node *node, Problems *problems)
+{
+    if (node_is(node, "auto") || !key_text(node, "python", problems))
+        return;
+    if (strchr(node->text, '/') ||
+        g_file_test(spec_absolute_path(spec, node->text), G_FILE_TEST_IS_DIR))
+        node->text = spec_absolute_path(spec, node->text);
+    spec->python = node->text;
+}
+
 // A key may rely on those above it.
 const Key spec_keys[] = {
     {NULL, "name", "auto", read_name, NULL, "the results folder; auto is the file's stem",
@@ -258,6 +268,8 @@ const Key spec_keys[] = {
     {NULL, "where", "all", NULL, bind_where, "an expression that a case must satisfy", FORM_TEXT},
     {NULL, "only", "all", read_only, NULL,
      "keep the cases whose ids have these parts, as in gpu/cub,size=1Mi", FORM_TEXTS},
+    {NULL, "python", "auto", read_python, NULL,
+     "the interpreter of .py sources, or its venv; auto is $PYTHON, then python3", FORM_TEXT},
     {"plot", "formats", "[svg, png]", read_plot_formats, NULL, "any of svg, png and pdf",
      FORM_FORMATS},
     {"plot", "width", "auto", read_plot_width, NULL, "in mm, cm, in, pt or px; 85mm is a column",

@@ -45,6 +45,8 @@ typedef struct {
     const char *text; // in place of a value; it may hold {PARAM}
 } Define;
 
+typedef enum { ARRAYS_NUMPY, ARRAYS_TORCH, ARRAYS_CUPY, ARRAYS_JAX } Arrays;
+
 typedef struct {
     const char *name;
     Purpose purpose;
@@ -56,6 +58,7 @@ typedef struct {
     const char *callees[CALLEE_COUNT]; // their names; only the function is required
     bool has_args[CALLEE_COUNT];       // of its own
     bool is_kernel, is_isolated, widens;
+    Arrays arrays;               // of a Python function
     GPtrArray *compiler, *build; // commands, a word each; or empty
     GPtrArray *options, *libs;   // `flags` and `libs`, a word each
     GArray *defines;             // of Define
@@ -63,6 +66,12 @@ typedef struct {
     Formula shared_bytes;
     double tolerance;
 } OwnVariant;
+
+static inline bool own_variant_moves_own_data(const OwnVariant *variant)
+{
+    return variant->language == LANGUAGE_PYTHON && variant->device == GX_GPU &&
+           variant->arrays == ARRAYS_NUMPY;
+}
 
 void own_variant_free(OwnVariant *variant);
 const char *own_variant_label(const OwnVariant *variant); // cpu/loop, or a helper's function

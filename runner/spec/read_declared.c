@@ -276,27 +276,42 @@ static void check_outputs(const Declared *declared, const Node *workload, Proble
                    check ? "check replaces the comparison" : "every output has an expect");
 }
 
-void declared_read(Spec *spec, Node *node, Problems *problems)
+static void read_args(Spec *spec, Node *node, Problems *problems)
 {
     Declared *declared = &spec->declared;
     const Node *args = node_get(node, "args");
     size_t earlier_problems = problems->count;
-    gx_buffer preset = {0};
-    members_check(node, workload_members, "workload key", problems);
-    read_tolerance(node_get(node, "tolerance"), &preset, problems);
-    if (!args || args->kind != NODE_LIST || node_count(args) > MAX_ARGS) {
-        problem_at(problems, (args ? args : node)->origin,
-                   "the workload needs args: a list of up to %d, in the order of the function's "
-                   "parameters",
-                   MAX_ARGS);
-        return;
-    }
     for (size_t i = 0; i < node_count(args); i++)
-        begin_arg(spec, node_child(args, i), &preset, problems);
+        begin_arg(spec, node_child(args, i), &declared->preset, problems);
     for (size_t i = 0; i < node_count(args); i++)
         finish_arg(spec, node_child(args, i), &g_array_index(declared->args, Arg, i), problems);
     if (problems->count == earlier_problems)
         check_outputs(declared, node, problems);
+}
+
+static bool has_python_inputs(const Node *workload)
+{
+    const Node *source = node_get(node_get(workload, "inputs"), "source");
+    return source && node_item_count(source) > 0 &&
+           language_of(node_item(source, 0)->text) == LANGUAGE_PYTHON;
+}
+
+void declared_read(Spec *spec, Node *node, Problems *problems)
+{
+    Declared *declared = &spec->declared;
+    const Node *args = node_get(node, "args");
+    members_check(node, workload_members, "workload key", problems);
+    read_tolerance(node_get(node, "tolerance"), &declared->preset, problems);
+    declared->is_found_by_running = !args && has_python_inputs(node);
+    if (args && args->kind == NODE_LIST && node_count(args) <= MAX_ARGS) {
+        read_args(spec, node, problems);
+    } else if (!declared->is_found_by_running) {
+        problem_at(problems, (args ? args : node)->origin,
+                   "the workload needs args: a list of up to %d, in the order of the function's "
+                   "parameters%s",
+                   MAX_ARGS, args ? "" : "; or inputs, a Python function that makes them");
+        return;
+    }
     declared->items = formula_read(spec, node_get(node, "items"), "items", KNOWS_SIZE, problems);
     declared->bytes = formula_read(spec, node_get(node, "bytes"), "bytes", KNOWS_SIZE, problems);
     declared->flops = formula_read(spec, node_get(node, "flops"), "flops", KNOWS_SIZE, problems);

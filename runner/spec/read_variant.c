@@ -10,6 +10,7 @@
 #include "spec/read_declared.h"
 #include "spec/read_formula.h"
 #include "spec/read_passed.h"
+#include "spec/read_python.h"
 #include "spec/values.h"
 
 bool own_variant_is(const Node *item)
@@ -45,13 +46,17 @@ static void read_sources(const Spec *spec, const Node *node, OwnVariant *variant
     for (size_t i = 0; i < node_item_count(node) && !problems_overflow(problems); i++) {
         const Node *item = node_item(node, i);
         int language = language_of(item->text);
+        bool is_only_kept = variant->language == LANGUAGE_PYTHON; // for the first to read
         if (!check_file(spec, item, "source", false, problems))
             continue;
-        if (language < 0)
-            problem_at(problems, item->origin,
-                       "a source ends in .c, .cpp, .cu or .f90, which says its language");
-        else if (i == 0)
+        if (i == 0 && language >= 0)
             variant->language = (Language)language;
+        else if (language < 0 && !is_only_kept)
+            problem_at(problems, item->origin,
+                       "a source ends in .c, .cpp, .cu, .f90 or .py, which says its language");
+        else if (language == LANGUAGE_PYTHON && !is_only_kept)
+            problem_at(problems, item->origin,
+                       "a Python source comes first, or in another variant");
         g_ptr_array_add(variant->sources, (char *)item->text);
     }
 }
@@ -67,7 +72,10 @@ static const char *read_symbol(const Node *node, const OwnVariant *variant, Prob
     bool is_in_module = variant->language == LANGUAGE_FORTRAN &&
                         g_regex_match_simple("^[A-Za-z0-9_]+::[A-Za-z0-9_]+$", node->text,
                                              G_REGEX_DOLLAR_ENDONLY, 0);
-    if (!is_identifier(node->text) && !is_in_module &&
+    bool is_attribute =
+        variant->language == LANGUAGE_PYTHON &&
+        g_regex_match_simple("^\\w+(\\.\\w+)*$", node->text, G_REGEX_DOLLAR_ENDONLY, 0);
+    if (!is_identifier(node->text) && !is_in_module && !is_attribute &&
         !(is_cxx &&
           g_regex_match_simple(
               "^[A-Za-z_:][A-Za-z0-9_:]*(<[A-Za-z0-9_:, *<>-]*>)?(\\([A-Za-z0-9_:, *&<>]*\\))?$",
@@ -166,7 +174,8 @@ static uint32_t flags_of(const Node *item, const OwnVariant *variant, Problems *
 {
     const Node *threaded = node_get(item, "threaded");
     uint32_t flags = variant->is_kernel && variant->device == GX_GPU ? GX_BLOCK | GX_GRID : 0;
-    flags |= threaded && key_boolean(threaded, problems) ? GX_THREADS : 0;
+    bool has_pools = variant->language == LANGUAGE_PYTHON && variant->device == GX_CPU;
+    flags |= (threaded ? key_boolean(threaded, problems) : has_pools) ? GX_THREADS : 0;
     for (guint i = 0; i < variant->passed->len; i++) {
         const Passed *passed = &g_array_index(variant->passed, Passed, i);
         if (passed->kind == PASS_BLOCK || formula_uses(&passed->value, NAME_BLOCK, 4))
@@ -235,6 +244,7 @@ static OwnVariant *read_function(Spec *spec, Purpose purpose, uint32_t device, N
     read_words(node_get(item, "flags"), variant->options, problems);
     read_words(node_get(item, "libs"), variant->libs, problems);
     read_defines(spec, node_get(item, "defines"), variant, problems);
+    python_keys_read(spec, item, variant, problems);
     return variant;
 }
 

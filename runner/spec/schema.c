@@ -97,7 +97,8 @@ static json_t *workload(void)
 {
     g_auto(GStrv) built_in = workload_builtin_names();
     json_t *described = object_of(workload_members, 0);
-    require(described, "args");
+    json_object_set_new(described, "anyOf",
+                        json_pack("[{s[s]} {s[s]}]", "required", "args", "required", "inputs"));
     return either(either(one_of((const char *const *)built_in),
                          json_pack("{ss ss}", "type", "string", "pattern", "[./]")),
                   described);
@@ -149,6 +150,8 @@ static json_t *form_schema(Form form)
         return one_of(arg_role_names);
     case FORM_ORDER:
         return one_of(order_names);
+    case FORM_ARRAYS:
+        return one_of(arrays_names);
     case FORM_FILL:
         return either(one_of(fill_names), text());
     case FORM_FILE_FORMAT:

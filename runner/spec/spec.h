@@ -32,6 +32,7 @@ typedef struct {
     const char *name, *title;
     char *module_path; // empty if the spec describes the workload
     bool is_plugin;
+    const char *python;      // the interpreter; NULL for auto
     GArray *sizes, *threads; // of double, rising
     Side sides[2];           // by GX_CPU and GX_GPU
     GArray *modes;           // of Mode

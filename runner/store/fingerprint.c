@@ -39,7 +39,8 @@ static void add_folder(json_t *fingerprint, const char *root, const char *relati
     if (!listing)
         add_file(fingerprint, relative, path);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
-        add_folder(fingerprint, root, text_format("%s/%s", relative, name));
+        if (strcmp(name, "__pycache__") != 0)
+            add_folder(fingerprint, root, text_format("%s/%s", relative, name));
 }
 
 static json_t *keys_of(const Spec *spec)
@@ -48,7 +49,9 @@ static json_t *keys_of(const Spec *spec)
     for (const Key *key = spec_keys; key->name; key++) {
         const Node *node =
             node_get(key->section ? node_get(spec->root, key->section) : spec->root, key->name);
-        if (g_strcmp0(key->section, "plot") == 0 || strcmp(key->name, "title") == 0)
+        // An interpreter is known by its version and its packages', wherever it lies.
+        if (g_strcmp0(key->section, "plot") == 0 || strcmp(key->name, "title") == 0 ||
+            strcmp(key->name, "python") == 0)
             continue;
         const char *name = text_format("the spec's %s%s%s", key->section ? key->section : "",
                                        key->section ? "." : "", key->name);

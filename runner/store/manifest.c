@@ -91,6 +91,17 @@ json_t *manifest_timing_environment(void)
                                            "CUDA_MODULE_LOADING=",
                                            "CUDA_FORCE_PTX_JIT=",
                                            "NVIDIA_TF32_OVERRIDE=",
+                                           "TORCH_ALLOW_TF32",
+                                           "PYTORCH_",
+                                           "CUPY_TF32=",
+                                           "CUPY_ACCELERATORS=",
+                                           "JAX_ENABLE_X64=",
+                                           "JAX_DEFAULT_",
+                                           "JAX_DISABLE_JIT=",
+                                           "XLA_",
+                                           "NUMBA_THREADING_LAYER=",
+                                           "NUMBA_DISABLE_JIT=",
+                                           "NPY_DISABLE_CPU_FEATURES=",
                                            "GPUEXP_SIMD=",
                                            "GPUEXP_NO_CONTEXT_EVENTS="};
     json_t *object = json_object();

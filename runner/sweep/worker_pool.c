@@ -32,23 +32,16 @@ static Member *member_at(const WorkerPool *pool, size_t index)
     return pool->members->pdata[index];
 }
 
-static Process workloads_process(void)
-{
-    return (Process){text_keep(OWN_WORKER)};
-}
-
 // Of this process and all that it has started, so that none of it passes for another program's.
-static double own_cpu_s(const WorkerPool *pool)
+static double own_cpu_s(void)
 {
-    double cpu_s = 0;
+    double cpu_s = children_cpu_s();
     for (const int *who = (int[]){RUSAGE_CHILDREN, RUSAGE_SELF}, *end = who + 2; who < end; who++) {
         struct rusage usage;
         getrusage(*who, &usage);
         cpu_s += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                  1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
     }
-    for (guint i = 0; i < pool->members->len; i++)
-        cpu_s += child_cpu_s(member_at(pool, i)->worker->child);
     return cpu_s;
 }
 
@@ -63,9 +56,8 @@ WorkerPool worker_pool_begin(const Code *code, const Machine *machine, WorkerSet
                        host_cpu_order(host_root()),
                        .has_adopted = running != NULL};
     if (running)
-        g_ptr_array_add(pool.members,
-                        g_memdup2(&(Member){workloads_process(), running}, sizeof(Member)));
-    load_watch_begin(&pool.load, pool.cpus, own_cpu_s(&pool));
+        g_ptr_array_add(pool.members, g_memdup2(&(Member){(Process){0}, running}, sizeof(Member)));
+    load_watch_begin(&pool.load, pool.cpus, own_cpu_s());
     return pool;
 }
 
@@ -135,7 +127,7 @@ static void make_way_for_context(WorkerPool *pool)
 
 static bool serves(const Member *member, Process process, uint32_t threads)
 {
-    return member->process.program == process.program && member->process.owner == process.owner &&
+    return member->process.launcher == process.launcher && member->process.owner == process.owner &&
            (member->pool_threads == 0 || member->pool_threads == threads);
 }
 
@@ -154,7 +146,7 @@ static Member *provide(WorkerPool *pool, Process process, uint32_t threads, Work
         make_way_for_context(pool);
     if (!member) {
         double began_s = clock_now_s();
-        setup.program = process.program;
+        setup.launcher = process.launcher;
         Worker *worker = worker_start(&setup, error);
         if (!worker)
             return NULL;
@@ -167,7 +159,7 @@ static Member *provide(WorkerPool *pool, Process process, uint32_t threads, Work
 
 Worker *worker_pool_planner(WorkerPool *pool, GError **error)
 {
-    Member *member = provide(pool, workloads_process(), 0, pool->setup, error);
+    Member *member = provide(pool, (Process){0}, 0, pool->setup, error);
     return member ? member->worker : NULL;
 }
 
@@ -224,8 +216,8 @@ static bool make_room(WorkerPool *pool, Member *member, const Case *item, GError
 const char *worker_pool_seat_of(const WorkerPool *pool, const Case *item)
 {
     Process process = code_process_of(pool->code, item);
-    return text_format("%s\n%s\n%u", process.program, process.owner ? process.owner : "",
-                       process.owner ? item->threads : 0);
+    return text_format("%p\n%s\n%u", (const void *)process.launcher,
+                       process.owner ? process.owner : "", process.owner ? item->threads : 0);
 }
 
 bool worker_pool_holds_at_once(const WorkerPool *pool, const GPtrArray *cases)
@@ -250,7 +242,7 @@ static void flag_load(WorkerPool *pool, const Member *member, const Task *task, 
 {
     if (round->status == STATUS_OK && !task_is_revisit(task) && isnan(member->worker->own_clock_s))
         flags_merge(&round->flags,
-                    load_watch_flags(&pool->load, pool->cpus, task->cores, own_cpu_s(pool)));
+                    load_watch_flags(&pool->load, pool->cpus, task->cores, own_cpu_s()));
 }
 
 bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArray *samples_s,

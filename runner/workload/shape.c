@@ -7,7 +7,7 @@
 #include "base/units.h"
 
 // A branch predictor can learn an input of fewer elements than this, so those rotate.
-enum { UNLEARNABLE_ELEMENTS = 1 << 18, MAX_SETS = 256 };
+enum { UNLEARNABLE_ELEMENTS = 1 << 18 };
 
 static gx_buffer *add_buffer(gx_point *point, const char *name, uint32_t type, uint32_t role,
                              uint64_t count)

@@ -8,7 +8,7 @@
 
 #include "workload/module.h"
 
-enum { GUARD_BYTES = 256, MAX_CHECKED_SETS = 2 };
+enum { GUARD_BYTES = 256, MAX_SETS = 256, MAX_CHECKED_SETS = 2 };
 
 typedef struct {
     uint64_t offset, stride;
@@ -51,9 +51,11 @@ static inline uint64_t shape_work_bytes(const Shape *shape)
 }
 
 // A declared workload keeps its reference's outputs twice, so its large data gets no pinned copy.
+// A variant that moves its own data has only the host's block.
 static inline bool shape_is_pinned_in_place(const Shape *shape)
 {
-    return shape->binding->is_declared && shape->block_bytes >= 64 << 20;
+    return (shape->binding->is_declared && shape->block_bytes >= 64 << 20) ||
+           shape->binding->call.moves_own_data;
 }
 
 static inline uint64_t placement_offset(const Placement *placement, uint32_t set)

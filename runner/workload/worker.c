@@ -1,9 +1,13 @@
 #include "workload/worker.h"
 
+#include <string.h>
+#include <unistd.h>
+
 #include "base/files.h"
 #include "base/signals.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "workload/desk.h"
 #include "workload/shelf.h"
 
 enum { PLANNING_LIMIT_S = 300 };
@@ -74,15 +78,18 @@ const char *worker_loading_word(const WorkerSetup *setup)
     return setup->loads_gpu_module ? "gpu" : "cpu";
 }
 
-static Child *start_process(const Worker *worker, GError **error)
+static Child *start_process(const WorkerSetup *setup, GError **error)
 {
-    const char *named = worker->setup.program ? worker->setup.program : OWN_WORKER;
-    g_autofree char *program = g_path_is_absolute(named) ? g_strdup(named) : program_file(named);
+    g_autofree char *program = program_file("gpuexp-worker");
     g_auto(GStrv) environment = worker_environment();
-    const char *arguments[] = {program, worker->setup.module_path,
-                               text_format("%d", worker->setup.gpu_ordinal),
-                               worker_loading_word(&worker->setup), NULL};
-    return child_start((char **)arguments, environment, shelf_descriptor(), error);
+    const int shared_fds[CHILD_SHARED_FDS] = {shelf_descriptor(), desk_front()};
+    const char *arguments[] = {program, setup->module_path, text_format("%d", setup->gpu_ordinal),
+                               worker_loading_word(setup), NULL};
+    if (setup->launcher)
+        return setup->launcher->start(setup->launcher, arguments + 1,
+                                      setup->is_for_first_call || setup->is_for_profiler,
+                                      shared_fds, error);
+    return child_start((char **)arguments, environment, shared_fds, error);
 }
 
 static bool ensure_running(Worker *worker, GError **error)
@@ -90,7 +97,7 @@ static bool ensure_running(Worker *worker, GError **error)
     bool is_local = worker->setup.ask_locally != NULL;
     if (is_local ? worker->machine.backend != NULL : worker->child != NULL)
         return true;
-    if (!is_local && !(worker->child = start_process(worker, error)))
+    if (!is_local && !(worker->child = start_process(&worker->setup, error)))
         return false;
     g_autoptr(json_t) hello = ask_or_fail(worker, NULL, "loading the workload", error);
     if (!hello)
@@ -187,6 +194,20 @@ static Round round_of_lost_worker(const ChildReply *reply, const double *limits_
         text_format("%s did not end within %s", phase, label_seconds(limits_s[reply->phase]).text));
 }
 
+// Its last line has the exception's message, which often changes with the size.
+void worker_show_traceback(const char *traceback)
+{
+    static GHashTable *shown;
+    if (!traceback)
+        return;
+    const char *last_line = strrchr(traceback, '\n');
+    shown = shown ? shown : g_hash_table_new(NULL, NULL);
+    if (g_hash_table_add(
+            shown, (char *)text_format("%.*s", last_line ? (int)(last_line - traceback) : INT_MAX,
+                                       traceback)))
+        fprintf(stderr, "%s%s\n", isatty(STDERR_FILENO) ? "\n" : "", text_lines(traceback));
+}
+
 bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit, GArray *samples,
                     GError **error)
 {
@@ -217,6 +238,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
         return true;
     }
     *visit = visit_from_json(answer);
+    worker_show_traceback(visit->traceback);
 
     const json_t *times = json_object_get(answer, "each_s");
     for (size_t i = 0; samples && i < json_array_size(times); i++) {
@@ -224,7 +246,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
         g_array_append_val(samples, time_s);
     }
     // A failed case may have spoiled its process: the inputs, the heap or the CUDA context.
-    if (status_is_failure(visit->round.status))
+    if (status_is_failure(visit->round.status) || visit->hoards)
         g_clear_pointer(&worker->child, child_stop);
     return true;
 }

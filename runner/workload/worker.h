@@ -9,9 +9,14 @@
 #include "record/task.h"
 #include "workload/survey.h"
 
-#define OWN_WORKER "gpuexp-worker"
-
 typedef struct WorkerSetup WorkerSetup;
+
+// Starts another program than gpuexp-worker, which takes the same arguments and answers as it does.
+typedef struct Launcher Launcher;
+struct Launcher {
+    Child *(*start)(const Launcher *launcher, const char *const *arguments, bool is_fresh,
+                    const int *shared_fds, GError **error);
+};
 
 // A worker in this process, for tools that watch only that. A NULL request opens it.
 typedef json_t *AskLocally(const WorkerSetup *setup, const json_t *request);
@@ -23,7 +28,8 @@ struct WorkerSetup {
     bool is_for_first_call;  // it leaves the GPU alone until that call
     AskLocally *ask_locally; // NULL starts a process
     void *local;
-    const char *program; // a path, or a file beside gpuexp; NULL is OWN_WORKER
+    const Launcher *launcher; // NULL starts gpuexp-worker
+    bool is_for_profiler;     // which follows a new program, but not a fork
 };
 
 const char *worker_loading_word(const WorkerSetup *setup);
@@ -55,6 +61,9 @@ bool worker_drop_data(Worker *worker, GError **error); // that of its latest poi
 // A crash or a hang is a result, not an error. `samples` is a GArray of double, or NULL.
 bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit, GArray *samples,
                     GError **error);
+
+// Prints a traceback of the user's code, unless one from the same place has been printed.
+void worker_show_traceback(const char *traceback);
 
 // The environment that workers get. The caller frees it.
 GStrv worker_environment(void);

@@ -18,7 +18,8 @@ def cached(name):
 
 
 def binaries(prefix):
-    return [path for path in (prefix / "lib/gpuexp").rglob("*") if path.is_file()]
+    files = [path for path in (prefix / "lib/gpuexp").rglob("*") if path.is_file()]
+    return [path for path in files if path.suffix != ".py"]
 
 
 class InstallTest(ProgramTest):

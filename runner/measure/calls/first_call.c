@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "measure/guest/guest.h"
 #include "measure/pages.h"
 #include "measure/ready.h"
 #include "measure/reference.h"
@@ -31,6 +32,11 @@ static bool end_step(Stopwatch *watch, double *step_s, Status status, const char
 
 static const char *load_gpu_code(Measurer *measurer, Trial *trial)
 {
+    // A framework brings a CUDA runtime of its own, and may not work with an older one.
+    if (bound_is_guest(&measurer->module->binding.call)) {
+        const char *problem = trial_find_variant(trial, measurer->module);
+        return problem ? problem : backend_load(measurer->backend);
+    }
     const char *problem = backend_load(measurer->backend);
     if (!problem && !measurer->module->binding.call.module)
         problem = module_load_gpu_part(measurer->module, measurer->backend->module_suffix);
@@ -71,6 +77,7 @@ static bool time_on_gpu(Measurer *measurer, Trial *trial, void **memory, Steps *
         !end_step(&watch, &steps->handles_s, STATUS_CRASHED, trial_call_setup(trial)))
         return false;
     transfer.returned = trial_returned(trial);
+    transfer.variant = trial->variant;
     heartbeat_send(trial->heartbeat, PHASE_CALL);
     bool called =
         end_step(&watch, &steps->call_s, STATUS_CRASHED,
@@ -88,12 +95,14 @@ bool first_call_on_gpu(Measurer *measurer, Trial *trial, Steps *steps)
     if (!verify_poison(trial, MODE_CPU, CHECK_FIRST) || !trial_get_ready(trial, MODE_CPU, 1))
         return false;
     team_release(&measurer->team);
-    bool right = time_on_gpu(measurer, trial, memory, steps);
+    bool right = time_on_gpu(measurer, trial, memory, steps) &&
+                 verify_gather(trial, memory, bench_pointers(trial->bench, PLACE_HOST, 0));
     if (right)
         trial_end(trial);
     trial->call.buf = NULL;
     if (!right)
         return false;
+    guest_forget();
     for (size_t i = 0; i < G_N_ELEMENTS(memory); i++)
         if (memory[i])
             trial->device->release(memory[i]);
@@ -134,7 +143,8 @@ bool first_call_on_cpu(Measurer *measurer, Trial *trial, Steps *steps)
                   end_step(&watch, &steps->allocation_s, STATUS_SKIPPED, map_scratch(trial)) &&
                   end_step(&watch, &steps->handles_s, STATUS_CRASHED, trial_call_setup(trial)) &&
                   trial_time(trial, MODE_CPU, 1, &steps->call_s);
-    if (!called || !verify_bounds(trial, MODE_CPU, CHECK_FIRST))
+    if (!called || !verify_bounds(trial, MODE_CPU, CHECK_FIRST) ||
+        !verify_gather(trial, trial->call.buf, NULL))
         return false;
     trial_end(trial);
     return reference_provide(trial) && verify_outputs(trial, MODE_CPU, CHECK_FIRST);

@@ -46,7 +46,7 @@ typedef struct {
     // From compiling.
     GPtrArray *commands; // of GStrv
     GPtrArray *objects;  // their paths
-    bool uses[LANGUAGE_COUNT];
+    bool uses[COMPILED_LANGUAGE_COUNT];
     Call calls[CALLEE_COUNT];
     uint32_t offloading;  // GX_OPENMP_TARGET and GX_OPENACC
     const char *declined; // why it must not run, or NULL

@@ -5,7 +5,6 @@
 #include "runtime/native/keep.h"
 #include "runtime/native/refresh.h"
 #include "runtime/runtime.h"
-#include "workload/worker.h"
 
 static void *open_native(const Spec *spec, GPtrArray *variants)
 {
@@ -81,7 +80,7 @@ static bool build_modules(void *state, Run *run, GString *warnings, GError **err
     if (!native_compile(native, &run->machine, warnings, error))
         return false;
     run->check_note = text_add_word(run->check_note, " ", mixed_struct_note(native));
-    for (Language language = 0; language < LANGUAGE_COUNT; language++)
+    for (int language = 0; language < COMPILED_LANGUAGE_COUNT; language++)
         run->libraries =
             text_add_word(run->libraries, "; ", toolchain_versions(native->toolchain, language));
     return true;
@@ -106,11 +105,6 @@ static void list_libraries(void *state, GPtrArray *paths)
             g_ptr_array_add(paths, (char *)((const OwnVariant *)variants->pdata[i])->library);
 }
 
-static const char *own_worker(G_GNUC_UNUSED void *state)
-{
-    return OWN_WORKER;
-}
-
-const Runtime native_runtime = {open_native,       close_native,  missing_compiler, provide_module,
-                                refresh_libraries, build_modules, keep_modules,     reopen_modules,
-                                list_libraries,    own_worker};
+const Runtime native_runtime = {open_native,    close_native,      missing_compiler,
+                                provide_module, refresh_libraries, build_modules,
+                                keep_modules,   reopen_modules,    list_libraries};

@@ -6,7 +6,7 @@
 
 static const struct {
     const char *variable, *program, *elsewhere;
-} usual[LANGUAGE_COUNT] = {
+} usual[COMPILED_LANGUAGE_COUNT] = {
     [LANGUAGE_C] = {"CC", "cc"},
     [LANGUAGE_CXX] = {"CXX", "c++"},
     [LANGUAGE_CUDA] = {"CUDACXX", "nvcc", "/usr/local/cuda/bin/nvcc"},
@@ -14,9 +14,9 @@ static const struct {
 };
 
 struct Toolchain {
-    Compiler *usual[LANGUAGE_COUNT], *fortran_reader;
+    Compiler *usual[COMPILED_LANGUAGE_COUNT], *fortran_reader;
     GHashTable *own; // of Compiler, by OwnVariant
-    const char *versions[LANGUAGE_COUNT];
+    const char *versions[COMPILED_LANGUAGE_COUNT];
 };
 
 static Compiler *compiler_new(const char *const *words, const char *elsewhere, const char *missing)
@@ -41,7 +41,7 @@ static void compiler_free(Compiler *compiler)
 Toolchain *toolchain_new(void)
 {
     Toolchain *toolchain = g_new0(Toolchain, 1);
-    for (Language language = 0; language < LANGUAGE_COUNT; language++) {
+    for (int language = 0; language < COMPILED_LANGUAGE_COUNT; language++) {
         const char *chosen = g_getenv(usual[language].variable);
         const char *command = chosen && *chosen ? chosen : usual[language].program;
         g_auto(GStrv) words = NULL;
@@ -61,7 +61,7 @@ Toolchain *toolchain_new(void)
 
 void toolchain_free(Toolchain *toolchain)
 {
-    for (Language language = 0; language < LANGUAGE_COUNT; language++)
+    for (int language = 0; language < COMPILED_LANGUAGE_COUNT; language++)
         compiler_free(toolchain->usual[language]);
     compiler_free(toolchain->fortran_reader);
     g_hash_table_unref(toolchain->own);

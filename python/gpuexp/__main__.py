@@ -1,0 +1,26 @@
+"""The command that the wheel installs."""
+
+import os
+import signal
+import sys
+
+from gpuexp import program
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    first = arguments[0] if arguments else ""
+    if first != "run" and (first.startswith("-") or "." in first or "/" in first):
+        arguments[:0] = [] if first in ("-h", "--help", "--version") else ["run"]
+    needs_no_plots = {"--no-plots", "--profile", "--help", "-h"} & set(arguments)
+    if arguments[:1] == ["run"] and not needs_no_plots and not program.can_plot():
+        print(program.NO_PLOTS, file=sys.stderr)
+        arguments.insert(1, "--no-plots")
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    environment = {"PYTHON": sys.executable, **os.environ}
+    os.execve(path := program.find(), [path, *arguments], environment)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,207 @@
+"""A source file for functions that are defined in a notebook's cell or a running script.
+
+It has their text, and what they use: imports, other functions, and the values of globals as they
+are now. What has no text of its own, such as a lambda or an array, is pickled beside it.
+"""
+
+import ast
+import dis
+import inspect
+import io
+import os
+import site
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+
+from gpuexp.history import assignment_of
+from gpuexp.program import Error
+from gpuexp.settings import settings_lines
+
+LONGEST_LITERAL = 200
+UNPICKLE = """def _unpickle(name):
+    return pickle.loads(pathlib.Path(__spec__.origin).with_name(name).read_bytes())"""
+
+
+def is_installed(path: str) -> bool:
+    homes = [os.path.dirname(os.__file__), *site.getsitepackages(), site.getusersitepackages()]
+    return path.endswith(".zip") or any(Path(path).is_relative_to(home) for home in homes)
+
+
+def is_running(module: ModuleType | None) -> bool:
+    """Importing such a module would start the experiment again."""
+    spec = getattr(module, "__spec__", None)
+    return not module or module.__name__ == "__main__" or getattr(spec, "_initializing", False)
+
+
+def is_own_file(module: ModuleType) -> bool:
+    path = getattr(module, "__file__", None) or ""
+    return path.endswith(".py") and not is_running(module) and not is_installed(path)
+
+
+def defining_function(value: Any) -> FunctionType | None:
+    """The plain function inside any decorators. Triton's keep it as `fn`."""
+    for _ in range(20):
+        if isinstance(value, type | ModuleType) or not callable(value) and not hasattr(value, "fn"):
+            return None
+        inner = getattr(value, "__wrapped__", None) or getattr(value, "fn", None)
+        if inner is None:
+            break
+        value = inner
+    return value if isinstance(value, FunctionType) else None
+
+
+def definition_of(value: object) -> tuple[FunctionType, str] | None:
+    """The `def` statement that made this very object, if running it again would make the same."""
+    inner = defining_function(value)
+    if not inner or inner.__closure__ or not is_running(sys.modules.get(inner.__module__)):
+        return None
+    try:
+        text = inspect.getsource(inner)
+        (statement,) = ast.parse(text).body
+    except (OSError, SyntaxError, ValueError):
+        return None
+    if (
+        not isinstance(statement, ast.FunctionDef)
+        or inner.__globals__.get(statement.name) is not value
+    ):
+        return None
+    if statement.decorator_list:
+        return inner, text
+    defaults = [*statement.args.defaults, *filter(None, statement.args.kw_defaults)]
+    has_names = any(isinstance(node, ast.Name) for each in defaults for node in ast.walk(each))
+    return None if has_names or id(value) != id(inner) else (inner, text)
+
+
+def global_name_of(value: object) -> str | None:
+    """A notebook's results have names too, which start with an underscore."""
+    scope = vars(sys.modules["__main__"])
+    return next((name for name, each in scope.items() if each is value and name[0] != "_"), None)
+
+
+def globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield step.argval
+    for each in code.co_consts:
+        if isinstance(each, CodeType):
+            yield from globals_read(each)
+
+
+def submodules_in(text: str, scope: dict[str, Any]) -> Iterator[str]:
+    """Such as scipy.linalg, which `import scipy` may not bring."""
+    for node in ast.walk(ast.parse(text)):
+        first, _, rest = (ast.unparse(node) if isinstance(node, ast.Attribute) else "").partition(
+            "."
+        )
+        if isinstance(module := scope.get(first), ModuleType):
+            yield from {f"{module.__name__}.{rest}"} & set(sys.modules)
+
+
+class Pickler(cloudpickle.Pickler):  # type: ignore[misc, unused-ignore]
+    """Notes the modules that it refers to, so that they are imported once for the whole run."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.modules: set[str] = set()
+
+    def reducer_override(self, obj: Any) -> Any:
+        name = obj.__name__ if isinstance(obj, ModuleType) else getattr(obj, "__module__", None)
+        if isinstance(name, str) and not is_running(sys.modules.get(name)):
+            self.modules.add(name)
+        return super().reducer_override(obj)
+
+
+class Cell:
+    def __init__(self, stem: Path) -> None:
+        self.stem = stem
+        self.imports: list[str] = []
+        self.modules: set[str] = set()  # to import under no name
+        self.statements: list[str] = []
+        self.defined: dict[str, object] = {}
+        self.pickles: list[Path] = []
+
+    def add_callee(self, key: str, function: object) -> str:
+        """Gives its name in the file."""
+        definition = definition_of(function)
+        name = definition[0].__name__ if definition else global_name_of(function) or f"the_{key}"
+        self.add(name, function)
+        return name
+
+    def add(self, name: str, value: Any) -> None:
+        if name in self.defined:
+            return
+        self.defined[name] = value
+        home, own_name = getattr(value, "__module__", None), getattr(value, "__name__", None)
+        module = sys.modules.get(home) if isinstance(home, str) else None
+        if isinstance(value, ModuleType):
+            self.imports.append(f"import {own_name}" + f" as {name}" * (name != own_name))
+        elif not is_running(module) and getattr(module, str(own_name), None) is value:
+            self.imports.append(
+                f"from {home} import {own_name}" + f" as {name}" * (name != own_name)
+            )
+        elif definition := definition_of(value):
+            self.add_definition(name, value, *definition)
+        elif type(value) in (int, str, bool, type(None)) and len(repr(value)) < LONGEST_LITERAL:
+            self.statements.append(f"{name} = {value!r}")
+        elif type(value) is float:
+            self.statements.append(
+                f"{name} = {value!r}" if value - value == 0 else f'{name} = float("{value}")'
+            )
+        else:
+            self.add_pickle(name, value)
+
+    def add_definition(self, name: str, value: object, inner: FunctionType, text: str) -> None:
+        if name != inner.__name__:
+            self.add(inner.__name__, value)
+            self.statements.append(f"{name} = {inner.__name__}")
+            return
+        self.add_text(text, inner.__globals__)
+
+    def add_text(self, text: str, scope: dict[str, Any]) -> None:
+        for used in globals_read(compile(text, self.stem, "exec", dont_inherit=True)):
+            if used in scope:
+                self.add(used, scope[used])
+        self.modules.update(submodules_in(text, scope))
+        self.statements.append(text.rstrip())
+
+    def add_pickle(self, name: str, value: object) -> None:
+        pickler = Pickler(content := io.BytesIO())
+        try:
+            pickler.dump(value)
+        except Exception as error:
+            scope = vars(sys.modules["__main__"])
+            if scope.get(name) is value and (text := assignment_of(name)):
+                self.add_text(text, scope)
+                return
+            raise Error(
+                f"{getattr(value, '__name__', name)} cannot be sent to another process ({error}). "
+                "Make it at the top level, with a decorator or as in fast = torch.compile(f)"
+            ) from error
+        self.pickles.append(path := Path(f"{self.stem}.{len(self.pickles) + 1}.pickle"))
+        path.write_bytes(content.getvalue())
+        self.modules |= {
+            each
+            for each in pickler.modules
+            if each.partition(".")[0] not in sys.stdlib_module_names
+        }
+        self.statements.append(f"{name} = _unpickle({path.name!r})")
+
+    def write(self) -> list[Path]:
+        """Gives the source, and then the files that it reads."""
+        folders = [
+            os.path.abspath(each) for each in sys.path if not is_installed(os.path.abspath(each))
+        ]
+        head = ["import pathlib", "import pickle"] * bool(self.pickles) + ["import sys"]
+        head.append(f"sys.path[1:1] = {list(dict.fromkeys(folders))!r}")
+        head += [f"import {module} as _" for module in sorted(self.modules)]
+        head += settings_lines() + self.imports
+        parts = ["\n".join(head), *[UNPICKLE] * bool(self.pickles), *self.statements]
+        (source := Path(f"{self.stem}.py")).write_text(
+            "\n\n\n".join(parts) + "\n", encoding="utf-8"
+        )
+        return [source, *self.pickles]

@@ -1,0 +1,79 @@
+"""gpuexp.run"""
+
+import contextlib
+import json
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from gpuexp import program, spec
+from gpuexp.results import LAST_LINE, Run, read_run
+from gpuexp.sources import Sources
+
+HAS_RESULTS = (0, 1, 3, 5)  # of the exit statuses
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def without_place(line: str) -> str:
+    """The user has never seen the spec that was written here."""
+    return re.sub(r"^(\S*\.gpuexp-\w+\.yaml:\d+:\d+|--set [^:]*:\d+): ", "", line)
+
+
+def run(
+    path: str | os.PathLike[str] | None = None,
+    /,
+    *,
+    inputs: spec.Function | spec.Variant | None = None,
+    sizes: int | str | Iterable[int | str] | Mapping[str, Any] | None = None,
+    cpu: spec.Side | None = None,
+    gpu: spec.Side | None = None,
+    output: str | os.PathLike[str] | None = None,
+    quick: bool = False,
+    quiet: bool = False,
+    **keys: Any,
+) -> Run:
+    """Measures an experiment, shows its answer and gives its run.
+
+    `inputs` makes the arrays for a size, and `cpu` and `gpu` list the variants. Other keywords are
+    a spec's keys. With the `path` of a spec, they override that spec's. `output` names the run
+    folder, `quick` gives a rough answer sooner, and `quiet` shows nothing.
+
+    A case that fails is in the run's `failures`. Raises Error if there is no run.
+    """
+    named = {"inputs": inputs, "sizes": sizes, "cpu": cpu, "gpu": gpu}
+    keys = {key: value for key, value in named.items() if value is not None} | keys
+    arguments = ["run", *["--quick"] * quick, *["--no-plots"] * (not program.can_plot())]
+    arguments += ["--output", os.path.expanduser(output)] if output else []
+    with contextlib.ExitStack() as stack:
+        sources = Sources(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="gpuexp-"))))
+        if path is None:
+            text = as_json(spec.build(keys, sources))
+            # In this folder, since the paths in a spec are relative to it.
+            file = stack.enter_context(
+                tempfile.NamedTemporaryFile("wb", prefix=".gpuexp-", suffix=".yaml", dir=".")
+            )
+            file.write(text.encode())
+            file.flush()
+            path = file.name
+        else:
+            for key, value in spec.overrides(keys, sources).items():
+                arguments += ["--set", f"{key}={as_json(value)}"]
+        ending = program.call([*arguments, os.path.abspath(path)], not quiet, without_place)
+    written = LAST_LINE.search(ending.stdout)
+    if not written or ending.status not in HAS_RESULTS:
+        said = LAST_LINE.sub("", ending.stdout) + ending.stderr
+        raise program.Error(said.strip() or f"gpuexp ended with {ending.status}", ending.status)
+    folder = Path(os.path.expanduser(output) if output else written[1])
+    finished = read_run(folder, folder, ending.stdout)
+    if not quiet:
+        finished._ipython_display_()
+        if not program.can_plot():
+            print(program.NO_PLOTS, file=sys.stderr)
+    return finished

@@ -1,0 +1,189 @@
+"""A worker's Python side: it readies a variant's calls, which the C then makes and times."""
+
+import ctypes
+import json
+import os
+from collections.abc import Callable
+from typing import Any
+
+from gpuexp_worker import channel, frameworks
+from gpuexp_worker.arrays import Jax, is_number, kind_named, kind_of
+from gpuexp_worker.bridge import LIBRARY, Ask, Bridge, new_bridge, object_at
+from gpuexp_worker.buffers import Buffer, read_buffers
+from gpuexp_worker.failures import explain
+from gpuexp_worker.functions import Function, read_function, read_values
+from gpuexp_worker.outputs import Outputs, flatten
+
+Answer = dict[str, Any]
+
+
+class Loan:
+    """One function's calls on one point's buffers, an input set each."""
+
+    def __init__(
+        self,
+        function: Function,
+        values: dict[str, object],
+        has_args: bool,
+        buffers: list[Buffer],
+        rows: list[list[int]],
+        ordinal: int | None,
+    ) -> None:
+        self.function, self.values, self.buffers, self.ordinal = function, values, buffers, ordinal
+        self.rows = rows
+        self.views: dict[tuple[str, int], object] = {}
+        self.calls = [self.bind(function.function, row) for row in rows]
+        callee = function.callee()
+        self.outputs = Outputs(callee.name, buffers, callee.names, ordinal is not None, has_args)
+
+    def view(self, buffer: Buffer, address: int) -> object:
+        if (buffer.name, address) not in self.views:
+            kind = kind_named(self.function.arrays)
+            self.views[buffer.name, address] = kind.view(address, buffer, self.ordinal)
+        return self.views[buffer.name, address]
+
+    def bind(self, name: str, row: list[int]) -> Callable[[], object]:
+        callee = self.function.callee(name)
+        arrays = {
+            buffer.name: self.view(buffer, address)
+            for buffer, address in zip(self.buffers, row, strict=True)
+            if callee.takes(buffer.name, not buffer.is_input)
+        }
+        return callee.bind(self.values, arrays, [buffer.name for buffer in self.buffers])
+
+    def is_in_an_input(self, address: int) -> bool:
+        return any(
+            start <= address < start + buffer.bytes
+            for row in self.rows
+            for buffer, start in zip(self.buffers, row, strict=True)
+            if buffer.is_input and not buffer.is_output
+        )
+
+
+class Guest:
+    """Its public methods are the actions that measure/guest/guest.c asks for."""
+
+    loan: Loan
+
+    def __init__(self, bridge: Bridge) -> None:
+        self.bridge = bridge
+        self.located = list(bridge.located)
+        self.filled: list[int] = []
+        self.loans: dict[object, Loan] = {}
+        self.loaded: tuple[Function, int] | None = None
+        self.threads, self.ordinal = 1, 0
+        self.flags: list[str] = []
+        self.held: list[object] = []  # the arrays that `located` points into
+        self.reply = ctypes.create_string_buffer(0)
+        self.callbacks = Ask(self._answer), self._finish, self._locate
+        bridge.ask, bridge.finish, bridge.locate = self.callbacks[0], *map(id, self.callbacks[1:])
+
+    def _answer(self, text: bytes) -> int:
+        request = json.loads(text)
+        try:
+            answer = getattr(self, request.pop("action"))(**request) or {}
+        except BaseException as error:
+            answer = explain(error)
+        self.reply = ctypes.create_string_buffer(channel.encode(answer))
+        return ctypes.addressof(self.reply)
+
+    def _finish(self, result: Any) -> None:
+        """On the clock. A type that is never lazy is not brought here again."""
+        kind = kind_of(result)
+        if type(kind) is Jax:
+            result.block_until_ready()
+        elif kind or result is None or is_number(result) or not frameworks.loaded("jax"):
+            self.plain_type = type(result)
+            self.bridge.plain_type = id(self.plain_type)
+        elif jax := frameworks.started_jax():
+            jax.block_until_ready(result)
+
+    def _locate(self, result: object, must_be_in_order: bool = False) -> None:
+        for place in self.filled:
+            self.located[place].address = None
+        self.filled, self.held = [], []
+        for place, kind, array, size in self.loan.outputs.match(result):
+            is_reordered = not kind.is_in_order(array)
+            if is_reordered and (must_be_in_order or not kind.is_dense(array)):
+                array = kind.in_order(array)
+            located = self.located[place]
+            located.address, located.bytes = kind.address(array), size
+            located.is_on_host, located.is_reordered = not kind.is_on_gpu(array), is_reordered
+            self.filled.append(place)
+            self.held.append(array)
+
+    def load(self, function: str, threads: int) -> Answer:
+        wanted = read_function(function)
+        if self.loaded != (wanted, threads):
+            frameworks.size_pools_by_environment(threads)
+            if not wanted.on_gpu:
+                frameworks.keep_to_cpu()
+            for name in wanted.names:
+                wanted.callee(name)
+            kind_named(wanted.arrays)
+            frameworks.size_pools(threads)
+            self.loaded, self.threads = (wanted, threads), threads
+        return {
+            "on_gpu": wanted.on_gpu,
+            "has_setup": bool(wanted.setup),
+            "has_teardown": bool(wanted.teardown),
+            "tolerance": wanted.tolerance,
+        }
+
+    def accept(self, function: str, ordinal: int, buffers: list[Any]) -> Answer:
+        wanted = read_function(function)
+        self.ordinal = ordinal
+        self.flags = frameworks.admit_types(wanted.arrays, read_buffers(buffers))
+        return {"problem": frameworks.use_gpu(wanted.arrays, ordinal) if wanted.on_gpu else None}
+
+    def lend(
+        self, function: str, values: str, buffers: list[Any], rows: int, sets: int, stream: int
+    ) -> None:
+        wanted, given = read_function(function), read_values(values)
+        table = (ctypes.c_uint64 * len(buffers) * sets).from_address(rows)
+        key = function, values, json.dumps(buffers), bytes(table)
+        if key not in self.loans:
+            extras = {"stream": stream} if wanted.on_gpu else {"threads": self.threads}
+            self.loans[key] = Loan(
+                wanted,
+                extras | given.by_name(),
+                given.has_args,
+                read_buffers(buffers),
+                [list(row) for row in table],
+                self.ordinal if wanted.has_gpu_arrays else None,
+            )
+        self.loan = self.loans[key]
+        self.bridge.calls[:sets] = [id(call) for call in self.loan.calls]
+
+    def set_up(self) -> None:
+        self._finish(self.loan.bind(self.loan.function.setup or "", self.loan.rows[0])())
+
+    def tear_down(self) -> None:
+        self.loan.bind(self.loan.function.teardown or "", self.loan.rows[0])()
+
+    def gather(self) -> Answer:
+        result, function = object_at(self.bridge.latest), self.loan.function
+        self._locate(result, must_be_in_order=True)
+        arrays = [(kind, value) for value in flatten(result) if (kind := kind_of(value))]
+        is_view = any(self.loan.is_in_an_input(kind.address(array)) for kind, array in arrays)
+        precision = frameworks.precision_flags(function.arrays, function.on_gpu, self.loan.buffers)
+        flags = self.flags + precision + ["returns-view"] * (is_view and bool(self.filled))
+        return {"flags": ";".join(flags) or None}
+
+    def explain(self) -> Answer:
+        error, trace = map(object_at, self.bridge.error[1:])
+        assert isinstance(error, BaseException)
+        return explain(error.with_traceback(trace))  # type: ignore[arg-type]
+
+    def rest(self, gpu_bytes: int) -> Answer:
+        self.held = []
+        return {"hoards": frameworks.release_gpu_memory(gpu_bytes) if gpu_bytes else False}
+
+    def forget(self) -> None:
+        self.loans.clear()
+
+
+def serve(library: ctypes.PyDLL, arguments: list[str]) -> None:
+    guest = Guest(new_bridge())
+    words = (ctypes.c_char_p * len(arguments))(*map(os.fsencode, arguments))
+    library.gpuexp_serve(ctypes.byref(guest.bridge), os.fsencode(LIBRARY), words)

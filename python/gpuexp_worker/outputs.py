@@ -1,0 +1,155 @@
+"""Matching what a function returns with the workload's outputs."""
+
+import math
+from typing import Any
+
+from gpuexp_worker.arrays import Kind, NumPy, is_number, kind_of
+from gpuexp_worker.buffers import TYPES, Buffer
+from gpuexp_worker.failures import Mistake
+
+RENAMED = "_out"  # ends an output's name where an input has its key
+
+
+def is_list_of_numbers(value: object) -> bool:
+    while isinstance(value, list) and value and isinstance(value[0], list):
+        value = value[0]
+    return isinstance(value, list) and (not value or is_number(value[0]))
+
+
+def flatten(result: object) -> list[Any]:
+    if isinstance(result, tuple | list) and not is_list_of_numbers(result):
+        return [leaf for each in result for leaf in flatten(each)]
+    if isinstance(result, dict):
+        return flatten(tuple(result.values()))
+    return [] if result is None else [result]
+
+
+def shown(shape: tuple[int, ...]) -> str:
+    return f"[{', '.join(map(str, shape))}]"
+
+
+def squeezed(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(extent for extent in shape if extent != 1)
+
+
+def plural(count: int) -> str:
+    return f"{count or 'no'} output{'' if count == 1 else 's'}"
+
+
+def from_numbers(name: str, numbers: Any, buffer: Buffer) -> Any:
+    """Python's own numbers have no width, so they take the buffer's."""
+    kind = NumPy("numpy")
+    given = kind.module.asarray(numbers)
+    order = ["b", "iu", "f", "c"]
+    wanted = {"bool": "b", "bf16": "f"}.get(buffer.type, buffer.type[0])
+    places = [
+        next((i for i, each in enumerate(order) if one in each), 4)
+        for one in (given.dtype.kind, wanted)
+    ]
+    if given.size and places[0] > places[1]:
+        raise Mistake(f"{name} gave {given.dtype} for {buffer.name}, which is {buffer.dtype}")
+    array = given.astype(kind.dtype_for(buffer))
+    if wanted in "iu" and not (array == given).all():
+        raise Mistake(f"{name} gave a value for {buffer.name} that is no {buffer.dtype}")
+    return array
+
+
+def check_shape(name: str, shape: tuple[int, ...], buffer: Buffer, may_be_flat: bool) -> None:
+    if shape == buffer.shape:
+        return
+    if buffer.length:
+        fits = bool(shape) and shape[1:] == buffer.shape[1:] and shape[0] <= buffer.shape[0]
+    elif may_be_flat and len(buffer.shape) == 1:
+        fits = math.prod(shape) == buffer.count
+    else:
+        fits = squeezed(shape) == squeezed(buffer.shape)
+    if not fits:
+        wanted = f"{'at most ' if buffer.length else ''}{shown(buffer.shape)}"
+        raise Mistake(f"{name} gave the shape {shown(shape)} for {buffer.name}, not {wanted}")
+
+
+class Outputs:
+    """Those that a function does not name are what it returns; or all, if it returns all."""
+
+    def __init__(
+        self, name: str, buffers: list[Buffer], named: list[str], on_gpu: bool, has_args: bool
+    ) -> None:
+        self.name, self.on_gpu, self.has_args = name, on_gpu, has_args
+        self.places = {buffer.name: place for place, buffer in enumerate(buffers)}
+        self.all = {buffer.name: buffer for buffer in buffers if buffer.is_output}
+        self.due = [buffer for buffer in self.all.values() if buffer.name not in named]
+        lengths = {buffer.length for buffer in buffers}
+        self.by_count: dict[int, list[Buffer]] = {}
+        for listed in (self.due, list(self.all.values())):
+            implied = {buffer.length for buffer in listed} & lengths
+            short = [buffer for buffer in listed if buffer.name not in implied]
+            for each in (listed, short) if has_args else (short,):
+                self.by_count.setdefault(len(each), each)
+
+    def pair(self, result: object) -> list[tuple[Buffer, Any]]:
+        if isinstance(result, dict) and self.due:
+            return self.pair_by_name(result)
+        values = flatten(result)
+        if len(values) not in self.by_count and self.due:
+            wanted = self.by_count[min(self.by_count)]
+            names = ", ".join(buffer.name for buffer in wanted)
+            raise Mistake(f"{self.name} returned {plural(len(values))}, not {len(wanted)}: {names}")
+        return list(zip(self.by_count.get(len(values), []), values, strict=False))
+
+    def pair_by_name(self, result: dict[Any, Any]) -> list[tuple[Buffer, Any]]:
+        pairs = []
+        for key, value in result.items():
+            if not (buffer := self.all.get(key) or self.all.get(f"{key}{RENAMED}")):
+                raise Mistake(f"{self.name} returned {key}, which is none of {', '.join(self.all)}")
+            pairs.append((buffer, value))
+        given = {name for buffer, _ in pairs for name in (buffer.name, buffer.length)}
+        if lacking := [buffer.name for buffer in self.due if buffer.name not in given]:
+            raise Mistake(f"{self.name} did not return {', '.join(lacking)}")
+        return pairs
+
+    def as_array(self, buffer: Buffer, value: Any) -> tuple[Kind, Any]:
+        kind = kind_of(value)
+        is_lone = buffer.count == 1 and not buffer.length
+        if kind and is_lone and kind.type(value) != buffer.type and math.prod(value.shape) == 1:
+            kind, value = None, value.item()
+        if not kind and (is_number(value) or is_list_of_numbers(value)):
+            kind = kind_of(value := from_numbers(self.name, value, buffer))
+        if not kind:
+            raise Mistake(
+                f"{self.name} gave a {type(value).__name__} for {buffer.name}; it must be a "
+                "number, or an array of NumPy, PyTorch, CuPy or JAX"
+            )
+        check_shape(self.name, tuple(value.shape), buffer, self.has_args)
+        if kind.type(value) != buffer.type:
+            given = kind.dtype(value)
+            raise Mistake(f"{self.name} gave {given} for {buffer.name}, not {buffer.dtype}")
+        on_gpu = kind.is_on_gpu(value)
+        if on_gpu and not self.on_gpu:
+            advice = "it is given the host's arrays, so it must bring its outputs back"
+            raise Mistake(f"{self.name} left {buffer.name} on the GPU; {advice}")
+        if self.on_gpu and not on_gpu and not is_lone:
+            advice = "leave it on the GPU, and the modes with transfers will download it"
+            raise Mistake(f"{self.name} gave {buffer.name} on the CPU; {advice}")
+        return kind, value
+
+    def match(self, result: object) -> list[tuple[int, Kind, Any, int]]:
+        """The place of each returned output among the buffers, with its array and its bytes."""
+        pairs = self.pair(result)
+        try:
+            arrays = {buffer.name: self.as_array(buffer, value) for buffer, value in pairs}
+        except Mistake:
+            if self.due:
+                raise
+            return []  # it was given every output, so this is something else
+        for buffer, _ in pairs:
+            if (
+                buffer.length
+                and buffer.length not in arrays
+                and self.all[buffer.length] in self.due
+            ):
+                rows = arrays[buffer.name][1].shape[0]
+                arrays[buffer.length] = self.as_array(self.all[buffer.length], rows)
+        return [
+            (self.places[name], kind, array, math.prod(array.shape) * TYPES[self.all[name].type][1])
+            for name, (kind, array) in arrays.items()
+        ]

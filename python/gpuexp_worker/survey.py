@@ -1,0 +1,81 @@
+"""What an experiment's sources need: packages, parameters and files."""
+
+import contextlib
+import importlib
+import importlib.metadata
+import os
+import platform
+import sys
+from pathlib import Path
+from typing import Any
+
+from gpuexp_worker import frameworks, imports, sources
+from gpuexp_worker.failures import Mistake
+from gpuexp_worker.functions import Function
+from gpuexp_worker.origin import origin_of
+
+# Where a package is not installed by the name that imports it.
+DISTRIBUTIONS = {
+    "cupy": "cupy-cuda13x (or cupy-cuda12x)",
+    "cupyx": "cupy-cuda13x (or cupy-cuda12x)",
+    "cv2": "opencv-python",
+    "PIL": "pillow",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+    "yaml": "pyyaml",
+}
+
+
+def missing_for(function: Function) -> str | None:
+    source = sources.load(function.source)
+    lacking = [source.missing_for(name) for name in function.names]
+    if not imports.is_installed(function.arrays):
+        lacking.append(function.arrays)
+    if not (package := next(filter(None, lacking), None)):
+        return None
+    command = f"pip install {DISTRIBUTIONS.get(package, package)}"
+    return f"{package} is not installed for {sys.executable}; {command}"
+
+
+def survey_function(function: Function) -> dict[str, Any]:
+    try:
+        if missing := missing_for(function):
+            return {"missing": missing}
+        if sources.load(function.source).failure:  # its cases will show that
+            return {}
+        callees = [function.callee(name) for name in function.names]
+    except SyntaxError as error:
+        return {"mistake": f"{origin_of(Path(function.source))}, line {error.lineno}: {error.msg}"}
+    except (Mistake, ValueError) as error:
+        return {"mistake": str(error)}
+    if any(callee.takes_the_rest for callee in callees):
+        return {}
+    return {"takes": {name: True for callee in callees for name in callee.names}}
+
+
+def version_of(package: str) -> str | None:
+    version = getattr(frameworks.loaded(package), "__version__", None)
+    with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+        version = version or importlib.metadata.version(package)
+    if not version:
+        return None
+    settings = frameworks.settings_of(package) if frameworks.loaded(package) else None
+    return f"{package} {version}" + (f" ({settings})" if settings else "")
+
+
+def take(
+    functions: list[dict[str, Any]], sources: list[str], packages: list[str]
+) -> dict[str, Any]:
+    frameworks.keep_to_cpu()
+    surveyed = [survey_function(Function(**each)) for each in functions]
+    scan = imports.scan([Path(source) for source in sources])
+    used = {name.partition(".")[0] for name in scan.installed + packages} - sys.stdlib_module_names
+    versions = map(version_of, sorted(used | ({"jaxlib"} if "jax" in used else set())))
+    root = Path(os.path.commonpath([imports.package_root(file) for file in scan.files]))
+    return {
+        "functions": surveyed,
+        "libraries": "; ".join([f"Python {platform.python_version()}", *filter(None, versions)]),
+        "files": list(map(str, scan.files)),
+        "root": os.path.join(root, ""),
+        "origin": str(origin_of(root)),
+    }

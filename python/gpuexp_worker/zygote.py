@@ -1,0 +1,91 @@
+"""The process that imports the packages once, and forks all the others."""
+
+import atexit
+import contextlib
+import ctypes
+import fcntl
+import gc
+import importlib
+import json
+import os
+import sys
+import time
+import warnings
+from pathlib import Path
+
+from gpuexp_worker import channel, frameworks, imports
+
+
+def import_packages(arguments: list[str]) -> None:
+    """One that cannot be forked after its import is left to each process, by starting afresh."""
+    most_threads, wanted, *left_out = arguments
+    needs = json.loads(wanted)
+    environment = dict(os.environ)
+    frameworks.size_pools_by_environment(1)
+    os.environ["NUMBA_NUM_THREADS"] = most_threads  # it cannot be raised later
+    scan = imports.scan([Path(source) for source in needs["sources"]])
+    scan.apply_settings()
+    for name in [*scan.installed, *needs["packages"], "numpy.random"]:
+        if name in left_out or name in sys.modules:
+            continue
+        with contextlib.suppress(Exception, SystemExit):  # it shows when the source is loaded
+            importlib.import_module(name)
+        if frameworks.has_started_a_device():
+            os.execve(sys.executable, [*sys.orig_argv, name], environment)
+
+
+def take_files(fds: list[int]) -> None:
+    moved = [fcntl.fcntl(fd, fcntl.F_DUPFD, channel.FIRST_FD + len(fds)) for fd in fds]
+    for fd in fds:
+        os.close(fd)
+    for place, fd in enumerate(moved, channel.FIRST_FD):
+        os.dup2(fd, place, inheritable=False)
+        os.close(fd)
+
+
+def fork_orphan() -> dict[str, float] | None:
+    """Gives the orphan None, and this process the answer for gpuexp, which has adopted it."""
+    adopter = os.getppid()
+    reading, writing = os.pipe()
+    if (between := os.fork()) == 0:
+        os.close(reading)
+        pid = -1
+        with contextlib.suppress(OSError):
+            pid = os.fork()
+        if pid != 0:
+            os.write(writing, b"%d" % max(pid, 0))
+            os._exit(0)
+        os.close(writing)
+        while (parent := os.getppid()) != adopter:
+            if parent == 1:
+                os._exit(0)
+            time.sleep(1e-4)
+        return None
+    os.close(writing)
+    usage = os.wait4(between, 0)[2]
+    pid = int(os.read(reading, 32) or 0)
+    os.close(reading)
+    return {"pid": pid, "cpu_s": usage.ru_utime + usage.ru_stime}
+
+
+def serve(library: ctypes.PyDLL, arguments: list[str]) -> list[str]:
+    """Returns only in a fork, with its role and its arguments."""
+    import_packages(arguments)
+    gc.freeze()  # or a fork's first collection would copy every page of the packages
+    warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
+    with channel.parent() as parent:
+        channel.send(parent, {})
+        while (received := channel.receive(parent))[0]:
+            role, fds = received
+            if (answer := fork_orphan()) is None:
+                break
+            for fd in fds:
+                os.close(fd)
+            channel.send(parent, answer)
+        else:
+            atexit._run_exitfuncs()
+            os._exit(0)
+    take_files(fds)
+    library.gpuexp_tie()
+    atexit._clear()
+    return list(role)

@@ -1,0 +1,37 @@
+// What a worker shares with the interpreter that has loaded it. The interpreter fills in the
+// functions, which are of Python's stable ABI, so that no header or library of Python's is needed.
+// gpuexp_worker/bridge.py has the same layout.
+#ifndef MEASURE_GUEST_BRIDGE_H
+#define MEASURE_GUEST_BRIDGE_H
+
+#include "workload/shape.h"
+
+typedef struct PyObject PyObject;
+
+// Where an output that a function has returned is.
+typedef struct {
+    void *address; // NULL if the function was given this output, and wrote to it
+    uint64_t bytes;
+    uint32_t is_on_host;
+    uint32_t is_reordered; // its bytes are not in C order
+} Located;
+
+typedef struct {
+    PyObject *(*call)(PyObject *function);           // PyObject_CallNoArgs
+    PyObject *(*call_with)(PyObject *function, ...); // PyObject_CallFunctionObjArgs
+    PyObject *(*type_of)(PyObject *object);          // PyObject_Type
+    void (*drop)(PyObject *object);                  // Py_DecRef
+    void (*fetch_error)(PyObject **type, PyObject **value, PyObject **traceback); // PyErr_Fetch
+    void (*normalise_error)(PyObject **type, PyObject **value, PyObject **traceback);
+    const char *(*ask)(const char *request); // all that is off the clock, as JSON
+
+    PyObject *calls[MAX_SETS]; // the function with each input set's arguments
+    PyObject *finish;          // waits for a lazy result
+    PyObject *plain_type;      // of results that need no waiting
+    PyObject *locate;          // fills in `located`
+    PyObject *latest;          // result
+    PyObject *error[3];
+    Located located[MAX_BUFFERS];
+} Bridge;
+
+#endif

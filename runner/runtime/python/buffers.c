@@ -1,0 +1,116 @@
+#include "runtime/python/buffers.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "base/units.h"
+#include "record/seed.h"
+
+// Those whose outputs are compared, with the first set's first.
+static json_t *checked_seeds(const Spec *spec, const Point *point)
+{
+    uint64_t seed = seed_of_point(spec->method.seed, point->size);
+    const uint64_t seeds[] = {seed_of_set(seed, 0, 0), seed_of_set(seed, 0, 1),
+                              seed_of_set(seed, 1, 0)};
+    json_t *texts = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++)
+        json_array_append_new(texts, json_string(text_format("%" PRIu64, seeds[i])));
+    return texts;
+}
+
+static json_t *history_of(const Python *python, const Point *point)
+{
+    Point sizeless = *point;
+    sizeless.size = 0;
+    const char *key = point_problem_key(&sizeless);
+    if (!json_object_get(python->history, key))
+        json_object_set_new(python->history, key, json_array());
+    return json_object_get(python->history, key);
+}
+
+static json_t *question_for(const Python *python, const VariantUse *use, Problems *problems)
+{
+    const Spec *spec = python->spec;
+    VariantUse inputs = {spec->helpers[PURPOSE_INPUTS], use->point, use->values};
+    return json_pack("{s{so so so so so sO sI si si sI sf}}", "arrays", "inputs",
+                     python_describe(python, inputs.variant), "inputs_values",
+                     python_values(python, &inputs, problems), "giver",
+                     python_describe(python, use->variant), "giver_values",
+                     python_values(python, use, problems), "seeds", checked_seeds(spec, use->point),
+                     "history", history_of(python, use->point), "size",
+                     (json_int_t)use->point->size, "threads", (int)python->cpu.cores, "ordinal",
+                     spec->gpu_ordinal, "available_bytes", (json_int_t)python->cpu.available_bytes,
+                     "timeout_s", spec->method.timeout_s);
+}
+
+// A function that fails here will fail again when it is measured, and be recorded then.
+static json_t *ask_scout(const Python *python, const VariantUse *use, Problems *problems)
+{
+    double limit_s = 10 * python->spec->method.timeout_s + 300; // as for any reference
+    g_autoptr(json_t) question = question_for(python, use, problems);
+    g_autoptr(GError) error = NULL;
+    ChildReply reply = {0};
+    if (!interpreter_ask(&python->interpreter, question, limit_s, &reply, &error))
+        return json_pack("{ss}", "skip", text_keep(error->message));
+    if (reply.outcome == CHILD_HUNG)
+        return json_pack("{ss sI sf}", "skip",
+                         text_format("its inputs and outputs were not made within %s",
+                                     label_seconds(limit_s).text),
+                         "size", (json_int_t)use->point->size, "seconds", limit_s);
+    return reply.answer ? reply.answer : json_object();
+}
+
+static BoundBuffer buffer_from_json(const json_t *found, const gx_buffer *preset)
+{
+    const json_t *shape = json_object_get(found, "shape");
+    BoundBuffer bound = {*preset, FILL_CONSTANT};
+    gx_buffer *buffer = &bound.declared;
+    buffer->name = text_keep(json_string_value(json_object_get(found, "name")));
+    buffer->type =
+        (uint32_t)name_index(type_names, json_string_value(json_object_get(found, "type")));
+    buffer->role = json_is_true(json_object_get(found, "is_output")) ? GX_OUT : GX_IN;
+    buffer->length_from = text_keep(json_string_value(json_object_get(found, "length")));
+    buffer->rank = MIN(json_array_size(shape), GX_MAX_RANK);
+    buffer->count = 1;
+    for (size_t axis = 0; axis < buffer->rank; axis++)
+        buffer->count *= buffer->shape[axis] =
+            (uint64_t)json_integer_value(json_array_get(shape, axis));
+    return bound;
+}
+
+Skip python_find_buffers(Python *python, const VariantUse *use, Binding *binding,
+                         Problems *problems)
+{
+    const OwnVariant *inputs = python->spec->helpers[PURPOSE_INPUTS];
+    const char *key = point_problem_key(use->point);
+    if (!json_object_get(python->found, key) && python->survey && use->variant &&
+        !python_missing(python, inputs) && !python_missing(python, use->variant)) {
+        json_object_set_new(python->found, key, ask_scout(python, use, problems));
+        json_array_append(history_of(python, use->point), json_object_get(python->found, key));
+    }
+    const json_t *found = json_object_get(python->found, key);
+    const json_t *buffers = json_object_get(found, "buffers");
+    const char *mistake = json_string_value(json_object_get(found, "mistake"));
+    if (mistake)
+        problem_at(problems, inputs->node->origin, "%s", mistake);
+    bool has_output = false;
+    for (size_t i = 0; i < MIN(json_array_size(buffers), MAX_BUFFERS - 1); i++) {
+        binding->buffers[i] =
+            buffer_from_json(json_array_get(buffers, i), &python->spec->declared.preset);
+        has_output |= binding->buffers[binding->buffer_count++].declared.role == GX_OUT;
+    }
+    // Without one, nothing would be checked if the function that failed were to pass next time.
+    if (!has_output)
+        binding->buffers[binding->buffer_count++] =
+            (BoundBuffer){{"result", GX_F64, GX_OUT}, FILL_CONSTANT};
+    const char *reason = text_keep(json_string_value(json_object_get(found, "skip")));
+    if (!reason)
+        return (Skip){0};
+    return (Skip){
+        json_is_true(json_object_get(found, "lacks_memory")) ? SKIP_MEMORY : SKIP_DECLINED, reason};
+}
+
+json_t *python_found_scalars(const Python *python, const Point *point)
+{
+    return json_object_get(json_object_get(python->found, point_problem_key(point)), "scalars");
+}

@@ -1,0 +1,14 @@
+// The arrays of a workload with no args, found by running its functions once at each problem.
+#ifndef RUNTIME_PYTHON_BUFFERS_H
+#define RUNTIME_PYTHON_BUFFERS_H
+
+#include "runtime/python/functions.h"
+
+// As a Runtime's find_buffers.
+Skip python_find_buffers(Python *python, const VariantUse *use, Binding *binding,
+                         Problems *problems);
+
+// The values other than arrays that the inputs function gave there, by name; or NULL.
+json_t *python_found_scalars(const Python *python, const Point *point);
+
+#endif

@@ -1,0 +1,34 @@
+// The user's interpreter, and the processes that it runs for one experiment.
+//
+// The zygote imports the packages that the sources need, and runs none of the user's own code.
+// Every other process is a fork of it, so that the imports are paid once: workers; scouts, which
+// each answer one question of planning's; and the assistant, which is at the desk.
+#ifndef RUNTIME_PYTHON_INTERPRETER_H
+#define RUNTIME_PYTHON_INTERPRETER_H
+
+#include "spec/spec.h"
+#include "workload/worker.h"
+
+typedef struct {
+    Launcher launcher;   // first, so that it finds the rest
+    const char *program; // NULL if there is none
+    const char *missing; // why there is none
+    Child *zygote;
+} Interpreter;
+
+Interpreter interpreter_find(const Spec *spec);
+void interpreter_clear(Interpreter *interpreter);
+
+// `needs` has the `sources`, and the `packages` of their arrays. No pool of threads can later have
+// more than `most_threads`.
+bool interpreter_start(Interpreter *interpreter, const json_t *needs, uint32_t most_threads,
+                       GError **error);
+
+// Asks a new scout. An error is no fault of the user's code; that shows in the reply.
+bool interpreter_ask(const Interpreter *interpreter, const json_t *request, double limit_s,
+                     ChildReply *reply, GError **error);
+
+// Starts an assistant, unless this interpreter has one that still answers.
+bool interpreter_staff_desk(const Interpreter *interpreter, GError **error);
+
+#endif

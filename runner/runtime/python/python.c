@@ -1,0 +1,193 @@
+// Python: the user's interpreter loads the worker as a library, which then calls the functions.
+#include "base/files.h"
+#include "base/text.h"
+#include "runtime/python/buffers.h"
+#include "spec/forms.h"
+
+enum { SURVEY_LIMIT_S = 900 };
+
+static void *open_python(const Spec *spec, GPtrArray *variants)
+{
+    Python *python = g_new(Python, 1);
+    *python = (Python){spec, g_ptr_array_ref(variants), interpreter_find(spec),
+                       .found = json_object(), .history = json_object()};
+    return python;
+}
+
+static void close_python(void *state)
+{
+    Python *python = state;
+    interpreter_clear(&python->interpreter);
+    g_ptr_array_unref(python->variants);
+    json_decref(python->survey);
+    json_decref(python->found);
+    json_decref(python->history);
+    g_free(python);
+}
+
+static const char *missing_package(void *state, const OwnVariant *variant)
+{
+    return python_missing(state, variant);
+}
+
+static const char *as_text(json_t *value)
+{
+    g_autofree char *text = json_dumps(value, JSON_COMPACT);
+    json_decref(value);
+    return text_keep(text);
+}
+
+static Loadable provide_function(void *state, const VariantUse *use, Problems *problems)
+{
+    const Python *python = state;
+    json_t *values = python_values(python, use, problems);
+    json_t *scalars = python_found_scalars(python, use->point);
+    const char *function = as_text(python_describe(python, use->variant));
+    return (Loadable){function, function,
+                      as_text(json_pack("{so sO? sb}", "given", values, "made", scalars, "has_args",
+                                        !python->spec->declared.is_found_by_running))};
+}
+
+static json_t *list_sources(const Python *python)
+{
+    json_t *sources = json_array();
+    for (guint i = 0; i < python->variants->len; i++) {
+        const GPtrArray *own = ((const OwnVariant *)python->variants->pdata[i])->sources;
+        for (guint j = 0; j < own->len; j++)
+            json_array_append_new(sources,
+                                  json_string(spec_absolute_path(python->spec, own->pdata[j])));
+    }
+    return sources;
+}
+
+static bool survey_has_no_mistakes(const Python *python, GError **error)
+{
+    Problems problems = {0};
+    const char *said = NULL;
+    for (guint i = 0; i < python->variants->len; i++) {
+        const OwnVariant *variant = python->variants->pdata[i];
+        const char *mistake = text_keep(
+            json_string_value(json_object_get(python_survey_of(python, variant), "mistake")));
+        if (mistake && mistake != said)
+            problem_at(&problems, variant->node->origin, "%s", mistake);
+        said = mistake ? mistake : said;
+    }
+    return problems_none(&problems, error);
+}
+
+static bool wake_python(void *state, const Cpu *cpu, const char **libraries, GError **error)
+{
+    Python *python = state;
+    const GArray *threads = python->spec->threads;
+    python->cpu = *cpu;
+    if (python->interpreter.missing)
+        return true;
+    json_t *functions = json_array();
+    json_t *packages = json_array();
+    for (guint i = 0; i < python->variants->len; i++) {
+        const OwnVariant *variant = python->variants->pdata[i];
+        json_array_append_new(functions, python_describe(python, variant));
+        json_array_append_new(packages, json_string(arrays_names[variant->arrays]));
+    }
+    g_autoptr(json_t) needs =
+        json_pack("{so so}", "sources", list_sources(python), "packages", packages);
+    g_autoptr(json_t) request = json_pack("{s{so}}", "survey", "functions", functions);
+    json_object_update(json_object_get(request, "survey"), needs);
+    uint32_t most_threads =
+        threads->len ? (uint32_t)g_array_index(threads, double, threads->len - 1) : 1;
+    ChildReply reply = {0};
+    if (!interpreter_start(&python->interpreter, needs, MAX(cpu->cores, most_threads), error) ||
+        !interpreter_ask(&python->interpreter, request, SURVEY_LIMIT_S, &reply, error))
+        return false;
+    if (!(python->survey = reply.answer))
+        return FAIL(error, EXIT_BAD_INPUT, "%s %s while it ran the top level of your sources",
+                    python->interpreter.program,
+                    reply.outcome == CHILD_HUNG ? "hung" : reply.death);
+    *libraries =
+        text_add_word(*libraries, "; ",
+                      text_keep(json_string_value(json_object_get(python->survey, "libraries"))));
+    return survey_has_no_mistakes(python, error);
+}
+
+static bool refresh_nothing(G_GNUC_UNUSED void *state, G_GNUC_UNUSED GError **error)
+{
+    return true;
+}
+
+static bool build_nothing(G_GNUC_UNUSED void *state, G_GNUC_UNUSED Run *run,
+                          G_GNUC_UNUSED GString *warnings, G_GNUC_UNUSED GError **error)
+{
+    return true;
+}
+
+static void point_at_copies(const Python *python, const OwnVariant *variant)
+{
+    Node *list = node_new(NODE_LIST, "", variant->node->origin);
+    for (guint i = 0; i < variant->sources->len; i++)
+        g_ptr_array_add(
+            list->children,
+            node_new(NODE_TEXT,
+                     python_kept_path(python,
+                                      spec_absolute_path(python->spec, variant->sources->pdata[i])),
+                     list->origin));
+    node_put(variant->node, "source", list);
+}
+
+// Workers load the copies, so an edit during the run changes nothing. The origin lets them find
+// the files that lay beside the sources, and name the user's own in a traceback.
+static bool keep_sources(void *state, const char *run_folder, GError **error)
+{
+    Python *python = state;
+    g_autofree char *folder = g_canonicalize_filename(run_folder, NULL);
+    g_autoptr(json_t) files = python->survey ? json_incref(json_object_get(python->survey, "files"))
+                                             : list_sources(python);
+    const char *origin = json_string_value(json_object_get(python->survey, "origin"));
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const char *path = json_string_value(json_array_get(files, i));
+        if (!file_copy(path, text_format("%s/%s", folder, python_kept_path(python, path)), error))
+            return false;
+    }
+    for (guint i = 0; i < python->variants->len; i++)
+        point_at_copies(python, python->variants->pdata[i]);
+    python->folder = text_keep(folder);
+    return !origin || file_replace(folder, "code/python/gpuexp-origin.txt", origin, error);
+}
+
+static void reopen_nothing(G_GNUC_UNUSED void *state, G_GNUC_UNUSED const char *run_folder)
+{
+}
+
+static void list_worker(G_GNUC_UNUSED void *state, GPtrArray *paths)
+{
+    g_autofree char *library = program_file("gpuexp-worker.so");
+    g_ptr_array_add(paths, (char *)text_keep(library));
+}
+
+static const Launcher *launcher_of(void *state)
+{
+    return &((Python *)state)->interpreter.launcher;
+}
+
+static Skip find_buffers(void *state, const VariantUse *use, Binding *binding, Problems *problems)
+{
+    return python_find_buffers(state, use, binding, problems);
+}
+
+static const char *staff_desk(void *state)
+{
+    const Python *python = state;
+    g_autoptr(GError) error = NULL;
+    bool is_needed = false;
+    for (guint i = 0; i < python->variants->len; i++) {
+        Purpose purpose = ((const OwnVariant *)python->variants->pdata[i])->purpose;
+        is_needed |= purpose == PURPOSE_INPUTS || purpose == PURPOSE_CHECK;
+    }
+    if (!is_needed || !python->interpreter.zygote)
+        return is_needed ? python->interpreter.missing : NULL;
+    return interpreter_staff_desk(&python->interpreter, &error) ? NULL : text_keep(error->message);
+}
+
+const Runtime python_runtime = {open_python,     close_python,  missing_package, provide_function,
+                                refresh_nothing, build_nothing, keep_sources,    reopen_nothing,
+                                list_worker,     launcher_of,   wake_python,     find_buffers,
+                                staff_desk};

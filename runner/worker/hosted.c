@@ -1,0 +1,28 @@
+// gpuexp-worker.so: the worker as a library, for the interpreter that runs Python variants.
+#include "base/files.h"
+#include "measure/guest/guest.h"
+#include "measure/pools.h"
+#include "worker/serve.h"
+
+GX_EXPORT bool gpuexp_serve(Bridge *bridge, const char *own_path, char *const *arguments)
+{
+    static Server server;
+    program_is(own_path);
+    guest_host(bridge, &server.backend);
+    return serve(&server, arguments);
+}
+
+// The deleter of a lent array, which JAX calls from its own threads.
+GX_EXPORT void gpuexp_keep(G_GNUC_UNUSED void *array)
+{
+}
+
+GX_EXPORT void gpuexp_tie(void)
+{
+    parent_tie();
+}
+
+GX_EXPORT void gpuexp_size_pools(uint32_t threads)
+{
+    pools_size_all(threads);
+}

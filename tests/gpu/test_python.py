@@ -1,0 +1,86 @@
+"""PyTorch, Triton, CuPy and JAX on a GPU."""
+
+from support.own import DEFAULT_METHOD, MODES
+from support.program import SOURCE, own_flags, why_no_gpu
+from support.python import PythonTest, found, needs_packages, py
+
+FAULTS = """
+def twice(x): return 2 * x
+kept = {}
+def in_global(x):
+    if len(x) not in kept: kept[len(x)] = 2 * x
+    return kept[len(x)]
+def spoils(x):
+    x *= 2
+    return x
+def short(x): return 2 * x[1:]
+"""
+
+
+class OnGpu(PythonTest):
+    def setUp(self):
+        if why_no_gpu():
+            self.skipTest(why_no_gpu().strip())
+        super().setUp()
+        self.use_real_clock()
+
+    def example(self, name, sizes):
+        settings = [f"sizes={sizes}", "rounds=1", "refine=false", f"gpu.modes=[{','.join(MODES)}]"]
+        path = SOURCE / "experiments/python" / f"{name}.yaml"
+        run = self.measure(path, *(f"--set={text}" for text in settings))
+        others = [row["case"] for row in run.rows() if row["status"] != "ok"]
+        self.assertEqual([case for case in others if not case.endswith("/copies/resident")], [])
+
+    def check_faults(self, arrays, can_write=True):
+        self.source(FAULTS)
+        outcomes = {"twice": "ok", "in_global": "wrong", "short": "wrong: shape"}
+        outcomes["spoils"] = "wrong: wrote to an input" if can_write else "ok"
+        gpu = [py(name, arrays=arrays) for name in outcomes]
+        keys = {"gpu": gpu, "modes": MODES[:3], "sizes": [1000, "4Mi"]} | DEFAULT_METHOD
+        run = self.measure(found(helpers={"reference": py()}, **keys), status=1)
+        self.assert_outcomes(run, outcomes)
+        return run
+
+    def check_transposed(self, arrays):
+        make = 'def make(size, rng): return {"a": rng.random((size, 3), dtype="float32")}\n'
+        self.source("def turned(a): return (2 * a).T, a.max()", make)
+        gpu = [py("turned", arrays=arrays)]
+        self.assert_all_ok(self.measure(found(py("turned"), gpu=gpu, modes=MODES)))
+
+    @needs_packages("torch")
+    def test_torch(self):
+        self.example("svd", "[4,64]")
+        self.example("steps", "[16,1Mi]")
+        self.check_transposed("torch")
+        for row in self.check_faults("torch").rows(variant="twice"):
+            self.assertEqual(own_flags(row), [])
+            self.assertGreater(float(row["device_time_s"]), 0)
+
+    @needs_packages("torch", "triton")
+    def test_triton(self):
+        self.example("softmax", "[1,4Ki]")
+
+    @needs_packages("cupy")
+    def test_cupy(self):
+        self.example("copies", "[1Ki,16Mi]")
+        self.check_transposed("cupy")
+        self.check_faults("cupy")
+
+    @needs_packages("jax")
+    def test_jax(self):
+        self.example("recurrence", "[16,1Ki]")
+        self.check_transposed("jax")
+        self.check_faults("jax", can_write=False)
+
+    @needs_packages("torch", "cupy", "jax")
+    def test_frameworks_that_each_take_half_the_memory_do_not_starve(self):
+        self.source("""
+            import cupy, jax, torch
+            def half(): return cupy.cuda.runtime.memGetInfo()[1] // 2
+            def twice(x): return 2 * x
+            def by_torch(x): return 2 * x + 0 * x.new_zeros(half() // 4)[0]
+            def by_cupy(x): return 2 * x + 0 * cupy.zeros(half(), "uint8")[0]
+            def by_jax(x): return 2 * x + 0 * jax.numpy.zeros((8, half() // 32), "float32")[0, 0]
+        """)
+        gpu = [py(f"by_{name}", arrays=name) for name in ("torch", "cupy", "jax")]
+        self.assert_all_ok(self.measure(found(py(), gpu=gpu, rounds=2)))
