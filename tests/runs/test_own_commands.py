@@ -133,6 +133,10 @@ class Plugins(OwnTest):
 
 
 class Examples(OwnTest):
+    def setUp(self):
+        super().setUp()
+        self.environment |= REAL_CLOCK
+
     def example(self, name, *settings):
         path = SOURCE / "experiments" / name / f"{name}.yaml"
         return self.measure(path, *ONCE_ON_THE_CPU, *(f"--set={text}" for text in settings))
