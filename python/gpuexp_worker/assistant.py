@@ -134,6 +134,9 @@ class Assistant:
         if not self.is_repeatable and errand.make_inputs() != contents:
             raise inputs.differs(errand.callee)
         self.is_repeatable = True
+        # The guards make these twice, and compare the calls that follow, so both must cost alike.
+        if request["is_private"]:
+            return contents
         self.remembered[key] = contents
         self.remembered_bytes += sum(map(len, contents.values()))
         while self.remembered_bytes > MOST_REMEMBERED:

@@ -34,6 +34,8 @@ class Bridge(ctypes.Structure):
         ("calls", ctypes.c_void_p * MAX_SETS),
         ("finish", ctypes.c_void_p),
         ("plain_type", ctypes.c_void_p),
+        ("lazy_type", ctypes.c_void_p),
+        ("wait", ctypes.c_void_p),
         ("locate", ctypes.c_void_p),
         ("latest", ctypes.c_void_p),
         ("error", ctypes.c_void_p * 3),

@@ -88,10 +88,12 @@ class Guest:
         return ctypes.addressof(self.reply)
 
     def _finish(self, result: Any) -> None:
-        """On the clock. A type that is never lazy is not brought here again."""
+        """On the clock. The C learns each type of array, and does not bring it here again."""
         kind = kind_of(result)
         if type(kind) is Jax:
             result.block_until_ready()
+            self.lazy = type(result), type(result).block_until_ready
+            self.bridge.lazy_type, self.bridge.wait = map(id, self.lazy)
         elif kind or result is None or is_number(result) or not frameworks.loaded("jax"):
             self.plain_type = type(result)
             self.bridge.plain_type = id(self.plain_type)

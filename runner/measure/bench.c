@@ -133,7 +133,8 @@ static const char *fill_set(const Bench *bench, uint32_t set, bool only_varying)
     return problem || !binding->inputs.module
                ? problem
                : helper_make_inputs((Helpers){bench->module, shape, bench->heartbeat}, pointers,
-                                    call.seed, seed_of_set(bench->seed, 0, 0));
+                                    (Seeds){call.seed, seed_of_set(bench->seed, 0, 0),
+                                            set == 0 && bench->generation >= KNOWN_GENERATIONS});
 }
 
 uint64_t bench_digest_inputs(const Bench *bench, uint32_t set)

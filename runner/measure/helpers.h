@@ -5,6 +5,7 @@
 #define MEASURE_HELPERS_H
 
 #include "base/child.h"
+#include "record/seed.h"
 #include "workload/shape.h"
 
 typedef struct {
@@ -14,8 +15,7 @@ typedef struct {
 } Helpers;
 
 // `pointers` has NULL for all but the inputs.
-const char *helper_make_inputs(Helpers helpers, void *const *pointers, uint64_t seed,
-                               uint64_t first_seed);
+const char *helper_make_inputs(Helpers helpers, void *const *pointers, Seeds seeds);
 const char *helper_check(Helpers helpers, void *const *pointers);
 
 #endif

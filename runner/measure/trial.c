@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/guest/guest.h"
+#include "measure/guest/heap.h"
 #include "measure/offload.h"
 #include "measure/pages.h"
 #include "measure/pools.h"
@@ -129,9 +130,11 @@ static bool allocate_scratch(Trial *trial)
 static const char *lend_buffers(Trial *trial)
 {
     const Bench *bench = trial->bench;
+    bool is_first_call = mode_is_first_call(trial->task->item.mode);
+    if (guest_is(trial->variant) && !is_first_call && !trial_is_on_gpu(trial))
+        heap_settle(&bench->shape);
     if (guest_is(trial->variant))
-        return guest_lend(trial->variant, &trial->call,
-                          mode_is_first_call(trial->task->item.mode) ? 1 : trial_sets(trial));
+        return guest_lend(trial->variant, &trial->call, is_first_call ? 1 : trial_sets(trial));
     const char *problem = offload_lend(trial->variant, &bench->shape, trial->call.buf);
     uint32_t sets = bench->blocks[PLACE_DEVICE].memory ? bench->shape.sets : 0;
     for (uint32_t set = 0; set < sets && !problem; set++)

@@ -2,6 +2,7 @@
 #ifndef RECORD_SEED_H
 #define RECORD_SEED_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // MurmurHash3's finaliser: near seeds give unrelated ones.
@@ -12,6 +13,13 @@ static inline uint64_t mix_seed(uint64_t seed, uint64_t salt)
     bits = (bits ^ (bits >> 33)) * 0xC4CEB9FE1A85EC53U;
     return bits ^ (bits >> 33);
 }
+
+// Those for one filling of an input set.
+typedef struct {
+    uint64_t own;
+    uint64_t first;  // of the point's first set, whose shapes all must have
+    bool is_private; // no other process will ask for it
+} Seeds;
 
 static inline uint64_t seed_of_point(uint64_t specs_seed, uint64_t size)
 {

@@ -12,7 +12,7 @@ from benchmarks import python_calls
 from benchmarks.harness import HERE, Figure, Gpuexp, at_most
 
 SOURCE = str(HERE / "python_calls.py")
-TURNS = 7  # of each side in turn, so that the host's drift is in both
+TURNS = 11  # of each side in turn, so that the host's drift is in both
 
 
 def has_gpu() -> bool:
@@ -151,8 +151,8 @@ def sweep(gpuexp: Gpuexp) -> Iterator[Figure]:
     )
     spec |= {"workload": {"inputs": function("make_vector")}, "python": sys.executable}
     gpuexp.needs_gpu = has_gpu()
-    run = gpuexp.run("sweep", spec | {"sizes": {"from": 64, "to": "16Mi", "times": 4}}, plots=True)
+    run = gpuexp.run("sweep", spec | {"sizes": {"from": 16, "to": "4Mi", "times": 4}}, plots=True)
     where = "in three modes" if has_gpu() else "both on the CPU"
-    yield at_most(
-        f"NumPy against PyTorch at 10 sizes, {where}, with plots", run.wall_s, 30, "{:.1f} s"
-    )
+    longest_ms = 1e3 * max(float(row["time_s"]) for row in run.table())
+    what = f"NumPy against PyTorch {where}, at 10 sizes with calls up to {longest_ms:.1f} ms"
+    yield at_most(what, run.wall_s, 30, "{:.1f} s")

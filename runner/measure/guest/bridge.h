@@ -25,11 +25,12 @@ typedef struct {
     void (*normalise_error)(PyObject **type, PyObject **value, PyObject **traceback);
     const char *(*ask)(const char *request); // all that is off the clock, as JSON
 
-    PyObject *calls[MAX_SETS]; // the function with each input set's arguments
-    PyObject *finish;          // waits for a lazy result
-    PyObject *plain_type;      // of results that need no waiting
-    PyObject *locate;          // fills in `located`
-    PyObject *latest;          // result
+    PyObject *calls[MAX_SETS];  // the function with each input set's arguments
+    PyObject *finish;           // waits for a lazy result
+    PyObject *plain_type;       // of results that need no waiting
+    PyObject *lazy_type, *wait; // a type of results, and its own method for that
+    PyObject *locate;           // fills in `located`
+    PyObject *latest;           // result
     PyObject *error[3];
     Located located[MAX_BUFFERS];
 } Bridge;

@@ -42,16 +42,16 @@ static json_t *follow(FILE *line, const Shape *shape, const BoundCall *bound, vo
 }
 
 const char *errand_run(const Shape *shape, const BoundCall *bound, void *const *pointers,
-                       uint64_t seed, uint64_t first_seed)
+                       Seeds seeds)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return text_format("%s cannot be called: %s", bound->name, g_strerror(errno));
-    g_autofree char *seeds = g_strdup_printf("%" PRIu64 " %" PRIu64, seed, first_seed);
+    g_autofree char *both = g_strdup_printf("%" PRIu64 " %" PRIu64, seeds.own, seeds.first);
     g_autoptr(json_t) ticket = json_object();
     g_autoptr(json_t) request =
-        json_pack("{ss ss so ss}", "function", bound->module, "values", bound->values, "buffers",
-                  message_buffers(shape, bound), "seeds", seeds);
+        json_pack("{ss ss so ss sb}", "function", bound->module, "values", bound->values, "buffers",
+                  message_buffers(shape, bound), "seeds", both, "is_private", seeds.is_private);
     bool is_sent = socket_send_line(desk_front(), ticket, &ends[1], 1);
     close(ends[1]);
     FILE *line =

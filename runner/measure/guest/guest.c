@@ -54,7 +54,8 @@ static const char *run(gx_call *call)
     PyObject *type = bridge->type_of(bridge->latest);
     bridge->drop(type);
     if (type != bridge->plain_type) {
-        PyObject *finished = bridge->call_with(bridge->finish, bridge->latest, NULL);
+        PyObject *finished = bridge->call_with(
+            type == bridge->lazy_type ? bridge->wait : bridge->finish, bridge->latest, NULL);
         if (!finished)
             return explain_error();
         bridge->drop(finished);
