@@ -1,12 +1,15 @@
 """Who imports what, and what a run keeps of its Python."""
 
 import json
+import re
 import signal
 import subprocess
+import unittest
+from collections import Counter
 
 from support.own import said, spec, variant
 from support.program import Run, is_running, wait_until
-from support.python import TWICE, PythonTest, found, py
+from support.python import IS_SANITIZED, TWICE, PythonTest, found, py
 
 COUNTED = """
 import os
@@ -80,6 +83,35 @@ class Imports(PythonTest):
     def test_a_profile_of_c_with_python_helpers(self):
         described = spec(variant(name="c"), helpers={"inputs": py("make"), "reference": py()})
         self.assertIn("ok: one call", self.gpuexp(self.write_spec(described), "--profile").stdout)
+
+
+class Fairness(PythonTest):
+    def setUp(self):
+        super().setUp()
+        self.use_real_clock()
+
+    def test_both_calls_of_a_guards_pair_follow_a_making_of_inputs(self):
+        make = "def make(size, rng, seed):\n    print('made', seed)\n"
+        self.source(TWICE, make + "    return {'x': rng.random(size, dtype='float32')}\n")
+        seeds = Counter(re.findall(r"made (\d+)", self.measure(found(py(), sizes="256Ki")).stderr))
+        *_, last = seeds
+        self.assertEqual(seeds[last], 2)
+
+    @unittest.skipIf(IS_SANITIZED, "the sanitizer has its own heap")
+    def test_results_need_no_new_pages_after_the_first(self):
+        self.source("""
+            import resource
+            def faults(): return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+            def temporaries(x):
+                before = faults()
+                y = (x + x) * (x * x) + (x - 1) * (x + 1)
+                print("faults", faults() - before)
+                return y
+            def right(x): return (x + x) * (x * x) + (x - 1) * (x + 1)
+        """)
+        described = found(py("temporaries"), helpers={"reference": py("right")}, sizes="256Ki")
+        counts = list(map(int, re.findall(r"faults (\d+)", self.measure(described).stderr)))
+        self.assertLess(sorted(counts[1:])[len(counts) * 3 // 4 - 1], 64)
 
 
 class Keeping(PythonTest):
