@@ -9,8 +9,8 @@ static const struct {
     [FLAG_SHORT_WARMUP] =
         {"short-warmup",
          "calls too long for warm-up to rule out a slow start; set warmup to a count"},
-    [FLAG_SYNCHRONISES] = {"synchronises",
-                           "the variant waits for the GPU, so device_time_s includes launch gaps"},
+    [FLAG_SYNCHRONISES] = {"synchronises", "the variant waits for the GPU, or takes over 10 ms to "
+                                           "queue its work, so device_time_s includes launch gaps"},
     [FLAG_OTHER_STREAM] =
         {"other-stream",
          "work ran on a stream that events cannot see, so there is no device_time_s"},
