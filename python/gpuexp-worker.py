@@ -17,4 +17,5 @@ from gpuexp_worker.main import main  # noqa: E402
 
 sys.path[:] = others
 sys.dont_write_bytecode = not writes_bytecode
-main(sys.argv[1:])
+if __name__ == "__main__":  # a process that multiprocessing spawns loads this file too
+    main(sys.argv[1:])

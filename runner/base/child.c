@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -34,6 +33,7 @@ struct Child {
 };
 
 static GSList *children;
+static volatile sig_atomic_t tied_pid; // in a child, its own
 
 // A failure shows as the end of the stream when the other side is next read.
 static void send_line(int socket, const json_t *message)
@@ -47,14 +47,38 @@ static Heartbeat *map_heartbeat(int fd)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-// The parent alone decides what a signal to the whole group means, and never leaves an orphan.
+static void handle_stop_signals(void (*handler)(int))
+{
+    signal(SIGINT, handler);
+    signal(SIGTERM, handler);
+    signal(SIGHUP, handler);
+}
+
+// The parent alone decides what a signal to the whole job means, and never leaves an orphan. In a
+// group of its own, the child is paused and ended with all that it has started. It also keeps a
+// shell that exits from sending SIGHUP to the job, as it does to one that has a stopped process.
 static void tie_to_parent(G_GNUC_UNUSED void *unused)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_IGN);
-    signal(SIGHUP, SIG_IGN);
+    setpgid(0, 0);
+    handle_stop_signals(SIG_IGN);
+    signal(SIGTTOU, SIG_IGN);           // which a terminal may send to such a group when it prints
     dup2(STDERR_FILENO, STDOUT_FILENO); // stdout is for the answer
+}
+
+// Ignoring a signal would be inherited, and a variant could then not end the processes of its pool.
+static void end_only_offspring(int number)
+{
+    if (getpid() != tied_pid) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
+}
+
+static void leave_signals_to_offspring(void)
+{
+    tied_pid = getpid();
+    handle_stop_signals(end_only_offspring);
 }
 
 // Fills `given` with the files that the child gets, in their order. Its socket is -1 if this fails.
@@ -122,15 +146,25 @@ Child *child_fork(Child *zygote, const json_t *request, const int *shared_fds, G
     return finish_child(child, given);
 }
 
-// Waits up to `grace_ms` for the child to end, then kills it. Gives its wait status.
+static bool has_ended(const Child *child)
+{
+    siginfo_t ending = {0};
+    return waitid(P_PID, (id_t)child->pid, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           ending.si_pid != 0;
+}
+
+// Waits up to `grace_ms` for the child to end, then kills it. Gives its wait status. What it has
+// started gets only SIGTERM, since Python's resource tracker must live to remove shared memory.
 static int reap(Child *child, int grace_ms)
 {
     int status = 0;
-    for (int waited_ms = 0; waitpid(child->pid, &status, WNOHANG) == 0; waited_ms++) {
+    for (int waited_ms = 0; !has_ended(child); waited_ms++) {
         if (waited_ms >= grace_ms || signal_caught())
             kill(child->pid, SIGKILL);
         g_usleep(1000);
     }
+    killpg(child->pid, SIGTERM);
+    waitpid(child->pid, &status, 0);
     child->pid = 0;
     return status;
 }
@@ -160,6 +194,9 @@ static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
             g_string_append_len(line, chunk, length);
             continue;
         }
+        // A fork of the child can hold its socket open.
+        if (has_ended(child) && poll(&readable, 1, 0) <= 0)
+            return CHILD_DIED;
         unsigned latest = atomic_load(&child->heartbeat->beats);
         silent_s = latest == beats ? silent_s + POLL_MS / 1000.0 : 0;
         beats = latest;
@@ -174,7 +211,7 @@ static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
 static void set_paused(Child *child, bool is_paused)
 {
     if (child && child->pid && child->is_paused != is_paused) {
-        kill(child->pid, is_paused ? SIGSTOP : SIGCONT);
+        killpg(child->pid, is_paused ? SIGSTOP : SIGCONT);
         child->is_paused = is_paused;
     }
 }
@@ -204,9 +241,8 @@ double children_cpu_s(void)
     double cpu_s = 0;
     for (const GSList *each = children; each; each = each->next) {
         const Child *child = each->data;
-        clockid_t clock = 0;
-        if (child->pid && clock_getcpuclockid(child->pid, &clock) == 0)
-            cpu_s += fmax(clock_read_s(clock), 0) + child->forking_s;
+        if (child->pid)
+            cpu_s += clock_of_process_s(child->pid) + child->forking_s;
     }
     return cpu_s;
 }
@@ -234,6 +270,7 @@ void child_stop(Child *child)
 
 bool parent_connect(Parent *parent)
 {
+    leave_signals_to_offspring();
     parent->heartbeat = map_heartbeat(HEARTBEAT_FD);
     parent->requests = fdopen(SOCKET_FD, "r");
     close(HEARTBEAT_FD);
@@ -255,10 +292,5 @@ void parent_answer(const json_t *answer)
 void parent_tie(void)
 {
     tie_to_parent(NULL);
-}
-
-// When a shell exits, a job of its that has a stopped process is sent SIGHUP, even if disowned.
-void parent_may_pause(void)
-{
-    setpgid(0, 0);
+    leave_signals_to_offspring();
 }

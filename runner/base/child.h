@@ -51,7 +51,7 @@ Child *child_fork(Child *zygote, const json_t *request, const int *shared_fds, G
 ChildReply child_ask(Child *child, const json_t *request, const Watch *watch);
 
 // These take NULL for a child that is gone.
-void child_pause(Child *child);   // with all its threads, until it is next asked
+void child_pause(Child *child);   // with its threads and processes, until it is next asked
 void child_dismiss(Child *child); // so that several can end side by side, before child_stop
 void child_stop(Child *child);
 
@@ -65,7 +65,6 @@ typedef struct {
 bool parent_connect(Parent *parent);
 json_t *parent_next_request(Parent *parent); // NULL at the end
 void parent_answer(const json_t *answer);
-void parent_tie(void);       // a forked child says this once it has been adopted
-void parent_may_pause(void); // a child says this before it can be paused
+void parent_tie(void); // a forked child says this once it has been adopted
 
 #endif

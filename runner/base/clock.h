@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <sys/resource.h>
 #include <time.h>
 
 static inline double clock_now_s(void)
@@ -15,6 +16,20 @@ static inline double clock_read_s(clockid_t clock) // NaN if there is no such cl
 {
     struct timespec now;
     return clock_gettime(clock, &now) == 0 ? (double)now.tv_sec + 1e-9 * (double)now.tv_nsec : NAN;
+}
+
+static inline double clock_of_process_s(pid_t pid) // zero for one that is gone
+{
+    clockid_t clock = 0;
+    return clock_getcpuclockid(pid, &clock) == 0 ? fmax(clock_read_s(clock), 0) : 0;
+}
+
+static inline double clock_usage_s(int who) // RUSAGE_SELF or RUSAGE_CHILDREN
+{
+    struct rusage usage;
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
 #endif

@@ -6,6 +6,7 @@
 #include "measure/ceilings/ceilings.h"
 #include "measure/guest/guest.h"
 #include "measure/guest/message.h"
+#include "measure/offspring.h"
 #include "measure/thread_clock.h"
 #include "record/machine.h"
 #include "workload/survey.h"
@@ -97,6 +98,12 @@ static bool has_more_threads(const Server *server)
     return count_threads() > server->own_threads;
 }
 
+static bool has_offspring(void)
+{
+    g_autoptr(GArray) living = offspring_living();
+    return living->len > 0;
+}
+
 // To the clock, a variant that moves its own data is a call on the host that waits for the GPU.
 static void make_host_task(Task *task)
 {
@@ -119,7 +126,8 @@ static json_t *answer_measure(Server *server, const json_t *request)
     Visit visit = (task.makes_reference   ? visit_for_reference
                    : task.is_for_profiler ? visit_for_profiler
                                           : visit_case)(measurer, &task, samples_s);
-    server->has_left_threads = task.is_foreign && has_more_threads(server);
+    server->has_left_threads = task.is_foreign && (has_offspring() || has_more_threads(server));
+    visit.offspring_cpu_s = offspring_cpu_s();
     visit.has_left_threads = server->has_left_threads;
     visit.has_pool |= visit.has_left_threads;
     visit.hoards = guest_hoards();

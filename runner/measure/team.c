@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <sched.h>
 #include <string.h>
+#include <unistd.h>
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -11,7 +12,7 @@
 
 #include "device/device.h"
 #include "device/host.h"
-#include "measure/thread_clock.h"
+#include "measure/offspring.h"
 
 enum {
     CHUNK_BYTES = 1 << 16, // the C library would write a much longer range past the caches
@@ -45,11 +46,20 @@ static void run_on(const Team *team, guint first, guint count)
     move_thread(team, 0, first, count);
 }
 
+static void free_threads_of(const Team *team, pid_t process)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/task", process);
+    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
+    for (const char *name; threads && (name = g_dir_read_name(threads));)
+        move_thread(team, (int)g_ascii_strtoll(name, NULL, 10), 0, team->cpus->len);
+}
+
 void team_free_all_threads(const Team *team)
 {
-    g_autoptr(GArray) threads = thread_clock_read_all();
-    for (guint i = 0; i < threads->len; i++)
-        move_thread(team, g_array_index(threads, ThreadTime, i).id, 0, team->cpus->len);
+    g_autoptr(GArray) offspring = offspring_living();
+    free_threads_of(team, getpid());
+    for (guint i = 0; i < offspring->len; i++)
+        free_threads_of(team, g_array_index(offspring, pid_t, i));
 }
 
 void team_use(Team *team, uint32_t threads, bool bound)

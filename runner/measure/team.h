@@ -27,7 +27,7 @@ void team_move_on(Team *team);
 // Also ends any pool that a variant has started for itself.
 void team_release(Team *team);
 
-void team_free_all_threads(const Team *team); // of the process, to run on any of the CPUs
+void team_free_all_threads(const Team *team); // its offspring's too, to run on any of the CPUs
 
 // These share a range among the team, the way a static schedule does. Only a copy, which restores
 // inputs just before a call, shares a small one too.

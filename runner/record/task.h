@@ -99,6 +99,7 @@ typedef struct {
     uint32_t leaves_its_stream;          // for the round's later visits
     Keeping may_keep;                    // what would explain its failure, if it is a setup's doing
     uint32_t has_left_threads, has_pool; // a pool is sized for one thread count
+    double offspring_cpu_s;              // of the processes that the worker has started so far
     uint64_t shelved_bytes;
     uint32_t hoards;       // GPU memory, which only the end of its process frees
     const char *traceback; // of an exception in the user's code

@@ -1,7 +1,6 @@
 #include "sweep/worker_pool.h"
 
 #include <math.h>
-#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -21,7 +20,7 @@ typedef struct {
     Worker *worker;
     uint32_t pool_threads; // of the case for which it has sized a pool of threads; or zero
     bool has_left_threads;
-    double busy_s, rounds_s;
+    double busy_s, rounds_s, offspring_cpu_s;
     bool holds_data;
     Case held; // the point whose data it holds, with the most memory that a case there took
 } Member;
@@ -33,16 +32,10 @@ static Member *member_at(const WorkerPool *pool, size_t index)
 }
 
 // Of this process and all that it has started, so that none of it passes for another program's.
-static double own_cpu_s(void)
+static double own_cpu_s(const WorkerPool *pool)
 {
-    double cpu_s = children_cpu_s();
-    for (const int *who = (int[]){RUSAGE_CHILDREN, RUSAGE_SELF}, *end = who + 2; who < end; who++) {
-        struct rusage usage;
-        getrusage(*who, &usage);
-        cpu_s += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-                 1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-    }
-    return cpu_s;
+    return clock_usage_s(RUSAGE_SELF) + clock_usage_s(RUSAGE_CHILDREN) + children_cpu_s() +
+           pool->offspring_cpu_s;
 }
 
 WorkerPool worker_pool_begin(const Code *code, const Machine *machine, WorkerSetup setup,
@@ -57,7 +50,7 @@ WorkerPool worker_pool_begin(const Code *code, const Machine *machine, WorkerSet
                        .has_adopted = running != NULL};
     if (running)
         g_ptr_array_add(pool.members, g_memdup2(&(Member){(Process){0}, running}, sizeof(Member)));
-    load_watch_begin(&pool.load, pool.cpus, own_cpu_s());
+    load_watch_begin(&pool.load, pool.cpus, own_cpu_s(&pool));
     return pool;
 }
 
@@ -242,7 +235,7 @@ static void flag_load(WorkerPool *pool, const Member *member, const Task *task, 
 {
     if (round->status == STATUS_OK && !task_is_revisit(task) && isnan(member->worker->own_clock_s))
         flags_merge(&round->flags,
-                    load_watch_flags(&pool->load, pool->cpus, task->cores, own_cpu_s()));
+                    load_watch_flags(&pool->load, pool->cpus, task->cores, own_cpu_s(pool)));
 }
 
 bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArray *samples_s,
@@ -260,6 +253,8 @@ bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArra
         return false;
     member->busy_s += clock_now_s() - began_s;
     member->rounds_s += round_own_time_s(&visit->round);
+    pool->offspring_cpu_s += fmax(visit->offspring_cpu_s - member->offspring_cpu_s, 0);
+    member->offspring_cpu_s = visit->offspring_cpu_s;
     member->has_left_threads = visit->has_left_threads;
     if (member->process.owner && visit->has_pool)
         member->pool_threads = task->item.threads;

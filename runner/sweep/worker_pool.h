@@ -20,6 +20,7 @@ typedef struct {
     GPtrArray *members;
     GArray *cpus; // of int: those that the run may use
     LoadWatch load;
+    double offspring_cpu_s; // of the processes that variants have started
     bool has_adopted;
     double retired_s; // the overhead of this batch's workers that have ended
     Overhead of_batches, of_first_calls;

@@ -31,8 +31,6 @@ bool serve(Server *server, char *const *arguments)
         if (!request)
             break;
         answer = server_answer(server, request);
-        if (server->has_left_threads)
-            parent_may_pause();
     }
     server_close(server);
     return true;

@@ -114,6 +114,30 @@ class Fairness(PythonTest):
         self.assertLess(sorted(counts[1:])[len(counts) * 3 // 4 - 1], 64)
 
 
+class Pools(PythonTest):
+    def test_a_pool_of_processes_works_however_it_starts_and_ends_with_the_run(self):
+        self.use_real_clock()
+        self.source("""
+            import functools, multiprocessing, os
+            def twice(x): return 2 * x
+            def shared(pool, x): return np.concatenate(pool.map(twice, np.array_split(x, 2)))
+            def brief(x):
+                with multiprocessing.get_context("fork").Pool(2) as pool: return shared(pool, x)
+            @functools.cache
+            def kept(method):
+                pool = multiprocessing.get_context(method).Pool(2)
+                print("said", pool.apply(os.getpid))
+                return pool
+            def forked(x): return shared(kept("fork"), x)
+            def spawned(x): return shared(kept("spawn"), x)
+            def served(x): return shared(kept("forkserver"), x)
+        """)
+        run = self.measure(found(*map(py, ("twice", "brief", "forked", "spawned", "served"))))
+        self.assert_all_ok(run)
+        self.assertGreaterEqual(len(said(run)), 3)
+        wait_until(lambda: not any(map(is_running, said(run))))
+
+
 class Keeping(PythonTest):
     def setUp(self):
         super().setUp()

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 
 from support.own import LOOP, PARAMETERS, OwnTest, on_host, said, spec, variant
-from support.program import own_flags
+from support.program import is_running, own_flags, wait_until
 
 HEAD = """#define _GNU_SOURCE
     #include <fenv.h>
@@ -16,6 +16,8 @@ HEAD = """#define _GNU_SOURCE
     #include <pthread.h>
     #include <stdio.h>
     #include <stdlib.h>
+    #include <signal.h>
+    #include <sys/wait.h>
     #include <time.h>
     #include <unistd.h>
     #define SAY(...) (printf("said " __VA_ARGS__), puts(""), fflush(stdout))
@@ -89,12 +91,52 @@ class Neighbours(OnRealClock):
             }
             static long ticks(void) { struct stat s = {0}; stat("ticks", &s); return s.st_size; }
             """
-        neighbour = (
-            f"static pthread_t t; if (!t) pthread_create(&t, 0, tick, 0); work(2e-4); {LOOP}"
-        )
         watcher = f"""long before = ticks(); usleep(2000);
             if (before) SAY("%d", ticks() - before > 1); {LOOP}"""
-        self.assertEqual(self.beside(watcher, neighbour, pool), {"0"})
+        for start in ("pthread_create(&t, 0, tick, 0)", "(t = fork()) || tick(0)"):
+            (self.folder / "ticks").unlink(missing_ok=True)
+            neighbour = f"static pthread_t t; if (!t) {start}; work(2e-4); {LOOP}"
+            self.assertEqual(self.beside(watcher, neighbour, pool), {"0"})
+
+
+class Offspring(OnRealClock):
+    STARTS = """static pid_t helper;
+        if (!helper && !(helper = fork())) for (close(1), close(2);;) pause();
+        SAY("%d", helper);"""
+
+    def test_a_variant_can_end_its_own(self):
+        ends = f"""pid_t helper = fork();
+            if (!helper) {{ sleep(20); _exit(0); }}
+            int status; kill(helper, SIGTERM); waitpid(helper, &status, 0);
+            SAY("%d", WIFSIGNALED(status)); {LOOP}"""
+        self.write_each(on_host, {"ends": ends}, HEAD)
+        run = self.measure(spec(variant("ends"), timeout="10s"))
+        self.assert_all_ok(run)
+        self.assertEqual(said(run), {"1"})
+
+    def test_none_outlives_its_worker_or_hides_a_crash(self):
+        bodies = {"leaves": self.STARTS + LOOP, "crashes": self.STARTS + "raise(SIGKILL);"}
+        self.write_each(on_host, bodies, HEAD)
+        run = self.measure(spec(*map(variant, bodies), timeout="10s"), status=1)
+        self.assertEqual([row["status"] for row in run.rows()], ["ok", "crashed"])
+        self.assertGreater(len(said(run)), 1)
+        wait_until(lambda: not any(map(is_running, said(run))))
+
+    def test_they_count_as_threads(self):
+        forks = f"""pid_t helper = fork();
+            if (!helper) {{ work(5e-3); _exit(0); }}
+            work(5e-3); waitpid(helper, 0, 0); {LOOP}"""
+        keeps = f"""static int asks[2], answers[2]; char byte = 0;
+            if (!asks[1] && !pipe(asks) && !pipe(answers) && !fork())
+                while (read(asks[0], &byte, 1) && (work(5e-3), write(answers[1], &byte, 1))) {{}}
+            if (write(asks[1], &byte, 1) && (work(5e-3), read(answers[0], &byte, 1)))
+                {{ {LOOP} }}"""
+        bodies = {"plain": f"work(5e-3); {LOOP}", "forks": forks, "keeps": keeps}
+        self.write_each(on_host, bodies, HEAD)
+        run = self.measure(spec(*map(variant, bodies)))
+        self.assert_all_ok(run)
+        flagged = [row["variant"] for row in run.rows() if "extra-threads" in own_flags(row)]
+        self.assertEqual(flagged, ["forks", "keeps"])
 
 
 class ThreadsThatRan(OnRealClock):

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "measure/guest/guest.h"
+#include "measure/offspring.h"
 #include "measure/thread_clock.h"
 #include "measure/timing.h"
 #include "measure/warmup.h"
@@ -18,7 +19,8 @@
 // The process's clock lags for a thread that is running, until that thread's own is read.
 CensusStart census_begin(void)
 {
-    CensusStart start = {thread_clock_read_all()};
+    CensusStart start = {.offspring_s = offspring_cpu_s()};
+    start.threads = thread_clock_read_all();
     start.process_s = clock_read_s(CLOCK_PROCESS_CPUTIME_ID);
     start.at_s = clock_read_s(CLOCK_MONOTONIC);
     return start;
@@ -47,7 +49,7 @@ typedef struct {
     bool are_foreign; // to OpenMP
 } Count;
 
-// What the process has beyond its threads is the time of those that have come and gone.
+// The time beyond that of the threads is of those that have come and gone, or of other processes.
 static Count count_threads(const GArray *threads, double process_s, double window_s)
 {
     g_autoptr(GHashTable) workers = g_hash_table_new(NULL, NULL);
@@ -95,11 +97,13 @@ Census census_end(CensusStart *start, const Trial *trial)
     if (!thread_clock_is_fine())
         return (Census){NAN, THREADS_TEAM};
     subtract(threads, before);
-    double cores_used = process_s / window_s;
-    return (Census){cores_used,
-                    trial->task->is_foreign
-                        ? judge(trial, count_threads(threads, at_least_s, window_s), cores_used)
-                        : THREADS_TEAM};
+    double offspring_s = fmax(offspring_cpu_s() - start->offspring_s, 0);
+    double cores_used = (process_s + offspring_s) / window_s;
+    return (Census){
+        cores_used,
+        trial->task->is_foreign
+            ? judge(trial, count_threads(threads, at_least_s + offspring_s, window_s), cores_used)
+            : THREADS_TEAM};
 }
 
 static bool call_for_a_while(Trial *trial, double call_s)

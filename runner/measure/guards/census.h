@@ -14,7 +14,7 @@ typedef struct {
 // Round calls as they are measured. A team's idle threads spin, and would pass for workers.
 typedef struct {
     GArray *threads;
-    double process_s, at_s;
+    double process_s, offspring_s, at_s;
 } CensusStart;
 
 CensusStart census_begin(void);
