@@ -97,6 +97,8 @@ def build(keys: Mapping[str, Any], sources: Sources) -> object:
     script = getattr(sys.modules["__main__"], "__file__", None)
     name = Path(script).stem if script else "notebook"
     is_own = not isinstance(keys.get("workload"), str | os.PathLike)
+    if not {"workload", "args", "inputs"} & set(keys):
+        raise Error('inputs is missing: a function that gives the arrays by name, as in {"x": x}')
     sides = {"cpu": "none", "gpu": "none"} if is_own else {}
     return plain(in_sections({"name": name, **sides, **keys}), sources)
 

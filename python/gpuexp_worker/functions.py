@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gpuexp_worker import sources
-from gpuexp_worker.failures import Mistake
+from gpuexp_worker.failures import Mistake, is_library
 
 READERS: dict[str, Callable[[str], object]] = {
     "int": int,
@@ -20,26 +20,46 @@ READERS: dict[str, Callable[[str], object]] = {
 }
 
 
+def is_from_a_library(function: Callable[..., Any]) -> bool:
+    if isinstance(function := inspect.unwrap(function), functools.partial):
+        return is_from_a_library(function.func)
+    code = getattr(function if inspect.isroutine(function) else function.__call__, "__code__", None)
+    return not code or is_library(code.co_filename)
+
+
 class Callee:
     def __init__(self, name: str, function: Callable[..., Any]) -> None:
         self.name, self.function = name, function
+        called = getattr(function, "forward", function)  # as a torch.nn.Module passes its call on
         try:
-            # A torch.nn.Module is called with whatever its forward takes.
-            given = inspect.signature(getattr(function, "forward", function)).parameters.values()
+            given = inspect.signature(called).parameters.values()
         except (TypeError, ValueError):  # a built-in one, such as a ufunc
             given = inspect.signature(lambda *arrays: None).parameters.values()
         kinds = {each.kind for each in given}
         self.parameters = [p for p in given if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         self.names = [each.name for each in self.parameters]
         self.takes_inputs_in_order = inspect.Parameter.VAR_POSITIONAL in kinds and not self.names
-        self.takes_the_rest = (
-            inspect.Parameter.VAR_KEYWORD in kinds and not self.takes_inputs_in_order
+        self.has_fixed_names = is_from_a_library(called)
+        self.takes_the_rest = inspect.Parameter.VAR_KEYWORD in kinds and not (
+            self.takes_inputs_in_order or self.has_fixed_names
         )
 
     def takes(self, name: str, is_output: bool = False) -> bool:
         """An output goes only to a function that names it."""
-        takes_any = self.takes_the_rest or self.takes_inputs_in_order
+        takes_any = self.takes_the_rest or self.takes_inputs_in_order or self.has_fixed_names
         return name in self.names or (takes_any and not is_output)
+
+    def renamed(
+        self, values: Mapping[str, object], arrays: Mapping[str, object]
+    ) -> Mapping[str, object]:
+        """The user cannot rename a library's parameters, so spare inputs fill them in order."""
+        required = [each.name for each in self.parameters if each.default is each.empty]
+        unfilled = [name for name in required if name not in values and name not in arrays]
+        spare = [name for name in arrays if name not in self.names]
+        if not self.has_fixed_names or len(unfilled) != len(spare):
+            return arrays
+        new_names = dict(zip(spare, unfilled, strict=True))
+        return {new_names.get(name, name): array for name, array in arrays.items()}
 
     def bind(
         self, values: Mapping[str, object], arrays: Mapping[str, object], others: list[str]
@@ -47,7 +67,7 @@ class Callee:
         """`others` are the arrays that it could have named."""
         if self.takes_inputs_in_order:
             return functools.partial(self.function, *arrays.values())
-        offered = {**values, **arrays}
+        offered = {**values, **self.renamed(values, arrays)}
         in_order: list[object] = []
         by_name = dict(offered) if self.takes_the_rest else {}
         for place, parameter in enumerate(self.parameters):

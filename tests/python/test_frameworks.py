@@ -46,6 +46,26 @@ class Frameworks(PythonTest):
             run.manifest["libraries"], r"jax \d.*; numba \d.*; torch \d.*precision highest"
         )
 
+    def test_a_librarys_function_gets_inputs_that_it_does_not_name(self):
+        text = """
+            import functools, jax, torch
+            ufunc, jitted = np.abs, jax.numpy.abs
+            layers = torch.nn.Sequential(torch.nn.ReLU())
+            wrapped = functools.partial(np.clip, a_min=0, a_max=None)
+            def own(x): return x + 0
+            partial = functools.partial(own)
+        """
+        self.source(text, "def make(size, rng): return {'v': rng.random(size, dtype='float32')}\n")
+        libraries = [
+            py("ufunc"),
+            py("wrapped"),
+            py("jitted", arrays="jax"),
+            py("layers", arrays="torch"),
+        ]
+        run = self.measure(found(*libraries, py("own"), py("partial")), status=1)
+        outcomes = dict.fromkeys(["own", "partial"], "crashed: takes x, which is none of v")
+        self.assert_outcomes(run, outcomes | {each["function"]: "ok" for each in libraries})
+
     def test_every_type_is_viewed(self):
         names = ", ".join(f"x_{kind}" for kind in TYPES)
         self.source(f"""

@@ -122,9 +122,10 @@ class Scripts(PackageTest):
             lock, _ = threading.Lock(), None
             def locked(x): return lock and x
             def fails(x): return 1 / 0
-            for keys in dict(cpu=twice, size=3), dict(gpu=twice), dict(cpu=[locked]):
+            bare = dict(cpu=twice, inputs=None)
+            for keys in dict(cpu=twice, size=3), dict(gpu=twice), dict(cpu=[locked]), bare:
                 try:
-                    gpuexp.run(**ONCE, **keys)
+                    gpuexp.run(**ONCE | keys)
                 except gpuexp.Error as error:
                     tell(str(error))
             tell([row["reason"] for row in gpuexp.run(cpu=[twice, fails], **ONCE).failures])
@@ -132,7 +133,8 @@ class Scripts(PackageTest):
         self.assertRegex(told[0], '^unknown key "size"; did you mean "sizes"')
         self.assertRegex(told[1], "^a Python variant on the GPU needs arrays")
         self.assertRegex(told[2], "^lock cannot be sent to another process")
-        self.assertRegex(told[3][0], "^ZeroDivisionError")
+        self.assertRegex(told[3], "^inputs is missing")
+        self.assertRegex(told[4][0], "^ZeroDivisionError")
 
     def test_a_module_that_measures_as_it_is_imported(self):
         self.write("measuring.py", HEAD + "statuses(gpuexp.run(cpu=twice, **ONCE))")
