@@ -6,6 +6,7 @@ import re
 import subprocess
 import unittest
 
+from support.load import on_a_quiet_machine
 from support.own import LOOP, PARAMETERS, OwnTest, on_host, said, spec, variant
 from support.program import is_running, own_flags, wait_until
 
@@ -121,6 +122,14 @@ class Offspring(OnRealClock):
         self.assertEqual([row["status"] for row in run.rows()], ["ok", "crashed"])
         self.assertGreater(len(said(run)), 1)
         wait_until(lambda: not any(map(is_running, said(run))))
+
+    def test_they_are_not_taken_for_another_programs_load(self):
+        waits = f"if (!fork()) {{ work(0.25); _exit(0); }} wait(0); {LOOP}"
+        self.write_each(on_host, {"waits": waits}, HEAD)
+        on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+        with on_a_quiet_machine():
+            run = self.measure(spec(variant("waits"), repetitions=1, warmup=0), prefix=on_one_core)
+        self.assertNotIn("cpu-load", run.row()["flags"])
 
     def test_they_count_as_threads(self):
         forks = f"""pid_t helper = fork();

@@ -6,6 +6,7 @@ import os
 import shutil
 import unittest
 
+from support.load import on_a_quiet_machine
 from support.own import LOOP, TWICE, OwnTest, needs, on_host, said, spec, variant
 from support.program import NO_GPU
 
@@ -35,13 +36,9 @@ class Compiling(OwnTest):
     def test_the_compiler_is_not_taken_for_another_programs_load(self):
         self.environment = {}  # a scripted clock is never disturbed
         self.write("slow-cc", '#!/bin/sh\ntimeout 1 sh -c "while :; do :; done"\nexec cc "$@"\n')
-        run = self.measure(spec(variant()), env={"CC": f"sh {self.folder / 'slow-cc'}"})
+        with on_a_quiet_machine():
+            run = self.measure(spec(variant()), env={"CC": f"sh {self.folder / 'slow-cc'}"})
         (row,) = run.table("rounds")
-        if (
-            sum(float(row[f"{part}_s"]) for part in ("prepare", "verify", "warmup", "sampling"))
-            > 0.1
-        ):
-            self.skipTest("the case took long enough to see the machine's real load")
         self.assertNotIn("cpu-load", row["flags"])
 
     def test_a_missing_symbol_or_library_fails_before_the_run(self):
