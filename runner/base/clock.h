@@ -6,6 +6,7 @@
 #include <math.h>
 #include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 static inline double clock_now_s(void)
 {
@@ -30,6 +31,11 @@ static inline double clock_usage_s(int who) // RUSAGE_SELF or RUSAGE_CHILDREN
     getrusage(who, &usage);
     return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
            1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+static inline double clock_tick_s(void) // the unit of the times in /proc
+{
+    return 1.0 / (double)sysconf(_SC_CLK_TCK);
 }
 
 #endif

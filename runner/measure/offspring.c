@@ -1,21 +1,22 @@
 #include "measure/offspring.h"
 
-#include <stdbool.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "measure/proc.h"
 
 GArray *offspring_living(void)
 {
     GArray *living = g_array_new(FALSE, FALSE, sizeof(pid_t));
-    bool has_children = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
-    g_autoptr(GDir) all = has_children ? g_dir_open("/proc", 0, NULL) : NULL;
+    if (waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) != 0)
+        return living; // with no child, there is none to search for
+    g_autoptr(GArray) all = proc_ids_in("/proc");
     pid_t worker = getpid();
-    for (const char *name; all && (name = g_dir_read_name(all));) {
-        pid_t pid = (pid_t)g_ascii_strtoll(name, NULL, 10);
-        if (pid > 0 && pid != worker && getpgid(pid) == worker)
+    for (guint i = 0; i < all->len; i++) {
+        pid_t pid = g_array_index(all, pid_t, i);
+        if (pid != worker && getpgid(pid) == worker)
             g_array_append_val(living, pid);
     }
     return living;
@@ -31,8 +32,8 @@ static double waited_for_by_s(pid_t pid)
     g_auto(GStrv) fields = g_strsplit(rest ? rest : "", " ", 0);
     if (g_strv_length(fields) <= SYSTEM)
         return 0;
-    return (g_ascii_strtod(fields[USER], NULL) + g_ascii_strtod(fields[SYSTEM], NULL)) /
-           (double)sysconf(_SC_CLK_TCK);
+    return (g_ascii_strtod(fields[USER], NULL) + g_ascii_strtod(fields[SYSTEM], NULL)) *
+           clock_tick_s();
 }
 
 double offspring_cpu_s(void)

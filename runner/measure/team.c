@@ -13,6 +13,7 @@
 #include "device/device.h"
 #include "device/host.h"
 #include "measure/offspring.h"
+#include "measure/proc.h"
 
 enum {
     CHUNK_BYTES = 1 << 16, // the C library would write a much longer range past the caches
@@ -49,9 +50,9 @@ static void run_on(const Team *team, guint first, guint count)
 static void free_threads_of(const Team *team, pid_t process)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/task", process);
-    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
-    for (const char *name; threads && (name = g_dir_read_name(threads));)
-        move_thread(team, (int)g_ascii_strtoll(name, NULL, 10), 0, team->cpus->len);
+    g_autoptr(GArray) threads = proc_ids_in(path);
+    for (guint i = 0; i < threads->len; i++)
+        move_thread(team, g_array_index(threads, pid_t, i), 0, team->cpus->len);
 }
 
 void team_free_all_threads(const Team *team)

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "base/clock.h"
+#include "measure/proc.h"
 
 static _Thread_local struct {
     double idle_s;
@@ -31,9 +32,9 @@ static clockid_t clock_of(int id)
 GArray *thread_clock_read_all(void)
 {
     GArray *times = g_array_new(FALSE, FALSE, sizeof(ThreadTime));
-    g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
-    for (const char *name; threads && (name = g_dir_read_name(threads));) {
-        int id = (int)g_ascii_strtoll(name, NULL, 10);
+    g_autoptr(GArray) threads = proc_ids_in("/proc/self/task");
+    for (guint i = 0; i < threads->len; i++) {
+        pid_t id = g_array_index(threads, pid_t, i);
         ThreadTime time = {id, clock_read_s(clock_of(id))};
         if (!isnan(time.cpu_s))
             g_array_append_val(times, time);

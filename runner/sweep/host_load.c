@@ -1,7 +1,6 @@
 #include "sweep/host_load.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "device/host.h"
@@ -13,11 +12,6 @@
 
 enum { IDLE = 3, IO_WAIT, STEAL = 7, COLUMNS };
 
-static double tick_s(void)
-{
-    return 1.0 / (double)sysconf(_SC_CLK_TCK);
-}
-
 LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double own_s)
 {
     LoadReading reading = {at_s, own_s, 0, 0};
@@ -27,7 +21,7 @@ LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double 
     for (char *at = strstr(stat, "\ncpu"); at; at = strstr(at, "\ncpu")) {
         guint64 cpu = g_ascii_strtoull(at + strlen("\ncpu"), &at, 10);
         for (int column = 0; cpu < MAX_CPUS && is_own[cpu] && column < COLUMNS; column++) {
-            double seconds = (double)g_ascii_strtoull(at, &at, 10) * tick_s();
+            double seconds = (double)g_ascii_strtoull(at, &at, 10) * clock_tick_s();
             if (column != IDLE && column != IO_WAIT)
                 *(column == STEAL ? &reading.stolen_s : &reading.busy_s) += seconds;
         }
@@ -40,14 +34,14 @@ Flags load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores)
     double elapsed_s = to.at_s - from.at_s;
     double busy_s = to.busy_s - from.busy_s;
     double stolen_s = to.stolen_s - from.stolen_s;
-    double rounding_s = cpus * tick_s() / 2;
+    double rounding_s = cpus * clock_tick_s() / 2;
     double spare_cores = cpus - MIN(cores, cpus) + FOREIGN_CORES;
     Flags flags = {0};
     if (elapsed_s < LEAST_WINDOW_S)
         return flags;
     if (busy_s - (to.own_s - from.own_s) > spare_cores * elapsed_s + rounding_s)
         flags_add(&flags, FLAG_CPU_LOAD);
-    if (stolen_s > STOLEN_SHARE * busy_s + rounding_s + tick_s())
+    if (stolen_s > STOLEN_SHARE * busy_s + rounding_s + clock_tick_s())
         flags_add(&flags, FLAG_CPU_STEAL);
     return flags;
 }

@@ -2,13 +2,7 @@
 
 from support.own import N, X, Y, array, said, scalar, shaped, spec, variant
 from support.program import ONE_CALL, own_flags
-from support.python import PythonTest, found, py
-
-
-class OnTheRealClock(PythonTest):
-    def setUp(self):
-        super().setUp()
-        self.use_real_clock()
+from support.python import OnTheRealClock, found, py
 
 
 class WithArgs(OnTheRealClock):

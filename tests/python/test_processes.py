@@ -9,7 +9,7 @@ from collections import Counter
 
 from support.own import said, spec, variant
 from support.program import Run, is_running, wait_until
-from support.python import IS_SANITIZED, TWICE, PythonTest, found, py
+from support.python import IS_SANITIZED, TWICE, OnTheRealClock, PythonTest, found, py
 
 COUNTED = """
 import os
@@ -85,11 +85,7 @@ class Imports(PythonTest):
         self.assertIn("ok: one call", self.gpuexp(self.write_spec(described), "--profile").stdout)
 
 
-class Fairness(PythonTest):
-    def setUp(self):
-        super().setUp()
-        self.use_real_clock()
-
+class Fairness(OnTheRealClock):
     def test_both_calls_of_a_guards_pair_follow_a_making_of_inputs(self):
         make = "def make(size, rng, seed):\n    print('made', seed)\n"
         self.source(TWICE, make + "    return {'x': rng.random(size, dtype='float32')}\n")
@@ -114,9 +110,8 @@ class Fairness(PythonTest):
         self.assertLess(sorted(counts[1:])[len(counts) * 3 // 4 - 1], 64)
 
 
-class Pools(PythonTest):
+class Pools(OnTheRealClock):
     def test_a_pool_of_processes_works_however_it_starts_and_ends_with_the_run(self):
-        self.use_real_clock()
         self.source("""
             import functools, multiprocessing, os
             def twice(x): return 2 * x

@@ -1,12 +1,11 @@
 """Two runs, and a run against its history, by the scripted device's prices."""
 
 import json
-import os
 import shutil
 import subprocess
 from xml.etree import ElementTree
 
-from support.program import SCRIPTED, TALLY, ProgramTest, read_table
+from support.program import ON_ONE_CORE, SCRIPTED, TALLY, ProgramTest, read_table
 
 SPEC = TALLY | {
     "name": "nightly",
@@ -296,12 +295,11 @@ class History(ProgramTest):
 
 class BusyHost(ProgramTest):
     def test_a_program_on_the_same_core_flags_the_rows(self):
-        on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
         spec = {"workload": "histogram", "sizes": 1000, "gpu": "none", "rounds": 1, "warmup": "1s"}
-        loop = [*on_one_core, "sh", "-c", "while :; do :; done"]
+        loop = [*ON_ONE_CORE, "sh", "-c", "while :; do :; done"]
         with subprocess.Popen(loop) as first, subprocess.Popen(loop) as second:
             try:
-                run = self.measure(spec, prefix=on_one_core)
+                run = self.measure(spec, prefix=ON_ONE_CORE)
             finally:
                 first.kill()
                 second.kill()

@@ -1,10 +1,9 @@
 """What is on the clock, by the scripted device's prices. No real time is read."""
 
 import math
-import os
 import re
 
-from support.program import MODULES, SCRIPTED, ProgramTest
+from support.program import MODULES, ON_ONE_CORE, SCRIPTED, ProgramTest
 
 TALLY = {"workload": str(MODULES / "tally.so"), "rounds": 3, "cpu": {"threads": 1}, "refine": False}
 LAUNCH_S, WAIT_S, PINNED, PAGEABLE = 4e-6, 6e-6, 50e9, 5e9
@@ -143,9 +142,8 @@ class Method(ProgramTest):
         self.assertEqual(len(set(cpus)), cores)
 
     def test_all_is_what_affinity_allows(self):
-        one_cpu = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
         spec = TALLY | {"sizes": 1000, "cpu": {"threads": [1, "all", 2]}, "gpu": "none"}
-        run = self.measure(spec, prefix=one_cpu)
+        run = self.measure(spec, prefix=ON_ONE_CORE)
         flags = [(row["threads"], row["flags"]) for row in run.rows()]
         self.assertEqual(flags, [("1", ""), ("2", "oversubscribed")])
 

@@ -8,7 +8,7 @@ import unittest
 
 from support.load import on_a_quiet_machine
 from support.own import LOOP, PARAMETERS, OwnTest, on_host, said, spec, variant
-from support.program import is_running, own_flags, wait_until
+from support.program import ON_ONE_CORE, is_running, own_flags, wait_until
 
 HEAD = """#define _GNU_SOURCE
     #include <fenv.h>
@@ -126,9 +126,8 @@ class Offspring(OnRealClock):
     def test_they_are_not_taken_for_another_programs_load(self):
         waits = f"if (!fork()) {{ work(0.25); _exit(0); }} wait(0); {LOOP}"
         self.write_each(on_host, {"waits": waits}, HEAD)
-        on_one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
         with on_a_quiet_machine():
-            run = self.measure(spec(variant("waits"), repetitions=1, warmup=0), prefix=on_one_core)
+            run = self.measure(spec(variant("waits"), repetitions=1, warmup=0), prefix=ON_ONE_CORE)
         self.assertNotIn("cpu-load", run.row()["flags"])
 
     def test_they_count_as_threads(self):

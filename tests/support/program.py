@@ -19,6 +19,7 @@ MODULES = BUILD / "tests" / "modules"
 SCRIPTED = {"GPUEXP_DEVICE": str(MODULES / "device-scripted.so")}
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 SIMD_LEVELS = ["portable", "avx2", "avx512"]
+ON_ONE_CORE = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
 ONE_CALL = {"rounds": 1, "warmup": 1, "repetitions": 1}
 TALLY = {
     "workload": str(MODULES / "tally.so"),

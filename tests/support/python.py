@@ -72,3 +72,9 @@ class PythonTest(OwnTest):
                 status, _, reason = outcomes[row["variant"]].partition(": ")
                 self.assertEqual(row["status"], status, row["reason"])
                 self.assertIn(reason, row["reason"])
+
+
+class OnTheRealClock(PythonTest):
+    def setUp(self):
+        super().setUp()
+        self.use_real_clock()
