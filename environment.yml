@@ -8,6 +8,7 @@ dependencies:
   - cuda-version=12
   - cuda-nvcc
   - cuda-cudart-dev
+  - cuda-cupti-dev
   - cuda-driver-dev
   - cuda-nvtx-dev
   - libcublas-dev

@@ -10,6 +10,7 @@ import sys
 
 from benchmarks.guards import guards, honest, memory
 from benchmarks.harness import run_parts
+from benchmarks.modes import energy, modes, overlap
 from benchmarks.peers import ncu, nvbench, overhead
 from benchmarks.racing import racing, tuning
 from benchmarks.scale import scale
@@ -17,5 +18,5 @@ from benchmarks.spread import histogram, intervals, twins
 
 if __name__ == "__main__":
     # nvbench is last, since Triton leaves this process with a context on the GPU.
-    parts = (histogram, intervals, twins, overhead, scale, honest, memory, ncu, nvbench)
-    sys.exit(run_parts(__doc__, *parts, beside_release=(racing, tuning, guards)))
+    parts = (histogram, intervals, twins, overhead, scale, honest, memory, modes, overlap, energy)
+    sys.exit(run_parts(__doc__, *parts, ncu, nvbench, beside_release=(racing, tuning, guards)))

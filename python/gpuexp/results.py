@@ -19,12 +19,13 @@ Row = dict[str, str | int | float | None]
 TEXT_COLUMNS = {"case", "machine", "workload", "variant", "reason", "baseline", "flags"}
 LAST_LINE = re.compile(r"^Wrote results\.csv, .*?report\.md in (.*)\n", re.MULTILINE)
 RECORDS = ["run.json", "cases.csv", "rounds.csv", "spec.yaml"]
+ADVICE = "advice"
 
 
 def read_cell(column: str, text: str) -> str | int | float | None:
     if column not in TEXT_COLUMNS and re.fullmatch(r"-?([\d.]+(e[-+]?\d+)?|inf)", text):
         with contextlib.suppress(ValueError):
-            is_real = column.endswith("_s") or column.startswith("speedup")
+            is_real = column.endswith(("_s", "_j")) or column.startswith("speedup")
             return int(text) if text.lstrip("-").isdigit() and not is_real else float(text)
     return text.removeprefix("'") or None
 
@@ -92,6 +93,8 @@ def load(folder: str | os.PathLike[str]) -> Run:
         for name in RECORDS:
             if (folder / name).is_file():
                 shutil.copyfile(folder / name, Path(copy, name))
+        if (folder / ADVICE).is_dir():
+            shutil.copytree(folder / ADVICE, Path(copy, ADVICE))
         ending = program.call(["report", "--no-plots", copy])
         if not LAST_LINE.search(ending.stdout):
             raise program.Error(ending.stderr.strip().replace(copy, str(folder)), ending.status)

@@ -6,11 +6,13 @@ from pathlib import Path
 
 LIBRARY = Path(__file__).resolve().parents[1] / "gpuexp-worker.so"
 MAX_SETS = 256
+MAX_SLOTS = 96
 MAX_BUFFERS = 64
 API = {
     "call": "PyObject_CallNoArgs",
     "call_with": "PyObject_CallFunctionObjArgs",
     "type_of": "PyObject_Type",
+    "keep": "Py_IncRef",
     "drop": "Py_DecRef",
     "fetch_error": "PyErr_Fetch",
     "normalise_error": "PyErr_NormalizeException",
@@ -32,6 +34,8 @@ class Bridge(ctypes.Structure):
         *((name, ctypes.c_void_p) for name in API),
         ("ask", Ask),
         ("calls", ctypes.c_void_p * MAX_SETS),
+        ("slot_calls", ctypes.c_void_p * MAX_SLOTS),
+        ("slot_results", ctypes.c_void_p * MAX_SLOTS),
         ("finish", ctypes.c_void_p),
         ("plain_type", ctypes.c_void_p),
         ("lazy_type", ctypes.c_void_p),

@@ -74,6 +74,14 @@ def use_gpu(package: str, ordinal: int) -> str | None:
     return None
 
 
+def use_stream(package: str, handle: int) -> contextlib.ExitStack:
+    """Until what it gives is closed."""
+    stack, cuda = contextlib.ExitStack(), importlib.import_module(package).cuda
+    stream = cuda.ExternalStream(handle)
+    stack.enter_context(cuda.stream(stream) if package == "torch" else stream)
+    return stack
+
+
 def admit_types(package: str, buffers: list[Buffer]) -> list[str]:
     """Gives flags. By default JAX would quietly narrow 64-bit arrays."""
     if package != "jax" or not any(

@@ -1,5 +1,7 @@
 """A worker's Python side: it readies a variant's calls, which the C then makes and times."""
 
+import collections
+import contextlib
 import ctypes
 import json
 import os
@@ -30,7 +32,7 @@ class Loan:
         ordinal: int | None,
     ) -> None:
         self.function, self.values, self.buffers, self.ordinal = function, values, buffers, ordinal
-        self.rows = rows
+        self.has_args, self.rows = has_args, rows
         self.views: dict[tuple[str, int], object] = {}
         self.calls = [self.bind(function.function, row) for row in rows]
         callee = function.callee()
@@ -51,6 +53,9 @@ class Loan:
         }
         return callee.bind(self.values, arrays, [buffer.name for buffer in self.buffers])
 
+    def on_rows(self, rows: list[list[int]]) -> "Loan":
+        return Loan(self.function, self.values, self.has_args, self.buffers, rows, self.ordinal)
+
     def is_in_an_input(self, address: int) -> bool:
         return any(
             start <= address < start + buffer.bytes
@@ -58,6 +63,10 @@ class Loan:
             for buffer, start in zip(self.buffers, row, strict=True)
             if buffer.is_input and not buffer.is_output
         )
+
+
+def read_rows(address: int, count: int, length: int) -> list[list[int]]:
+    return [list(row) for row in (ctypes.c_uint64 * length * count).from_address(address)]
 
 
 class Guest:
@@ -73,7 +82,10 @@ class Guest:
         self.loaded: tuple[Function, int] | None = None
         self.threads, self.ordinal = 1, 0
         self.flags: list[str] = []
-        self.held: list[object] = []  # the arrays that `located` points into
+        self.slots: list[Loan] = []  # one at most
+        self.stream = contextlib.ExitStack()
+        # The arrays that `located` points into, for as many calls as may have a download under way.
+        self.held: collections.deque[list[object]] = collections.deque(maxlen=1)
         self.reply = ctypes.create_string_buffer(0)
         self.callbacks = Ask(self._answer), self._finish, self._locate
         bridge.ask, bridge.finish, bridge.locate = self.callbacks[0], *map(id, self.callbacks[1:])
@@ -103,7 +115,8 @@ class Guest:
     def _locate(self, result: object, must_be_in_order: bool = False) -> None:
         for place in self.filled:
             self.located[place].address = None
-        self.filled, self.held = [], []
+        self.filled = []
+        self.held.append([])
         for place, kind, array, size in self.loan.outputs.match(result):
             is_reordered = not kind.is_in_order(array)
             if is_reordered and (must_be_in_order or not kind.is_dense(array)):
@@ -112,7 +125,7 @@ class Guest:
             located.address, located.bytes = kind.address(array), size
             located.is_on_host, located.is_reordered = not kind.is_on_gpu(array), is_reordered
             self.filled.append(place)
-            self.held.append(array)
+            self.held[-1].append(array)
 
     def load(self, function: str, threads: int) -> Answer:
         wanted = read_function(function)
@@ -127,6 +140,7 @@ class Guest:
             self.loaded, self.threads = (wanted, threads), threads
         return {
             "on_gpu": wanted.on_gpu,
+            "is_lazy": wanted.arrays == "jax",
             "has_setup": bool(wanted.setup),
             "has_teardown": bool(wanted.teardown),
             "tolerance": wanted.tolerance,
@@ -142,8 +156,8 @@ class Guest:
         self, function: str, values: str, buffers: list[Any], rows: int, sets: int, stream: int
     ) -> None:
         wanted, given = read_function(function), read_values(values)
-        table = (ctypes.c_uint64 * len(buffers) * sets).from_address(rows)
-        key = function, values, json.dumps(buffers), bytes(table)
+        table = read_rows(rows, sets, len(buffers))
+        key = function, values, json.dumps([buffers, table])
         if key not in self.loans:
             extras = {"stream": stream} if wanted.on_gpu else {"threads": self.threads}
             self.loans[key] = Loan(
@@ -151,11 +165,18 @@ class Guest:
                 extras | given.by_name(),
                 given.has_args,
                 read_buffers(buffers),
-                [list(row) for row in table],
+                table,
                 self.ordinal if wanted.has_gpu_arrays else None,
             )
         self.loan = self.loans[key]
         self.bridge.calls[:sets] = [id(call) for call in self.loan.calls]
+
+    def lend_slots(self, rows: int, count: int, captured_stream: int) -> None:
+        if captured_stream:
+            self.stream = frameworks.use_stream(self.loan.function.arrays, captured_stream)
+        self.slots = [self.loan.on_rows(read_rows(rows, count, len(self.loan.buffers)))]
+        self.held = collections.deque(maxlen=2 * count)
+        self.bridge.slot_calls[:count] = [id(call) for call in self.slots[0].calls]
 
     def set_up(self) -> None:
         self._finish(self.loan.bind(self.loan.function.setup or "", self.loan.rows[0])())
@@ -167,7 +188,11 @@ class Guest:
         result, function = object_at(self.bridge.latest), self.loan.function
         self._locate(result, must_be_in_order=True)
         arrays = [(kind, value) for value in flatten(result) if (kind := kind_of(value))]
-        is_view = any(self.loan.is_in_an_input(kind.address(array)) for kind, array in arrays)
+        is_view = any(
+            loan.is_in_an_input(kind.address(array))
+            for loan in (self.loan, *self.slots)
+            for kind, array in arrays
+        )
         precision = frameworks.precision_flags(function.arrays, function.on_gpu, self.loan.buffers)
         flags = self.flags + precision + ["returns-view"] * (is_view and bool(self.filled))
         return {"flags": ";".join(flags) or None}
@@ -178,7 +203,8 @@ class Guest:
         return explain(error.with_traceback(trace))  # type: ignore[arg-type]
 
     def rest(self, gpu_bytes: int) -> Answer:
-        self.held = []
+        self.held, self.slots = collections.deque(maxlen=1), []
+        self.stream.close()
         return {"hoards": frameworks.release_gpu_memory(gpu_bytes) if gpu_bytes else False}
 
     def forget(self) -> None:

@@ -13,16 +13,25 @@ static bool compares_sides(const GPtrArray *curves)
     return false;
 }
 
-Analysis *analysis_new(const Run *run)
+static Analysis *analyse_metric(const Run *run, Metric metric)
 {
-
     Analysis *analysis = g_new0(Analysis, 1);
     analysis->run = run;
-    analysis->baselines = baselines_new(run, METRIC_TIME);
+    analysis->baselines = baselines_new(run, metric);
     for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
-        analysis->curves[grouping] = curves_build(run, analysis->baselines, grouping, METRIC_TIME);
-    analysis->results = results_compute(run, analysis->curves[BY_SERIES]);
+        analysis->curves[grouping] = curves_build(run, analysis->baselines, grouping, metric);
     analysis->compares_sides = compares_sides(analysis->curves[BY_VARIANT]);
+    return analysis;
+}
+
+Analysis *analysis_new(const Run *run)
+{
+    Analysis *analysis = analyse_metric(run, METRIC_TIME);
+    analysis->results = results_compute(run, analysis->curves[BY_SERIES]);
+    if (run->counters.is_asked) {
+        analysis->of_energy = analyse_metric(run, METRIC_ENERGY);
+        results_add_energy(analysis->results, analysis->of_energy->curves[BY_SERIES]);
+    }
     return analysis;
 }
 
@@ -33,7 +42,8 @@ void analysis_free(Analysis *analysis)
     for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
         g_ptr_array_unref(analysis->curves[grouping]);
     g_hash_table_unref(analysis->baselines);
-    g_array_unref(analysis->results);
+    g_clear_pointer(&analysis->results, g_array_unref);
+    analysis_free(analysis->of_energy);
     g_free(analysis);
 }
 

@@ -5,13 +5,16 @@
 #include "analyse/curves.h"
 #include "analyse/results.h"
 
-typedef struct {
+typedef struct Analysis Analysis;
+struct Analysis {
     const Run *run;
     GPtrArray *curves[GROUPING_COUNT]; // of Curve, in the order of the cases
     GHashTable *baselines;             // from baselines_new
     GArray *results;                   // of Result, in the order of the cases
     bool compares_sides;               // it sets GPU cases against a CPU baseline
-} Analysis;
+    Analysis *of_energy;               // with no results; NULL unless the run measured that
+    const Analysis *advice; // of the run in its ADVICE_FOLDER, if the caller has read that
+};
 
 Analysis *analysis_new(const Run *run); // of the wall-clock time; the run must outlive it
 void analysis_free(Analysis *analysis);

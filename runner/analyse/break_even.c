@@ -31,7 +31,7 @@ void break_even_add(const Run *run, GArray *results)
     for (guint i = 0; i < results->len; i++) {
         Result *result = &g_array_index(results, Result, i);
         const Result *baseline = g_hash_table_lookup(by_id, result->baseline);
-        if (result->item.device != GX_GPU || mode_is_resident(result->item.mode) || !baseline ||
+        if (result->item.device != GX_GPU || !mode_transfers(result->item.mode) || !baseline ||
             baseline->item.device != GX_CPU)
             continue;
         const Result *resident = resident_twin(run, by_id, result);

@@ -56,3 +56,8 @@ Part breakdown_largest(const Breakdown *breakdown)
         }
     return largest;
 }
+
+double breakdown_call_s(const Breakdown *breakdown)
+{
+    return fmax(breakdown->parts_s[PART_LAUNCH], 0) + breakdown->parts_s[PART_KERNEL];
+}

@@ -27,6 +27,7 @@ typedef struct {
 // `rounds` is a GArray of Round. Every part is NaN if they do not say.
 Breakdown breakdown_of(const GArray *rounds, double time_s, double device_time_s, bool is_resident);
 
-Part breakdown_largest(const Breakdown *breakdown); // PART_COUNT if it has no part
+Part breakdown_largest(const Breakdown *breakdown);  // PART_COUNT if it has no part
+double breakdown_call_s(const Breakdown *breakdown); // the launch and the kernel; or NaN
 
 #endif

@@ -3,6 +3,7 @@
 #define ANALYSE_RESULT_H
 
 #include "analyse/breakdown.h"
+#include "analyse/cause.h"
 #include "analyse/ceiling_share.h"
 #include "analyse/estimate.h"
 #include "record/run.h"
@@ -21,6 +22,10 @@ typedef struct {
     uint64_t samples;
     Interval time_s, speedup;
     EACH_METERED_METRIC(METRIC_AS_MEMBER)
+    double energy_lo_j, energy_hi_j;
+    const Trace *trace;
+    double kernels, copies, copied_bytes, waits, allocations; // in that; or NaN
+    Cause cause;
     double cores_used, own_setup_s;
     const char *empty_check; // why the reference's outputs show nothing
     bool has_fixed_inputs, ignores_inputs;

@@ -15,6 +15,7 @@ static const size_t metric_offsets[METRIC_COUNT] = {EACH_METERED_METRIC(AS_OFFSE
 
 #define AS_FIELD(id, member, ...) FIELD(Result, member, FIELD_MEASURED),
 
+// A new column goes last, so that the others keep their places.
 const Field result_fields[] = {
     FIELD_AS("case", Result, item.id, FIELD_TEXT),
     FIELD(Result, machine, FIELD_TEXT),
@@ -27,7 +28,7 @@ const Field result_fields[] = {
     FIELD_AS("time_s", Result, time_s.value, FIELD_MEASURED),
     FIELD_AS("time_lo_s", Result, time_s.lo, FIELD_MEASURED),
     FIELD_AS("time_hi_s", Result, time_s.hi, FIELD_MEASURED),
-    EACH_METERED_METRIC(AS_FIELD) // a column each
+    FIELD(Result, device_time_s, FIELD_MEASURED),
     FIELD(Result, items_per_s, FIELD_MEASURED),
     FIELD(Result, bytes_per_s, FIELD_MEASURED),
     FIELD(Result, flops_per_s, FIELD_MEASURED),
@@ -49,6 +50,15 @@ const Field result_fields[] = {
     FIELD_AS("ceiling_share", Result, share.value, FIELD_MEASURED),
     {"launch_rank", FIELD_CHOICE, offsetof(Result, rank), rank_names},
     FIELD(Result, cores_used, FIELD_MEASURED),
+    FIELD(Result, kernels, FIELD_REAL),
+    FIELD(Result, copies, FIELD_REAL),
+    FIELD(Result, copied_bytes, FIELD_REAL),
+    FIELD(Result, waits, FIELD_REAL),
+    FIELD(Result, allocations, FIELD_REAL),
+    {"cause", FIELD_CHOICE, offsetof(Result, cause.kind), cause_names},
+    FIELD(Result, energy_lo_j, FIELD_MEASURED),
+    FIELD(Result, energy_hi_j, FIELD_MEASURED),
+    EACH_LATER_METRIC(AS_FIELD) // a column each
     {0},
 };
 
@@ -62,6 +72,8 @@ static Result result_without_times(const Run *run, size_t index, const char *mac
         G_STRUCT_MEMBER(double, &result, metric_offsets[metric]) = NAN;
     result.items_per_s = result.bytes_per_s = result.flops_per_s = NAN;
     result.break_even_calls = result.share.value = result.cores_used = result.own_setup_s = NAN;
+    result.kernels = result.copies = result.copied_bytes = result.waits = result.allocations = NAN;
+    result.energy_lo_j = result.energy_hi_j = NAN;
     result.breakdown = breakdown_of(run_rounds(run, index), NAN, NAN, false);
     flags_add_if(&result.flags, result.item.refinement > 0, FLAG_REFINED);
     return result;
@@ -83,6 +95,22 @@ static void add_rounds(Result *result, const Run *run, size_t index)
         G_STRUCT_MEMBER(double, result, metric_offsets[metric]) =
             exp(logs[metric] / result->rounds);
     flags_add_if(&result->flags, case_has_only_heats(run, index), FLAG_HEATS_ONLY);
+}
+
+// A trace sees every stream, and tells a wait from slow queueing, so it overrules the events.
+static void add_trace(Result *result, const Trace *trace)
+{
+    if (!(result->trace = trace))
+        return;
+    result->device_time_s = trace->device_s;
+    result->kernels = trace->kernels;
+    result->copies = trace->copies;
+    result->copied_bytes = (double)trace->copied_bytes;
+    result->waits = trace->waits;
+    result->allocations = trace->allocations;
+    flags_remove(&result->flags, FLAG_OTHER_STREAM);
+    if (trace->waits + trace->allocations == 0) // freeing waits too
+        flags_remove(&result->flags, FLAG_SYNCHRONISES);
 }
 
 // The guards may have run in a heat.
@@ -108,20 +136,25 @@ static void add_cause(Result *result, const Run *run, const GArray *rounds)
 {
     const Case *item = &result->item;
     double time_s = result->time_s.value;
-    result->breakdown =
-        breakdown_of(rounds, time_s, result->device_time_s, mode_is_resident(item->mode));
+    result->breakdown = breakdown_of(rounds, time_s, result->device_time_s,
+                                     mode_is_resident(item->mode) || mode_is_mapped(item->mode));
     double work_s =
         !mode_suits(item->mode, GX_GPU) ? time_s : result->breakdown.parts_s[PART_KERNEL];
-    if (!isnan(result->device_time_s))
+    if (result->device_time_s > 0)
         work_s = result->device_time_s;
     result->share = share_of(&run->machine, item, work_s, result->flags);
     if (result->share.is_impossible)
         flags_add(&result->flags, FLAG_BEATS_HARDWARE);
+    double call_s = breakdown_call_s(&result->breakdown); // none, if it moves its own data
+    if (!mode_is_first_call(item->mode))
+        result->cause = cause_of(result->trace, isnan(call_s) ? time_s : call_s, &run->machine.gpu,
+                                 result->share.value);
 }
 
 static void add_times(Result *result, const Run *run, const CurvePoint *point)
 {
     add_rounds(result, run, point->winner);
+    add_trace(result, run_trace(run, point->winner));
     result->time_s = estimate_interval(&point->time, CONFIDENCE);
     result->items_per_s = result->item.point.items / result->time_s.value;
     result->bytes_per_s = result->item.point.bytes / result->time_s.value;
@@ -139,6 +172,21 @@ static void add_times(Result *result, const Run *run, const CurvePoint *point)
     if (precision_is_missed(result->time_s, run->precision) ||
         precision_is_missed(result->speedup, run->precision))
         flags_add(&result->flags, FLAG_IMPRECISE);
+}
+
+void results_add_energy(GArray *results, const GPtrArray *series)
+{
+    for (guint i = 0; i < series->len; i++)
+        for (guint j = 0; j < ((const Curve *)series->pdata[i])->points->len; j++) {
+            const CurvePoint *point = curve_point(series->pdata[i], j);
+            if (!point->is_measured)
+                continue;
+            Result *result = &g_array_index(results, Result, point->winner);
+            Interval joules = estimate_interval(&point->time, CONFIDENCE);
+            result->energy_j = joules.value;
+            result->energy_lo_j = joules.lo;
+            result->energy_hi_j = joules.hi;
+        }
 }
 
 GArray *results_compute(const Run *run, const GPtrArray *series)

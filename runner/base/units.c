@@ -194,6 +194,12 @@ Label label_seconds(double seconds)
     return label_scaled(seconds * 1e9, 1000, units);
 }
 
+Label label_joules(double joules)
+{
+    static const char *const units[] = {" nJ", " µJ", " mJ", " J", " kJ", NULL};
+    return label_scaled(joules * 1e9, 1000, units);
+}
+
 Label label_bytes(double bytes)
 {
     static const char *const units[] = {" KiB", " MiB", " GiB", " TiB", " PiB", NULL};

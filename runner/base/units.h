@@ -26,6 +26,7 @@ Label label_count(uint64_t count);   // 1Mi, 1G, 56670: exact, and valid in a sp
 Label label_about(double count);     // 25.1k, 730: three figures
 Label label_rounded(double value);   // three figures
 Label label_seconds(double seconds); // 12.5 µs
+Label label_joules(double joules);   // 1.17 mJ
 Label label_bytes(double bytes);     // 1.50 GiB
 
 #endif

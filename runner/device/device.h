@@ -6,10 +6,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "record/activity.h"
 #include "record/ceilings.h"
 #include "record/gpu.h"
 
-typedef enum { COPY_UPLOAD, COPY_DOWNLOAD, COPY_ON_DEVICE } CopyKind;
+typedef enum { COPY_UPLOAD, COPY_DOWNLOAD, COPY_ON_DEVICE, COPY_ANYWHERE } CopyKind;
 
 // Where the pair of events around a call goes.
 typedef enum {
@@ -30,6 +31,14 @@ typedef struct {
 } GpuDisturbance;
 
 typedef enum { SUM_QUICK, SUM_STRONG } SumKind; // of checksum_term, or of digest_term
+
+// The queues of a pipeline. Calls are on the stream that variants are given.
+typedef enum { LANE_UPLOAD, LANE_CALL, LANE_DOWNLOAD, LANE_COUNT } Lane;
+
+// A moment at which the GPU's energy counter moved.
+typedef struct {
+    double at_s, joules;
+} EnergyStep;
 
 typedef struct {
     const char *name;      // also names the modules that it runs: histogram.cuda.so
@@ -61,6 +70,29 @@ typedef struct {
     void (*mark)(const char *range);      // opens a range for profilers; NULL closes it
     const char *(*identify)(int ordinal); // its UUID, with no context made; NULL if there is none
     GpuDisturbance (*disturbance)(void);  // at this moment
+
+    // An upload or a download in a lane of its own, which only `follow` orders with the others.
+    const char *(*copy_beside)(void *to, const void *from, size_t bytes, CopyKind kind);
+    const char *(*follow)(Lane lane, Lane leader); // its later work waits for the leader's so far
+    const char *(*drain)(Lane lane);               // the host waits for it
+
+    // There is one graph at a time. Ending a capture replaces it, and dropping it twice is
+    // harmless.
+    const char *(*capture_begin)(void);
+    const char *(*capture_end)(void);
+    const char *(*replay)(void); // only queues it
+    void (*drop_graph)(void);
+
+    // Tracing slows every call until it ends. Beginning or ending it twice is harmless.
+    const char *(*trace_begin)(void);
+    void (*trace_mark)(void); // thrice for a call: before it, as it returns, and once it is over
+    // Of the calls that were marked since the last reading, in no order; valid until the next.
+    const char *(*trace_read)(const Activity **activities, size_t *count);
+    void (*trace_end)(void);
+
+    const char *(*energy_begin)(void);          // starts to watch the counter
+    size_t (*energy_steps)(EnergyStep *latest); // how many there have been since; never waits
+    void (*energy_end)(void);
 } Device;
 
 #ifdef __CUDACC__

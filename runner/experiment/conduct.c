@@ -4,6 +4,7 @@
 
 #include "base/signals.h"
 #include "base/text.h"
+#include "experiment/advise.h"
 #include "experiment/conclude.h"
 #include "experiment/measuring.h"
 #include "experiment/report.h"
@@ -43,7 +44,9 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
     Run *run = experiment->run;
     outcome->folder = text_keep(folder);
     run->is_judged |= options->compare || options->is_judged;
-    if (run->state != RUN_FINISHED && !measure_run(experiment, run, folder, options, error)) {
+    if (run->state != RUN_FINISHED &&
+        !(measure_run(experiment, run, SWEEP_RUN, folder, options, error) &&
+          advise(experiment, folder, options, error))) {
         report_folder(folder, false, &outcome->tally,
                       NULL);                  // what there is; the first error stands
         if ((*error)->code != EXIT_BAD_INPUT) // the same spec would only fail again

@@ -36,7 +36,7 @@ bool confirm_suspects(Experiment *experiment, const char *run_folder, GHashTable
     g_autofree char *spec_text = spec_write(experiment->spec);
     folder_remove(folder);
     if (!folder_make(folder, error) || !store_begin(folder, run, spec_text, false, error) ||
-        !measure_run(experiment, run, folder, options, error))
+        !measure_run(experiment, run, SWEEP_CONFIRMATION, folder, options, error))
         return false;
     return run->state == RUN_FINISHED ||
            FAIL(error, EXIT_OUT_OF_TIME,

@@ -93,7 +93,9 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, Intent intent, GErr
     if (intent != PLAN_TO_BEGIN)
         return true;
     experiment->planner = g_steal_pointer(&worker);
-    return worker_measure_ceilings(experiment->planner, cpu, needs_cpu_bandwidth(experiment->run),
+    return (!experiment->spec->measures_energy ||
+            worker_survey_energy(experiment->planner, &experiment->run->counters, error)) &&
+           worker_measure_ceilings(experiment->planner, cpu, needs_cpu_bandwidth(experiment->run),
                                    &machine->ceilings, error);
 }
 

@@ -5,8 +5,8 @@
 #include "store/store.h"
 #include "sweep/sweep.h"
 
-bool measure_run(Experiment *experiment, Run *run, const char *folder, const RunOptions *options,
-                 GError **error)
+bool measure_run(Experiment *experiment, Run *run, SweepKind kind, const char *folder,
+                 const RunOptions *options, GError **error)
 {
     Progress progress = progress_begin(options->quiet ? NULL : stderr);
     SweepRequest request = {
@@ -16,7 +16,8 @@ bool measure_run(Experiment *experiment, Run *run, const char *folder, const Run
         .worker = experiment->worker,
         .first_worker = g_steal_pointer(&experiment->planner),
         .keeps_samples = store_has_samples(folder),
-        .is_confirmation = run != experiment->run,
+        .kind = kind,
+        .advised = kind == SWEEP_ADVICE ? experiment->run : NULL,
         .show_progress = progress_show,
         .context = &progress,
         .stop_at_s = options->stop_at_s,

@@ -4,10 +4,11 @@
 
 #include "experiment/experiment.h"
 #include "experiment/options.h"
+#include "sweep/request.h"
 
 // `run` is the experiment's own, or a confirmation of some of its cases. Running out of the budget
 // is no error: the run is then left interrupted.
-bool measure_run(Experiment *experiment, Run *run, const char *folder, const RunOptions *options,
-                 GError **error);
+bool measure_run(Experiment *experiment, Run *run, SweepKind kind, const char *folder,
+                 const RunOptions *options, GError **error);
 
 #endif

@@ -21,6 +21,7 @@ GStrv run_overrides(const RunOptions *options)
         g_strv_builder_add(builder, "rounds=3");
         g_strv_builder_add(builder, "skip_above=20ms");
         g_strv_builder_add(builder, "refine=false");
+        g_strv_builder_add(builder, "advice=false");
         g_strv_builder_add(builder, "precision=none");
     }
     for (char **setting = options->settings; setting && *setting; setting++)

@@ -87,6 +87,22 @@ static bool write_reports(const char *folder, RunFindings findings, const PlotSt
     return true;
 }
 
+// A run is whole without its advice, which a signal may have cut short.
+static Run *read_advice(const char *run_folder, const Run *run)
+{
+    g_autofree char *folder = g_build_filename(run_folder, ADVICE_FOLDER, NULL);
+    return run->advice == ADVICE_TRIED ? store_read(folder, &(bool){false}, NULL) : NULL;
+}
+
+static bool store_energy_crossovers(const char *folder, const Analysis *analysis, GError **error)
+{
+    if (!analysis->of_energy)
+        return true;
+    g_autoptr(GArray) crossovers = crossovers_compute(analysis->of_energy);
+    return store_table(folder, "energy-crossovers.csv", crossover_fields, analysis->run, crossovers,
+                       error);
+}
+
 bool report_run(const char *folder, const ReportOptions *options, Tally *tally, GError **error)
 {
     PlotStyle style;
@@ -95,13 +111,17 @@ bool report_run(const char *folder, const ReportOptions *options, Tally *tally, 
     if (!run || (has_style && (!report_read_style(folder, options->settings, &style, error) ||
                                !plot_style_check(&style, (const Run *[]){run}, 1, error))))
         return false;
+    g_autoptr(Run) advice = read_advice(folder, run);
+    g_autoptr(Analysis) of_advice = advice ? analysis_new(advice) : NULL;
     g_autoptr(Analysis) analysis = analysis_new(run);
+    analysis->advice = of_advice;
     g_autoptr(GArray) crossovers = crossovers_compute(analysis);
     g_autoptr(GArray) answer = answer_lines(analysis);
     count_results(analysis, tally);
     lines_print(stdout, answer);
     return store_table(folder, "results.csv", result_fields, run, analysis->results, error) &&
            store_table(folder, "crossovers.csv", crossover_fields, run, crossovers, error) &&
+           store_energy_crossovers(folder, analysis, error) &&
            write_reports(folder, (RunFindings){analysis, answer, crossovers},
                          options->no_plots ? NULL : &style, error);
 }

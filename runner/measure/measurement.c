@@ -33,8 +33,14 @@ bool measurement_checked_call(Measurement *m, Mode mode, Check check, double *ca
         return false;
     double began_s = trial->device->now_s();
     bool right = verify_bounds(trial, mode, check);
-    if (right && !(right = verify_result(trial, mode, check)) && trial->status == STATUS_WRONG &&
-        (check == CHECK_LAST || !isnan(m->setup_probe_s)))
+    bool is_wrong =
+        right && !(right = verify_result(trial, mode, check)) && trial->status == STATUS_WRONG;
+    if (is_wrong && check == CHECK_FIRST && mode_has_slots(mode))
+        trial->reason = mode_replays(mode)
+                            ? trial->reason
+                            : text_format("right as a lone resident call, but not when %s: %s",
+                                          mode_names[mode], trial->reason);
+    else if (is_wrong && (check == CHECK_LAST || !isnan(m->setup_probe_s)))
         trial->reason = text_format("right on its first call, but not on its %s: %s",
                                     check == CHECK_LAST ? "last" : "second", trial->reason);
     if (check == CHECK_FIRST) {

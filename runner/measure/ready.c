@@ -1,14 +1,20 @@
 #include "measure/ready.h"
 
+#include "measure/burst.h"
+#include "measure/guest/guest.h"
 #include "measure/inputs.h"
 #include "measure/verify.h"
 
 static bool evict_data(Trial *trial, Mode mode)
 {
     const Bench *bench = trial->bench;
-    void **pointers = bench_pointers(bench, mode_table[mode].home, trial->next_set);
-    for (uint32_t i = 0; !mode_is_resident(mode) && i < bench->shape.count; i++)
-        team_evict(pointers[i], bench->shape.buffers[i].bytes);
+    for (uint32_t slot = 0; slot < (mode_has_slots(mode) ? trial->slot_count : 1); slot++) {
+        void **pointers = mode_has_slots(mode)
+                              ? slots_host(trial->slots, slot)
+                              : bench_pointers(bench, mode_table[mode].home, trial->next_set);
+        for (uint32_t i = 0; !mode_is_resident(mode) && i < bench->shape.count; i++)
+            team_evict(pointers[i], bench->shape.buffers[i].bytes);
+    }
     if (mode_suits(mode, GX_GPU))
         return trial_succeeds(trial, trial->device->evict_cache());
     team_evict(trial->call.scratch, trial->call.scratch_bytes);
@@ -18,7 +24,8 @@ static bool evict_data(Trial *trial, Mode mode)
 bool trial_get_ready_as_is(Trial *trial, Mode mode, uint32_t calls)
 {
     heartbeat_send(trial->heartbeat, PHASE_DATA);
-    bool ready = trial_restore_inputs(trial, mode, calls) &&
+    bool ready = (!mode_has_slots(mode) || burst_provide(trial, mode)) &&
+                 trial_restore_inputs(trial, mode, calls) &&
                  (trial->task->method.cache == CACHE_WARM || evict_data(trial, mode)) &&
                  (!mode_suits(mode, GX_GPU) || trial_succeeds(trial, trial->device->synchronise()));
     heartbeat_send(trial->heartbeat, trial->call_phase);
@@ -29,6 +36,15 @@ bool trial_get_ready(Trial *trial, Mode mode, uint32_t calls)
 {
     return (!trial->habits.remembers || ready_forget(trial, mode)) &&
            trial_get_ready_as_is(trial, mode, calls);
+}
+
+bool ready_moves_data(const Trial *trial)
+{
+    const Shape *shape = &trial->bench->shape;
+    for (uint32_t i = 0; i < shape->count; i++)
+        if (shape->buffers[i].declared.role == GX_INOUT)
+            return true;
+    return trial->habits.remembers || trial->task->method.cache == CACHE_COLD;
 }
 
 bool ready_forget(Trial *trial, Mode mode)
@@ -62,10 +78,33 @@ bool ready_pretend_to_forget(Trial *trial, Mode mode)
     return true;
 }
 
+Mode trial_lone_mode(const Trial *trial)
+{
+    if (!trial_is_on_gpu(trial))
+        return MODE_CPU;
+    return trial->slot_count ? mode_when_bare(trial->task->item.mode) : MODE_RESIDENT;
+}
+
+const char *trial_start_lone_call(Trial *trial)
+{
+    Mode mode = trial_lone_mode(trial);
+    if (mode_has_slots(mode))
+        return burst_start_call(trial, 0);
+    guest_defer_waiting(trial->variant);
+    return trial_run_next(trial, mode_table[mode].work);
+}
+
+const char *trial_finish_lone_call(Trial *trial)
+{
+    return mode_has_slots(trial_lone_mode(trial)) ? guest_finish_slots(trial->variant, 1)
+                                                  : guest_finish(trial->variant);
+}
+
 bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading)
 {
-    return trial_get_ready(trial, MODE_RESIDENT, 1) &&
+    return trial_get_ready(trial, trial_lone_mode(trial), 1) &&
            trial_succeeds(trial, trial->device->bracket_open(kind, gated)) &&
-           trial_succeeds(trial, trial_run_next(trial, PLACE_DEVICE)) &&
+           trial_succeeds(trial, trial_start_lone_call(trial)) &&
+           trial_succeeds(trial, trial_finish_lone_call(trial)) &&
            trial_succeeds(trial, trial->device->bracket_close(reading));
 }

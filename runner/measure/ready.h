@@ -14,7 +14,16 @@ bool ready_forget(Trial *trial, Mode mode);
 // Moves the same data through the same caches, and changes none of it.
 bool ready_pretend_to_forget(Trial *trial, Mode mode);
 
-// One call on resident data, between events.
+bool ready_moves_data(const Trial *trial); // before each sample
+
+// A lone call has no transfers, and no other call beside it. It is started, and then finished,
+// which is all the waiting that a Python function's lazy result needs. Those two give NULL for
+// success.
+Mode trial_lone_mode(const Trial *trial);
+const char *trial_start_lone_call(Trial *trial);
+const char *trial_finish_lone_call(Trial *trial);
+
+// A lone call, between events.
 bool trial_bracket(Trial *trial, BracketKind kind, bool gated, BracketReading *reading);
 
 #endif

@@ -20,7 +20,7 @@ bool sampling_warm_up(Measurement *m)
         if (!trial_time(trial, trial->task->item.mode, calls, &call_s))
             return false;
         warmup_add(&m->warmup, call_s, trial->device->now_s() - began_s);
-        m->round.warmup_calls += calls;
+        m->round.warmup_calls += MAX(calls, trial->slot_count);
     }
     measurement_book(m, &m->round.warmup_s);
     return true;
@@ -35,7 +35,8 @@ static uint32_t plan_samples(Measurement *m, double call_s, double lap_s)
         round->calls = task->revisit.calls;
         return task->revisit.samples;
     }
-    round->calls = calls_per_sample(call_s, trial_most_calls(&m->trial));
+    round->calls = m->trial.slot_count ? m->trial.slot_count
+                                       : calls_per_sample(call_s, trial_most_calls(&m->trial));
     if (task->method.repetitions)
         return task->method.repetitions;
     lap_s = fmax(lap_s, round->calls * call_s);
@@ -115,7 +116,7 @@ static bool take_uneven_samples(Measurement *m)
     uint32_t count = MAX(trial->habits.uneven_samples, trial->task->method.repetitions);
     g_autofree double *lost_s = g_new(double, count);
     double *samples_s = (double *)g_array_set_size(m->samples_s, count)->data;
-    m->round.calls = trial->habits.uneven_calls;
+    m->round.calls = MAX(trial->habits.uneven_calls, trial->slot_count);
     for (uint32_t i = 0; i < count; i++)
         if (!trial_time_with_losses(trial, trial->task->item.mode, m->round.calls, &samples_s[i],
                                     &lost_s[i]))

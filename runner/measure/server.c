@@ -6,6 +6,7 @@
 #include "measure/ceilings/ceilings.h"
 #include "measure/guest/guest.h"
 #include "measure/guest/message.h"
+#include "measure/meters/energy.h"
 #include "measure/offspring.h"
 #include "measure/thread_clock.h"
 #include "record/machine.h"
@@ -108,10 +109,31 @@ static bool has_offspring(void)
 static void make_host_task(Task *task)
 {
     Mode mode = task->item.mode;
+    task->moves_own_data = true;
     task->pins_host = mode_table[mode].home == PLACE_PINNED;
     task->item.device = GX_CPU;
     task->item.mode = mode_is_first_call(mode) ? mode : MODE_CPU;
     task->item.threads = task->cores;
+}
+
+// Tracing would leave its mark on the samples that follow. Its threads are not the variant's.
+static void end_tracing(Server *server)
+{
+    if (!server->is_tracing)
+        return;
+    server->backend.device.trace_end();
+    server->own_threads +=
+        MAX(count_threads(), server->untraced_threads) - server->untraced_threads;
+    server->is_tracing = false;
+}
+
+static void note_tracing(Server *server, const Task *task)
+{
+    if (!task->is_traced)
+        end_tracing(server);
+    else if (!server->is_tracing)
+        server->untraced_threads = count_threads();
+    server->is_tracing = task->is_traced;
 }
 
 static json_t *answer_measure(Server *server, const json_t *request)
@@ -122,15 +144,17 @@ static json_t *answer_measure(Server *server, const json_t *request)
     binding_from_json(json_object_get(asked, "binding"), &measurer->module->binding);
     if (measurer->module->binding.call.moves_own_data)
         make_host_task(&task);
+    note_tracing(server, &task);
     g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
     Visit visit = (task.makes_reference   ? visit_for_reference
                    : task.is_for_profiler ? visit_for_profiler
                                           : visit_case)(measurer, &task, samples_s);
-    server->has_left_threads = task.is_foreign && (has_offspring() || has_more_threads(server));
+    if (!task.is_traced)
+        server->has_left_threads = task.is_foreign && (has_offspring() || has_more_threads(server));
     visit.offspring_cpu_s = offspring_cpu_s();
     visit.has_left_threads = server->has_left_threads;
     visit.has_pool |= visit.has_left_threads;
-    visit.hoards = guest_hoards();
+    visit.needs_new_process |= guest_hoards();
     visit.traceback = message_take_traceback();
     if (measurer->spec_problem)
         return error_answer(EXIT_BAD_INPUT, measurer->spec_problem);
@@ -180,6 +204,8 @@ json_t *server_answer(Server *server, const json_t *request)
         measurer_drop_bench(measurer);
         return json_object();
     }
+    if (json_object_get(request, "energy"))
+        return fields_to_json(counters_fields, (Counters[]){energy_survey(&server->backend)});
     if (json_object_get(request, "identify"))
         return json_pack("{ss?}", "uuid",
                          backend_load(&server->backend)

@@ -11,6 +11,8 @@ typedef struct {
     Measurer measurer;
     guint own_threads; // the caller, and the GPU driver's
     bool has_left_threads;
+    bool is_tracing;
+    guint untraced_threads; // before that began
 } Server;
 
 // `loading` is cpu, gpu, or late: then the GPU and its module wait for a first call.

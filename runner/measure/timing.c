@@ -8,10 +8,10 @@
 #include "measure/ready.h"
 #include "measure/thread_clock.h"
 
-#define AS_DECLARATION(id, name, sides, home, work, life, caller) Caller caller;
+#define AS_DECLARATION(id, name, sides, home, work, life, pacing, caller) Caller caller;
 EACH_MODE(AS_DECLARATION) // NOLINT(readability-redundant-declaration): modes share callers
 
-#define AS_CALLER(id, name, sides, home, work, life, caller) caller,
+#define AS_CALLER(id, name, sides, home, work, life, pacing, caller) caller,
 static Caller *const callers[MODE_COUNT] = {EACH_MODE(AS_CALLER)};
 
 bool trial_time(Trial *trial, Mode mode, uint32_t calls, double *call_s)
@@ -25,6 +25,7 @@ bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t calls, double *call
                            !(trial->variant->flags & GX_OWN_THREADS);
     if (starts_its_team)
         omp_set_num_threads((int)trial->task->item.threads);
+    calls = mode_has_slots(mode) ? trial->slot_count : calls;
     double began_s = trial->device->now_s();
     const char *problem = callers[mode](trial, mode, calls);
     *call_s = (trial->device->now_s() - began_s) / calls;

@@ -4,7 +4,8 @@
 
 #include "measure/verify.h"
 
-// The wall-clock time of a call, as the mean of `calls` calls on successive input sets.
+// The wall-clock time of a call, as the mean of `calls` calls on successive input sets. A mode
+// with slots makes one call in each instead.
 bool trial_time(Trial *trial, Mode mode, uint32_t calls, double *call_s);
 // The same, after trial_get_ready.
 bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t calls, double *call_s);

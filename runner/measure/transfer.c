@@ -18,6 +18,13 @@ uint64_t buffer_length(const Shape *shape, uint32_t index, void *const *host_poi
     return length;
 }
 
+static const char *copy(const Transfer *transfer, void *to, const void *from, uint64_t bytes,
+                        CopyKind kind)
+{
+    const Device *device = transfer->device;
+    return (transfer->is_beside ? device->copy_beside : device->copy)(to, from, bytes, kind);
+}
+
 static const char *download(Transfer *transfer, const Located *located, uint32_t index,
                             uint64_t bytes)
 {
@@ -27,12 +34,14 @@ static const char *download(Transfer *transfer, const Located *located, uint32_t
     else if (transfer->returned && transfer->shape->binding->buffers[index].is_result)
         from = (Located){(void *)transfer->returned, bytes, true};
     bytes = MIN(bytes, from.bytes);
+    if (from.address == transfer->host[index]) // it is mapped
+        return NULL;
     if (from.is_on_host) {
         memcpy(transfer->host[index], from.address, bytes);
         return NULL;
     }
     transfer->download_bytes += bytes;
-    return transfer->device->copy(transfer->host[index], from.address, bytes, COPY_DOWNLOAD);
+    return copy(transfer, transfer->host[index], from.address, bytes, COPY_DOWNLOAD);
 }
 
 const char *transfer_fetch(Transfer *transfer, uint32_t index)
@@ -53,8 +62,27 @@ const char *transfer_upload(Transfer *transfer)
         if (!buffer_is_input(buffer) || !moves(transfer, buffer))
             continue;
         transfer->upload_bytes += buffer->bytes;
-        problem = transfer->device->copy(transfer->on_device[i], transfer->host[i], buffer->bytes,
-                                         COPY_UPLOAD);
+        problem =
+            copy(transfer, transfer->on_device[i], transfer->host[i], buffer->bytes, COPY_UPLOAD);
+    }
+    return problem;
+}
+
+const char *transfer_queue_download(Transfer *transfer, const Located *located, Outgoing outputs)
+{
+    const char *problem = NULL;
+    for (uint32_t i = 0; i < transfer->shape->count && !problem; i++) {
+        const Buffer *buffer = &transfer->shape->buffers[i];
+        bool is_due = outputs == OUTPUTS_RETURNED
+                          ? located && located[i].address
+                          : (buffer->length_buffer >= 0) == (outputs == OUTPUTS_VARYING);
+        if (!is_due || !buffer_is_output(buffer) || !moves(transfer, buffer))
+            continue;
+        uint64_t length = outputs == OUTPUTS_VARYING
+                              ? buffer_length(transfer->shape, i, transfer->host)
+                              : UINT64_MAX;
+        problem = download(transfer, located, i,
+                           MIN(length, buffer->declared.count) * gx_type_bytes(buffer->type));
     }
     return problem;
 }
@@ -62,23 +90,11 @@ const char *transfer_upload(Transfer *transfer)
 // Outputs of varying length go second, once their lengths have arrived.
 const char *transfer_download(Transfer *transfer)
 {
-    const char *problem = NULL;
     const Located *located = guest_locate(transfer->variant);
-    bool more = true;
-    for (int pass = 0; pass < 2 && more && !problem; pass++) {
-        more = false;
-        for (uint32_t i = 0; i < transfer->shape->count && !problem; i++) {
-            const Buffer *buffer = &transfer->shape->buffers[i];
-            if (!buffer_is_output(buffer) || !moves(transfer, buffer))
-                continue;
-            more |= buffer->length_buffer >= 0;
-            if ((buffer->length_buffer >= 0) != (pass == 1))
-                continue;
-            uint64_t length = buffer_length(transfer->shape, i, transfer->host);
-            problem = download(transfer, located, i,
-                               MIN(length, buffer->declared.count) * gx_type_bytes(buffer->type));
-        }
-        problem = problem ? problem : transfer->device->synchronise();
-    }
-    return problem;
+    const char *problem = transfer_queue_download(transfer, located, OUTPUTS_FIXED);
+    problem = problem ? problem : transfer->device->synchronise();
+    if (problem || !shape_has_lengths(transfer->shape))
+        return problem;
+    problem = transfer_queue_download(transfer, located, OUTPUTS_VARYING);
+    return problem ? problem : transfer->device->synchronise();
 }

@@ -3,7 +3,7 @@
 #define MEASURE_TRANSFER_H
 
 #include "device/device.h"
-#include "workload/shape.h"
+#include "measure/guest/bridge.h"
 
 typedef struct {
     const Shape *shape;
@@ -12,12 +12,22 @@ typedef struct {
     bool moves_resident;  // as a first call must
     const void *returned; // the result, if the variant returns it on the host
     const gx_variant
-        *variant; // if it is a guest, the outputs that it returns are fetched from there
+        *variant;   // if it is a guest, the outputs that it returns are fetched from there
+    bool is_beside; // in the lanes of a pipeline
     uint64_t upload_bytes, download_bytes;
 } Transfer;
 
 const char *transfer_upload(Transfer *transfer);   // only queues its work
 const char *transfer_download(Transfer *transfer); // ends with a wait for the whole GPU
+
+typedef enum {
+    OUTPUTS_FIXED,
+    OUTPUTS_VARYING,  // in length, which must be on the host by then
+    OUTPUTS_RETURNED, // by a guest, whatever their length
+} Outgoing;
+
+// A part of a download. `located` is from guest_locate.
+const char *transfer_queue_download(Transfer *transfer, const Located *located, Outgoing outputs);
 
 // Of the elements in use; more than it holds if the variant is wrong.
 uint64_t buffer_length(const Shape *shape, uint32_t index, void *const *host_pointers);

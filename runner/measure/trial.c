@@ -67,13 +67,6 @@ void trial_use_team_for(const Trial *trial, uint64_t bytes)
         team_use(trial->team, trial->task->cores, true);
 }
 
-// Where a buffer is between calls.
-static Place home_of(const Buffer *buffer, Mode mode)
-{
-    return mode_suits(mode, GX_GPU) && buffer->declared.resident ? PLACE_DEVICE
-                                                                 : mode_table[mode].home;
-}
-
 bool trial_lacks_memory(const Trial *trial)
 {
     const Block *blocks = trial->bench->blocks;
@@ -196,6 +189,7 @@ void trial_end(Trial *trial)
         trial->variant->teardown(&trial->call);
     offload_take_back();
     guest_take_back();
+    g_clear_pointer(&trial->slots, slots_free);
     if (!trial_is_on_gpu(trial))
         pages_unmap(trial->scratch_block, scratch_block_bytes(trial));
     else if (trial->scratch_block)
@@ -233,9 +227,11 @@ uint32_t trial_most_calls(const Trial *trial)
 bool trial_restore_inputs(Trial *trial, Mode mode, uint32_t calls)
 {
     const Bench *bench = trial->bench;
+    if (mode_has_slots(mode))
+        return trial_succeeds(trial, slots_restore_inputs(trial->slots));
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
-        Place place = home_of(buffer, mode);
+        Place place = buffer_home(buffer, mode);
         for (uint32_t call = 0; buffer->declared.role == GX_INOUT && call < calls; call++) {
             char *memory = bench->blocks[place].memory;
             char *to = memory + placement_offset(&buffer->work, trial->next_set + call);
@@ -272,4 +268,12 @@ Transfer trial_next_transfer(const Trial *trial, Place home)
                       bench_pointers(bench, PLACE_DEVICE, trial->next_set),
                       .returned = trial_returned(trial),
                       .variant = trial->variant};
+}
+
+Transfer trial_slot_transfer(const Trial *trial, uint32_t slot)
+{
+    const Slots *slots = trial->slots;
+    return (Transfer){&trial->bench->shape,      trial->device,
+                      slots_host(slots, slot),   slots_work(slots, slot),
+                      .variant = trial->variant, .is_beside = mode_bursts(slots->mode)};
 }

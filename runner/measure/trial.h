@@ -5,6 +5,7 @@
 
 #include "base/child.h"
 #include "measure/bench.h"
+#include "measure/slots.h"
 #include "measure/team.h"
 #include "measure/transfer.h"
 #include "record/round.h"
@@ -41,6 +42,10 @@ typedef struct {
     Probe probe;
     bool has_one_set; // whatever its habits
     uint32_t next_set;
+    uint32_t slot_count; // in a mode that has slots, once the variant has been admitted to it
+    Slots *slots;        // NULL until they are needed
+    uint32_t sample_calls;
+    bool is_spoiled; // its process, though the case may only be skipped
     double own_setup_s;
     bool passes_loosely;
     bool must_be_redone; // with the habits that it has shown
@@ -60,6 +65,11 @@ static inline bool trial_succeeds(Trial *trial, const char *problem)
 static inline bool trial_is_on_gpu(const Trial *trial)
 {
     return trial->task->item.device == GX_GPU;
+}
+
+static inline bool trial_uses_gpu(const Trial *trial)
+{
+    return trial_is_on_gpu(trial) || trial->task->moves_own_data;
 }
 
 const char *trial_find_variant(Trial *trial, Module *module); // which may load it
@@ -83,6 +93,7 @@ const char *trial_call_setup(Trial *trial);    // the variant's own, once it has
 bool trial_restore_inputs(Trial *trial, Mode mode, uint32_t calls); // the inout ones
 const void *trial_returned(const Trial *trial);                     // for a Transfer
 Transfer trial_next_transfer(const Trial *trial, Place home);
+Transfer trial_slot_transfer(const Trial *trial, uint32_t slot);
 const char *trial_run_next(Trial *trial, Place place);
 
 // A way of calling: all that is on the clock for one sample. Gives NULL, or what failed.

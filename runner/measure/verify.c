@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "measure/burst.h"
 #include "measure/elements.h"
 #include "measure/guest/guest.h"
 #include "measure/judge.h"
@@ -21,29 +22,76 @@ uint32_t verify_set(const Trial *trial, Check check)
     return (uint32_t)check % trial_sets(trial);
 }
 
-// Where a call's outputs are compared.
-static Place host_place(Mode mode)
+// The buffers of one call.
+typedef struct {
+    Mode mode;
+    uint32_t set;
+    void *const *work; // that it was given
+    void *const *host; // where its outputs are compared
+} Site;
+
+static uint32_t count_sites(const Trial *trial, Mode mode)
 {
-    return mode_is_resident(mode) ? PLACE_HOST : mode_table[mode].home;
+    return mode_has_slots(mode) ? trial->slots->count : 1;
 }
 
+static Site site_of(const Trial *trial, Mode mode, Check check, uint32_t slot)
+{
+    const Slots *slots = trial->slots;
+    if (mode_has_slots(mode))
+        return (Site){mode, slot % slots->sets, slots_work(slots, slot), slots_host(slots, slot)};
+    uint32_t set = verify_set(trial, check);
+    const Block *work = &trial->bench->blocks[mode_table[mode].work];
+    return (Site){mode, set,
+                  work->memory ? bench_pointers(trial->bench, mode_table[mode].work, set) : NULL,
+                  bench_pointers(trial->bench, mode_host_place(mode), set)};
+}
+
+// A replay writes to the arrays that were returned when it was captured. A view of an input is
+// spared.
+static const char *poison_returned(const Trial *trial, uint32_t slot, int poison)
+{
+    const Bench *bench = trial->bench;
+    const char *problem = NULL;
+    guest_show_slot(trial->variant, slot);
+    const Located *located = guest_locate(trial->variant);
+    for (uint32_t i = 0; located && i < bench->shape.count && !problem; i++) {
+        uintptr_t offset =
+            (uintptr_t)located[i].address - (uintptr_t)bench->blocks[PLACE_DEVICE].memory;
+        if (located[i].address && !located[i].is_on_host && offset >= bench->shape.block_bytes)
+            problem = trial->device->fill(located[i].address, poison, located[i].bytes);
+    }
+    return problem;
+}
+
+static bool poison_slots(Trial *trial, Mode mode, int poison)
+{
+    if (!burst_provide(trial, mode))
+        return false;
+    const char *problem = slots_poison(trial->slots, poison);
+    for (uint32_t slot = 0; mode_replays(mode) && slot < trial->slots->count && !problem; slot++)
+        problem = poison_returned(trial, slot, poison);
+    return trial_succeeds(trial, problem);
+}
+
+// Slots share the bench's scratch.
 bool verify_poison(Trial *trial, Mode mode, Check check)
 {
     const Bench *bench = trial->bench;
     uint32_t set = trial->next_set = verify_set(trial, check);
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
-        if (!trial_poisons(trial, buffer))
+        if (!trial_poisons(trial, buffer) || (mode_has_slots(mode) && buffer_is_output(buffer)))
             continue;
         if (!mode_is_resident(mode)) // or else the check fetches all of it
-            team_fill(bench_pointers(bench, host_place(mode), set)[i], poison_for(trial, check),
-                      buffer->bytes);
+            team_fill(bench_pointers(bench, mode_host_place(mode), set)[i],
+                      poison_for(trial, check), buffer->bytes);
         if (mode_suits(mode, GX_GPU) &&
             !trial_succeeds(trial, trial->device->fill(bench_pointers(bench, PLACE_DEVICE, set)[i],
                                                        poison_for(trial, check), buffer->bytes)))
             return false;
     }
-    return true;
+    return !mode_has_slots(mode) || poison_slots(trial, mode, poison_for(trial, check));
 }
 
 static bool fetch(Trial *trial, void *to, const void *from, uint64_t bytes)
@@ -52,14 +100,14 @@ static bool fetch(Trial *trial, void *to, const void *from, uint64_t bytes)
            trial_succeeds(trial, trial->device->synchronise());
 }
 
-static bool guards_hold(Trial *trial, Mode mode, const char *name, const char *memory,
+static bool guards_hold(Trial *trial, bool is_on_gpu, const char *name, const char *memory,
                         uint64_t bytes)
 {
     // The end first: an overrun also reaches the guard before the next buffer.
     const char *guards[] = {memory + bytes, memory - GUARD_BYTES};
     for (size_t side = 0; side < 2; side++) {
         unsigned char guard[GUARD_BYTES];
-        if (!mode_suits(mode, GX_GPU))
+        if (!is_on_gpu)
             memcpy(guard, guards[side], sizeof guard);
         else if (!fetch(trial, guard, guards[side], sizeof guard))
             return false;
@@ -72,50 +120,74 @@ static bool guards_hold(Trial *trial, Mode mode, const char *name, const char *m
     return true;
 }
 
-static bool stayed_in_bounds(Trial *trial, Mode mode, uint32_t set)
+static bool stayed_in_bounds(Trial *trial, const Site *site)
 {
-    const Bench *bench = trial->bench;
-    void **pointers = bench_pointers(bench, mode_table[mode].work, set);
-    for (uint32_t i = 0; i < bench->shape.count; i++) {
-        const Buffer *buffer = &bench->shape.buffers[i];
+    const Shape *shape = &trial->bench->shape;
+    bool uses_gpu = mode_suits(site->mode, GX_GPU);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const Buffer *buffer = &shape->buffers[i];
+        bool is_on_gpu = uses_gpu && buffer_workplace(buffer, site->mode) == PLACE_DEVICE;
         if (buffer->work.copies &&
-            !guards_hold(trial, mode, buffer->declared.name, pointers[i], buffer->bytes))
+            !guards_hold(trial, is_on_gpu, buffer->declared.name, site->work[i], buffer->bytes))
             return false;
     }
     return !trial->scratch_block ||
-           guards_hold(trial, mode, "its scratch", trial->scratch_block + GUARD_BYTES,
+           guards_hold(trial, uses_gpu, "its scratch", trial->scratch_block + GUARD_BYTES,
                        trial->call.scratch_bytes);
+}
+
+static bool expect_inputs(Trial *trial, uint64_t sum, uint64_t wanted)
+{
+    return trial_expect(trial, STATUS_WRONG,
+                        sum == wanted ? NULL : "it wrote to an input, or beside one");
+}
+
+static bool sum_on_gpu(Trial *trial, const void *memory, uint64_t bytes, SumKind kind,
+                       uint64_t *sum)
+{
+    return trial_succeeds(trial, trial->device->checksum(memory, (bytes + 7) / 8, kind, sum));
 }
 
 static bool left_inputs_alone(Trial *trial, Mode mode)
 {
     const Bench *bench = trial->bench;
-    uint64_t words = bench->shape.source_bytes / 8;
+    uint64_t bytes = bench->shape.source_bytes;
     uint64_t sum = 0;
-    if (!mode_suits(mode, GX_GPU))
-        sum = team_checksum(bench->blocks[PLACE_HOST].memory, words);
-    else if (!trial_succeeds(trial, trial->device->checksum(bench->blocks[PLACE_DEVICE].memory,
-                                                            words, SUM_QUICK, &sum)))
+    if ((!mode_suits(mode, GX_GPU) || mode_is_mapped(mode)) &&
+        !expect_inputs(trial, team_checksum(bench->blocks[mode_table[mode].work].memory, bytes / 8),
+                       bench->source_checksum))
         return false;
-    return trial_expect(trial, STATUS_WRONG,
-                        sum == bench->source_checksum ? NULL
-                                                      : "it wrote to an input, or beside one");
+    return !mode_suits(mode, GX_GPU) ||
+           (sum_on_gpu(trial, bench->blocks[PLACE_DEVICE].memory, bytes, SUM_QUICK, &sum) &&
+            expect_inputs(trial, sum, bench->source_checksum));
 }
 
-static bool fetch_resident_outputs(Trial *trial, Mode mode, uint32_t set)
+// Those that were uploaded into its slot.
+static bool left_own_inputs_alone(Trial *trial, const Site *site)
 {
     const Bench *bench = trial->bench;
-    if (!mode_suits(mode, GX_GPU))
-        return true;
-    Transfer transfer = {&bench->shape,
-                         trial->device,
-                         bench_pointers(bench, host_place(mode), set),
-                         bench_pointers(bench, PLACE_DEVICE, set),
-                         true,
-                         trial_returned(trial)};
+    void **originals = bench_pointers(bench, PLACE_DEVICE, site->set);
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
-        if (buffer_is_output(buffer) && (mode_is_resident(mode) || buffer->declared.resident) &&
+        uint64_t sums[2] = {0};
+        if (buffer->declared.role == GX_IN && site->work[i] != originals[i] &&
+            !(sum_on_gpu(trial, site->work[i], guarded_bytes(buffer->bytes), SUM_QUICK, &sums[0]) &&
+              sum_on_gpu(trial, originals[i], guarded_bytes(buffer->bytes), SUM_QUICK, &sums[1]) &&
+              expect_inputs(trial, sums[0], sums[1])))
+            return false;
+    }
+    return true;
+}
+
+static bool fetch_resident_outputs(Trial *trial, const Site *site)
+{
+    const Shape *shape = &trial->bench->shape;
+    Transfer transfer = {shape, trial->device, site->host, site->work, true, trial_returned(trial)};
+    for (uint32_t i = 0; mode_suits(site->mode, GX_GPU) && i < shape->count; i++) {
+        const Buffer *buffer = &shape->buffers[i];
+        bool is_left_behind = buffer_home(buffer, site->mode) == PLACE_DEVICE ||
+                              (mode_is_mapped(site->mode) && transfer.returned);
+        if (buffer_is_output(buffer) && is_left_behind &&
             !(trial_succeeds(trial, transfer_fetch(&transfer, i)) &&
               trial_succeeds(trial, trial->device->synchronise())))
             return false;
@@ -136,28 +208,30 @@ bool verify_gather(Trial *trial, void *const *buffers, void *const *on_host)
     return true;
 }
 
-static const char *judge_outputs(Trial *trial, Mode mode, uint32_t set, uint32_t wanted_set)
+static bool judge_site(Trial *trial, const Site *site, uint32_t wanted_set)
 {
-    return judge_call(trial, bench_pointers(trial->bench, host_place(mode), set), set, wanted_set);
+    return trial_expect(trial, STATUS_WRONG, judge_call(trial, site->host, site->set, wanted_set));
 }
 
 bool verify_outputs(Trial *trial, Mode mode, Check check)
 {
-    uint32_t set = verify_set(trial, check);
-    return trial_expect(trial, STATUS_WRONG, judge_outputs(trial, mode, set, set));
+    Site site = site_of(trial, mode, check, 0);
+    return judge_site(trial, &site, site.set);
 }
 
 bool verify_outputs_as_first_set(Trial *trial, Mode mode, Check check)
 {
-    return trial_expect(trial, STATUS_WRONG,
-                        judge_outputs(trial, mode, verify_set(trial, check), 0));
+    Site site = site_of(trial, mode, check, 0);
+    return judge_site(trial, &site, 0);
 }
 
+// The guards of a slot are seen to with its outputs.
 bool verify_bounds(Trial *trial, Mode mode, Check check)
 {
-    if (!trial_is_on_gpu(trial))
+    Site site = site_of(trial, mode, check, 0);
+    if (!trial_is_on_gpu(trial) || mode_is_mapped(mode))
         trial_use_team_for(trial, trial->bench->shape.block_bytes);
-    return stayed_in_bounds(trial, mode, verify_set(trial, check)) &&
+    return (mode_has_slots(mode) || stayed_in_bounds(trial, &site)) &&
            left_inputs_alone(trial, mode);
 }
 
@@ -171,37 +245,31 @@ static bool may_know_outputs(const Trial *trial, Mode mode)
 }
 
 // Of all that decides the verdict. The bytes that round a buffer up to words are its guard's.
-static bool digest_outputs(Trial *trial, uint32_t set, uint64_t *digest)
+static bool digest_outputs(Trial *trial, const Site *site, uint64_t *digest)
 {
     const Bench *bench = trial->bench;
     memcpy(digest, &trial->call.tolerance, sizeof *digest);
-    *digest = digest_term(*digest, set);
+    *digest = digest_term(*digest, site->set);
     for (size_t i = 0; i < G_N_ELEMENTS(trial->returned.words); i++)
         *digest = digest_term(*digest ^ trial->returned.words[i], i);
     for (uint32_t i = 0; i < bench->shape.count; i++) {
         const Buffer *buffer = &bench->shape.buffers[i];
         uint64_t sum = 0;
         if (buffer_is_output(buffer) &&
-            !trial_succeeds(trial,
-                            trial->device->checksum(bench_pointers(bench, PLACE_DEVICE, set)[i],
-                                                    (buffer->bytes + 7) / 8, SUM_STRONG, &sum)))
+            !sum_on_gpu(trial, site->work[i], buffer->bytes, SUM_STRONG, &sum))
             return false;
         *digest = digest_term(*digest ^ sum, i);
     }
     return true;
 }
 
-bool verify_result(Trial *trial, Mode mode, Check check)
+static bool outputs_are_right(Trial *trial, const Site *site)
 {
     Bench *bench = trial->bench;
     const Shape *shape = &bench->shape;
-    uint32_t set = verify_set(trial, check);
-    bool has_digest = may_know_outputs(trial, mode);
+    bool has_digest = may_know_outputs(trial, site->mode);
     uint64_t digest = 0;
-    if (!verify_gather(trial, bench_pointers(bench, mode_table[mode].work, set),
-                       mode_transfers(mode) ? bench_pointers(bench, host_place(mode), set) : NULL))
-        return false;
-    if (has_digest && !digest_outputs(trial, set, &digest))
+    if (has_digest && !digest_outputs(trial, site, &digest))
         return false;
     if (has_digest && g_hash_table_contains(bench->right_outputs, &digest))
         return true;
@@ -209,11 +277,47 @@ bool verify_result(Trial *trial, Mode mode, Check check)
     // The GPU sees to its own inputs, but a workload's check may read the host's.
     trial_use_team_for(trial, bench->module->workload.check ? shape->block_bytes
                                                             : shape_work_bytes(shape));
-    if (!fetch_resident_outputs(trial, mode, set) || !verify_outputs(trial, mode, check))
+    if (!fetch_resident_outputs(trial, site) || !judge_site(trial, site, site->set))
         return false;
     if (has_digest && !trial->passes_loosely) {
         g_hash_table_add(bench->right_outputs, g_memdup2(&digest, sizeof digest));
         bench->comparing_s = trial->device->now_s() - began_s;
+    }
+    return true;
+}
+
+// A resident slot that is byte for byte the same as a right one, guards and all, needs no more.
+static bool slot_is_right(Trial *trial, const Site *site, uint32_t slot, uint64_t *right_sums)
+{
+    const SlotBlock *block = &trial->slots->blocks[PLACE_DEVICE];
+    bool has_sum = mode_is_resident(site->mode) && block->memory;
+    uint64_t sum = 0;
+    if (has_sum && !sum_on_gpu(trial, block->memory + slot * block->slot_bytes, block->slot_bytes,
+                               SUM_STRONG, &sum))
+        return false;
+    if (has_sum && slot != site->set && sum == right_sums[site->set])
+        return true;
+    right_sums[site->set] = sum;
+    return stayed_in_bounds(trial, site) &&
+           (!mode_transfers(site->mode) || left_own_inputs_alone(trial, site)) &&
+           outputs_are_right(trial, site);
+}
+
+bool verify_result(Trial *trial, Mode mode, Check check)
+{
+    uint64_t right_sums[MAX_CHECKED_SETS] = {0};
+    uint32_t count = count_sites(trial, mode);
+    for (uint32_t slot = 0; slot < count; slot++) {
+        Site site = site_of(trial, mode, check, slot);
+        if (mode_has_slots(mode))
+            guest_show_slot(trial->variant, slot);
+        if (verify_gather(trial, site.work, mode_transfers(mode) ? site.host : NULL) &&
+            (mode_has_slots(mode) ? slot_is_right(trial, &site, slot, right_sums)
+                                  : outputs_are_right(trial, &site)))
+            continue;
+        if (count > 1 && trial->status == STATUS_WRONG)
+            trial->reason = text_format("%s, in call %u of %u", trial->reason, slot + 1, count);
+        return false;
     }
     return true;
 }

@@ -1,4 +1,5 @@
-// Right before fast: verify_poison, one call, then verify_call.
+// Right before fast: verify_poison, one call, then verify_call. In a mode with slots, they
+// see to the call in every slot.
 #ifndef MEASURE_VERIFY_H
 #define MEASURE_VERIFY_H
 

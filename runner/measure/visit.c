@@ -3,12 +3,15 @@
 #include <math.h>
 
 #include "base/statistics.h"
+#include "base/text.h"
+#include "measure/admission.h"
 #include "measure/calls/first_call.h"
 #include "measure/guards/memory.h"
 #include "measure/guest/guest.h"
 #include "measure/inputs.h"
 #include "measure/meters/device_time.h"
 #include "measure/meters/steps.h"
+#include "measure/meters/tracing.h"
 #include "measure/predictor.h"
 #include "measure/ready.h"
 #include "measure/reference.h"
@@ -21,7 +24,7 @@
 static bool first_call_is_sample(const Measurement *m)
 {
     const Task *task = m->trial.task;
-    if (m->trial.habits.remembers || m->trial.habits.uneven_samples)
+    if (m->trial.habits.remembers || m->trial.habits.uneven_samples || m->trial.slot_count)
         return false;
     if (task->method.warmup != WARMUP_AUTO)
         return task->method.warmup_amount == 0;
@@ -35,28 +38,37 @@ static bool first_call_is_sample(const Measurement *m)
 }
 
 // A first call may have a start-up in it, so it takes a second to skip the case.
-static bool passes_trial(Measurement *m)
+static bool passes_trial(Measurement *m, Mode mode)
 {
     Trial *trial = &m->trial;
     double limit_s = trial->task->method.skip_above_s;
     double call_s = m->round.first_call_s;
-    if (trial->task->is_on_trial && call_s > limit_s &&
-        !trial_time(trial, trial->task->item.mode, 1, &call_s))
+    if (trial->task->is_on_trial && call_s > limit_s && !trial_time(trial, mode, 1, &call_s))
         return false;
     m->is_too_long = trial->task->is_on_trial && call_s > limit_s;
     return trial_expect(trial, STATUS_SKIPPED, m->is_too_long ? "its calls are too long" : NULL);
 }
 
+static bool probe_streams(Measurement *m)
+{
+    if (trial_is_on_gpu(&m->trial) && !device_time_probe(&m->trial))
+        return false;
+    m->trial.leaves_its_stream = m->trial.probe.synchronises || m->trial.probe.escapes;
+    return true;
+}
+
 static bool first_call(Measurement *m)
 {
+    bool has_slots = mode_has_slots(m->trial.task->item.mode);
+    Mode mode = has_slots ? MODE_RESIDENT : m->trial.task->item.mode;
     // Until a probe has shown which streams the variant uses, transfers trust none of them.
     m->trial.leaves_its_stream = true;
     if (m->guards_due & GUARD_INPUTS && !m->is_redone &&
         !memory_probe_setup(&m->trial, &m->setup_probe_s))
         return false;
-    if (!measurement_checked_call(m, m->trial.task->item.mode, CHECK_FIRST,
-                                  &m->round.first_call_s) ||
-        !passes_trial(m))
+    if (!measurement_checked_call(m, mode, CHECK_FIRST, &m->round.first_call_s) ||
+        !passes_trial(m, mode) ||
+        (has_slots && !(probe_streams(m) && admission_pass(m, &m->round.first_call_s))))
         return false;
 
     warmup_add(&m->warmup, m->round.first_call_s, m->round.first_call_s);
@@ -65,14 +77,6 @@ static bool first_call(Measurement *m)
     else
         m->round.warmup_calls = 1;
 
-    return true;
-}
-
-static bool probe_streams(Measurement *m)
-{
-    if (trial_is_on_gpu(&m->trial) && !device_time_probe(&m->trial))
-        return false;
-    m->trial.leaves_its_stream = m->trial.probe.synchronises || m->trial.probe.escapes;
     return true;
 }
 
@@ -101,10 +105,12 @@ static bool read_meters(Measurement *m)
 static bool time_parts(Measurement *m)
 {
     Trial *trial = &m->trial;
+    trial->sample_calls = m->round.calls;
     bool timed = read_meters(m);
     if (timed && mode_transfers(trial->task->item.mode)) {
         double median_s = median_of((const double *)m->samples_s->data, m->samples_s->len);
-        if (median_s >= LONG_CALL_S && m->round.first_call_s <= AS_BEFORE * median_s)
+        if (median_s >= LONG_CALL_S && !trial->slot_count &&
+            m->round.first_call_s <= AS_BEFORE * median_s)
             m->round.steps = trial->latest_steps;
         else
             timed = steps_measure(trial, median_s, &m->round.steps);
@@ -117,7 +123,8 @@ static bool time_parts(Measurement *m)
 static bool last_call(Measurement *m)
 {
     double unused_s = 0;
-    bool skips_transfers = trial_is_on_gpu(&m->trial) && m->warmup.low_s >= LONG_CALL_S;
+    bool skips_transfers =
+        trial_is_on_gpu(&m->trial) && m->warmup.low_s >= LONG_CALL_S && !m->trial.slot_count;
     return measurement_checked_call(m, skips_transfers ? MODE_RESIDENT : m->trial.task->item.mode,
                                     CHECK_LAST, &unused_s);
 }
@@ -199,8 +206,40 @@ static bool run_revisit_steps(Measurement *m)
 {
     bool ended_checked = false;
     m->trial.leaves_its_stream = m->trial.task->revisit.leaves_its_stream;
+    m->trial.slot_count =
+        mode_has_slots(m->trial.task->item.mode) ? m->trial.task->revisit.calls : 0;
     return measurer_provide_bench(m->measurer, &m->trial) && set_up(m) && sampling_warm_up(m) &&
            sampling_take_again(m, &ended_checked) && (ended_checked || last_call(m));
+}
+
+// A long call needs no more warming than its slow start.
+static bool warm_up_for_trace(Measurement *m)
+{
+    const Task *task = m->trial.task;
+    if (task->expected_s < LONG_CALL_S || m->warmup.least_s > 0)
+        return sampling_warm_up(m);
+    for (uint32_t lap = 0; lap < task->slow_laps; lap++)
+        if (!trial_time(&m->trial, task->item.mode, 1, &(double){0}))
+            return false;
+    return true;
+}
+
+static bool begin_trace(Measurement *m)
+{
+    return !(m->round.trace_problem = text_keep(m->trial.device->trace_begin()));
+}
+
+static bool run_trace_steps(Measurement *m)
+{
+    Trial *trial = &m->trial;
+    Mode mode = trial->task->item.mode;
+    if (!begin_trace(m))
+        return true;
+    trial->slot_count = mode_has_slots(mode);
+    bool traced = measurer_provide_bench(m->measurer, trial) && set_up(m) && warm_up_for_trace(m) &&
+                  tracing_take(trial, &m->round);
+    measurement_book(m, &m->round.sampling_s);
+    return traced;
 }
 
 // A first call has met one poison, and on the GPU has had no guards round its buffers, so an
@@ -224,7 +263,8 @@ static bool run_first_call_steps(Measurement *m)
         (!on_gpu && !trial->task->is_foreign && trial->task->method.rounds > 1) ||
         (set_up(m) &&
          measurement_checked_call(m, on_gpu ? MODE_RESIDENT : MODE_CPU, CHECK_LAST, &unused_s) &&
-         probe_streams(m) && read_meters(m));
+         probe_streams(m) && read_meters(m) &&
+         (!trial->task->is_traced || !on_gpu || !begin_trace(m) || tracing_take(trial, &m->round)));
     measurement_book(m, &m->round.sampling_s);
     return checked;
 }
@@ -271,7 +311,8 @@ static void summarise(Measurement *m)
 static bool run_profile_steps(Measurement *m)
 {
     Trial *trial = &m->trial;
-    Mode mode = trial->task->item.mode;
+    Mode mode = mode_when_alone(trial->task->item.mode);
+    trial->slot_count = mode_has_slots(mode);
     if (!measurer_provide_bench(m->measurer, &m->trial) || !set_up(m) ||
         !trial_get_ready_for_check(trial, mode, CHECK_FIRST))
         return false;
@@ -316,10 +357,10 @@ static Visit take_steps(Measurement *m, bool (*steps)(Measurement *))
     if (trial->task->effort != EFFORT_BRIEF) // it has too few calls to get used to another core
         team_move_on(trial->team);
     bool measured = steps(m);
-    if (measured)
+    if (measured && m->samples_s->len > 0)
         summarise(m);
     // After a failure the process is given up, and its teardown might only hide the reason.
-    if (!status_is_failure(trial->status))
+    if (!status_is_failure(trial->status) && !trial->is_spoiled && trial->variant)
         trial_end(trial);
     femode_t mode = float_mode_take();
     if (m->has_float_mode)
@@ -328,7 +369,8 @@ static Visit take_steps(Measurement *m, bool (*steps)(Measurement *))
     if (measured)
         return (Visit){m->round, trial->leaves_its_stream, .has_pool = trial->has_pool};
     g_array_set_size(m->samples_s, 0);
-    Visit failed = {round_without_times(trial->status, trial->reason), .may_keep = trial->may_keep};
+    Visit failed = {round_without_times(trial->status, trial->reason), .may_keep = trial->may_keep,
+                    .needs_new_process = trial->is_spoiled};
     failed.round.skip_cause = m->is_too_long ? SKIP_PREDICTED : failed.round.skip_cause;
     return failed;
 }
@@ -356,10 +398,13 @@ static Visit visit_first(Measurer *measurer, const Task *given, GArray *samples_
 
 Visit visit_case(Measurer *measurer, const Task *task, GArray *samples_s)
 {
-    if (!mode_is_first_call(task->item.mode) && !task_is_revisit(task))
+    bool is_first_call = mode_is_first_call(task->item.mode);
+    if (!is_first_call && !task_is_revisit(task) && !task->is_traced)
         return visit_first(measurer, task, samples_s);
     Measurement m = begin(measurer, task, samples_s);
-    return take_steps(&m, task_is_revisit(task) ? run_revisit_steps : run_first_call_steps);
+    if (is_first_call)
+        return take_steps(&m, run_first_call_steps);
+    return take_steps(&m, task->is_traced ? run_trace_steps : run_revisit_steps);
 }
 
 Visit visit_for_reference(Measurer *measurer, const Task *task, GArray *samples_s)

@@ -50,3 +50,8 @@ const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_byt
         item->host_bytes += survey->pinned_copy_bytes + other_host_bytes;
     return fit_bytes(item->host_bytes, item->device_bytes, machine);
 }
+
+uint64_t fit_spare_bytes(uint64_t used_bytes, uint64_t available_bytes)
+{
+    return (uint64_t)fmax(USABLE_SHARE * (double)available_bytes - (double)used_bytes, 0);
+}

@@ -14,4 +14,6 @@ const char *fit_bytes(uint64_t host_bytes, uint64_t device_bytes, const Machine 
 const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_bytes,
                        const Machine *machine);
 
+uint64_t fit_spare_bytes(uint64_t used_bytes, uint64_t available_bytes); // within the limit
+
 #endif

@@ -78,6 +78,8 @@ static bool add_case(Planner *planner, const Survey *survey, Mode mode)
     item.refinement = planner->refinement;
     if (planner->binding.call.moves_own_data && mode_is_resident(mode))
         skip_for(&item.skip, SKIP_DECLINED, "it moves its own data, so that is never resident");
+    if (planner->binding.call.moves_own_data && mode_has_slots(mode))
+        skip_for(&item.skip, SKIP_DECLINED, "it moves its own data, and waits for that");
     skip_for(&item.skip, SKIP_MEMORY,
              fit_memory(&item, survey, planner->cpu_scratch_bytes, &run->machine));
     item.id = case_make_id(&item, run->workload, run->param_names);

@@ -5,9 +5,12 @@
 #include "analyse/baseline.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "present/advice.h"
 #include "present/best_setting.h"
 #include "present/evidence.h"
 #include "present/fastest.h"
+#include "present/inside.h"
+#include "present/joules.h"
 #include "present/labels.h"
 #include "present/notes.h"
 
@@ -17,6 +20,7 @@ typedef struct {
     const Analysis *analysis;
     GArray *lines;
     bool by_side;
+    GHashTable *said; // figures from a trace, which several modes may share
 } Answer;
 
 // The curves of one set of parameter values.
@@ -78,6 +82,15 @@ static void add_detail(const Answer *answer, const char *text)
     lines_add(answer->lines, LINE_DETAIL, NULL, text);
 }
 
+static void add_cause(const Answer *answer, const Curve *curve)
+{
+    const Result *telling = inside_telling_result(answer->analysis, curve);
+    const char *figures = inside_figures(telling, &answer->analysis->run->machine);
+    add_detail(answer, evidence_cause(answer->analysis, curve));
+    if (figures && g_hash_table_add(answer->said, (Trace *)telling->trace))
+        add_detail(answer, figures);
+}
+
 static void add_curve(const Answer *answer, const Curve *curve)
 {
     const CurvePoint *largest = curve_last_measured(curve);
@@ -90,14 +103,17 @@ static void add_curve(const Answer *answer, const Curve *curve)
                   text_format("%s; %s at %s",
                               largest->is_baseline ? "the baseline" : "no baseline to compare with",
                               time.text, label_count(largest->size).text));
+        if (cause_is_inside(analysis_result(answer->analysis, largest->winner)->cause.kind))
+            add_cause(answer, curve);
         return;
     }
     const Result *result = analysis_result(answer->analysis, point->winner);
     lines_add(answer->lines, LINE_FINDING, label, evidence_verdict(curve, answer->by_side));
     add_detail(answer, times_text(answer, point));
-    add_detail(answer, mode_is_first_call(result->item.mode)
-                           ? evidence_parts(result)
-                           : evidence_cause(answer->analysis, curve));
+    if (mode_is_first_call(result->item.mode))
+        add_detail(answer, evidence_parts(result));
+    else
+        add_cause(answer, curve);
     add_detail(answer, evidence_break_even(result));
     if (largest != point)
         add_detail(answer, text_format("%s at %s, where there is no baseline", time.text,
@@ -136,8 +152,10 @@ static void add_single_size(const Answer *answer, const Curve *curve)
     lines_add(answer->lines, LINE_FINDING, label_case(&result->item), text->str);
     if (mode_is_first_call(result->item.mode))
         add_detail(answer, evidence_parts(result));
-    else if (!mode_is_resident(result->item.mode) && result->rank <= RANK_BEST)
-        add_detail(answer, evidence_cause(answer->analysis, curve));
+    else if ((!mode_is_resident(result->item.mode) || cause_is_inside(result->cause.kind) ||
+              (result->cause.kind && result->speedup.value < 1)) &&
+             result->rank <= RANK_BEST)
+        add_cause(answer, curve);
     add_detail(answer, evidence_break_even(result));
 }
 
@@ -156,11 +174,11 @@ static void add_ceilings(const Answer *answer, const Group *group)
     LineKind kind = LINE_FINDING;
     for (int device = GX_GPU; device >= GX_CPU; device--) {
         const Result *result = best[device];
-        if (!result || !evidence_share(result))
+        if (!result || !label_share(result))
             continue;
         lines_add(answer->lines, kind, kind == LINE_FINDING ? "ceilings" : NULL,
                   text_format("at %s, %s reaches %s", label_count(result->item.point.size).text,
-                              case_variant_name(&result->item), evidence_share(result)));
+                              case_variant_name(&result->item), label_share(result)));
         kind = LINE_DETAIL;
     }
 }
@@ -217,14 +235,17 @@ static void add_group(const Answer *answer, const Group *group, bool one_size)
         add_detail(answer, text_format("%u more are in results.csv", all->len - shown));
     best_setting_add(answer->lines, answer->analysis, group->curves[BY_SERIES]);
     add_ceilings(answer, group);
+    advice_add(answer->lines, answer->analysis, group->label);
+    joules_add(answer->lines, answer->analysis, group->label);
 }
 
 GArray *answer_lines(const Analysis *analysis)
 {
     const Run *run = analysis->run;
     bool one_size = run_has_one_size(run);
+    g_autoptr(GHashTable) said = g_hash_table_new(NULL, NULL);
     Answer answer = {analysis, g_array_new(FALSE, FALSE, sizeof(Line)),
-                     !one_size && analysis_headline(analysis) == BY_MODE};
+                     !one_size && analysis_headline(analysis) == BY_MODE, said};
     g_autoptr(GPtrArray) groups = group_curves(analysis);
     for (guint i = 0; i < MIN(groups->len, MAX_GROUPS); i++)
         add_group(&answer, groups->pdata[i], one_size);

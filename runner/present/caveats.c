@@ -82,12 +82,22 @@ static void add_setups(GArray *lines, const Analysis *analysis)
         add_context(lines, "Other variants have slow setups too; see own_setup_s in rounds.csv.");
 }
 
+static const char *clock_note(const Run *run)
+{
+    Clocks clocks = run_clocks(run);
+    if (!clocks.problem)
+        return NULL;
+    return text_format("%s device times are from events, which cannot see inside a call: %s.",
+                       clocks.traced > 0 ? "Some" : "The", clocks.problem);
+}
+
 void caveats_add_context(GArray *lines, const Analysis *analysis)
 {
     add_context(lines, reference_note(analysis));
     add_context(lines, analysis->run->check_note);
     add_context(lines, analysis->run->inputs_note);
     add_context(lines, fixed_inputs_note(analysis));
+    add_context(lines, clock_note(analysis->run));
     add_setups(lines, analysis);
 }
 
@@ -114,6 +124,20 @@ static void add_empty_checks(GArray *lines, const Analysis *analysis)
     }
 }
 
+static void add_idle_variants(GArray *lines, const Analysis *analysis)
+{
+    g_autoptr(GHashTable) said = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < analysis->results->len && g_hash_table_size(said) < MOST_SHOWN; i++) {
+        const Result *result = analysis_result(analysis, i);
+        if (result->trace && result->trace->device_s == 0 &&
+            g_hash_table_add(said, (char *)case_variant_name(&result->item)))
+            lines_add(lines, LINE_WARNING, NULL,
+                      text_format("%s ran nothing on the GPU at size %s, so its time is the host's",
+                                  case_variant_name(&result->item),
+                                  label_count(result->item.point.size).text));
+    }
+}
+
 void caveats_add_warnings(GArray *lines, const Analysis *analysis)
 {
     const char *of_files = analysis->run->file_warning;
@@ -121,4 +145,5 @@ void caveats_add_warnings(GArray *lines, const Analysis *analysis)
     for (char **line = each; *line; line++)
         lines_add(lines, LINE_WARNING, NULL, text_keep(*line));
     add_empty_checks(lines, analysis);
+    add_idle_variants(lines, analysis);
 }

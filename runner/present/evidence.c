@@ -5,10 +5,10 @@
 #include "analyse/standing.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "present/inside.h"
 #include "present/labels.h"
 
 #define NEGLIGIBLE_PART 0.001
-#define FAR_FROM_CEILING 0.5    // so another may be what holds it back
 #define LINK_SHOWS_FROM_S 50e-6 // a shorter transfer is mostly latency
 
 enum { MAX_SPANS_NAMED = 3 };
@@ -121,69 +121,48 @@ const char *evidence_verdict(const Curve *curve, bool by_side)
                : verdict_without_crossing(curve, by_side);
 }
 
-// Where the GPU starts to win, the largest part is what held it back.
-static const CurvePoint *last_before_crossing(const Curve *curve)
-{
-    const Crossing *crossing = curve->crossings->len > 0 ? curve_crossing(curve, 0) : NULL;
-    const CurvePoint *before = NULL;
-    for (guint i = 0; crossing && crossing->verdict == WINS_FROM && i < curve->points->len; i++) {
-        const CurvePoint *point = curve_point(curve, i);
-        if (point->is_measured && !point->is_refined && (double)point->size <= crossing->size.value)
-            before = point;
-    }
-    return before;
-}
-
 static const char *link_text(const Machine *machine, const Result *result)
 {
     const Breakdown *breakdown = &result->breakdown;
     Part part = breakdown_largest(breakdown);
-
     LinkCeilings link = *machine_link(machine, result->item.mode);
     bool is_upload = part == PART_UPLOAD;
     double bytes = is_upload ? breakdown->upload_bytes : breakdown->download_bytes;
     double ceiling = is_upload ? link.upload_bytes_per_s : link.download_bytes_per_s;
     if ((!is_upload && part != PART_DOWNLOAD) || !(bytes / ceiling > LINK_SHOWS_FROM_S))
         return "";
+    if (mode_bursts(result->item.mode))
+        return text_format(" (%s GB/s up and down together; the link was measured at %s both ways)",
+                           label_rounded((breakdown->upload_bytes + breakdown->download_bytes) /
+                                         result->time_s.value / 1e9)
+                               .text,
+                           label_rounded(machine->ceilings.two_way_bytes_per_s / 1e9).text);
     return text_format(" (%s GB/s; the link was measured at %s)",
                        label_rounded(bytes / breakdown->parts_s[part] / 1e9).text,
                        label_rounded(ceiling / 1e9).text);
 }
 
-// NULL if the result has no parts.
-static const char *largest_part_name(const Result *result)
-{
-    Part part = breakdown_largest(&result->breakdown);
-    if (part == PART_KERNEL && isnan(result->breakdown.parts_s[PART_LAUNCH]))
-        return "launch with kernel";
-    return part_names[part];
-}
-
-static const char *largest_part_percent(const Result *result)
-{
-    const Breakdown *breakdown = &result->breakdown;
-    return label_percent(breakdown->parts_s[breakdown_largest(breakdown)] / result->time_s.value);
-}
-
 const char *evidence_cause(const Analysis *analysis, const Curve *curve)
 {
+    const Machine *machine = &analysis->run->machine;
     const CurvePoint *compared = curve_last_compared(curve);
-    const CurvePoint *before = last_before_crossing(curve);
     const Result *last =
         analysis_result(analysis, (compared ? compared : curve_last_measured(curve))->winner);
-    const Result *first = before ? analysis_result(analysis, before->winner) : last;
-    first = largest_part_name(first) ? first : last;
-    if (curve->example->device != GX_GPU || !largest_part_name(last))
+    const Result *first = inside_telling_result(analysis, curve);
+    first = inside_largest(first, machine).name ? first : last;
+    Largest at_first = inside_largest(first, machine);
+    Largest at_last = inside_largest(last, machine);
+    if (curve->example->device != GX_GPU || !at_last.name)
         return NULL;
     const char *text =
-        text_format("%s is %s of its time at %s", largest_part_name(first),
-                    largest_part_percent(first), size_text((double)first->item.point.size));
-    bool is_same_part = g_str_equal(largest_part_name(first), largest_part_name(last));
+        text_format("%s is %s of its time at %s", at_first.name, label_percent(at_first.share),
+                    size_text((double)first->item.point.size));
+    bool is_same_part = g_str_equal(at_first.name, at_last.name);
     if (first != last)
-        text = text_format("%s, and %s%s%s at %s", text,
-                           is_same_part ? "" : largest_part_name(last), is_same_part ? "" : " ",
-                           largest_part_percent(last), size_text((double)last->item.point.size));
-    return text_format("%s%s", text, link_text(&analysis->run->machine, last));
+        text = text_format("%s, and %s%s%s at %s", text, is_same_part ? "" : at_last.name,
+                           is_same_part ? "" : " ", label_percent(at_last.share),
+                           size_text((double)last->item.point.size));
+    return text_format("%s%s", text, link_text(machine, last));
 }
 
 const char *evidence_parts(const Result *result)
@@ -213,21 +192,4 @@ const char *evidence_break_even(const Result *result)
     if (!uploads)
         return text_format("at %s it pays if only 1 result in %.0f is downloaded", size, calls);
     return text_format("at %s it pays if each upload is used %.0f times", size, calls);
-}
-
-const char *evidence_share(const Result *result)
-{
-    const Share *share = &result->share;
-    if (!share->ceiling)
-        return NULL;
-    const char *remark = "";
-    if (share->value > 1 && share->may_use_cache && !share->is_impossible)
-        remark = ", helped by its caches";
-    else if (!share->is_bandwidth && flags_have(result->flags, FLAG_TENSOR_CORES))
-        remark = ", which leaves out tensor cores";
-    else if (share->lacks_other && share->value < FAR_FROM_CEILING)
-        remark = share->is_bandwidth ? " (its arithmetic was not measured)"
-                                     : " (its memory was not measured)";
-    return text_format("%s of the %s's %s ceiling%s", label_percent(share->value),
-                       result->item.device == GX_GPU ? "GPU" : "CPU", share->ceiling, remark);
 }

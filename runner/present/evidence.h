@@ -16,7 +16,4 @@ const char *evidence_parts(const Result *result);
 // "at 1Gi it pays if each upload is used 3 times"
 const char *evidence_break_even(const Result *result);
 
-// "95% of the GPU's read ceiling"
-const char *evidence_share(const Result *result);
-
 #endif

@@ -7,6 +7,8 @@
 #include "base/units.h"
 #include "record/setting.h"
 
+#define FAR_FROM_CEILING 0.5 // so another may be what holds it back
+
 const char *label_series(const Case *item)
 {
     if (item->device == GX_GPU)
@@ -117,4 +119,21 @@ const char *label_method(const Run *run)
 const char *label_best(const Case *item)
 {
     return settings_have_knob(item) ? "best setting" : "best launch";
+}
+
+const char *label_share(const Result *result)
+{
+    const Share *share = &result->share;
+    if (!share->ceiling)
+        return NULL;
+    const char *remark = "";
+    if (share->value > 1 && share->may_use_cache && !share->is_impossible)
+        remark = ", helped by its caches";
+    else if (!share->is_bandwidth && flags_have(result->flags, FLAG_TENSOR_CORES))
+        remark = ", which leaves out tensor cores";
+    else if (share->lacks_other && share->value < FAR_FROM_CEILING)
+        remark = share->is_bandwidth ? " (its arithmetic was not measured)"
+                                     : " (its memory was not measured)";
+    return text_format("%s of the %s's %s ceiling%s", label_percent(share->value),
+                       result->item.device == GX_GPU ? "GPU" : "CPU", share->ceiling, remark);
 }

@@ -2,8 +2,8 @@
 #ifndef PRESENT_LABELS_H
 #define PRESENT_LABELS_H
 
-#include "analyse/breakdown.h"
 #include "analyse/curves.h"
+#include "analyse/result.h"
 
 // "cpu/tuned, 16 threads", "gpu/cub, pinned"
 const char *label_series(const Case *item);
@@ -26,6 +26,9 @@ const char *label_speedup(const Estimate *speedup); // "3.10× (2.95 to 3.26)"
 const char *label_crossing(const Interval *size); // "25.1k (24.0k to 27.2k)"
 const char *label_span(double from, double to);   // "from 1Ki to 1Mi", "at 1Ki"
 const char *label_percent(double share);          // "98%", "0.42%"
+
+// "95% of the GPU's read ceiling"; NULL if it has none.
+const char *label_share(const Result *result);
 
 // " (4400 GB/s)", or empty where the work has no such measure.
 const char *label_rate(const Point *point, double time_s);

@@ -52,6 +52,8 @@ static void add_gpu(GArray *lines, const Gpu *gpu, const Ceilings *ceilings)
     add_fact(lines, "download",
              text_add_word(rate_text(ceilings->pinned.download_bytes_per_s, "B", " pinned"), "; ",
                            rate_text(ceilings->pageable.download_bytes_per_s, "B", " pageable")));
+    add_fact(lines, "both ways",
+             rate_text(ceilings->two_way_bytes_per_s, "B", " pinned, up plus down"));
     if (!isnan(ceilings->launch_s))
         add_fact(lines, "launch",
                  text_format("%s for an empty kernel and the wait for it",

@@ -4,8 +4,9 @@
 #include "base/statistics.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "present/advice.h"
 #include "present/caveats.h"
-#include "present/evidence.h"
+#include "present/joules.h"
 #include "present/labels.h"
 #include "present/lines.h"
 #include "record/setting.h"
@@ -81,7 +82,7 @@ static void add_weakness(GArray *lines, const Analysis *analysis)
         add_warning(lines, text_format("weak baseline: at %s, %s reaches only %s; better CPU code "
                                        "may change the answer",
                                        label_count(slow->item.point.size).text,
-                                       label_series(&slow->item), evidence_share(slow)));
+                                       label_series(&slow->item), label_share(slow)));
 }
 
 static void add_failures(GArray *lines, const GArray *results)
@@ -164,6 +165,8 @@ void notes_add(GArray *lines, const Analysis *analysis)
                               analysis->run->shard, analysis->run->shard_count));
     caveats_add_context(lines, analysis);
     add_refinement(lines, analysis->run);
+    lines_add(lines, LINE_CONTEXT, NULL, advice_note(analysis));
+    joules_add_notes(lines, analysis->run);
     add_counts(lines, analysis->results);
     if (analysis->run->state != RUN_FINISHED)
         add_warning(lines, "this run did not finish, so its results are partial");

@@ -22,14 +22,15 @@ typedef struct {
     SideCeilings cpu, gpu; // the CPU's are on all usable cores
     double one_thread_read_bytes_per_s;
     LinkCeilings pinned, pageable;
-    double launch_s; // an empty kernel, and the wait for it
+    double two_way_bytes_per_s; // pinned, up and down at once; both are counted
+    double launch_s;            // an empty kernel, and the wait for it
 } Ceilings;
 
 static inline Ceilings no_ceilings(void)
 {
     SideCeilings side = {NAN, NAN, NAN, NAN, NAN, NAN};
     LinkCeilings link = {NAN, NAN};
-    Ceilings none = {side, side, NAN, link, link, NAN};
+    Ceilings none = {side, side, NAN, link, link, NAN, NAN};
     return none;
 }
 

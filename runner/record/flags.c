@@ -9,11 +9,11 @@ static const struct {
     [FLAG_SHORT_WARMUP] =
         {"short-warmup",
          "calls too long for warm-up to rule out a slow start; set warmup to a count"},
-    [FLAG_SYNCHRONISES] = {"synchronises", "the variant waits for the GPU, or takes over 10 ms to "
-                                           "queue its work, so device_time_s includes launch gaps"},
-    [FLAG_OTHER_STREAM] =
-        {"other-stream",
-         "work ran on a stream that events cannot see, so there is no device_time_s"},
+    [FLAG_SYNCHRONISES] =
+        {"synchronises",
+         "the variant waits for the GPU inside its call, so no other call can be queued behind it"},
+    [FLAG_OTHER_STREAM] = {"other-stream", "work ran on a stream that events cannot see, and was "
+                                           "not traced, so there is no device_time_s"},
     [FLAG_OVERSUBSCRIBED] = {"oversubscribed", "more threads than usable cores"},
     [FLAG_BASELINE_INCOMPLETE] =
         {"baseline-incomplete",
@@ -96,6 +96,16 @@ void flags_merge(Flags *flags, Flags more)
 {
     if (more.words != flags->words)
         flags_add_words(flags, more.words);
+}
+
+void flags_remove(Flags *flags, Flag flag)
+{
+    if (!flags_have(*flags, flag))
+        return;
+    g_auto(GStrv) each = g_strsplit(flags->words, ";", -1);
+    *flags = (Flags){0};
+    for (char **word = each; *word; word++)
+        flags_add_words(flags, flag_named(*word) == flag ? NULL : *word);
 }
 
 const char *flag_warning(const char *word)

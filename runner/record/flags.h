@@ -53,6 +53,7 @@ void flags_add(Flags *flags, Flag flag);
 void flags_add_if(Flags *flags, bool holds, Flag flag);
 void flags_add_words(Flags *flags, const char *words); // a variant's, or a table's; NULL adds none
 void flags_merge(Flags *flags, Flags more);
+void flags_remove(Flags *flags, Flag flag);
 
 // What a flag's word warns of; NULL for one that only states a fact.
 const char *flag_warning(const char *word);

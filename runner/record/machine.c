@@ -50,6 +50,7 @@ const Field ceilings_fields[] = {
     FIELD_AS("pinned_download_bytes_per_s", Ceilings, pinned.download_bytes_per_s, FIELD_REAL),
     FIELD_AS("pageable_upload_bytes_per_s", Ceilings, pageable.upload_bytes_per_s, FIELD_REAL),
     FIELD_AS("pageable_download_bytes_per_s", Ceilings, pageable.download_bytes_per_s, FIELD_REAL),
+    FIELD(Ceilings, two_way_bytes_per_s, FIELD_REAL),
     FIELD(Ceilings, launch_s, FIELD_REAL),
     {0},
 };

@@ -16,14 +16,24 @@ typedef enum {
     LIFE_FIRST_CALL, // it is fresh, and its start is on the clock
 } Life;
 
+typedef enum {
+    PACE_ALONE,    // each call is waited for
+    PACE_QUEUED,   // a burst of calls is, once
+    PACE_REPLAYED, // the same, from a graph
+} Pacing;
+
 // A row has the members of a ModeInfo, and then the Caller in measure/calls/ that is timed.
 // clang-format off
 #define EACH_MODE(ROW) \
-    ROW(CPU,        "",           ON_CPU,  PLACE_HOST,   PLACE_HOST,   LIFE_WARM,       call_on_host) \
-    ROW(RESIDENT,   "resident",   ON_GPU,  PLACE_DEVICE, PLACE_DEVICE, LIFE_WARM,       call_and_wait) \
-    ROW(PINNED,     "pinned",     ON_GPU,  PLACE_PINNED, PLACE_DEVICE, LIFE_WARM,       call_with_transfers) \
-    ROW(PAGEABLE,   "pageable",   ON_GPU,  PLACE_HOST,   PLACE_DEVICE, LIFE_WARM,       call_with_transfers) \
-    ROW(FIRST_CALL, "first-call", ON_BOTH, PLACE_HOST,   PLACE_DEVICE, LIFE_FIRST_CALL, call_with_transfers)
+    ROW(CPU,        "",           ON_CPU,  PLACE_HOST,   PLACE_HOST,   LIFE_WARM,       PACE_ALONE,    call_on_host) \
+    ROW(RESIDENT,   "resident",   ON_GPU,  PLACE_DEVICE, PLACE_DEVICE, LIFE_WARM,       PACE_ALONE,    call_and_wait) \
+    ROW(PINNED,     "pinned",     ON_GPU,  PLACE_PINNED, PLACE_DEVICE, LIFE_WARM,       PACE_ALONE,    call_with_transfers) \
+    ROW(PAGEABLE,   "pageable",   ON_GPU,  PLACE_HOST,   PLACE_DEVICE, LIFE_WARM,       PACE_ALONE,    call_with_transfers) \
+    ROW(FIRST_CALL, "first-call", ON_BOTH, PLACE_HOST,   PLACE_DEVICE, LIFE_FIRST_CALL, PACE_ALONE,    call_with_transfers) \
+    ROW(QUEUED,     "queued",     ON_GPU,  PLACE_DEVICE, PLACE_DEVICE, LIFE_WARM,       PACE_QUEUED,   call_in_slots) \
+    ROW(GRAPH,      "graph",      ON_GPU,  PLACE_DEVICE, PLACE_DEVICE, LIFE_WARM,       PACE_REPLAYED, call_as_graph) \
+    ROW(OVERLAPPED, "overlapped", ON_GPU,  PLACE_PINNED, PLACE_DEVICE, LIFE_WARM,       PACE_QUEUED,   call_overlapping) \
+    ROW(MAPPED,     "mapped",     ON_GPU,  PLACE_PINNED, PLACE_PINNED, LIFE_WARM,       PACE_ALONE,    call_on_mapped)
 
 #define AS_ENUM(id, ...) MODE_##id,
 typedef enum { EACH_MODE(AS_ENUM) MODE_COUNT } Mode;
@@ -36,6 +46,7 @@ typedef struct {
     Place home; // where the inputs start and the outputs end
     Place work; // where a GPU variant finds them
     Life life;
+    Pacing pacing;
 } ModeInfo;
 
 extern const ModeInfo mode_table[MODE_COUNT];
@@ -67,6 +78,38 @@ static inline bool mode_is_first_call(Mode mode)
 {
     return mode_table[mode].life == LIFE_FIRST_CALL;
 }
+
+static inline bool mode_bursts(Mode mode)
+{
+    return mode_table[mode].pacing != PACE_ALONE;
+}
+
+static inline bool mode_replays(Mode mode)
+{
+    return mode_table[mode].pacing == PACE_REPLAYED;
+}
+
+static inline bool mode_is_mapped(Mode mode)
+{
+    return mode_table[mode].work == PLACE_PINNED;
+}
+
+// Whether each of its calls needs buffers of its own.
+static inline bool mode_has_slots(Mode mode)
+{
+    return mode_bursts(mode) || mode_is_mapped(mode);
+}
+
+// Where its outputs are compared.
+static inline Place mode_host_place(Mode mode)
+{
+    return mode_is_resident(mode) ? PLACE_HOST : mode_table[mode].home;
+}
+
+// The mode that makes the same call, with the same transfers, and waits for each.
+Mode mode_when_alone(Mode mode);
+// The mode that makes the same GPU call alone and with no transfers, as a trace has it.
+Mode mode_when_bare(Mode mode);
 
 // Whether it has less on its clock beside the variant's own work. Any mode has less than
 // MODE_COUNT.

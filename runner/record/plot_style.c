@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 const char *const plot_names[] = {"speedup",   "time",   "throughput", "threads",
-                                  "breakdown", "launch", NULL};
+                                  "breakdown", "launch", "timeline",   NULL};
 const char *const format_names[] = {"svg", "png", "pdf", NULL};
 
 // Each word of a name, between slashes, must be true of the series.

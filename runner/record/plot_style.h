@@ -12,6 +12,7 @@ typedef enum {
     PLOT_THREADS,
     PLOT_BREAKDOWN,
     PLOT_LAUNCH,
+    PLOT_TIMELINE,
     PLOT_COUNT,
 } PlotKind;
 

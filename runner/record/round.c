@@ -53,6 +53,9 @@ const Field round_fields[] = {
     HABIT_FIELDS(Round),
     FIELD_ADDED("empty_check", Round, empty_check, FIELD_TEXT),
     FIELD_ADDED("guards_s", Round, guards_s, FIELD_MEASURED),
+    {"trace", FIELD_CODED, offsetof(Round, trace), NULL, true, &trace_codec},
+    FIELD_ADDED("trace_problem", Round, trace_problem, FIELD_TEXT),
+    FIELD_ADDED("trace_s", Round, trace_s, FIELD_MEASURED),
     FIELD(Round, prepare_s, FIELD_MEASURED),
     FIELD(Round, verify_s, FIELD_MEASURED),
     FIELD(Round, warmup_s, FIELD_MEASURED),
@@ -67,7 +70,7 @@ Round round_without_times(Status status, const char *reason)
     for (Metric metric = 0; metric < METRIC_COUNT; metric++)
         *round_metric(&round, metric) = NAN;
     round.min_s = round.max_s = round.mean_s = round.first_call_s = NAN;
-    round.cores_used = round.own_setup_s = round.guards_s = NAN;
+    round.cores_used = round.own_setup_s = round.guards_s = round.trace_s = NAN;
     round.prepare_s = round.verify_s = round.warmup_s = round.sampling_s = round.setup_s = NAN;
     round.steps = (Steps){NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
     return round;
@@ -81,7 +84,7 @@ double round_time_s(const Round *round)
 double round_own_time_s(const Round *round)
 {
     return fmax(round->prepare_s + round->verify_s + round->warmup_s + round->sampling_s, 0) +
-           fmax(round->guards_s, 0);
+           fmax(round->guards_s, 0) + fmax(round->trace_s, 0);
 }
 
 Round round_skipped(Skip skip)

@@ -9,6 +9,7 @@
 #include "record/habits.h"
 #include "record/metric.h"
 #include "record/skip.h"
+#include "record/trace.h"
 
 typedef enum {
     STATUS_OK,
@@ -57,7 +58,10 @@ typedef struct {
     double guards_s;    // a part of the round's own time, or NaN
     double own_setup_s; // the quickest call of a setup function that gpuexp did not write
     Habits habits;
-    const char *empty_check; // why the reference's outputs show nothing
+    const char *empty_check;   // why the reference's outputs show nothing
+    const Trace *trace;        // of a GPU case's first round, and of its first after any heats
+    const char *trace_problem; // why that has none
+    double trace_s;            // a part of the round's own time, or NaN
 } Round;
 
 extern const Field round_fields[];

@@ -10,6 +10,7 @@ Run *run_new(void)
     run->cases = g_array_new(FALSE, FALSE, sizeof(Case));
     run->measured = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     run->fingerprints = json_object();
+    run->counters = no_counters();
     return run;
 }
 
@@ -114,6 +115,28 @@ uint32_t run_knobs(const Run *run)
     for (size_t i = 0; run->param_names[i]; i++)
         knobs |= (uint32_t)(name_index(run->knob_names, run->param_names[i]) >= 0) << i;
     return knobs;
+}
+
+const Trace *run_trace(const Run *run, size_t index)
+{
+    for (guint place = run_rounds(run, index)->len; place-- > 0;)
+        if (run_round(run, index, place)->trace)
+            return run_round(run, index, place)->trace;
+    return NULL;
+}
+
+Clocks run_clocks(const Run *run)
+{
+    Clocks clocks = {0};
+    for (size_t i = 0; i < run->cases->len; i++) {
+        const Round *first = run_rounds(run, i)->len > 0 ? run_round(run, i, 0) : NULL;
+        if (run_case(run, i)->device != GX_GPU || !first || first->status != STATUS_OK)
+            continue;
+        bool is_traced = run_trace(run, i) != NULL;
+        ++*(is_traced ? &clocks.traced : &clocks.untraced);
+        clocks.problem = clocks.problem || is_traced ? clocks.problem : first->trace_problem;
+    }
+    return clocks;
 }
 
 const char *time_now_utc(void)

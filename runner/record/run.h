@@ -3,6 +3,7 @@
 #define RECORD_RUN_H
 
 #include "record/case.h"
+#include "record/energy.h"
 #include "record/machine.h"
 #include "record/round.h"
 
@@ -36,6 +37,10 @@ typedef struct {
     double sweep_s, added_s;                // the spec's own sizes, and refinement
 } Refinement;
 
+#define ADVICE_FOLDER "advice" // a run of its own, inside the run's folder
+
+typedef enum { ADVICE_NONE, ADVICE_TRIED, ADVICE_OUT_OF_TIME } AdviceEnd;
+
 typedef struct {
     const char *name, *title, *workload, *libraries;
     const char *param_names[MAX_FIELD_TEXTS];
@@ -57,6 +62,8 @@ typedef struct {
     Machine machine;
     RunState state;
     Refinement refinement;
+    AdviceEnd advice;
+    Counters counters; // of energy
     const char *started, *ended, *tag;
     uint32_t shard, shard_count;     // zero for a whole run
     uint32_t is_selection;           // `only` left cases out
@@ -115,6 +122,15 @@ size_t run_first_of_problem(const Run *run,
 uint32_t run_knobs(const Run *run);        // as a Point has them
 
 bool run_has_one_size(const Run *run); // for each set of parameter values, as data sets have
+
+// Which clocks gave the GPU cases their device times.
+typedef struct {
+    size_t traced, untraced; // cases
+    const char *problem;     // why the first of those has no trace; NULL if none was tried
+} Clocks;
+
+Clocks run_clocks(const Run *run);
+const Trace *run_trace(const Run *run, size_t index); // the case's latest; or NULL
 
 const char *time_now_utc(void);
 

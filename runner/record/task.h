@@ -71,7 +71,10 @@ typedef struct {
     uint32_t guards;           // of Guard
     Habits habits;
     Shelved shelved;
-    bool pins_host;           // in a worker, for a variant that moves its own data
+    bool moves_own_data, pins_host; // in a worker, whose case is then one on the host
+    uint64_t spare_host_bytes, spare_device_bytes; // beyond the case's own, for its slots
+    uint32_t measures_energy;
+    uint32_t is_traced;       // a first call, once it is over; any other visit does nothing else
     uint32_t makes_reference; // for the last of those generations, and measures nothing
 } Task;
 
@@ -90,8 +93,13 @@ typedef enum {
     PHASE_OTHER_INPUTS, // a call on others than its setup was given
     PHASE_INPUTS_FUNCTION,
     PHASE_CHECK_FUNCTION,
+    PHASE_CAPTURE,
     PHASE_COUNT
 } Phase;
+
+#define NOT_CAPTURED                                                                             \
+    "it cannot be captured as a graph, for which a call may only queue work on the stream that " \
+    "it is given"
 
 // What a worker answers: one visit's share of a round.
 typedef struct {
@@ -101,8 +109,8 @@ typedef struct {
     uint32_t has_left_threads, has_pool; // a pool is sized for one thread count
     double offspring_cpu_s;              // of the processes that the worker has started so far
     uint64_t shelved_bytes;
-    uint32_t hoards;       // GPU memory, which only the end of its process frees
-    const char *traceback; // of an exception in the user's code
+    uint32_t needs_new_process; // it hoards GPU memory, or a failed capture has left a mark
+    const char *traceback;      // of an exception in the user's code
 } Visit;
 
 json_t *visit_to_json(const Visit *visit);

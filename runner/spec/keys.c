@@ -183,6 +183,16 @@ static void read_refine(Spec *spec, Node *node, Problems *problems)
     spec->refines = key_boolean(node, problems);
 }
 
+static void read_advice(Spec *spec, Node *node, Problems *problems)
+{
+    spec->advises = key_boolean(node, problems);
+}
+
+static void read_energy(Spec *spec, Node *node, Problems *problems)
+{
+    spec->measures_energy = key_boolean(node, problems);
+}
+
 static void read_timeout(Spec *spec, Node *node, Problems *problems)
 {
     spec->method.timeout_s = duration(node, problems);
@@ -261,6 +271,9 @@ const Key spec_keys[] = {
      FORM_CACHE},
     {NULL, "refine", "true", read_refine, NULL, "measure more sizes round each crossover",
      FORM_BOOLEAN},
+    {NULL, "advice", "true", read_advice, NULL,
+     "where the GPU loses, try the mode that meets the cause", FORM_BOOLEAN},
+    {NULL, "energy", "false", read_energy, NULL, "also measure the joules of a call", FORM_BOOLEAN},
     {NULL, "timeout", "60s", read_timeout, NULL, "the limit for one call", FORM_NUMBER},
     {NULL, "skip_above", "auto", read_skip_above, NULL,
      "skip calls predicted to take longer; auto is the timeout", FORM_NUMBER_OR_AUTO},

@@ -39,7 +39,7 @@ typedef struct {
     int gpu_ordinal;
     Method method;
     double precision; // as a fraction; or zero
-    bool refines;
+    bool refines, advises, measures_energy;
     bool is_race;            // rounds is auto
     bool tries_more_threads; // in a race, where cpu.threads is auto
     GPtrArray *only;         // patterns; empty takes every case

@@ -10,6 +10,7 @@
 static const char *const state_names[] = {"running", "finished", "interrupted", NULL};
 static const char *const baseline_names[] = {"auto", "best", "variant", "param", NULL};
 static const char *const refinement_end_names[] = {"none", "done", "out-of-time", NULL};
+static const char *const advice_end_names[] = {"none", "tried", "out-of-time", NULL};
 
 static const Field run_fields[] = {
     FIELD_OF(Run, state, state_names),
@@ -37,6 +38,7 @@ static const Field run_fields[] = {
     FIELD(Run, check_note, FIELD_TEXT),
     FIELD(Run, inputs_note, FIELD_TEXT),
     FIELD(Run, file_warning, FIELD_TEXT),
+    FIELD_OF(Run, advice, advice_end_names),
     {0},
 };
 
@@ -73,6 +75,7 @@ static const struct {
 } sections[] = {
     {"baseline", baseline_fields, offsetof(Run, baseline)},
     {"refinement", refinement_fields, offsetof(Run, refinement)},
+    {"energy", counters_fields, offsetof(Run, counters)},
 };
 
 json_t *manifest_timing_environment(void)
@@ -103,6 +106,7 @@ json_t *manifest_timing_environment(void)
                                            "NUMBA_DISABLE_JIT=",
                                            "NPY_DISABLE_CPU_FEATURES=",
                                            "GPUEXP_SIMD=",
+                                           "GPUEXP_CUPTI=",
                                            "GPUEXP_NO_CONTEXT_EVENTS="};
     json_t *object = json_object();
     g_auto(GStrv) environment = worker_environment();
@@ -155,6 +159,14 @@ RowCounts manifest_count_rows(const Run *run)
     return rows;
 }
 
+static json_t *clocks_to_json(const Run *run)
+{
+    static const char *const names[2][2] = {{NULL, "events"}, {"cupti", "cupti and events"}};
+    Clocks clocks = run_clocks(run);
+    return json_pack("{ss? ss?}", "device_clock", names[clocks.traced > 0][clocks.untraced > 0],
+                     "trace_problem", clocks.problem);
+}
+
 bool manifest_write(const char *folder, const Run *run, GError **error)
 {
     g_autoptr(json_t) root = json_pack("{si ss}", "format", RUN_FORMAT, "version", BUILD_VERSION);
@@ -166,6 +178,7 @@ bool manifest_write(const char *folder, const Run *run, GError **error)
     RowCounts rows = manifest_count_rows(run);
     json_object_set_new(root, "rows", fields_to_json(row_fields, &rows));
     json_object_update_new(root, machine_to_json(&run->machine));
+    json_object_update_new(root, clocks_to_json(run));
     json_object_set_new(root, "build",
                         json_pack("{ss ss ss ss ss}", "c_compiler", BUILD_C_COMPILER, "c_flags",
                                   BUILD_C_FLAGS, "cuda_compiler", BUILD_CUDA_COMPILER, "cuda_flags",

@@ -25,6 +25,10 @@ void upgrade_fingerprint(const json_t *stored, json_t *now)
     } keys[] = {{"the spec's rounds", "auto", "5"},
                 {"the spec's cpu.threads", "auto", "[1, all]"},
                 {"the spec's tune", "none", NULL}};
+    const char *energy = "the spec's energy";
+    if (!json_object_get(stored, energy) &&
+        g_strcmp0(json_string_value(json_object_get(now, energy)), "false") == 0)
+        json_object_del(now, energy);
     if (json_object_get(stored, "the spec's tune"))
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {

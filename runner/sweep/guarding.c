@@ -45,13 +45,19 @@ static void note(Guarding *guarding, const Case *item, const Habits *found)
     }
 }
 
-Guarding guarding_begin(const Run *run)
+Guarding guarding_begin(const Run *run, const Run *advised)
 {
     Guarding guarding = {g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                         g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+                         g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+                         advised ? g_hash_table_new(NULL, NULL) : NULL};
+    run = advised ? advised : run;
     for (size_t i = 0; i < run->cases->len; i++)
-        for (guint j = 0; j < run_rounds(run, i)->len; j++)
+        for (guint j = 0; j < run_rounds(run, i)->len; j++) {
             note(&guarding, run_case(run, i), &run_round(run, i, j)->habits);
+            if (advised)
+                g_hash_table_insert(guarding.examined, (char *)run_case(run, i)->id,
+                                    (Round *)run_round(run, i, j));
+        }
     return guarding;
 }
 
@@ -60,6 +66,7 @@ void guarding_clear(Guarding *guarding)
     g_hash_table_unref(guarding->habits);
     g_hash_table_unref(guarding->tested);
     g_hash_table_unref(guarding->watched);
+    g_clear_pointer(&guarding->examined, g_hash_table_unref);
 }
 
 static uint32_t guards_due(const Guarding *guarding, const Task *task, const Habits *of_variant)
@@ -87,7 +94,10 @@ void guarding_prepare(const Guarding *guarding, const Run *run, size_t index, Ta
     Habits of_variant = habits_at(guarding, case_variant_name(item));
     Habits at_problem = habits_at(guarding, key_at_problem(item));
     Habits *habits = &task->habits;
-    *habits = rounds > 0 ? run_round(run, index, rounds - 1)->habits : (Habits){0};
+    const Round *latest = rounds > 0 ? run_round(run, index, rounds - 1) : NULL;
+    if (!latest && guarding->examined)
+        latest = g_hash_table_lookup(guarding->examined, item->id);
+    *habits = latest ? latest->habits : (Habits){0};
     habits->keeping = of_variant.keeping;
     habits->rises = of_variant.rises;
     habits->slow_start = of_variant.slow_start;
@@ -95,7 +105,9 @@ void guarding_prepare(const Guarding *guarding, const Run *run, size_t index, Ta
     habits->has_fixed_inputs = at_problem.has_fixed_inputs;
     habits->remembers = at_problem.remembers;
     habits->thread_use = habits_at(guarding, key_with_threads(item)).thread_use;
-    task->guards = mode_is_first_call(item->mode) ? 0 : guards_due(guarding, task, &of_variant);
+    task->guards = mode_is_first_call(item->mode) || guarding->examined
+                       ? 0
+                       : guards_due(guarding, task, &of_variant);
 }
 
 void guarding_learn(Guarding *guarding, const Task *task, const Round *round)

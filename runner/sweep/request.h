@@ -6,6 +6,12 @@
 #include "sweep/eta.h"
 #include "workload/worker.h"
 
+typedef enum {
+    SWEEP_RUN,
+    SWEEP_CONFIRMATION, // of another run's suspects
+    SWEEP_ADVICE,       // trials of other modes, all in the same processes
+} SweepKind;
+
 typedef struct {
     Run *run;
     const char *folder;
@@ -13,7 +19,8 @@ typedef struct {
     WorkerSetup worker;
     Worker *first_worker; // one that is running already, which the sweep ends; or NULL
     bool keeps_samples;
-    bool is_confirmation; // of another run's suspects
+    SweepKind kind;
+    const Run *advised; // for advice: the run whose guards have examined the code
     void (*show_progress)(const Eta *eta, void *context);
     void *context;
     double stop_at_s;    // on clock_now_s; infinity without a budget

@@ -95,7 +95,7 @@ static bool measure_batch(Executor *executor, const Proposal *proposal, const Ba
     eta_begin_batch(&executor->eta, &proposal->costs, proposal->more, batch->number);
     for (guint i = 0; measured && i < batch->units->len; i++)
         measured = unit_measure(executor, proposal, batch->units->pdata[i], error);
-    if (batch->units->len > 0)
+    if (batch->units->len > 0 && executor->request->kind != SWEEP_ADVICE)
         worker_pool_end_all(&executor->pool);
     note_overhead(executor->pool.of_batches, &refinement->process_s);
     note_overhead(executor->pool.of_first_calls, &refinement->first_call_process_s);
@@ -126,7 +126,7 @@ bool sweep_run(const SweepRequest *request, GError **error)
     executor.pool = worker_pool_begin(request->code, &request->run->machine, request->worker, watch,
                                       request->first_worker);
     executor.references = references_begin();
-    executor.guarding = guarding_begin(request->run);
+    executor.guarding = guarding_begin(request->run, request->advised);
     bool measured = measure_all(&executor, error);
     worker_pool_clear(&executor.pool);
     references_clear(&executor.references);

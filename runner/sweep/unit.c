@@ -3,9 +3,12 @@
 #include <math.h>
 
 #include "analyse/baseline.h"
+#include "analyse/rounds.h"
 #include "base/text.h"
+#include "plan/fit.h"
 #include "store/store.h"
 #include "sweep/forecast.h"
+#include "sweep/traces.h"
 #include "sweep/visits.h"
 
 #define LEAST_TRIAL_S 2.0   // for a first call, with its start-up
@@ -41,6 +44,26 @@ static Effort effort_for(const Need *need)
     return need->is_long_loser ? EFFORT_LEAST : EFFORT_FULL;
 }
 
+static bool is_to_be_traced(const Unit *unit, size_t index)
+{
+    return unit->executor->request->kind == SWEEP_RUN &&
+           traces_are_due(unit->run, index, unit->proposal->needs[index].is_heat);
+}
+
+static void ask_for_more(const Unit *unit, size_t index, Task *task)
+{
+    const Run *run = unit->run;
+    const Case *item = &task->item;
+    bool is_first_call = mode_is_first_call(item->mode);
+    task->spare_host_bytes = fit_spare_bytes(item->host_bytes, run->machine.cpu.available_bytes);
+    task->spare_device_bytes = fit_spare_bytes(item->device_bytes, run->machine.gpu.free_bytes);
+    task->is_traced = is_first_call && is_to_be_traced(unit, index);
+    task->measures_energy = run->counters.is_asked && !run->counters.problems[item->device] &&
+                            unit->executor->request->kind == SWEEP_RUN && !is_first_call &&
+                            !unit->proposal->needs[index].is_heat &&
+                            run_rounds(run, index)->len - case_heats(run, index) < ENERGY_ROUNDS;
+}
+
 static Visits begin_visits(const Unit *unit, size_t index)
 {
     const Run *run = unit->run;
@@ -52,6 +75,7 @@ static Visits begin_visits(const Unit *unit, size_t index)
         .effort = effort_for(&unit->proposal->needs[index]),
         .page_threads = page_threads_of(unit->executor, run_case(run, index)),
         .is_foreign = code_is_foreign(unit->executor->request->code, run_case(run, index))});
+    ask_for_more(unit, index, &visits.task);
     if (forecast.is_doubtful)
         visits.doubtful_skip = forecast.skip;
     else if (forecast.skip.cause)
@@ -141,6 +165,41 @@ static void favour_baseline(const Unit *unit, guint begin, guint end)
         visits_extend(fastest, BASELINE_SHARE * unit_s);
 }
 
+// `traced` has the round of each call that has been, so that its other modes can share that.
+static bool trace_case(const Unit *unit, guint place, GHashTable *traced, GError **error)
+{
+    Visits *visits = visits_at(unit, place);
+    if (visits->round.status != STATUS_OK || mode_is_first_call(visits->task.item.mode) ||
+        !is_to_be_traced(unit, index_at(unit, place)))
+        return true;
+    g_autofree Binding *binding = g_new(Binding, 1);
+    if (code_bind(unit->executor->request->code, unit->run, index_at(unit, place), binding))
+        return true;
+    bool moves_own_data = binding->call.moves_own_data;
+    char *key =
+        (char *)(moves_own_data ? visits->task.item.id : traces_key(unit->run, &visits->task.item));
+    if (!g_hash_table_contains(traced, key)) {
+        Task task = traces_task(visits, moves_own_data);
+        Visit visit;
+        task.binding = binding;
+        if (!visit_with_reference(unit->executor, &task, &visit, NULL, error))
+            return false;
+        visits->round.trace_s = round_own_time_s(&visit.round);
+        g_hash_table_insert(traced, key, g_memdup2(&visit.round, sizeof visit.round));
+    }
+    traces_add(&visits->round, g_hash_table_lookup(traced, key));
+    return true;
+}
+
+static bool trace_cases(const Unit *unit, guint begin, guint end, GError **error)
+{
+    g_autoptr(GHashTable) traced = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint place = begin; place < end; place++)
+        if (!trace_case(unit, place, traced, error))
+            return false;
+    return true;
+}
+
 // Every case has its first visit before any has its second, and so on.
 static bool visit_in_turn(const Unit *unit, guint begin, guint end, GError **error)
 {
@@ -159,7 +218,7 @@ static bool visit_in_turn(const Unit *unit, guint begin, guint end, GError **err
         for (guint place = begin; place < end; place++)
             if (!visit_next(unit, place, error))
                 return false;
-    return true;
+    return trace_cases(unit, begin, end, error);
 }
 
 // Where each thread count needs pages of its own, or the processes cannot all keep their data, the

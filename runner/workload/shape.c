@@ -79,7 +79,7 @@ static const char *check_buffer(Shape *shape, uint32_t index)
 
 static Placement place(uint64_t *end, uint64_t bytes, uint32_t copies)
 {
-    uint64_t stride = (bytes + GUARD_BYTES - 1) / GUARD_BYTES * GUARD_BYTES + GUARD_BYTES;
+    uint64_t stride = guarded_bytes(bytes);
     Placement placement = {*end, stride, copies};
     *end += stride * copies;
     return placement;

@@ -8,7 +8,7 @@
 
 #include "workload/module.h"
 
-enum { GUARD_BYTES = 256, MAX_SETS = 256, MAX_CHECKED_SETS = 2 };
+enum { GUARD_BYTES = 256, MAX_SETS = 256, MAX_SLOTS = 96, MAX_CHECKED_SETS = 2 };
 
 typedef struct {
     uint64_t offset, stride;
@@ -58,6 +58,12 @@ static inline bool shape_is_pinned_in_place(const Shape *shape)
            shape->binding->call.moves_own_data;
 }
 
+// With the guard that follows them.
+static inline uint64_t guarded_bytes(uint64_t bytes)
+{
+    return (bytes + GUARD_BYTES - 1) / GUARD_BYTES * GUARD_BYTES + GUARD_BYTES;
+}
+
 static inline uint64_t placement_offset(const Placement *placement, uint32_t set)
 {
     return placement->offset + set % placement->copies * placement->stride;
@@ -76,6 +82,28 @@ static inline bool buffer_is_output(const Buffer *buffer)
 static inline bool buffer_is_compared(const Buffer *buffer)
 {
     return buffer_is_output(buffer) && !buffer->declared.unchecked;
+}
+
+// Where it is between calls.
+static inline Place buffer_home(const Buffer *buffer, Mode mode)
+{
+    return mode_suits(mode, GX_GPU) && buffer->declared.resident ? PLACE_DEVICE
+                                                                 : mode_table[mode].home;
+}
+
+// Where a GPU variant finds it.
+static inline Place buffer_workplace(const Buffer *buffer, Mode mode)
+{
+    return buffer->declared.resident || buffer->declared.role == GX_SCRATCH ? PLACE_DEVICE
+                                                                            : mode_table[mode].work;
+}
+
+static inline bool shape_has_lengths(const Shape *shape)
+{
+    for (uint32_t i = 0; i < shape->count; i++)
+        if (shape->buffers[i].length_buffer >= 0)
+            return true;
+    return false;
 }
 
 static inline uint64_t buffer_declared_bytes(const Buffer *buffer)

@@ -19,7 +19,8 @@ static const char *const phase_names[] = {"starting",
                                           "the reference",
                                           "a call",
                                           "the workload's inputs function",
-                                          "the workload's check function"};
+                                          "the workload's check function",
+                                          "a call"};
 
 GStrv worker_environment(void)
 {
@@ -174,6 +175,16 @@ bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandw
     return answer != NULL;
 }
 
+bool worker_survey_energy(Worker *worker, Counters *counters, GError **error)
+{
+    g_autoptr(json_t) request = json_pack("{sb}", "energy", true);
+    g_autoptr(json_t) answer = ensure_running(worker, error)
+                                   ? ask_or_fail(worker, request, "measuring idle power", error)
+                                   : NULL;
+    fields_from_json(counters_fields, answer, counters);
+    return answer != NULL;
+}
+
 // One that has died holds nothing.
 bool worker_drop_data(Worker *worker, GError **error)
 {
@@ -186,6 +197,10 @@ bool worker_drop_data(Worker *worker, GError **error)
 static Round round_of_lost_worker(const ChildReply *reply, const double *limits_s)
 {
     const char *phase = phase_names[reply->phase];
+    if (reply->phase == PHASE_CAPTURE) // code often exits at any error of CUDA's
+        return round_without_times(
+            STATUS_SKIPPED, text_format(NOT_CAPTURED " (the worker %s)",
+                                        reply->outcome == CHILD_DIED ? reply->death : "hung"));
     if (reply->outcome == CHILD_DIED)
         return round_without_times(STATUS_CRASHED,
                                    text_format("the worker %s during %s", reply->death, phase));
@@ -218,7 +233,8 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
         [PHASE_START] = PLANNING_LIMIT_S, [PHASE_DATA] = slow_s,
         [PHASE_SETUP] = timeout_s + 10,   [PHASE_CALL] = timeout_s,
         [PHASE_REFERENCE] = slow_s,       [PHASE_OTHER_INPUTS] = timeout_s,
-        [PHASE_INPUTS_FUNCTION] = slow_s, [PHASE_CHECK_FUNCTION] = slow_s};
+        [PHASE_INPUTS_FUNCTION] = slow_s, [PHASE_CHECK_FUNCTION] = slow_s,
+        [PHASE_CAPTURE] = timeout_s};
     watch.limits_s = limits_s;
     watch.phases = PHASE_COUNT;
     if (!ensure_running(worker, error))
@@ -246,7 +262,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
         g_array_append_val(samples, time_s);
     }
     // A failed case may have spoiled its process: the inputs, the heap or the CUDA context.
-    if (status_is_failure(visit->round.status) || visit->hoards)
+    if (status_is_failure(visit->round.status) || visit->needs_new_process)
         g_clear_pointer(&worker->child, child_stop);
     return true;
 }

@@ -1,10 +1,11 @@
-"""Kernels of known length against both clocks."""
+"""Kernels of known length against the wall clock, the trace and events."""
 
 from support.program import MODULES, GpuTest, own_flags
 
 LENGTHS_NS = [10_000, 1_000_000, 100_000_000]
 SEEN = ["given", "default"]
 UNSEEN = ["per-thread", "own", "non-blocking"]
+BY_EVENTS = {"GPUEXP_CUPTI": "none"}
 
 
 def spin(streams, variant="right", sizes=LENGTHS_NS, modes=("resident", "pinned"), rounds=1):
@@ -19,8 +20,28 @@ def spin(streams, variant="right", sizes=LENGTHS_NS, modes=("resident", "pinned"
     }
 
 
-class Clocks(GpuTest):
+class Traced(GpuTest):
+    def test_every_stream(self):
+        run = self.measure(spin(SEEN + UNSEEN))
+        self.assert_all_ok(run)
+        for row in run.rows():
+            length_s = int(row["size"]) * 1e-9
+            with self.subTest(row["case"]):
+                print(row["case"], row["time_s"], row["device_time_s"])
+                self.assertGreaterEqual(float(row["time_s"]), length_s)
+                self.assertAlmostEqual(
+                    float(row["device_time_s"]), length_s, delta=1e-6 + 0.001 * length_s
+                )
+                self.assertEqual(own_flags(row), [])
+
+
+class ByEvents(GpuTest):
+    environment = BY_EVENTS
+
     def assert_true_to_length(self, run):
+        """Events read an empty kernel as under half its launch and wait, and add that to any other."""
+        launch_s = run.manifest["ceilings"]["launch_s"]
+        self.assertEqual(run.manifest["device_clock"], "events")
         self.assert_all_ok(run)
         for row in run.rows():
             length_s = int(row["size"]) * 1e-9
@@ -28,9 +49,8 @@ class Clocks(GpuTest):
                 print(row["case"], row["time_s"], row["device_time_s"], row["flags"])
                 self.assertGreaterEqual(float(row["time_s"]), length_s)
                 if row["param_stream"] in SEEN:
-                    self.assertAlmostEqual(
-                        float(row["device_time_s"]), length_s, delta=3e-6 + 0.005 * length_s
-                    )
+                    excess_s = float(row["device_time_s"]) - length_s
+                    self.assertLess(abs(excess_s), launch_s / 2 + 0.005 * length_s)
                     self.assertNotIn("other-stream", row["flags"])
                 else:
                     self.assertEqual(row["device_time_s"], "")

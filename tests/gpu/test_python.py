@@ -1,8 +1,8 @@
 """PyTorch, Triton, CuPy and JAX on a GPU."""
 
 from support.own import DEFAULT_METHOD, MODES
-from support.program import SOURCE, own_flags, why_no_gpu
-from support.python import PythonTest, found, needs_packages, py
+from support.program import SOURCE, own_flags
+from support.python import GpuPythonTest, found, needs_packages, py
 
 FAULTS = """
 def twice(x): return 2 * x
@@ -17,13 +17,7 @@ def short(x): return 2 * x[1:]
 """
 
 
-class OnGpu(PythonTest):
-    def setUp(self):
-        if why_no_gpu():
-            self.skipTest(why_no_gpu().strip())
-        super().setUp()
-        self.use_real_clock()
-
+class OnGpu(GpuPythonTest):
     def example(self, name, sizes):
         settings = [f"sizes={sizes}", "rounds=1", "refine=false", f"gpu.modes=[{','.join(MODES)}]"]
         path = SOURCE / "experiments/python" / f"{name}.yaml"

@@ -2,9 +2,11 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
+#include "scripted/meters.h"
 #include "scripted/scripted.h"
 
 #define CLOCK_READ_S 1e-9
@@ -19,7 +21,11 @@ typedef struct {
     double ends_s;
     ScriptedKernel *kernel;
     void *arguments;
+    size_t bytes;
+    double seconds;
 } Work;
+
+enum { UPLOAD_QUEUE = DEFAULT_STREAM, DOWNLOAD_QUEUE, QUEUE_COUNT };
 
 typedef struct {
     void *to;
@@ -29,15 +35,20 @@ typedef struct {
 } Move;
 
 static struct {
-    double now_s, free_at_s[2];
+    double now_s, free_at_s[QUEUE_COUNT];
     GArray *allocations, *pinned, *queue;
     bool connected, spoiled, cold;
     bool gated;
     BracketReading reading;
+    bool is_capturing, capture_is_spoiled, touched_pinned;
+    GArray *graph; // of Work
+    Activity next_kernel;
 } gpu;
 
 static const char *fault(const char *function)
 {
+    if (g_strcmp0(g_getenv("SCRIPTED_CRASH"), function) == 0)
+        _Exit(1);
     if (gpu.spoiled)
         return "an illegal memory access was encountered";
     return g_strcmp0(g_getenv("SCRIPTED_FAIL"), function) == 0 ? "scripted failure" : NULL;
@@ -57,6 +68,10 @@ static int find_range(const GArray *ranges, const void *pointer)
 void *scripted_memory(const void *device_pointer)
 {
     int index = find_range(gpu.allocations, device_pointer);
+    if (index < 0 && find_range(gpu.pinned, device_pointer) >= 0) {
+        gpu.touched_pinned = true;
+        return (void *)device_pointer;
+    }
     g_assert(index >= 0);
     return (char *)device_pointer + g_array_index(gpu.allocations, Range, index).bytes;
 }
@@ -66,39 +81,93 @@ void scripted_spend(double seconds)
     gpu.now_s += seconds;
 }
 
-static void enqueue(ScriptedStream stream, double seconds, ScriptedKernel *kernel,
+static void spend_on(Activity activity, double seconds)
+{
+    gpu.now_s += seconds;
+    meters_note(activity, gpu.now_s - seconds, gpu.now_s);
+}
+
+static void enqueue(int queue, Activity activity, double seconds, ScriptedKernel *kernel,
                     const void *arguments, size_t bytes)
 {
-    gpu.free_at_s[stream] = fmax(gpu.free_at_s[stream], gpu.now_s) + seconds;
-    Work work = {gpu.free_at_s[stream], kernel, g_memdup2(arguments, bytes)};
+    Work work = {0, kernel, g_memdup2(arguments, bytes), bytes, seconds};
+    if (gpu.is_capturing && queue == GIVEN_STREAM) {
+        g_array_append_val(gpu.graph, work);
+        return;
+    }
+    work.ends_s = gpu.free_at_s[queue] = fmax(gpu.free_at_s[queue], gpu.now_s) + seconds;
+    meters_note(activity, work.ends_s - seconds, work.ends_s);
     guint place = gpu.queue->len;
     while (place > 0 && g_array_index(gpu.queue, Work, place - 1).ends_s > work.ends_s)
         place--;
     g_array_insert_val(gpu.queue, place, work);
 }
 
+void scripted_shape_launch(const char *name, unsigned blocks, unsigned block)
+{
+    gpu.next_kernel =
+        (Activity){.blocks = blocks, .threads = (uint64_t)blocks * block, .name = name};
+}
+
 void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kernel,
                      const void *arguments, size_t bytes)
 {
     const char *slowdown = g_getenv("SCRIPTED_SLOWDOWN");
-    seconds *= (gpu.cold ? 2 : 1) * (slowdown ? g_ascii_strtod(slowdown, NULL) : 1);
-    gpu.cold = false;
+    seconds *= (gpu.cold ? 2 : 1) * (slowdown ? g_ascii_strtod(slowdown, NULL) : 1) *
+               (gpu.touched_pinned ? SCRIPTED_MAPPED_FACTOR : 1);
+    gpu.cold = gpu.touched_pinned = false;
+    gpu.capture_is_spoiled |= stream == DEFAULT_STREAM;
+    stream = stream == DEFAULT_STREAM ? GIVEN_STREAM : stream;
     gpu.reading.elapsed_s += stream == GIVEN_STREAM ? seconds : 0;
     gpu.reading.work_escaped |= stream == OTHER_STREAM;
-    gpu.now_s += SCRIPTED_LAUNCH_S;
-    enqueue(stream, seconds, kernel, arguments, bytes);
+    if (!gpu.next_kernel.name)
+        scripted_shape_launch("scripted", 1024, 256);
+    spend_on((Activity){ACTIVITY_QUEUEING},
+             SCRIPTED_LAUNCH_S + (meters_are_tracing() ? SCRIPTED_TRACED_LAUNCH_S : 0));
+    enqueue(stream, gpu.next_kernel, seconds, kernel, arguments, bytes);
+    gpu.next_kernel.name = NULL;
+}
+
+static void wait_until(double until_s, Activity activity)
+{
+    guint done = 0;
+    for (; done < gpu.queue->len && g_array_index(gpu.queue, Work, done).ends_s <= until_s;
+         done++) {
+        Work work = g_array_index(gpu.queue, Work, done);
+        work.kernel(work.arguments);
+        g_free(work.arguments);
+    }
+    g_array_remove_range(gpu.queue, 0, done);
+    spend_on(activity, fmax(until_s - gpu.now_s, 0) + SCRIPTED_WAIT_S);
+    gpu.reading.gate_timed_out |= gpu.gated;
+    gpu.capture_is_spoiled = true;
+    gpu.touched_pinned = false;
 }
 
 void scripted_wait(void)
 {
-    for (guint i = 0; i < gpu.queue->len; i++) {
-        Work work = g_array_index(gpu.queue, Work, i);
-        work.kernel(work.arguments);
-        g_free(work.arguments);
-    }
-    g_array_set_size(gpu.queue, 0);
-    gpu.now_s = fmax(gpu.now_s, fmax(gpu.free_at_s[0], gpu.free_at_s[1])) + SCRIPTED_WAIT_S;
-    gpu.reading.gate_timed_out |= gpu.gated;
+    double until_s = 0;
+    for (int queue = 0; queue < QUEUE_COUNT; queue++)
+        until_s = fmax(until_s, gpu.free_at_s[queue]);
+    wait_until(until_s, (Activity){ACTIVITY_WAITING});
+}
+
+static void do_nothing(G_GNUC_UNUSED void *arguments)
+{
+}
+
+void scripted_read_back(size_t bytes)
+{
+    enqueue(GIVEN_STREAM, (Activity){ACTIVITY_COPY, .bytes = bytes},
+            (double)bytes / SCRIPTED_PAGEABLE_BYTES_PER_S, do_nothing, NULL, 0);
+    wait_until(gpu.free_at_s[GIVEN_STREAM],
+               (Activity){ACTIVITY_COPYING, .holding = HOLDS_AS_ASKED});
+}
+
+void scripted_allocate_and_free(void)
+{
+    spend_on((Activity){ACTIVITY_ALLOCATING}, SCRIPTED_ALLOCATION_S);
+    spend_on((Activity){ACTIVITY_FREEING}, SCRIPTED_ALLOCATION_S);
 }
 
 void scripted_spoil_context(void)
@@ -120,6 +189,7 @@ static const char *connect_gpu(G_GNUC_UNUSED int ordinal)
     gpu.allocations = g_array_new(FALSE, FALSE, sizeof(Range));
     gpu.pinned = g_array_new(FALSE, FALSE, sizeof(Range));
     gpu.queue = g_array_new(FALSE, FALSE, sizeof(Work));
+    gpu.graph = g_array_new(FALSE, FALSE, sizeof(Work));
     return fault("connect");
 }
 
@@ -133,6 +203,7 @@ static const char *open_gpu(int ordinal, Gpu *description)
         .driver = g_getenv("SCRIPTED_DRIVER"),
         .free_bytes = free_bytes ? g_ascii_strtoull(free_bytes, NULL, 10) : 1U << 30,
         .cache_bytes = 1 << 16,
+        .multiprocessors = SCRIPTED_MULTIPROCESSORS,
         .max_threads = 1024,
         .max_block = {1024, 1024, 64},
         .max_grid = {INT32_MAX, 65535, 65535}};
@@ -183,22 +254,129 @@ static void move(void *arguments)
         memset(what->to, what->byte, what->bytes);
 }
 
+static void *real_address(const void *pointer)
+{
+    return find_range(gpu.allocations, pointer) < 0 ? (void *)pointer : scripted_memory(pointer);
+}
+
+static void copy_in(int queue, void *to, const void *from, size_t bytes, CopyKind kind)
+{
+    bool is_found = kind == COPY_ANYWHERE;
+    Move what = {is_found || kind == COPY_DOWNLOAD ? real_address(to) : scripted_memory(to),
+                 is_found || kind == COPY_UPLOAD ? real_address(from) : scripted_memory(from), 0,
+                 bytes};
+    bool stays = what.to != to && what.from != from;
+    bool is_fast = stays || find_range(gpu.pinned, what.from == from ? from : to) >= 0;
+    double seconds =
+        (double)bytes / (is_fast ? SCRIPTED_PINNED_BYTES_PER_S : SCRIPTED_PAGEABLE_BYTES_PER_S);
+    enqueue(queue, (Activity){stays ? ACTIVITY_FILL : ACTIVITY_COPY, .bytes = bytes}, seconds, move,
+            &what, sizeof what);
+}
+
 static const char *copy(void *to, const void *from, size_t bytes, CopyKind kind)
 {
-    Move what = {kind == COPY_DOWNLOAD ? to : scripted_memory(to),
-                 kind == COPY_UPLOAD ? from : scripted_memory(from), 0, bytes};
-    bool is_fast =
-        kind == COPY_ON_DEVICE || find_range(gpu.pinned, kind == COPY_UPLOAD ? from : to) >= 0;
-    double rate = is_fast ? SCRIPTED_PINNED_BYTES_PER_S : SCRIPTED_PAGEABLE_BYTES_PER_S;
-    enqueue(GIVEN_STREAM, (double)bytes / rate, move, &what, sizeof what);
+    copy_in(GIVEN_STREAM, to, from, bytes, kind);
     return fault("copy");
 }
 
 static const char *fill(void *memory, int byte, size_t bytes)
 {
     Move what = {scripted_memory(memory), NULL, byte, bytes};
-    enqueue(GIVEN_STREAM, (double)bytes / SCRIPTED_PINNED_BYTES_PER_S, move, &what, sizeof what);
+    enqueue(GIVEN_STREAM, (Activity){ACTIVITY_FILL}, (double)bytes / SCRIPTED_PINNED_BYTES_PER_S,
+            move, &what, sizeof what);
     return fault("fill");
+}
+
+static const int queues_of_lanes[] = {UPLOAD_QUEUE, GIVEN_STREAM, DOWNLOAD_QUEUE};
+
+static const char *copy_beside(void *to, const void *from, size_t bytes, CopyKind kind)
+{
+    copy_in(kind == COPY_UPLOAD ? UPLOAD_QUEUE : DOWNLOAD_QUEUE, to, from, bytes, kind);
+    return fault("copy_beside");
+}
+
+static const char *follow(Lane lane, Lane leader)
+{
+    double *free_at_s = &gpu.free_at_s[queues_of_lanes[lane]];
+    *free_at_s = fmax(*free_at_s, gpu.free_at_s[queues_of_lanes[leader]]);
+    return fault("follow");
+}
+
+static const char *drain(Lane lane)
+{
+    wait_until(gpu.free_at_s[queues_of_lanes[lane]], (Activity){ACTIVITY_WAITING});
+    return fault("drain");
+}
+
+static void drop_graph(void)
+{
+    for (guint i = 0; i < gpu.graph->len; i++)
+        g_free(g_array_index(gpu.graph, Work, i).arguments);
+    g_array_set_size(gpu.graph, 0);
+}
+
+static const char *capture_begin(void)
+{
+    drop_graph();
+    gpu.is_capturing = true;
+    gpu.capture_is_spoiled = false;
+    return NULL;
+}
+
+static const char *capture_end(void)
+{
+    gpu.is_capturing = false;
+    return gpu.capture_is_spoiled ? "the capture was invalidated" : fault("capture_end");
+}
+
+static const char *replay(void)
+{
+    gpu.now_s += SCRIPTED_LAUNCH_S;
+    for (guint i = 0; i < gpu.graph->len; i++) {
+        const Work *work = &g_array_index(gpu.graph, Work, i);
+        enqueue(GIVEN_STREAM, (Activity){ACTIVITY_KERNEL}, work->seconds, work->kernel,
+                work->arguments, work->bytes);
+    }
+    return fault("replay");
+}
+
+static const char *trace_begin(void)
+{
+    const char *problem = fault("trace_begin");
+    meters_trace(!problem);
+    return problem;
+}
+
+static void trace_mark(void)
+{
+    meters_mark(now_s());
+}
+
+static const char *trace_read(const Activity **activities, size_t *count)
+{
+    *activities = meters_read(count);
+    return fault("trace_read");
+}
+
+static void trace_end(void)
+{
+    meters_trace(false);
+}
+
+static const char *energy_begin(void)
+{
+    meters_watch_energy(gpu.now_s);
+    return fault("energy_begin");
+}
+
+static size_t energy_steps(EnergyStep *latest)
+{
+    return meters_energy_steps(gpu.now_s, latest);
+}
+
+static void energy_end(void)
+{
+    meters_watch_energy(NAN);
 }
 
 static const char *evict_cache(void)
@@ -243,6 +421,7 @@ static const char *measure_ceilings(Ceilings *ceilings)
     ceilings->pinned = (LinkCeilings){SCRIPTED_PINNED_BYTES_PER_S, SCRIPTED_PINNED_BYTES_PER_S};
     ceilings->pageable =
         (LinkCeilings){SCRIPTED_PAGEABLE_BYTES_PER_S, SCRIPTED_PAGEABLE_BYTES_PER_S};
+    ceilings->two_way_bytes_per_s = 2 * SCRIPTED_PINNED_BYTES_PER_S;
     ceilings->launch_s = SCRIPTED_LAUNCH_S + SCRIPTED_WAIT_S;
     return fault("measure_ceilings");
 }
@@ -282,4 +461,18 @@ const Device gpuexp_device = {"scripted",
                               measure_ceilings,
                               mark,
                               identify,
-                              disturbance};
+                              disturbance,
+                              copy_beside,
+                              follow,
+                              drain,
+                              capture_begin,
+                              capture_end,
+                              replay,
+                              drop_graph,
+                              trace_begin,
+                              trace_mark,
+                              trace_read,
+                              trace_end,
+                              energy_begin,
+                              energy_steps,
+                              energy_end};

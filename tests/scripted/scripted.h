@@ -3,7 +3,8 @@
 //
 // SCRIPTED_FAIL names a device function that fails; SCRIPTED_FREE_BYTES sets its memory;
 // SCRIPTED_NAME, SCRIPTED_UUID and SCRIPTED_DRIVER describe it; SCRIPTED_SLOWDOWN multiplies its
-// kernels' times; and SCRIPTED_DISTURBANCE is shared or throttled.
+// kernels' times; SCRIPTED_DISTURBANCE is shared or throttled; and SCRIPTED_CRASH names a device
+// function that kills the process.
 #ifndef TESTS_SCRIPTED_H
 #define TESTS_SCRIPTED_H
 
@@ -17,8 +18,15 @@
 #define SCRIPTED_WAIT_S 6e-6
 #define SCRIPTED_PINNED_BYTES_PER_S 50e9
 #define SCRIPTED_PAGEABLE_BYTES_PER_S 5e9
+#define SCRIPTED_TRACED_LAUNCH_S 2e-6 // more, until tracing ends
+#define SCRIPTED_MAPPED_FACTOR 3      // on a kernel that is launched after touching pinned memory
+#define SCRIPTED_MULTIPROCESSORS 100
+#define SCRIPTED_IDLE_W 100.0
+#define SCRIPTED_BUSY_W 400.0 // while a kernel or a copy within the GPU runs
+#define SCRIPTED_ENERGY_STEP_S 0.1
 
-typedef enum { GIVEN_STREAM, OTHER_STREAM } ScriptedStream;
+// The default stream is ordered with the given one, but spoils a capture.
+typedef enum { GIVEN_STREAM, OTHER_STREAM, DEFAULT_STREAM } ScriptedStream;
 typedef void ScriptedKernel(void *arguments);
 
 void scripted_spend(double seconds); // on the host
@@ -26,7 +34,10 @@ void scripted_spend(double seconds); // on the host
 // The arguments are copied. The kernel takes twice as long just after the cache is evicted.
 void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kernel,
                      const void *arguments, size_t bytes);
+void scripted_shape_launch(const char *name, unsigned blocks, unsigned block); // the next one
 void scripted_wait(void);
+void scripted_read_back(size_t bytes); // a copy to the host that waits, and moves nothing
+void scripted_allocate_and_free(void);
 void scripted_spoil_context(void); // as an illegal address does
 
 // For a kernel: where a device pointer's bytes really are.

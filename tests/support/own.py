@@ -16,6 +16,7 @@ ON_SCRIPTED_DEVICE = {"flags": [f"-I{SOURCE}/tests"], "libs": [SCRIPTED["GPUEXP_
 DEFAULT_METHOD = {"rounds": 2, "warmup": "auto", "repetitions": "auto"}
 REAL_CLOCK = {"GPUEXP_DEVICE": None}  # the scripted one repeats a call that it sees take no time
 MODES = ["resident", "pinned", "pageable", "first-call"]
+SLOT_MODES = ["queued", "graph", "overlapped", "mapped"]
 
 
 def needs(program):

@@ -57,6 +57,10 @@ def own_flags(row):
     ]
 
 
+def counts_of(row):
+    return [int(row[name]) for name in ("kernels", "copies", "copied_bytes", "waits", "allocations")]
+
+
 class Run:
     def __init__(self, process, folder):
         self.status, self.stdout, self.stderr = process.returncode, process.stdout, process.stderr

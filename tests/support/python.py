@@ -7,7 +7,7 @@ import textwrap
 import unittest
 
 from support.own import REAL_CLOCK, OwnTest, spec
-from support.program import PROGRAM, SOURCE
+from support.program import PROGRAM, SOURCE, why_no_gpu
 
 VENV = SOURCE / "build/python/bin/python"  # tools/test-python makes it
 PYTHON = str(VENV) if VENV.exists() else sys.executable
@@ -78,3 +78,10 @@ class OnTheRealClock(PythonTest):
     def setUp(self):
         super().setUp()
         self.use_real_clock()
+
+
+class GpuPythonTest(OnTheRealClock):
+    def setUp(self):
+        if why_no_gpu():
+            self.skipTest(why_no_gpu().strip())
+        super().setUp()

@@ -72,8 +72,8 @@ def repeatability(sweeps: list[dict[int, float]]) -> Iterator[Figure]:
         for first, second in itertools.combinations(sweeps, 2)
     ]
     for name, limit, values in (
-        ("median", 0.01, [statistics.median(pair) for pair in pairs]),
-        ("worst", 0.03, [max(pair) for pair in pairs]),
+        ("median", 0.005, [statistics.median(pair) for pair in pairs]),
+        ("worst", 0.02, [max(pair) for pair in pairs]),
     ):
         figure = at_most(
             f"two sweeps differ, at the {name} size", statistics.median(values), limit, "{:.1%}"
@@ -102,7 +102,7 @@ def nvbench(gpuexp: Gpuexp) -> Iterator[Figure]:
     wall_s = statistics.median(run.wall_s for run in runs)
     defaults_s, theirs = run_nvbench(program, None)
     entropy_s, _ = run_nvbench(program, "entropy")
-    for name, peer_s, limit in (("defaults", defaults_s, 0.1), ("entropy", entropy_s, 0.5)):
+    for name, peer_s, limit in (("defaults", defaults_s, 1 / 16), ("entropy", entropy_s, 0.5)):
         figure = at_most(f"wall time, over NVBench's with {name}", wall_s / peer_s, limit, "{:.3f}")
         figure.measured += f" ({wall_s:.2f} s against {peer_s:.1f} s)"
         yield figure

@@ -2,7 +2,9 @@
 //
 // Events on one stream miss work on others. A probe therefore holds the whole context behind the
 // gate, and records a third event that waits for the whole context. If that one comes late, work
-// escaped. Drivers before CUDA 12.5 cannot do this, and get a coarser test on the host's clock.
+// escaped; how late it comes without that is measured first. Drivers before CUDA 12.5 cannot do
+// this, and get a coarser test on the host's clock.
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <cuda.h>
@@ -14,8 +16,9 @@ namespace
 {
 
 constexpr uint64_t gate_timeout_ns = 10000000;
-constexpr double gated_tail_s = 3e-6;    // back-to-back events are about 1.5 µs apart
+constexpr double late_tail = 2;          // times the usual one
 constexpr double ungated_tail_s = 25e-6; // the host takes this long at most between two calls
+constexpr double event_resolution_s = 0.5e-6;
 constexpr double empty_bracket_s = 2e-6; // even an empty kernel reads more
 
 struct Gate {
@@ -31,6 +34,7 @@ struct {
     ContextEventCall context_wait, context_record;
     BracketKind kind;
     bool gated;
+    double tail_s, usual_tail_s; // from the call's last event to the one that waits for all work
 } bracket;
 
 __device__ uint64_t device_now_ns()
@@ -48,6 +52,10 @@ __global__ void hold_gate(Gate *gate)
             gate->timed_out = 1;
             return;
         }
+}
+
+__global__ void do_nothing()
+{
 }
 
 void find_context_events()
@@ -98,7 +106,7 @@ const char *bracket_prepare()
     return nullptr;
 }
 
-const char *bracket_open(BracketKind kind, bool gated)
+static const char *open_bracket(BracketKind kind, bool gated)
 {
     bracket.kind = kind;
     bracket.gated = gated;
@@ -109,6 +117,32 @@ const char *bracket_open(BracketKind kind, bool gated)
     if (gated && probes_context() && bracket.context_wait(bracket.context, bracket.start))
         return "cuCtxWaitEvent failed";
     return nullptr;
+}
+
+static const char *measure_usual_tail()
+{
+    constexpr int probes = 7;
+    double tails_s[probes];
+    do_nothing<<<1, 1, 0, session.stream>>>(); // loading it would wait for the gate
+    for (double &tail_s : tails_s) {
+        BracketReading reading;
+        if (const char *problem = open_bracket(BRACKET_PROBE, true))
+            return problem;
+        do_nothing<<<1, 1, 0, session.stream>>>();
+        if (const char *problem = bracket_close(&reading))
+            return problem;
+        tail_s = bracket.tail_s;
+    }
+    std::nth_element(tails_s, tails_s + probes / 2, tails_s + probes);
+    bracket.usual_tail_s = std::max(tails_s[probes / 2], event_resolution_s);
+    return nullptr;
+}
+
+const char *bracket_open(BracketKind kind, bool gated)
+{
+    bool needs_tail = kind == BRACKET_PROBE && bracket.context_record && bracket.usual_tail_s == 0;
+    const char *problem = needs_tail ? measure_usual_tail() : nullptr;
+    return problem ? problem : open_bracket(kind, gated);
 }
 
 const char *bracket_close(BracketReading *reading)
@@ -128,8 +162,10 @@ const char *bracket_close(BracketReading *reading)
     if (!problem && probes_context())
         problem = seconds_between(bracket.stop, bracket.after_all, &tail_s);
     reading->gate_timed_out = bracket.gate->timed_out != 0;
+    bracket.tail_s = tail_s;
     if (probes_context())
-        reading->work_escaped = tail_s > (bracket.gated ? gated_tail_s : ungated_tail_s);
+        reading->work_escaped =
+            tail_s > late_tail * bracket.usual_tail_s + (bracket.gated ? 0 : ungated_tail_s);
     else
         reading->work_escaped = tail_s > ungated_tail_s || reading->elapsed_s < empty_bracket_s;
     return problem;

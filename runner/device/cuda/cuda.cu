@@ -133,7 +133,7 @@ void unpin(void *memory)
 const char *copy(void *to, const void *from, size_t bytes, CopyKind kind)
 {
     constexpr cudaMemcpyKind kinds[] = {cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost,
-                                        cudaMemcpyDeviceToDevice};
+                                        cudaMemcpyDeviceToDevice, cudaMemcpyDefault};
     TRY(cudaMemcpyAsync(to, from, bytes, kinds[kind], session.stream));
     return nullptr;
 }
@@ -182,4 +182,18 @@ extern "C" __attribute__((visibility("default"))) const Device gpuexp_device = {
     mark,
     identify,
     nvml_disturbance,
+    lanes_copy,
+    lanes_follow,
+    lanes_drain,
+    graph_begin,
+    graph_end,
+    graph_replay,
+    graph_drop,
+    trace_begin,
+    trace_mark,
+    trace_read,
+    trace_end,
+    energy_begin,
+    energy_steps,
+    energy_end,
 };

@@ -45,6 +45,25 @@ void memory_read(const uint4 *vectors, size_t count, unsigned grid);
 
 void nvml_open(const char *uuid, char *release, unsigned release_bytes);
 GpuDisturbance nvml_disturbance();
+bool nvml_read_energy(double *joules);
+
+const char *energy_begin();
+size_t energy_steps(EnergyStep *latest);
+void energy_end();
+
+const char *lanes_copy(void *to, const void *from, size_t bytes, CopyKind kind);
+const char *lanes_follow(Lane lane, Lane leader);
+const char *lanes_drain(Lane lane);
+
+const char *graph_begin();
+const char *graph_end();
+const char *graph_replay();
+void graph_drop();
+
+const char *trace_begin();
+void trace_mark();
+const char *trace_read(const Activity **activities, size_t *count);
+void trace_end();
 
 const char *ceilings_measure(Ceilings *ceilings);
 

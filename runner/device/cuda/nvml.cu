@@ -44,3 +44,12 @@ GpuDisturbance nvml_disturbance()
     return {status == insufficient_size && processes > 1 ? processes - 1 : 0,
             (reasons & throttling_reasons) != 0};
 }
+
+bool nvml_read_energy(double *joules)
+{
+    unsigned long long millijoules = 0;
+    bool is_read =
+        handle && call("nvmlDeviceGetTotalEnergyConsumption", handle, &millijoules) == success;
+    *joules = 1e-3 * static_cast<double>(millijoules);
+    return is_read;
+}

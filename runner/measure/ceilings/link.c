@@ -20,6 +20,24 @@ static const char *time_copies(const Device *device, char *host, void *on_device
     return problem;
 }
 
+static const char *time_both_ways(const Device *device, char *host, char *on_device, double *best)
+{
+    enum { HALF = LINK_BYTES / 2, IN_A_ROW = 2 };
+    const char *problem = NULL;
+    for (int pass = 0; pass < PASSES && !problem; pass++) {
+        double began_s = device->now_s();
+        for (int copy = 0; copy < IN_A_ROW && !problem; copy++) {
+            problem = device->copy_beside(on_device, host, HALF, COPY_UPLOAD);
+            problem = problem
+                          ? problem
+                          : device->copy_beside(host + HALF, on_device + HALF, HALF, COPY_DOWNLOAD);
+        }
+        problem = problem ? problem : device->synchronise();
+        *best = fmax(*best, IN_A_ROW * LINK_BYTES / (device->now_s() - began_s));
+    }
+    return problem;
+}
+
 // A machine too full for the buffers is left without these ceilings.
 const char *ceilings_measure_link(const Device *device, Ceilings *ceilings)
 {
@@ -34,6 +52,8 @@ const char *ceilings_measure_link(const Device *device, Ceilings *ceilings)
     }
     if (host && !problem && !device->pin(host, LINK_BYTES)) {
         problem = time_copies(device, host, on_device, &ceilings->pinned);
+        problem = problem ? problem
+                          : time_both_ways(device, host, on_device, &ceilings->two_way_bytes_per_s);
         device->unpin(host);
     }
     pages_unmap(host, LINK_BYTES);

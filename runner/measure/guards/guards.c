@@ -39,7 +39,7 @@ static bool guard_checks(Trial *trial, const Sampled *sampled, G_GNUC_UNUSED Rou
     double end_s = trial->device->now_s() + SPOT_CHECKS_LIMIT_S;
     for (int made = 0; made < SPOT_CHECKS && sampled->median_s < SPOT_CHECKED_BELOW_S &&
                        trial->device->now_s() < end_s;
-         made++) {
+         made += (int)MAX(trial->slot_count, 1)) {
         Check check = g_random_boolean() ? CHECK_FIRST : CHECK_LAST;
         if (trial_time_for_check(trial, mode, check, &(double){0}) &&
             verify_result(trial, mode, check))
@@ -55,7 +55,8 @@ static bool guard_checks(Trial *trial, const Sampled *sampled, G_GNUC_UNUSED Rou
 static bool guard_inputs(Trial *trial, const Sampled *sampled, Round *round)
 {
     round->empty_check = emptiness_of(trial->bench);
-    return memory_test(trial, sampled->has_repeated_call ? sampled->median_s : NAN);
+    return memory_test(trial,
+                       sampled->has_repeated_call && !trial->slot_count ? sampled->median_s : NAN);
 }
 
 // A slow start must be watched while it lasts.

@@ -260,7 +260,7 @@ bool watch_pace(Trial *trial, double median_s, double began_s)
 {
     bool is_long = trial->task->guards & GUARD_LONG_WATCH;
     if (median_s < SHORTEST_CALL_S ||
-        median_s >= (is_long ? LONGEST_WATCHED_LONG_S : LONGEST_CALL_S))
+        median_s * MAX(trial->slot_count, 1) >= (is_long ? LONGEST_WATCHED_LONG_S : LONGEST_CALL_S))
         return true;
     Watched seen = {trial,
                     calls_per_sample(median_s, trial_most_calls(trial)),

@@ -12,7 +12,7 @@ static struct {
     void *const *first_row;
     uint32_t row_length;
     bool waits_for_gpu; // it moves its own data, so no mode waits for it
-    bool hoards;
+    bool defers_waiting, is_lazy, hoards;
 } host;
 
 void guest_host(Bridge *bridge, const Backend *backend)
@@ -44,23 +44,40 @@ static const char *explain_error(void)
 }
 
 // As in a loop that ignores its results, each is freed before the next call.
+static const char *call_for(PyObject **result, PyObject *function)
+{
+    host.bridge->drop(*result);
+    *result = host.bridge->call(function);
+    return *result ? NULL : explain_error();
+}
+
+static const char *finish(PyObject *result)
+{
+    Bridge *bridge = host.bridge;
+    PyObject *type = bridge->type_of(result);
+    bridge->drop(type);
+    if (type == bridge->plain_type)
+        return NULL;
+    PyObject *finished =
+        bridge->call_with(type == bridge->lazy_type ? bridge->wait : bridge->finish, result, NULL);
+    bridge->drop(finished);
+    return finished ? NULL : explain_error();
+}
+
+static const char *finish_latest(void)
+{
+    const char *problem = finish(host.bridge->latest);
+    return problem || !host.waits_for_gpu ? problem : host.backend->device.synchronise();
+}
+
 static const char *run(gx_call *call)
 {
     Bridge *bridge = host.bridge;
-    bridge->drop(bridge->latest);
-    bridge->latest = bridge->call(bridge->calls[(call->buf - host.first_row) / host.row_length]);
-    if (!bridge->latest)
-        return explain_error();
-    PyObject *type = bridge->type_of(bridge->latest);
-    bridge->drop(type);
-    if (type != bridge->plain_type) {
-        PyObject *finished = bridge->call_with(
-            type == bridge->lazy_type ? bridge->wait : bridge->finish, bridge->latest, NULL);
-        if (!finished)
-            return explain_error();
-        bridge->drop(finished);
-    }
-    return host.waits_for_gpu ? host.backend->device.synchronise() : NULL;
+    const char *problem =
+        call_for(&bridge->latest, bridge->calls[(call->buf - host.first_row) / host.row_length]);
+    bool defers = host.defers_waiting;
+    host.defers_waiting = false;
+    return problem || defers ? problem : finish_latest();
 }
 
 static const BoundCall *bound_of(const gx_call *call)
@@ -93,6 +110,7 @@ const gx_variant *guest_load(const BoundCall *bound, uint32_t threads, const cha
                                              bound->module, "threads", (int)threads));
     if ((*problem = message_problem(answer)))
         return NULL;
+    host.is_lazy = json_is_true(json_object_get(answer, "is_lazy"));
     gx_variant *guest = g_hash_table_lookup(host.guests, bound->module);
     if (guest)
         return guest;
@@ -133,12 +151,62 @@ const char *guest_lend(const gx_variant *variant, gx_call *call, uint32_t sets)
     return message_problem(answer);
 }
 
+const char *guest_lend_slots(const gx_variant *variant, const gx_call *call, void *const *rows,
+                             uint32_t count, bool is_for_capture)
+{
+    if (!guest_is(variant))
+        return NULL;
+    g_autoptr(json_t) answer =
+        ask(json_pack("{ss sI si sI}", "action", "lend_slots", "rows", (json_int_t)(uintptr_t)rows,
+                      "count", (int)count, "captured_stream",
+                      (json_int_t)(uintptr_t)(is_for_capture ? call->stream : NULL)));
+    return message_problem(answer);
+}
+
+bool guest_is_lazy(const gx_variant *variant)
+{
+    return guest_is(variant) && host.is_lazy;
+}
+
+void guest_defer_waiting(const gx_variant *variant)
+{
+    host.defers_waiting = guest_is(variant);
+}
+
+const char *guest_finish(const gx_variant *variant)
+{
+    return guest_is(variant) ? finish_latest() : NULL;
+}
+
+const char *guest_start_in_slot(uint32_t slot)
+{
+    return call_for(&host.bridge->slot_results[slot], host.bridge->slot_calls[slot]);
+}
+
+const char *guest_finish_slots(const gx_variant *variant, uint32_t count)
+{
+    const char *problem = NULL;
+    for (uint32_t slot = 0; guest_is(variant) && slot < count && !problem; slot++)
+        problem = finish(host.bridge->slot_results[slot]);
+    return problem;
+}
+
+void guest_show_slot(const gx_variant *variant, uint32_t slot)
+{
+    if (!guest_is(variant))
+        return;
+    host.bridge->drop(host.bridge->latest);
+    host.bridge->keep(host.bridge->latest = host.bridge->slot_results[slot]);
+}
+
 void guest_take_back(void)
 {
     if (!host.first_row)
         return;
     host.first_row = NULL;
     host.bridge->drop(g_steal_pointer(&host.bridge->latest));
+    for (size_t slot = 0; slot < MAX_SLOTS; slot++)
+        host.bridge->drop(g_steal_pointer(&host.bridge->slot_results[slot]));
     g_autoptr(json_t) answer = ask(json_pack("{ss sI}", "action", "rest", "gpu_bytes",
                                              (json_int_t)host.backend->gpu.free_bytes));
     host.hoards = json_is_true(json_object_get(answer, "hoards"));
@@ -170,8 +238,7 @@ static const char *copy_output(const gx_variant *variant, void *buffer, const Lo
         memmove(buffer, output->address, output->bytes);
         return NULL;
     }
-    const char *problem = device->copy(buffer, output->address, output->bytes,
-                                       output->is_on_host ? COPY_UPLOAD : COPY_ON_DEVICE);
+    const char *problem = device->copy(buffer, output->address, output->bytes, COPY_ANYWHERE);
     return problem ? problem : device->synchronise();
 }
 

@@ -47,8 +47,8 @@ static GArray *pennants_of(const Chart *chart, const Panel *panel)
 {
     GArray *pennants = g_array_new(FALSE, FALSE, sizeof(Pennant));
     bool has_crossings = chart->kind == PLOT_SPEEDUP && chart->subject->layout == AGAINST_SIZE;
-    for (guint i = 0; has_crossings && i < panel->traces->len; i++) {
-        const Series *series = &((const Trace *)panel->traces->pdata[i])->series;
+    for (guint i = 0; has_crossings && i < panel->strands->len; i++) {
+        const Series *series = &((const Strand *)panel->strands->pdata[i])->series;
         for (guint j = 0; j < series->curve->crossings->len; j++) {
             const Crossing *crossing = curve_crossing(series->curve, j);
             if (verdict_is_crossing(crossing->verdict))
@@ -196,11 +196,11 @@ static bool boxes_meet(Box a, Box b)
            b.top < a.top + a.height;
 }
 
-static bool trace_meets(const Trace *trace, const Frame *frame, Box box, double clearance)
+static bool strand_meets(const Strand *strand, const Frame *frame, Box box, double clearance)
 {
-    for (guint i = 0; i < trace->dots->len; i++) {
-        const Dot *from = trace_dot(trace, i > 0 ? i - 1 : 0);
-        const Dot *to = trace_dot(trace, i);
+    for (guint i = 0; i < strand->dots->len; i++) {
+        const Dot *from = strand_dot(strand, i > 0 ? i - 1 : 0);
+        const Dot *to = strand_dot(strand, i);
         double x0 = across(frame, from->x);
         double x1 = across(frame, to->x);
         double left = fmax(x0, box.left - clearance);
@@ -226,8 +226,8 @@ static double clash(const Sheet *sheet, const Panel *panel, const Frame *frame, 
         Box other = g_array_index(taken, Box, i);
         cost += boxes_meet(box, other) ? (other.height > 0 ? 100 : 3) : 0;
     }
-    for (guint i = 0; i < panel->traces->len; i++)
-        cost += 2 * trace_meets(panel->traces->pdata[i], frame, box, 0.25 * sheet->em);
+    for (guint i = 0; i < panel->strands->len; i++)
+        cost += 2 * strand_meets(panel->strands->pdata[i], frame, box, 0.25 * sheet->em);
     return cost;
 }
 

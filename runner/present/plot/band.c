@@ -44,21 +44,21 @@ static void draw_to(Outline *outline, double x, double y)
     outline->last = to;
 }
 
-const char *band_write(Sheet *sheet, const Trace *trace, const Scale *x, const Scale *y)
+const char *band_write(Sheet *sheet, const Strand *strand, const Scale *x, const Scale *y)
 {
-    const char *block = sheet_block(sheet, text_format("band of %s", trace->label), "x, y");
+    const char *block = sheet_block(sheet, text_format("band of %s", strand->label), "x, y");
     bool is_first = true;
-    for (guint begin = 0, end = 0; begin < trace->dots->len; begin = ++end) {
+    for (guint begin = 0, end = 0; begin < strand->dots->len; begin = ++end) {
         Outline outline = {sheet, x, y, {NAN, NAN}};
-        while (end < trace->dots->len && !isnan(trace_dot(trace, end)->y.value))
+        while (end < strand->dots->len && !isnan(strand_dot(strand, end)->y.value))
             end++;
         if (end > begin && !is_first)
             sheet_row(sheet, "%s", "");
         is_first &= end == begin;
         for (guint i = begin; i < end; i++)
-            draw_to(&outline, trace_dot(trace, i)->x, trace_dot(trace, i)->y.lo);
+            draw_to(&outline, strand_dot(strand, i)->x, strand_dot(strand, i)->y.lo);
         for (guint i = end; i-- > begin;)
-            draw_to(&outline, trace_dot(trace, i)->x, trace_dot(trace, i)->y.hi);
+            draw_to(&outline, strand_dot(strand, i)->x, strand_dot(strand, i)->y.hi);
     }
     return block;
 }

@@ -54,17 +54,17 @@ static void draw_key_of_runs(Sheet *sheet, const Chart *chart)
     sheet_key(sheet, entries);
 }
 
-static Row bar_of(const Chart *chart, const Trace *trace)
+static Row bar_of(const Chart *chart, const Strand *strand)
 {
-    const Dot *dot = trace_dot(trace, 0);
+    const Dot *dot = strand_dot(strand, 0);
     const char *note = unit_measured(chart->unit, dot->y.value);
     if (chart->kind == PLOT_SPEEDUP)
         note = text_format("%s, %s", dot->point->is_baseline ? "baseline" : note,
                            unit_measured(UNIT_SECONDS, exp(dot->point->time.mean)));
     const char *label = subject_is_overlay(chart->subject)
-                            ? short_label(chart->subject, trace->series.source)
-                            : trace->label;
-    return (Row){ROW_BAR, label, note, dot->y, trace->series.look.colour};
+                            ? short_label(chart->subject, strand->series.source)
+                            : strand->label;
+    return (Row){ROW_BAR, label, note, dot->y, strand->series.look.colour};
 }
 
 static GArray *rows_of(const Chart *chart)
@@ -76,8 +76,8 @@ static GArray *rows_of(const Chart *chart)
         if (*panel->title)
             g_array_append_vals(rows, &(Row){ROW_HEADING, panel->title, "", {NAN, NAN, NAN}}, 1);
         guint first = rows->len;
-        for (guint j = 0; j < panel->traces->len; j++) {
-            Row row = bar_of(chart, panel->traces->pdata[j]);
+        for (guint j = 0; j < panel->strands->len; j++) {
+            Row row = bar_of(chart, panel->strands->pdata[j]);
             g_array_append_val(rows, row);
         }
         for (guint j = 0; j < levels->len; j++) {

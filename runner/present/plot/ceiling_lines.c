@@ -48,12 +48,12 @@ GArray *throughput_levels(const Chart *chart, const Panel *panel)
     GArray *levels = g_array_new(FALSE, FALSE, sizeof(Level));
     if (chart->kind != PLOT_THROUGHPUT || chart->unit == UNIT_ITEMS_PER_S)
         return levels;
-    for (guint i = 0; i < panel->traces->len; i++) {
-        const Trace *trace = panel->traces->pdata[i];
-        guint last = trace->dots->len - 1;
-        while (isnan(trace_dot(trace, last)->y.value))
+    for (guint i = 0; i < panel->strands->len; i++) {
+        const Strand *strand = panel->strands->pdata[i];
+        guint last = strand->dots->len - 1;
+        while (isnan(strand_dot(strand, last)->y.value))
             last--;
-        add_ceilings(levels, &trace->series, trace_dot(trace, last)->result, chart->unit);
+        add_ceilings(levels, &strand->series, strand_dot(strand, last)->result, chart->unit);
     }
     return levels;
 }

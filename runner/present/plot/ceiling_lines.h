@@ -10,7 +10,7 @@ typedef struct {
     const char *colour; // a link has that of its mode
 } Level;
 
-// A GArray of Level: the ceilings of the panel's traces. Empty for other kinds of chart.
+// A GArray of Level: the ceilings of the panel's strands. Empty for other kinds of chart.
 GArray *throughput_levels(const Chart *chart, const Panel *panel);
 
 // For the caption. NULL for other kinds of chart.

@@ -11,15 +11,15 @@
 
 enum { MAX_LINES_IN_PANEL = 16, MAX_BARS = 64, WIDEST_BAND = 3 };
 
-static void trace_free(Trace *trace)
+static void strand_free(Strand *strand)
 {
-    g_array_unref(trace->dots);
-    g_free(trace);
+    g_array_unref(strand->dots);
+    g_free(strand);
 }
 
 static void panel_free(Panel *panel)
 {
-    g_ptr_array_unref(panel->traces);
+    g_ptr_array_unref(panel->strands);
     g_free(panel);
 }
 
@@ -31,25 +31,25 @@ Chart chart_empty(const Subject *subject, PlotKind kind, Unit unit)
 Panel *chart_add_panel(Chart *chart, const char *title, bool is_first_call)
 {
     Panel empty = {title, is_first_call,
-                   g_ptr_array_new_with_free_func((GDestroyNotify)trace_free)};
+                   g_ptr_array_new_with_free_func((GDestroyNotify)strand_free)};
     Panel *panel = g_memdup2(&empty, sizeof empty);
     g_ptr_array_add(chart->panels, panel);
     return panel;
 }
 
-Trace *panel_add_trace(Panel *panel, const char *label, const Series *series)
+Strand *panel_add_strand(Panel *panel, const char *label, const Series *series)
 {
-    Trace empty = {label, *series, g_array_new(FALSE, FALSE, sizeof(Dot))};
-    Trace *trace = g_memdup2(&empty, sizeof empty);
-    g_ptr_array_add(panel->traces, trace);
-    return trace;
+    Strand empty = {label, *series, g_array_new(FALSE, FALSE, sizeof(Dot))};
+    Strand *strand = g_memdup2(&empty, sizeof empty);
+    g_ptr_array_add(panel->strands, strand);
+    return strand;
 }
 
-void trace_add_dot(Trace *trace, Dot dot)
+void strand_add_dot(Strand *strand, Dot dot)
 {
     dot.y.lo = fmin(dot.y.lo, dot.y.value); // one round gives no interval
     dot.y.hi = fmax(dot.y.hi, dot.y.value);
-    g_array_append_val(trace->dots, dot);
+    g_array_append_val(strand->dots, dot);
 }
 
 static bool has_parts(const Result *result)
@@ -77,7 +77,7 @@ static Interval value_of(const Chart *chart, const CurvePoint *point, const Resu
 }
 
 // A refined size that has no value leaves no gap.
-static void add_dots(const Chart *chart, Trace *trace, const Series *series)
+static void add_dots(const Chart *chart, Strand *strand, const Series *series)
 {
     const Subject *subject = chart->subject;
     for (guint i = 0; i < series->curve->points->len; i++) {
@@ -89,7 +89,7 @@ static void add_dots(const Chart *chart, Trace *trace, const Series *series)
             parse_number(series->curve->example->point.params[subject->axis_param], &dot.x);
         if (subject->size ? point->size == subject->size
                           : !(point->is_refined && isnan(dot.y.value)))
-            trace_add_dot(trace, dot);
+            strand_add_dot(strand, dot);
     }
 }
 
@@ -131,7 +131,7 @@ static bool suits(PlotKind kind, const Case *item)
 static void gather(Chart *chart, const GArray *all)
 {
     g_autoptr(GHashTable) panels = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) traces = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) strands = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < all->len; i++) {
         const Series *series = &g_array_index(all, Series, i);
         if (!suits(chart->kind, series->curve->example))
@@ -141,20 +141,20 @@ static void gather(Chart *chart, const GArray *all)
                                 ? chart_run_label(chart, series->source)
                                 : series->label;
         g_autofree char *key = g_strdup_printf("%p %s", (void *)panel, label);
-        Trace *trace = g_hash_table_lookup(traces, key);
-        if (!trace) {
-            trace = panel_add_trace(panel, label, series);
-            g_hash_table_insert(traces, g_steal_pointer(&key), trace);
+        Strand *strand = g_hash_table_lookup(strands, key);
+        if (!strand) {
+            strand = panel_add_strand(panel, label, series);
+            g_hash_table_insert(strands, g_steal_pointer(&key), strand);
         }
-        add_dots(chart, trace, series);
+        add_dots(chart, strand, series);
     }
 }
 
-static bool has_dot(const Trace *trace, bool counts_baseline)
+static bool has_dot(const Strand *strand, bool counts_baseline)
 {
-    for (guint i = 0; i < trace->dots->len; i++)
-        if (!isnan(trace_dot(trace, i)->y.value) &&
-            (counts_baseline || !trace_dot(trace, i)->point->is_baseline))
+    for (guint i = 0; i < strand->dots->len; i++)
+        if (!isnan(strand_dot(strand, i)->y.value) &&
+            (counts_baseline || !strand_dot(strand, i)->point->is_baseline))
             return true;
     return false;
 }
@@ -170,8 +170,8 @@ static bool shows_baselines(const Chart *chart)
         return true;
     for (guint i = 0; i < chart->panels->len; i++) {
         const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->traces->len; j++)
-            if (has_dot(panel->traces->pdata[j], false))
+        for (guint j = 0; j < panel->strands->len; j++)
+            if (has_dot(panel->strands->pdata[j], false))
                 return false;
     }
     return true;
@@ -188,36 +188,36 @@ static int compare_panels(const void *a, const void *b)
     return (*(Panel *const *)a)->is_first_call - (*(Panel *const *)b)->is_first_call;
 }
 
-static bool *traces_with_room(const GPtrArray *traces, size_t room, bool keeps_baselines)
+static bool *strands_with_room(const GPtrArray *strands, size_t room, bool keeps_baselines)
 {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(LinePoint));
-    for (guint i = 0; i < traces->len; i++) {
-        const Trace *trace = traces->pdata[i];
-        guint dots = has_dot(trace, keeps_baselines) ? trace->dots->len : 0;
-        g_array_sort(trace->dots, compare_dots);
+    for (guint i = 0; i < strands->len; i++) {
+        const Strand *strand = strands->pdata[i];
+        guint dots = has_dot(strand, keeps_baselines) ? strand->dots->len : 0;
+        g_array_sort(strand->dots, compare_dots);
         for (guint j = 0; j < dots; j++) {
-            const Dot *dot = trace_dot(trace, j);
+            const Dot *dot = strand_dot(strand, j);
             if (dot->result)
                 g_array_append_vals(points, &(LinePoint){i, dot->x, &dot->result->item, dot->point},
                                     1);
         }
     }
-    return fastest_lines(points, traces->len, room);
+    return fastest_lines(points, strands->len, room);
 }
 
-// Keeps the fastest `room` traces that have something to show.
+// Keeps the fastest `room` strands that have something to show.
 static void trim_panel(Chart *chart, Panel *panel, size_t room, bool keeps_baselines)
 {
-    g_autoptr(GPtrArray) all = panel->traces;
-    g_autofree bool *has_room = traces_with_room(all, room, keeps_baselines);
-    panel->traces = g_ptr_array_new_with_free_func((GDestroyNotify)trace_free);
+    g_autoptr(GPtrArray) all = panel->strands;
+    g_autofree bool *has_room = strands_with_room(all, room, keeps_baselines);
+    panel->strands = g_ptr_array_new_with_free_func((GDestroyNotify)strand_free);
     for (guint i = 0; i < all->len; i++) {
-        Trace *trace = all->pdata[i];
+        Strand *strand = all->pdata[i];
         if (has_room[i]) {
-            g_ptr_array_add(panel->traces, g_memdup2(trace, sizeof *trace));
-            g_array_ref(trace->dots);
+            g_ptr_array_add(panel->strands, g_memdup2(strand, sizeof *strand));
+            g_array_ref(strand->dots);
         } else {
-            chart->left_out += has_dot(trace, keeps_baselines);
+            chart->left_out += has_dot(strand, keeps_baselines);
         }
     }
 }
@@ -227,14 +227,14 @@ static void trim(Chart *chart)
     bool keeps_baselines = shows_baselines(chart);
     size_t count = 0;
     g_autofree Panel **all = (Panel **)g_ptr_array_steal(chart->panels, &count);
-    size_t traces = 0;
+    size_t strands = 0;
     for (size_t i = 0; i < count; i++) {
         Panel *panel = all[i];
         size_t room = chart->panels->len < MAX_PANELS ? MAX_LINES_IN_PANEL : 0;
-        trim_panel(chart, panel, chart->subject->layout == AS_BARS ? MAX_BARS - traces : room,
+        trim_panel(chart, panel, chart->subject->layout == AS_BARS ? MAX_BARS - strands : room,
                    keeps_baselines);
-        traces += panel->traces->len;
-        if (panel->traces->len > 0)
+        strands += panel->strands->len;
+        if (panel->strands->len > 0)
             g_ptr_array_add(chart->panels, panel);
         else
             panel_free(panel);
@@ -272,10 +272,10 @@ void chart_clear(Chart *chart)
 
 void panel_extend(const Panel *panel, Scale *scale)
 {
-    for (guint i = 0; i < panel->traces->len; i++) {
-        const Trace *trace = panel->traces->pdata[i];
-        for (guint j = 0; j < trace->dots->len; j++) {
-            Interval y = trace_dot(trace, j)->y;
+    for (guint i = 0; i < panel->strands->len; i++) {
+        const Strand *strand = panel->strands->pdata[i];
+        for (guint j = 0; j < strand->dots->len; j++) {
+            Interval y = strand_dot(strand, j)->y;
             scale_include(scale, fmax(y.lo, y.value / WIDEST_BAND));
             scale_include(scale, fmin(y.hi, y.value * WIDEST_BAND));
         }
@@ -287,11 +287,11 @@ const char *chart_launch_note(const Chart *chart)
     bool is_bars = chart->subject->layout == AS_BARS && chart->kind != PLOT_THREADS;
     for (guint i = 0; !is_bars && i < chart->panels->len; i++) {
         const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->traces->len; j++)
-            if (((const Trace *)panel->traces->pdata[j])->series.curve->example->swept)
+        for (guint j = 0; j < panel->strands->len; j++)
+            if (((const Strand *)panel->strands->pdata[j])->series.curve->example->swept)
                 return text_format(
                     "Each point has its %s",
-                    label_best(((const Trace *)panel->traces->pdata[j])->series.curve->example));
+                    label_best(((const Strand *)panel->strands->pdata[j])->series.curve->example));
     }
     return NULL;
 }

@@ -11,5 +11,6 @@ bool bar_plot(Sheet *sheet, const Subject *subject, PlotKind kind);
 
 bool breakdown_plot(Sheet *sheet, const Subject *subject);
 bool launch_plot(Sheet *sheet, const Subject *subject);
+bool timeline_plot(Sheet *sheet, const Subject *subject);
 
 #endif

@@ -49,10 +49,10 @@ static Scale x_scale(const Chart *chart)
     size_t binary = 0;
     for (guint i = 0; i < chart->panels->len; i++) {
         const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->traces->len; j++) {
-            const Trace *trace = panel->traces->pdata[j];
-            for (guint k = 0; k < trace->dots->len; k++) {
-                const Dot *dot = trace_dot(trace, k);
+        for (guint j = 0; j < panel->strands->len; j++) {
+            const Strand *strand = panel->strands->pdata[j];
+            for (guint k = 0; k < strand->dots->len; k++) {
+                const Dot *dot = strand_dot(strand, k);
                 if (isnan(dot->y.value) || dot->point->is_refined)
                     continue;
                 scale_include(&scale, dot->x);
@@ -112,15 +112,15 @@ static void draw_key(Sheet *sheet, const Chart *chart)
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < chart->panels->len; i++) {
         const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->traces->len; j++) {
-            const Trace *trace = panel->traces->pdata[j];
-            const char *label = trace->label;
+        for (guint j = 0; j < panel->strands->len; j++) {
+            const Strand *strand = panel->strands->pdata[j];
+            const char *label = strand->label;
             // The first calls of a CPU series look like its other calls, and share their entry.
-            if (trace->series.curve->example->device == GX_CPU &&
+            if (strand->series.curve->example->device == GX_CPU &&
                 g_str_has_suffix(label, ", first-call"))
                 label = text_format("%.*s", (int)(strrchr(label, ',') - label), label);
             if (g_hash_table_add(seen, (char *)label))
-                g_array_append_vals(entries, &(KeyEntry){label, trace->series.look, NULL}, 1);
+                g_array_append_vals(entries, &(KeyEntry){label, strand->series.look, NULL}, 1);
         }
     }
     sheet_key(sheet, entries);
@@ -188,20 +188,20 @@ static void fit(Grid *grid)
 }
 
 // Refined sizes and crowded ones stay on the line, without markers.
-static const char *write_trace(Sheet *sheet, const Panel *panel, const Trace *trace,
-                               const Frame *frame)
+static const char *write_strand(Sheet *sheet, const Panel *panel, const Strand *strand,
+                                const Frame *frame)
 {
     const char *block = sheet_block(
-        sheet, text_format("%s%s%s", panel->title, *panel->title ? ": " : "", trace->label),
+        sheet, text_format("%s%s%s", panel->title, *panel->title ? ": " : "", strand->label),
         "x, value, its 95% interval, whether it has a marker");
     guint own_dots = 0;
-    for (guint i = 0; i < trace->dots->len; i++)
-        own_dots += !trace_dot(trace, i)->point->is_refined;
+    for (guint i = 0; i < strand->dots->len; i++)
+        own_dots += !strand_dot(strand, i)->point->is_refined;
     double last_marker = -INFINITY;
     bool in_line = false;
     bool follows_gap = false;
-    for (guint i = 0; i < trace->dots->len; i++) {
-        const Dot *dot = trace_dot(trace, i);
+    for (guint i = 0; i < strand->dots->len; i++) {
+        const Dot *dot = strand_dot(strand, i);
         if (isnan(dot->y.value)) {
             follows_gap = in_line;
             continue;
@@ -218,19 +218,19 @@ static const char *write_trace(Sheet *sheet, const Panel *panel, const Trace *tr
     return block;
 }
 
-static void plot_traces(Sheet *sheet, const Panel *panel, const Frame *frame)
+static void plot_strands(Sheet *sheet, const Panel *panel, const Frame *frame)
 {
-    guint count = panel->traces->len;
+    guint count = panel->strands->len;
     g_autoptr(GPtrArray) clauses = g_ptr_array_new();
     g_ptr_array_set_size(clauses, 3 * (int)count);
     for (guint i = 0; i < count; i++) {
-        const Trace *trace = panel->traces->pdata[i];
-        const char *block = write_trace(sheet, panel, trace, frame);
-        Look look = trace->series.look;
+        const Strand *strand = panel->strands->pdata[i];
+        const char *block = write_strand(sheet, panel, strand, frame);
+        Look look = strand->series.look;
         clauses->pdata[i] =
             (char *)text_format("%s using 1:2 with filledcurves closed fillcolor rgb '%s' "
                                 "fillstyle transparent solid %.2f noborder",
-                                band_write(sheet, trace, frame->x, frame->y), look.colour,
+                                band_write(sheet, strand, frame->x, frame->y), look.colour,
                                 count > MANY_LINES ? 0.08 : 0.18);
         clauses->pdata[count + i] = (char *)text_format(
             "%s using 1:2 with lines linecolor rgb '%s' linewidth 1.1 dashtype %d", block,
@@ -263,7 +263,7 @@ static void draw_panel(const Grid *grid, guint index, double top, double head)
                              "linecolor rgb ink linewidth 0.7");
     crossovers_draw(sheet, chart, panel, &frame);
     ceilings_draw(sheet, chart, panel, &frame);
-    plot_traces(sheet, panel, &frame);
+    plot_strands(sheet, panel, &frame);
 }
 
 static void draw_y_label(const Grid *grid)

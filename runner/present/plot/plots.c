@@ -15,6 +15,8 @@ static bool fill_sheet(Sheet *sheet, const Subject *subject, PlotKind kind)
         return breakdown_plot(sheet, subject);
     if (kind == PLOT_LAUNCH)
         return launch_plot(sheet, subject);
+    if (kind == PLOT_TIMELINE)
+        return timeline_plot(sheet, subject);
     bool is_bars = subject->layout == AS_BARS && kind != PLOT_THREADS;
     return (is_bars ? bar_plot : line_plot)(sheet, subject, kind);
 }

@@ -69,7 +69,7 @@ static bool has_size(const GPtrArray *scaling, double size)
     return false;
 }
 
-static void add_dots(Chart *chart, Trace *trace, const GPtrArray *scaling, uint64_t size)
+static void add_dots(Chart *chart, Strand *strand, const GPtrArray *scaling, uint64_t size)
 {
     for (guint i = 0; i < scaling->len; i++) {
         const CurvePoint *point = curve_point_at(scaling->pdata[i], size);
@@ -78,33 +78,33 @@ static void add_dots(Chart *chart, Trace *trace, const GPtrArray *scaling, uint6
         Dot dot = {scaling_threads(scaling, i), {NAN, NAN, NAN}, point, NULL};
         if (point->baseline) {
             dot.y = estimate_interval(&point->speedup, CONFIDENCE);
-            dot.result = analysis_result(trace->series.source->analysis, point->winner);
+            dot.result = analysis_result(strand->series.source->analysis, point->winner);
             add_once(chart->x_stops, dot.x);
         }
-        trace_add_dot(trace, dot);
+        strand_add_dot(strand, dot);
     }
 }
 
 // It goes as far as the panel's points do.
 static void add_ideal(Panel *panel, Series series)
 {
-    const Trace *any = panel->traces->pdata[0];
-    Dot ends[] = {*trace_dot(any, 0), *trace_dot(any, 0)};
-    for (guint i = 0; i < panel->traces->len; i++) {
-        const Trace *trace = panel->traces->pdata[i];
-        for (guint j = 0; j < trace->dots->len; j++)
-            if (trace_dot(trace, j)->result && trace_dot(trace, j)->x > ends[1].x)
-                ends[1] = *trace_dot(trace, j);
+    const Strand *any = panel->strands->pdata[0];
+    Dot ends[] = {*strand_dot(any, 0), *strand_dot(any, 0)};
+    for (guint i = 0; i < panel->strands->len; i++) {
+        const Strand *strand = panel->strands->pdata[i];
+        for (guint j = 0; j < strand->dots->len; j++)
+            if (strand_dot(strand, j)->result && strand_dot(strand, j)->x > ends[1].x)
+                ends[1] = *strand_dot(strand, j);
     }
     series.look = look_of_ideal();
-    Trace *ideal = panel_add_trace(panel, text_keep("ideal"), &series);
+    Strand *ideal = panel_add_strand(panel, text_keep("ideal"), &series);
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
         ends[i].y = (Interval){ends[i].x / ends[0].x, NAN, NAN};
-        trace_add_dot(ideal, ends[i]);
+        strand_add_dot(ideal, ends[i]);
     }
     // First, so that it lies under the lines that follow it closely.
-    g_ptr_array_insert(panel->traces, 0,
-                       g_ptr_array_steal_index(panel->traces, panel->traces->len - 1));
+    g_ptr_array_insert(panel->strands, 0,
+                       g_ptr_array_steal_index(panel->strands, panel->strands->len - 1));
 }
 
 static const char *threads_text(uint32_t threads)
@@ -145,7 +145,7 @@ static void add_panel(Chart *chart, const GPtrArray *scaling, const GArray *size
         const char *label = is_data_set ? text_keep("measured")
                                         : text_format("size %s", label_count((uint64_t)size).text);
         series.look = look_of_run(is_data_set ? 0 : place);
-        add_dots(chart, panel_add_trace(panel, label, &series), scaling, (uint64_t)size);
+        add_dots(chart, panel_add_strand(panel, label, &series), scaling, (uint64_t)size);
     }
     add_ideal(panel, series);
 }
@@ -203,10 +203,10 @@ static double lowest_speedup(const Chart *chart, bool of_largest)
     double lowest = INFINITY;
     for (guint i = 0; i < chart->panels->len; i++) {
         const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 1; j < (of_largest ? 2 : panel->traces->len); j++) {
-            const Trace *trace = panel->traces->pdata[j];
-            for (guint k = 0; k < trace->dots->len; k++)
-                lowest = fmin(lowest, trace_dot(trace, k)->y.value);
+        for (guint j = 1; j < (of_largest ? 2 : panel->strands->len); j++) {
+            const Strand *strand = panel->strands->pdata[j];
+            for (guint k = 0; k < strand->dots->len; k++)
+                lowest = fmin(lowest, strand_dot(strand, k)->y.value);
         }
     }
     return lowest;

@@ -78,7 +78,8 @@ void page_add_pictures(Page *page, const GArray *pictures)
                                                "Throughput",
                                                "Speedup against threads",
                                                "Where the GPU's time goes",
-                                               "Block and grid"};
+                                               "Block and grid",
+                                               "Inside one call"};
     if (pictures && pictures->len > 0)
         page_add(page, BLOCK_SECTION, "Plots");
     for (guint i = 0; pictures && i < pictures->len; i++) {

@@ -15,6 +15,7 @@ Page run_page(const RunFindings *findings)
     if (page_add_warnings(&page, findings->answer, "") == 0)
         page_add(&page, BLOCK_PARAGRAPH, "None.");
     page_add_pictures(&page, findings->pictures);
+    tables_add_kernels(&page, findings->analysis);
     tables_add_crossovers(&page, run, findings->crossovers);
     tables_add_settings(&page, findings->analysis);
     tables_add_results(&page, findings->analysis);

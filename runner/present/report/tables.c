@@ -7,6 +7,7 @@
 #include "analyse/ranking.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "present/inside.h"
 #include "present/labels.h"
 
 void tables_note_cut(Page *page, size_t rows, const char *file)
@@ -58,6 +59,31 @@ void tables_add_crossovers(Page *page, const Run *run, const GArray *crossovers)
                                  crossing_sizes(&row->crossing)});
     }
     tables_note_cut(page, crossovers->len, "crossovers.csv");
+}
+
+void tables_add_kernels(Page *page, const Analysis *analysis)
+{
+    const Result *result = inside_shown_result(analysis);
+    const Trace *trace = result ? result->trace : NULL;
+    if (!trace || trace->kernel_names == 0)
+        return;
+    page_add(page, BLOCK_SECTION, "Kernels");
+    page_add(
+        page, BLOCK_PARAGRAPH,
+        text_format("The longest in one call of %s. Its kernels, copies, waits and allocations "
+                    "number %u, %u, %u and %u, and the GPU works for %s.",
+                    result->item.id, trace->kernels, trace->copies, trace->waits,
+                    trace->allocations, label_seconds(trace->device_s).text));
+    Block *table = page_add_table(
+        page, (const char *[]){"kernel", "launches", "time in all", "blocks", "threads", NULL});
+    for (const TracedKernel *each = trace->longest; each < trace->longest + trace->kernel_names;
+         each++) {
+        block_add(table, each->name);
+        block_add(table, text_format("%u", each->launches));
+        block_add(table, label_seconds(each->time_s).text);
+        block_add(table, label_exact((double)each->blocks).text);
+        block_add(table, label_exact((double)each->threads).text);
+    }
 }
 
 static const char *time_text(Interval time_s)

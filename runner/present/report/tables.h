@@ -8,6 +8,7 @@ enum { MAX_TABLE_ROWS = 400 };
 
 // Each adds a section, unless it would have no row. `crossovers` is a GArray of Crossover.
 void tables_add_crossovers(Page *page, const Run *run, const GArray *crossovers);
+void tables_add_kernels(Page *page, const Analysis *analysis); // of the timeline's call
 void tables_add_settings(Page *page, const Analysis *analysis);
 void tables_add_results(Page *page, const Analysis *analysis);
 

@@ -3,6 +3,6 @@
 
 void propose_confirmation(Proposal *proposal)
 {
-    if (proposal->request->is_confirmation)
+    if (proposal->request->kind == SWEEP_CONFIRMATION)
         proposal_want_own_rounds(proposal);
 }

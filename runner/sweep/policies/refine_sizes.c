@@ -212,7 +212,8 @@ static void cut_short(Proposal *proposal)
 void propose_refined_sizes(Proposal *proposal)
 {
     Run *run = proposal->run;
-    if (!proposal->spec->refines || proposal->request->is_confirmation || run->precision_is_chosen)
+    if (!proposal->spec->refines || proposal->request->kind != SWEEP_RUN ||
+        run->precision_is_chosen)
         return;
     if (proposal_is_overspent(proposal)) {
         cut_short(proposal);

@@ -1,0 +1,295 @@
+// Tracing by CUPTI's activity records. The library is loaded at run time.
+//
+// Work belongs to the call in which the host asked for it, whatever its stream or thread.
+#include "cuda.cuh"
+
+#if __has_include(<cupti.h>)
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <cupti.h>
+#include <cxxabi.h>
+#include <dlfcn.h>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#define CUPTI(function) reinterpret_cast<decltype(&function)>(dlsym(library, #function))
+
+namespace
+{
+
+constexpr size_t buffer_bytes = 1 << 20;
+constexpr size_t marks_in_call = 3;
+constexpr CUpti_ActivityKind traced_kinds[] = {
+    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET,
+    CUPTI_ACTIVITY_KIND_DRIVER, CUPTI_ACTIVITY_KIND_RUNTIME};
+
+struct Record {
+    Activity activity;
+    uint64_t start_ns, end_ns;
+    uint32_t request; // CUPTI's correlation id
+};
+
+void *library;
+CUpti_SubscriberHandle subscriber;
+decltype(&cuptiGetTimestamp) read_clock;
+std::vector<uint64_t> marks_ns;
+std::vector<Activity> activities;
+
+// CUPTI's own thread may hand over a buffer, even as the process exits.
+struct Inbox {
+    std::mutex guard;
+    std::vector<Record> on_host, on_gpu;
+    std::unordered_map<std::string, std::string> plain_names;
+} &inbox = *new Inbox;
+
+const char *plain_name(const char *mangled)
+{
+    auto [entry, is_new] = inbox.plain_names.try_emplace(mangled, mangled);
+    if (char *plain = is_new ? abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr) : nullptr) {
+        entry->second = plain;
+        free(plain);
+    }
+    return entry->second.c_str();
+}
+
+// Later versions of these records only add members at their ends.
+void take_kernel(const CUpti_ActivityKernel4 &kernel)
+{
+    Activity activity = {ACTIVITY_KERNEL};
+    activity.blocks = uint64_t{1} * kernel.gridX * kernel.gridY * kernel.gridZ;
+    activity.threads = activity.blocks * kernel.blockX * kernel.blockY * kernel.blockZ;
+    activity.name = plain_name(kernel.name ? kernel.name : "unnamed");
+    inbox.on_gpu.push_back({activity, kernel.start, kernel.end, kernel.correlationId});
+}
+
+// `holding` is as if the copy had been asked for asynchronously.
+void take_copy(const CUpti_ActivityMemcpy &copy)
+{
+    Activity activity = {ACTIVITY_COPY};
+    activity.bytes = copy.bytes;
+    bool stays_on_gpu = copy.srcKind > CUPTI_ACTIVITY_MEMORY_KIND_PINNED &&
+                        copy.dstKind > CUPTI_ACTIVITY_MEMORY_KIND_PINNED;
+    activity.holding = stays_on_gpu                                          ? HOLDS_NOT
+                       : copy.dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE ? HOLDS_ANYWAY
+                                                                             : HOLDS_AS_ASKED;
+    inbox.on_gpu.push_back({activity, copy.start, copy.end, copy.correlationId});
+}
+
+ActivityKind kind_of_function(const char *name)
+{
+    static const struct {
+        const char *part;
+        ActivityKind kind;
+    } kinds[] = {{"Synchronize", ACTIVITY_WAITING},    {"Memcpy", ACTIVITY_COPYING},
+                 {"Malloc", ACTIVITY_ALLOCATING},      {"MemAlloc", ACTIVITY_ALLOCATING},
+                 {"HostAlloc", ACTIVITY_ALLOCATING},   {"HostRegister", ACTIVITY_ALLOCATING},
+                 {"cuMemCreate", ACTIVITY_ALLOCATING}, {"Free", ACTIVITY_FREEING},
+                 {"HostUnregister", ACTIVITY_FREEING}, {"cuMemRelease", ACTIVITY_FREEING}};
+    for (auto [part, kind] : kinds)
+        if (strstr(name, part) && !strstr(name, "Graph"))
+            return kind;
+    return ACTIVITY_QUEUEING;
+}
+
+void take_function(const CUpti_ActivityAPI &call)
+{
+    static const auto find_name = CUPTI(cuptiGetCallbackName);
+    const char *name = "";
+    find_name(call.kind == CUPTI_ACTIVITY_KIND_DRIVER ? CUPTI_CB_DOMAIN_DRIVER_API
+                                                      : CUPTI_CB_DOMAIN_RUNTIME_API,
+              call.cbid, &name);
+    Activity activity = {kind_of_function(name ? name : "")};
+    if (activity.kind == ACTIVITY_COPYING && !strstr(name, "Async"))
+        activity.holding = HOLDS_AS_ASKED;
+    inbox.on_host.push_back({activity, call.start, call.end, call.correlationId});
+}
+
+void CUPTIAPI give_buffer(uint8_t **buffer, size_t *bytes, size_t *most_records)
+{
+    *buffer = static_cast<uint8_t *>(malloc(buffer_bytes));
+    *bytes = *buffer ? buffer_bytes : 0;
+    *most_records = 0;
+}
+
+void CUPTIAPI take_buffer(CUcontext, uint32_t, uint8_t *buffer, size_t, size_t used_bytes)
+{
+    static const auto find_next = CUPTI(cuptiActivityGetNextRecord);
+    std::lock_guard<std::mutex> held(inbox.guard);
+    for (CUpti_Activity *record = nullptr; find_next(buffer, used_bytes, &record) == CUPTI_SUCCESS;)
+        if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
+            take_kernel(*reinterpret_cast<CUpti_ActivityKernel4 *>(record));
+        } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
+            take_copy(*reinterpret_cast<CUpti_ActivityMemcpy *>(record));
+        } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) {
+            const auto *fill = reinterpret_cast<CUpti_ActivityMemset *>(record);
+            inbox.on_gpu.push_back({{ACTIVITY_FILL}, fill->start, fill->end, fill->correlationId});
+        } else if (record->kind == CUPTI_ACTIVITY_KIND_DRIVER ||
+                   record->kind == CUPTI_ACTIVITY_KIND_RUNTIME) {
+            take_function(*reinterpret_cast<CUpti_ActivityAPI *>(record));
+        }
+    free(buffer);
+}
+
+void CUPTIAPI ignore_callback(void *, CUpti_CallbackDomain, CUpti_CallbackId, const void *)
+{
+}
+
+// Two copies in one process would fight, so one that a framework has loaded comes first.
+void *open_library()
+{
+    if (const char *named = getenv("GPUEXP_CUPTI"))
+        return dlopen(named, RTLD_NOW);
+    for (int flags : {RTLD_NOW | RTLD_NOLOAD, RTLD_NOW})
+        for (int major : {CUDART_VERSION / 1000, 13, 12})
+            if (void *found = dlopen(("libcupti.so." + std::to_string(major)).c_str(), flags))
+                return found;
+    return nullptr;
+}
+
+const char *refusal(CUptiResult result)
+{
+    static std::string text;
+    const char *name = "an unknown error";
+    if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED)
+        return "a profiler is using CUPTI";
+    CUPTI(cuptiGetResultString)(result, &name);
+    return (text = std::string("CUPTI gave ") + name).c_str();
+}
+
+void add_activity(Activity activity, size_t call, uint64_t start_ns, uint64_t end_ns)
+{
+    uint64_t origin_ns = marks_ns[marks_in_call * call];
+    activity.call = static_cast<uint32_t>(call);
+    activity.start_s = 1e-9 * static_cast<double>(static_cast<int64_t>(start_ns - origin_ns));
+    activity.end_s = 1e-9 * static_cast<double>(static_cast<int64_t>(end_ns - origin_ns));
+    activities.push_back(activity);
+}
+
+// Gives the place among the activities of each request. A runtime function may show again as the
+// driver's functions inside it, which have its id.
+std::unordered_map<uint32_t, size_t> add_host_activities()
+{
+    std::unordered_map<uint32_t, size_t> places;
+    std::sort(inbox.on_host.begin(), inbox.on_host.end(),
+              [](const Record &a, const Record &b) { return a.start_ns < b.start_ns; });
+    for (const Record &record : inbox.on_host) {
+        size_t passed =
+            std::upper_bound(marks_ns.begin(), marks_ns.end(), record.start_ns) - marks_ns.begin();
+        if (passed % marks_in_call != 0 && places.emplace(record.request, activities.size()).second)
+            add_activity(record.activity, passed / marks_in_call, record.start_ns, record.end_ns);
+    }
+    return places;
+}
+
+// Gives false if a record has no times, as when the GPU had no room for them.
+bool add_gpu_activities(const std::unordered_map<uint32_t, size_t> &places)
+{
+    for (Record record : inbox.on_gpu) {
+        auto place = places.find(record.request);
+        if (place == places.end())
+            continue;
+        if (record.start_ns == 0 || record.end_ns < record.start_ns)
+            return false;
+        Activity &request = activities[place->second];
+        Holding holding = record.activity.holding;
+        if (request.kind == ACTIVITY_COPYING && holding != HOLDS_AS_ASKED &&
+            (holding == HOLDS_NOT || request.holding == HOLDS_NOT))
+            request.holding = holding;
+        record.activity.holding = HOLDS_NOT;
+        add_activity(record.activity, request.call, record.start_ns, record.end_ns);
+    }
+    return true;
+}
+
+} // namespace
+
+// Subscribing is how CUPTI tells whether a profiler has it.
+const char *trace_begin()
+{
+    if (subscriber)
+        return nullptr;
+    library = library ? library : open_library();
+    if (!library || !(read_clock = CUPTI(cuptiGetTimestamp)))
+        return "CUPTI's library, libcupti.so, was not found; GPUEXP_CUPTI may name it";
+    CUptiResult result = CUPTI(cuptiSubscribe)(&subscriber, ignore_callback, nullptr);
+    if (result != CUPTI_SUCCESS) {
+        subscriber = nullptr;
+        return refusal(result);
+    }
+    result = CUPTI(cuptiActivityRegisterCallbacks)(give_buffer, take_buffer);
+    for (CUpti_ActivityKind kind : traced_kinds)
+        result = result == CUPTI_SUCCESS ? CUPTI(cuptiActivityEnable)(kind) : result;
+    if (result == CUPTI_SUCCESS)
+        return nullptr;
+    const char *reason = refusal(result);
+    trace_end();
+    return reason;
+}
+
+void trace_mark()
+{
+    read_clock(&marks_ns.emplace_back());
+}
+
+const char *trace_read(const Activity **read, size_t *count)
+{
+    size_t dropped = 0;
+    CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    CUPTI(cuptiActivityGetNumDroppedRecords)(nullptr, 0, &dropped);
+    std::lock_guard<std::mutex> held(inbox.guard);
+    activities.clear();
+    marks_ns.resize(marks_ns.size() / marks_in_call * marks_in_call);
+    bool is_whole = add_gpu_activities(add_host_activities()) && dropped == 0;
+    // Each call ends with the runner's wait, so a trace with nothing in it is not this process's.
+    is_whole &= !activities.empty();
+    for (size_t call = 0; call < marks_ns.size() / marks_in_call; call++) {
+        const uint64_t *own_ns = &marks_ns[marks_in_call * call];
+        add_activity({ACTIVITY_CALL}, call, own_ns[0], own_ns[1]);
+        add_activity({ACTIVITY_CLOSING}, call, own_ns[1], own_ns[2]);
+    }
+    marks_ns.clear();
+    inbox.on_host.clear();
+    inbox.on_gpu.clear();
+    *read = activities.data();
+    *count = activities.size();
+    return is_whole ? nullptr : "CUPTI dropped records";
+}
+
+// Disabling the records would still leave about a microsecond on each launch.
+void trace_end()
+{
+    if (!subscriber)
+        return;
+    cudaDeviceSynchronize();
+    CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+    CUPTI(cuptiUnsubscribe)(subscriber);
+    CUPTI(cuptiFinalize)();
+    subscriber = nullptr;
+    marks_ns.clear();
+}
+
+#else
+
+const char *trace_begin()
+{
+    return "gpuexp was built without CUPTI's header, cupti.h";
+}
+
+void trace_mark()
+{
+}
+
+const char *trace_read(const Activity **, size_t *)
+{
+    return trace_begin();
+}
+
+void trace_end()
+{
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "experiment/advise.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/signals.h"
+#include "experiment/measuring.h"
+#include "present/warning.h"
+#include "spec/load.h"
+#include "store/manifest.h"
+#include "store/store.h"
+#include "sweep/cost.h"
+#include "sweep/trials.h"
+
+#define ADDED_SHARE 0.2
+#define PLANNED_SHARE 0.75 // of that, since what is cut off at the limit is lost
+
+static double allowance_s(const Run *run)
+{
+    Costs costs = costs_of(run);
+    Spending spent = cost_spending(&costs, NULL);
+    costs_clear(&costs);
+    return ADDED_SHARE * (spent.sweep_s + spent.added_s);
+}
+
+static Run *begin_advice(const char *run_folder, GError **error)
+{
+    g_autoptr(Run) advice = run_new();
+    if (!manifest_read(run_folder, advice, error))
+        return NULL;
+    advice->state = RUN_RUNNING;
+    advice->started = time_now_utc();
+    advice->rounds = ADVICE_ROUNDS;
+    advice->refinement = (Refinement){0};
+    advice->counters = no_counters();
+    advice->precision = advice->precision_is_chosen = advice->is_race = advice->is_judged = 0;
+    return g_steal_pointer(&advice);
+}
+
+static bool try_other_modes(Experiment *experiment, const char *run_folder, RunOptions options,
+                            GError **error)
+{
+    Run *run = experiment->run;
+    double limit_s = fmin(allowance_s(run), options.stop_at_s - clock_now_s());
+    // A test device's time is not the host's.
+    if (machine_is_real(&run->machine))
+        options.stop_at_s = clock_now_s() + limit_s;
+    g_autoptr(Analysis) analysis = analysis_new(run);
+    g_autoptr(Run) advice = begin_advice(run_folder, error);
+    if (!advice || !trials_choose(analysis, PLANNED_SHARE * limit_s, advice))
+        return advice != NULL;
+    run->advice = advice->cases->len > 0 ? ADVICE_TRIED : ADVICE_OUT_OF_TIME;
+    g_autofree char *folder = g_build_filename(run_folder, ADVICE_FOLDER, NULL);
+    g_autofree char *spec_text = spec_write(experiment->spec);
+    folder_remove(folder);
+    return manifest_write(run_folder, run, error) &&
+           (run->advice != ADVICE_TRIED ||
+            (folder_make(folder, error) && store_begin(folder, advice, spec_text, false, error) &&
+             measure_run(experiment, advice, SWEEP_ADVICE, folder, &options, error)));
+}
+
+bool advise(Experiment *experiment, const char *run_folder, const RunOptions *options,
+            GError **error)
+{
+    const Run *run = experiment->run;
+    g_autoptr(GError) cause = NULL;
+    if (!experiment->spec->advises || run->state != RUN_FINISHED || run->shard_count > 0 ||
+        !run->machine.gpu.name || try_other_modes(experiment, run_folder, *options, &cause))
+        return true;
+    if (signal_caught())
+        g_propagate_error(error, g_steal_pointer(&cause));
+    else
+        warn("other modes could not be tried: %s", cause->message);
+    return cause != NULL;
+}

@@ -1,0 +1,153 @@
+#include "measure/slots.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "measure/pages.h"
+#include "measure/team.h"
+
+static bool has_own_copy(const Buffer *buffer, Mode mode, Place place)
+{
+    if (place == buffer_home(buffer, mode))
+        return buffer_is_output(buffer);
+    return place == buffer_workplace(buffer, mode) && buffer->declared.role != GX_SCRATCH;
+}
+
+uint64_t slots_bytes_of_one(const Shape *shape, Mode mode, Place place)
+{
+    uint64_t bytes = 0;
+    for (const Buffer *buffer = shape->buffers; buffer < shape->buffers + shape->count; buffer++)
+        bytes += has_own_copy(buffer, mode, place) ? guarded_bytes(buffer->bytes) : 0;
+    return bytes ? bytes + GUARD_BYTES : 0;
+}
+
+static uint64_t block_bytes(const Slots *slots, Place place)
+{
+    return slots->count * slots->blocks[place].slot_bytes;
+}
+
+static const char *allocate_on_device(Slots *slots)
+{
+    const Device *device = slots->bench->device;
+    uint64_t bytes = block_bytes(slots, PLACE_DEVICE);
+    void *memory = NULL;
+    const char *problem = bytes ? device->allocate(&memory, bytes) : NULL;
+    if (problem)
+        return text_format("cannot allocate %s on the GPU: %s", label_bytes((double)bytes).text,
+                           problem);
+    slots->blocks[PLACE_DEVICE].memory = memory;
+    problem = bytes ? device->fill(memory, GUARD_BYTE, bytes) : NULL;
+    return problem ? problem : device->synchronise();
+}
+
+static const char *allocate_pinned(Slots *slots)
+{
+    uint64_t bytes = block_bytes(slots, PLACE_PINNED);
+    if (bytes == 0)
+        return NULL;
+    char *memory = pages_map(bytes);
+    if (memory)
+        team_fill(memory, GUARD_BYTE, bytes);
+    const char *problem = memory ? slots->bench->device->pin(memory, bytes) : "there is no room";
+    if (problem) {
+        pages_unmap(memory, bytes);
+        return text_format("cannot pin %s: %s", label_bytes((double)bytes).text, problem);
+    }
+    slots->blocks[PLACE_PINNED].memory = memory;
+    return NULL;
+}
+
+static void point_into(const Slots *slots, uint32_t slot)
+{
+    const Bench *bench = slots->bench;
+    Place on_host = mode_host_place(slots->mode);
+    uint64_t offsets[PLACE_COUNT] = {0};
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        void *at[PLACE_COUNT] = {0};
+        for (Place place = 0; place < PLACE_COUNT; place++) {
+            const SlotBlock *block = &slots->blocks[place];
+            if (has_own_copy(buffer, slots->mode, place)) {
+                at[place] = block->memory + slot * block->slot_bytes + GUARD_BYTES + offsets[place];
+                offsets[place] += guarded_bytes(buffer->bytes);
+            } else if (bench->blocks[place].memory) {
+                at[place] = bench_pointers(bench, place, slot % slots->sets)[i];
+            }
+        }
+        slots_work(slots, slot)[i] = at[buffer_workplace(buffer, slots->mode)];
+        slots_host(slots, slot)[i] = at[on_host];
+    }
+}
+
+Slots *slots_new(const Bench *bench, Mode mode, uint32_t count, uint32_t sets, const char **problem)
+{
+    size_t pointers = (size_t)count * bench->shape.count + 1;
+    Slots *slots = g_new(Slots, 1);
+    *slots = (Slots){bench,
+                     mode,
+                     count,
+                     sets,
+                     .work = g_new0(void *, pointers),
+                     .host = g_new0(void *, pointers)};
+    for (Place place = 0; place < PLACE_COUNT; place++)
+        slots->blocks[place].slot_bytes = slots_bytes_of_one(&bench->shape, mode, place);
+    if ((*problem = allocate_on_device(slots)) || (*problem = allocate_pinned(slots))) {
+        slots_free(slots);
+        return NULL;
+    }
+    for (uint32_t slot = 0; slot < count; slot++)
+        point_into(slots, slot);
+    return slots;
+}
+
+void slots_free(Slots *slots)
+{
+    if (!slots)
+        return;
+    const Device *device = slots->bench->device;
+    device->drop_graph();
+    if (slots->blocks[PLACE_DEVICE].memory)
+        device->release(slots->blocks[PLACE_DEVICE].memory);
+    if (slots->blocks[PLACE_PINNED].memory)
+        device->unpin(slots->blocks[PLACE_PINNED].memory);
+    pages_unmap(slots->blocks[PLACE_PINNED].memory, block_bytes(slots, PLACE_PINNED));
+    g_free(slots->work);
+    g_free(slots->host);
+    g_free(slots);
+}
+
+const char *slots_restore_inputs(const Slots *slots)
+{
+    const Bench *bench = slots->bench;
+    const char *problem = NULL;
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        Place home = buffer_home(buffer, slots->mode);
+        for (uint32_t slot = 0;
+             buffer->declared.role == GX_INOUT && slot < slots->count && !problem; slot++) {
+            const char *from =
+                bench->blocks[home].memory + placement_offset(&buffer->source, slot % slots->sets);
+            if (home == PLACE_DEVICE)
+                problem = bench->device->copy(slots_work(slots, slot)[i], from, buffer->bytes,
+                                              COPY_ON_DEVICE);
+            else
+                team_copy(slots_host(slots, slot)[i], from, buffer->bytes);
+        }
+    }
+    return problem;
+}
+
+// The inputs on the GPU too, or a call that ran ahead of its upload would find the last one's.
+const char *slots_poison(const Slots *slots, int poison)
+{
+    const Bench *bench = slots->bench;
+    const char *problem = NULL;
+    for (uint32_t slot = 0; slot < slots->count; slot++)
+        for (uint32_t i = 0; i < bench->shape.count && !problem; i++) {
+            const Buffer *buffer = &bench->shape.buffers[i];
+            if (has_own_copy(buffer, slots->mode, PLACE_PINNED))
+                team_fill(slots_host(slots, slot)[i], poison, buffer->bytes);
+            if (has_own_copy(buffer, slots->mode, PLACE_DEVICE))
+                problem = bench->device->fill(slots_work(slots, slot)[i], poison, buffer->bytes);
+        }
+    return problem;
+}

@@ -1,0 +1,46 @@
+// What is kept of a traced call: its counts, where its time went, and how it began.
+#ifndef RECORD_TRACE_H
+#define RECORD_TRACE_H
+
+#include "base/fields.h"
+#include "record/activity.h"
+
+enum { MAX_TRACED_KERNELS = 8, MAX_STRETCHES = 160 };
+
+typedef struct {
+    const char *name;
+    uint32_t launches;
+    double time_s;            // of them all
+    uint64_t blocks, threads; // of the longest
+} TracedKernel;
+
+typedef struct {
+    ActivityKind kind;
+    double start_s, end_s;
+} Stretch;
+
+// What the host was doing while none of the call's work ran on the GPU. Tracing lengthens these,
+// so they serve only as shares.
+typedef struct {
+    double allocating_s, copying_s, waiting_s, queueing_s, own_code_s, closing_s;
+} Idleness;
+
+typedef struct {
+    uint32_t calls;  // that were traced. All but device_s is of the one in their middle
+    double device_s; // in which any of a call's work was running
+    double kernel_s, copy_s, length_s;
+    uint32_t kernels, copies, waits, allocations;
+    uint64_t copied_bytes;
+    uint32_t is_interpreted; // so some host time goes with each launch
+    Idleness idle;
+    uint32_t kernel_names, stretch_count;     // that are kept
+    TracedKernel longest[MAX_TRACED_KERNELS]; // by falling time
+    const Stretch *timeline;                  // the first, by their starts
+} Trace;
+
+// A copy that is never freed, as a record's text is.
+const Trace *trace_keep(const Trace *trace);
+
+extern const Codec trace_codec; // a `const Trace *` as JSON
+
+#endif

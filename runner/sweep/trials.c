@@ -1,0 +1,148 @@
+#include "sweep/trials.h"
+
+#include <math.h>
+
+#include "analyse/remedy.h"
+#include "analyse/rounds.h"
+#include "record/setting.h"
+#include "sweep/cost.h"
+
+// What slots cost a round, beyond one of the case as it was: bursts, and their memory.
+#define CALLS_IN_BURSTS 100
+#define SLOT_S_PER_BYTE 8e-9
+#define SLOTS_FIXED_S 15e-3
+
+// Of the sizes at which a curve loses, those that are tried, in their order.
+static const double places_tried[] = {1, 0, 0.5, 0.25, 0.75};
+
+typedef struct {
+    Mode remedy;
+    GPtrArray *points; // of CurvePoint, by rising size
+} Wish;
+
+typedef struct {
+    const Analysis *analysis;
+    Costs costs;
+    GHashTable *taken; // the ids
+    GArray *cases;
+    double left_s;
+} Chooser;
+
+static bool has_mode(const Run *run, Mode mode)
+{
+    for (size_t i = 0; i < run->cases->len; i++)
+        if (run_case(run, i)->mode == mode)
+            return true;
+    return false;
+}
+
+// A later round has no guards and no trace, as these have none.
+static double cost_again_s(const Chooser *chooser, size_t index)
+{
+    const GArray *rounds = run_rounds(chooser->analysis->run, index);
+    const Round *last = &g_array_index(rounds, Round, rounds->len - 1);
+    return round_own_time_s(last) - fmax(last->guards_s, 0) - fmax(last->trace_s, 0);
+}
+
+static double cost_in_mode_s(const Chooser *chooser, size_t index, Mode mode)
+{
+    const Result *result = analysis_result(chooser->analysis, index);
+    double moved_bytes = fmax(result->breakdown.upload_bytes, 0) + result->item.point.output_bytes;
+    double of_slots_s = CALLS_IN_BURSTS * result->time_s.value + SLOT_S_PER_BYTE * moved_bytes;
+    return cost_again_s(chooser, index) + (mode_bursts(mode) ? SLOTS_FIXED_S + of_slots_s : 0);
+}
+
+static Case in_mode(const Run *run, const Case *item, Mode mode)
+{
+    Case other = *item;
+    other.mode = mode;
+    other.id = case_make_id(&other, run->workload, run->param_names);
+    other.rounds = other.refinement = 0;
+    return other;
+}
+
+// Gives what the point would add; and adds it if `commits`.
+static double want(Chooser *chooser, const CurvePoint *point, Mode remedy, bool commits)
+{
+    const Run *run = chooser->analysis->run;
+    const Case *own = run_case(run, point->winner);
+    const Case *bases[] = {point->baseline, own, own, own};
+    Mode modes[] = {point->baseline->mode, own->mode, remedy, remedy_second(remedy)};
+    double cost_s = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(modes) && modes[i] != MODE_COUNT; i++) {
+        Case item = in_mode(run, bases[i], modes[i]);
+        if (g_hash_table_contains(chooser->taken, item.id))
+            continue;
+        cost_s += ADVICE_ROUNDS * cost_in_mode_s(chooser, run_index_of(run, bases[i]), modes[i]);
+        if (commits) {
+            g_hash_table_add(chooser->taken, (char *)item.id);
+            g_array_append_val(chooser->cases, item);
+        }
+    }
+    return cost_s;
+}
+
+// No one size may take more than its share of what there is.
+static Wish wish_of(Chooser *chooser, const Curve *curve, double most_s, bool *is_wanted)
+{
+    Wish wish = {MODE_COUNT, g_ptr_array_new()};
+    for (guint i = curve->points->len; i-- > 0;) {
+        CurvePoint *point = curve_point(curve, i);
+        if (!point->baseline || point->baseline->device != GX_CPU || point->is_refined ||
+            point->speedup.mean >= 0)
+            continue;
+        Mode remedy = remedy_for(analysis_result(chooser->analysis, point->winner));
+        if (remedy == MODE_COUNT || has_mode(chooser->analysis->run, remedy))
+            continue;
+        *is_wanted = true;
+        if (wish.points->len == 0 && want(chooser, point, remedy, false) <= most_s)
+            wish.remedy = remedy;
+        if (wish.remedy != MODE_COUNT)
+            g_ptr_array_insert(wish.points, 0, point);
+    }
+    return wish;
+}
+
+static void wish_clear(Wish *wish)
+{
+    g_ptr_array_unref(wish->points);
+}
+
+// Every curve gets its first size before any gets its second.
+static void grant(Chooser *chooser, const GArray *wishes)
+{
+    for (size_t turn = 0; turn < G_N_ELEMENTS(places_tried); turn++)
+        for (guint i = 0; i < wishes->len; i++) {
+            const Wish *wish = &g_array_index(wishes, Wish, i);
+            if (wish->points->len == 0)
+                continue;
+            const CurvePoint *point =
+                wish->points->pdata[lround(places_tried[turn] * (wish->points->len - 1))];
+            if (want(chooser, point, wish->remedy, false) <= chooser->left_s)
+                chooser->left_s -= want(chooser, point, wish->remedy, true);
+        }
+}
+
+bool trials_choose(const Analysis *analysis, double limit_s, Run *advice)
+{
+    const GPtrArray *curves = analysis->curves[BY_MODE];
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
+    g_autoptr(GArray) wishes = g_array_new(FALSE, FALSE, sizeof(Wish));
+    g_array_set_clear_func(wishes, (GDestroyNotify)wish_clear);
+    Chooser chooser = {analysis, costs_of(analysis->run), taken, cases};
+    chooser.left_s = limit_s - cost_of_batch_s(&chooser.costs);
+    bool is_wanted = false;
+    for (guint i = 0; i < curves->len; i++)
+        if (((const Curve *)curves->pdata[i])->example->device == GX_GPU)
+            g_array_append_vals(
+                wishes,
+                (Wish[]){wish_of(&chooser, curves->pdata[i], chooser.left_s / 3, &is_wanted)}, 1);
+    grant(&chooser, wishes);
+    costs_clear(&chooser.costs);
+    for (guint i = 0; i < cases->len; i++)
+        run_add_case(advice, &g_array_index(cases, Case, i));
+    run_sort_cases(advice);
+    settings_find_swept(advice);
+    return is_wanted;
+}

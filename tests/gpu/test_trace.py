@@ -1,0 +1,91 @@
+"""Slow variants whose causes and counts are known, in C, CUDA and Python."""
+
+from support.own import DEFAULT_METHOD, TWICE, spec, variant
+from support.program import SOURCE, GpuTest, counts_of
+from support.python import GpuPythonTest, found, needs_packages, py
+
+CAUSES = str(SOURCE / "tests/gpu/own/causes.cu")
+SIZE = 1 << 16
+BYTES = 4 * SIZE
+
+
+def slow(function):
+    return variant(function, CAUSES, args=["n", "x", "y", "stream"])
+
+
+class Known:
+    def assert_known(self, run, known):
+        """Each is a cause, and the kernels, copies, copied bytes, waits and allocations."""
+        print(run.stdout)
+        self.assertEqual(run.manifest["device_clock"], "cupti")
+        for name, expected in known.items():
+            with self.subTest(name):
+                row = run.row(device="gpu", variant=name)
+                print(name, row["time_s"], row["device_time_s"], row["cause"], counts_of(row))
+                self.assertEqual((row["cause"], *counts_of(row)), expected)
+
+
+class Compiled(Known, GpuTest):
+    def test_own_code(self):
+        known = {
+            "plain": ("launch", 1, 0, 0, 0, 0),
+            "in_slices": ("short-kernels", 128, 0, 0, 0, 0),
+            "waits_for_each": ("waits", 64, 0, 0, 64, 0),
+            "round_trip": ("copies", 1, 2, 2 * BYTES, 2, 0),
+            "allocates": ("allocation", 1, 0, 0, 0, 1),
+            "one_thread": ("few-threads", 1, 0, 0, 0, 0),
+            "dawdles": ("host", 2, 0, 0, 0, 0),
+            "labours": ("kernel", 1, 0, 0, 0, 0),
+        }
+        in_c = variant("by_driver", str(SOURCE / "tests/gpu/own/by_driver.c"), libs=":libcuda.so.1")
+        (self.folder / "own.c").write_text(TWICE)
+        gpu = [*map(slow, known), in_c]
+        run = self.measure(spec(variant(), gpu=gpu, sizes=SIZE, **DEFAULT_METHOD))
+        self.assert_known(run, known | {"by_driver": ("copies", 0, 2, 2 * BYTES, 2, 0)})
+
+    def built_in(self, workload, name, size):
+        gpu = {"variants": name, "modes": "resident"}
+        return self.measure({"workload": workload, "sizes": size, "rounds": 2, "gpu": gpu})
+
+    def test_thrust_copy_if(self):
+        self.assert_known(self.built_in("select", "thrust", 56670), {"thrust": ("waits", 3, 1, 4, 2, 1)})
+
+    def test_a_loop_over_pairs(self):
+        run = self.built_in("pairs", "per-pair", 20)
+        self.assert_known(run, {"per-pair": ("waits", 380, 380, 8 * 380, 380, 0)})
+
+
+class Interpreted(Known, GpuPythonTest):
+    def race(self, text, arrays, size, mode="resident"):
+        self.source(text)
+        gpu = [py("slow", arrays=arrays)]
+        return self.measure(found(py("right"), gpu=gpu, sizes=size, modes=[mode], **DEFAULT_METHOD))
+
+    @needs_packages("torch")
+    def test_tiny_steps(self):
+        text = "def slow(x):\n  for _ in range(100): x = 0.5 * x + 1\n  return x\nright = slow"
+        self.assert_known(self.race(text, "torch", 200), {"slow": ("short-kernels", 200, 0, 0, 0, 0)})
+
+    @needs_packages("torch")
+    def test_reading_each_item(self):
+        text = "def slow(x): return max(each.item() for each in x)\nright = slow"
+        self.assert_known(self.race(text, "torch", 200), {"slow": ("waits", 0, 200, 800, 200, 0)})
+
+    @needs_packages("cupy")
+    def test_copies_inside_the_function(self):
+        text = "import cupy\ndef slow(x): return (2 * cupy.asarray(x)).get()\ndef right(x): return 2 * x"
+        run = self.race(text, "numpy", "1Mi", "pageable")
+        self.assert_known(run, {"slow": ("copies", 1, 2, 8 << 20, 1, 0)})
+
+    @needs_packages("jax")
+    def test_a_scan_of_a_scalar(self):
+        text = """
+            import jax
+            slow = jax.jit(lambda x: jax.lax.scan(lambda top, one: (jax.lax.max(top, one), None), x[0], x)[0])
+            def right(x): return x.max()
+        """
+        run = self.race(text, "jax", 2000)
+        row = run.row(device="gpu")
+        print(run.stdout, counts_of(row))
+        self.assertEqual(row["cause"], "short-kernels")
+        self.assertGreaterEqual(int(row["kernels"]), 2000)
