@@ -36,7 +36,8 @@ Breakdown breakdown_of(const GArray *rounds, double time_s, double device_time_s
                             [PART_KERNEL] = kernel_s,
                             [PART_DOWNLOAD] = MEDIAN(download_s)},
                            MEDIAN(upload_bytes),
-                           MEDIAN(download_bytes)};
+                           MEDIAN(download_bytes),
+                           call_s};
     double sum_s = 0;
     for (Part part = 0; part < PART_COUNT; part++)
         sum_s += fmax(breakdown.parts_s[part], 0);

@@ -22,6 +22,7 @@ extern const char *const part_names[];
 typedef struct {
     double parts_s[PART_COUNT];          // they add up to the time; NaN for a part that it lacks
     double upload_bytes, download_bytes; // NaN without transfers
+    double lone_call_s; // the launch and the kernel, as they were before they were made to add up
 } Breakdown;
 
 // `rounds` is a GArray of Round. Every part is NaN if they do not say.

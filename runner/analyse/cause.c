@@ -73,21 +73,23 @@ static Cause look_at_kernels(const Trace *trace, Cause cause, const Gpu *gpu, do
             narrow_s += each->time_s;
         }
     if (narrow_s > trace->kernel_s / 2 && !(ceiling_share >= NEAR_CEILING))
-        return (Cause){CAUSE_FEW_THREADS, fmin(narrow_s, cause.time_s), narrow};
+        return (Cause){CAUSE_FEW_THREADS, fmin(narrow_s, cause.time_s), .kernel = narrow};
     return cause;
 }
 
 Cause cause_of(const Trace *trace, double call_s, const Gpu *gpu, double ceiling_share)
 {
     double times_s[CAUSE_COUNT] = {0};
-    Cause cause = {CAUSE_UNKNOWN, NAN};
+    Cause cause = {CAUSE_UNKNOWN, NAN, NAN};
     if (!trace || !(call_s > 0))
         return cause;
     share_out_idleness(trace, fmax(call_s - trace->kernel_s - trace->copy_s, 0), times_s);
-    cause = (Cause){CAUSE_LAUNCH, 0, trace->kernel_names > 0 ? trace->longest : NULL};
+    cause = (Cause){CAUSE_LAUNCH, .kernel = trace->kernel_names > 0 ? trace->longest : NULL};
     for (CauseKind kind = CAUSE_LAUNCH; kind < CAUSE_COUNT; kind++)
         if (times_s[kind] > times_s[cause.kind])
             cause.kind = kind;
     cause.time_s = fmin(times_s[cause.kind], call_s);
-    return cause.kind == CAUSE_KERNEL ? look_at_kernels(trace, cause, gpu, ceiling_share) : cause;
+    cause = cause.kind == CAUSE_KERNEL ? look_at_kernels(trace, cause, gpu, ceiling_share) : cause;
+    cause.share = cause.time_s / call_s;
+    return cause;
 }

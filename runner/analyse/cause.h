@@ -22,7 +22,7 @@ extern const char *const cause_names[];
 
 typedef struct {
     CauseKind kind;
-    double time_s;              // that is put down to it
+    double time_s, share;       // of the call, that is put down to it
     const TracedKernel *kernel; // the longest that it concerns; or NULL
 } Cause;
 

@@ -145,7 +145,7 @@ static void add_cause(Result *result, const Run *run, const GArray *rounds)
     result->share = share_of(&run->machine, item, work_s, result->flags);
     if (result->share.is_impossible)
         flags_add(&result->flags, FLAG_BEATS_HARDWARE);
-    double call_s = breakdown_call_s(&result->breakdown); // none, if it moves its own data
+    double call_s = result->breakdown.lone_call_s; // none, if it moves its own data
     if (!mode_is_first_call(item->mode))
         result->cause = cause_of(result->trace, isnan(call_s) ? time_s : call_s, &run->machine.gpu,
                                  result->share.value);

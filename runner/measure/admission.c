@@ -110,10 +110,12 @@ static bool check_direct_calls(Measurement *m, Mode mode, double *call_s)
     return false;
 }
 
+// The first replay is only the calls as they were made, so it takes a second to show a difference.
 static bool check_replayed_calls(Measurement *m, Mode mode, double *call_s)
 {
     Trial *trial = &m->trial;
-    if (measurement_checked_call(m, mode, CHECK_FIRST, call_s))
+    if (trial_time(trial, mode, 1, call_s) &&
+        measurement_checked_call(m, mode, CHECK_FIRST, call_s))
         return true;
     trial->is_spoiled |= status_is_failure(trial->status);
     if (status_is_failure(trial->status))

@@ -41,9 +41,7 @@ static Site site_of(const Trial *trial, Mode mode, Check check, uint32_t slot)
     if (mode_has_slots(mode))
         return (Site){mode, slot % slots->sets, slots_work(slots, slot), slots_host(slots, slot)};
     uint32_t set = verify_set(trial, check);
-    const Block *work = &trial->bench->blocks[mode_table[mode].work];
-    return (Site){mode, set,
-                  work->memory ? bench_pointers(trial->bench, mode_table[mode].work, set) : NULL,
+    return (Site){mode, set, bench_pointers(trial->bench, mode_table[mode].work, set),
                   bench_pointers(trial->bench, mode_host_place(mode), set)};
 }
 

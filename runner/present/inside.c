@@ -36,13 +36,14 @@ Largest inside_largest(const Result *result, const Machine *machine)
     Part part = breakdown_largest(&result->breakdown);
     double time_s = result->time_s.value;
     bool is_of_call = part == PART_LAUNCH || part == PART_KERNEL || part == PART_COUNT;
+    double of_call = part == PART_COUNT ? 1 : breakdown_call_s(&result->breakdown) / time_s;
     if (result->cause.kind && is_of_call)
-        return (Largest){cause_words[result->cause.kind], result->cause.time_s / time_s};
+        return (Largest){cause_words[result->cause.kind], result->cause.share * of_call};
     if (!is_of_call || part == PART_COUNT)
         return (Largest){part_names[part], part < PART_COUNT ? parts_s[part] / time_s : NAN};
     bool is_whole = flags_have(result->flags, FLAG_SYNCHRONISES);
     return (Largest){name_by_events(result, part, machine),
-                     (is_whole ? breakdown_call_s(&result->breakdown) : parts_s[part]) / time_s};
+                     is_whole ? of_call : parts_s[part] / time_s};
 }
 
 static const char *counted(uint64_t count, const char *one, const char *several)

@@ -8,14 +8,15 @@
 #include "sweep/unit.h"
 
 // In their order. Each is in sweep/policies/, and passes over a run that is not its business.
-#define EACH_POLICY(ROW)        \
-    ROW(propose_grid)           \
-    ROW(propose_confirmation)   \
-    ROW(propose_heats)          \
-    ROW(propose_race)           \
-    ROW(propose_more_threads)   \
-    ROW(propose_refined_sizes)  \
-    ROW(propose_near_crossings) \
+#define EACH_POLICY(ROW)         \
+    ROW(propose_grid)            \
+    ROW(propose_confirmation)    \
+    ROW(propose_second_remedies) \
+    ROW(propose_heats)           \
+    ROW(propose_race)            \
+    ROW(propose_more_threads)    \
+    ROW(propose_refined_sizes)   \
+    ROW(propose_near_crossings)  \
     ROW(propose_precision)
 
 #define AS_DECLARATION(policy) Policy policy;

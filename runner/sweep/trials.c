@@ -11,6 +11,7 @@
 #define CALLS_IN_BURSTS 100
 #define SLOT_S_PER_BYTE 8e-9
 #define SLOTS_FIXED_S 15e-3
+#define ABOUT_AS_DEAR 1.5
 
 // Of the sizes at which a curve loses, those that are tried, in their order.
 static const double places_tried[] = {1, 0, 0.5, 0.25, 0.75};
@@ -52,7 +53,7 @@ static double cost_in_mode_s(const Chooser *chooser, size_t index, Mode mode)
     return cost_again_s(chooser, index) + (mode_bursts(mode) ? SLOTS_FIXED_S + of_slots_s : 0);
 }
 
-static Case in_mode(const Run *run, const Case *item, Mode mode)
+Case trials_in_mode(const Run *run, const Case *item, Mode mode)
 {
     Case other = *item;
     other.mode = mode;
@@ -66,11 +67,11 @@ static double want(Chooser *chooser, const CurvePoint *point, Mode remedy, bool 
 {
     const Run *run = chooser->analysis->run;
     const Case *own = run_case(run, point->winner);
-    const Case *bases[] = {point->baseline, own, own, own};
-    Mode modes[] = {point->baseline->mode, own->mode, remedy, remedy_second(remedy)};
+    const Case *bases[] = {point->baseline, own, own};
+    Mode modes[] = {point->baseline->mode, own->mode, remedy};
     double cost_s = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(modes) && modes[i] != MODE_COUNT; i++) {
-        Case item = in_mode(run, bases[i], modes[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
+        Case item = trials_in_mode(run, bases[i], modes[i]);
         if (g_hash_table_contains(chooser->taken, item.id))
             continue;
         cost_s += ADVICE_ROUNDS * cost_in_mode_s(chooser, run_index_of(run, bases[i]), modes[i]);
@@ -82,23 +83,32 @@ static double want(Chooser *chooser, const CurvePoint *point, Mode remedy, bool 
     return cost_s;
 }
 
-// No one size may take more than its share of what there is.
-static Wish wish_of(Chooser *chooser, const Curve *curve, double most_s, bool *is_wanted)
+static Mode remedy_at(const Chooser *chooser, const CurvePoint *point)
+{
+    if (!point->baseline || point->baseline->device != GX_CPU || point->is_refined ||
+        point->speedup.mean >= 0)
+        return MODE_COUNT;
+    Mode remedy = remedy_for(analysis_result(chooser->analysis, point->winner));
+    return has_mode(chooser->analysis->run, remedy) ? MODE_COUNT : remedy;
+}
+
+// A size that costs far more than the smallest may take only a part of what there is. The largest
+// of the others chooses the remedy.
+static Wish wish_of(Chooser *chooser, const Curve *curve)
 {
     Wish wish = {MODE_COUNT, g_ptr_array_new()};
-    for (guint i = curve->points->len; i-- > 0;) {
+    double most_s = chooser->left_s / 3;
+    for (guint i = 0; i < curve->points->len; i++) {
         CurvePoint *point = curve_point(curve, i);
-        if (!point->baseline || point->baseline->device != GX_CPU || point->is_refined ||
-            point->speedup.mean >= 0)
+        Mode remedy = remedy_at(chooser, point);
+        if (remedy == MODE_COUNT)
             continue;
-        Mode remedy = remedy_for(analysis_result(chooser->analysis, point->winner));
-        if (remedy == MODE_COUNT || has_mode(chooser->analysis->run, remedy))
-            continue;
-        *is_wanted = true;
-        if (wish.points->len == 0 && want(chooser, point, remedy, false) <= most_s)
-            wish.remedy = remedy;
-        if (wish.remedy != MODE_COUNT)
-            g_ptr_array_insert(wish.points, 0, point);
+        double cost_s = want(chooser, point, remedy, false);
+        most_s = wish.points->len == 0 ? fmax(most_s, ABOUT_AS_DEAR * cost_s) : most_s;
+        if (cost_s > most_s)
+            break;
+        wish.remedy = remedy;
+        g_ptr_array_add(wish.points, point);
     }
     return wish;
 }
@@ -133,11 +143,11 @@ bool trials_choose(const Analysis *analysis, double limit_s, Run *advice)
     Chooser chooser = {analysis, costs_of(analysis->run), taken, cases};
     chooser.left_s = limit_s - cost_of_batch_s(&chooser.costs);
     bool is_wanted = false;
-    for (guint i = 0; i < curves->len; i++)
-        if (((const Curve *)curves->pdata[i])->example->device == GX_GPU)
-            g_array_append_vals(
-                wishes,
-                (Wish[]){wish_of(&chooser, curves->pdata[i], chooser.left_s / 3, &is_wanted)}, 1);
+    for (guint i = 0; i < curves->len; i++) {
+        Wish wish = wish_of(&chooser, curves->pdata[i]);
+        is_wanted |= wish.points->len > 0;
+        g_array_append_val(wishes, wish);
+    }
     grant(&chooser, wishes);
     costs_clear(&chooser.costs);
     for (guint i = 0; i < cases->len; i++)

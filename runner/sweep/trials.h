@@ -11,4 +11,6 @@ enum { ADVICE_ROUNDS = 3 };
 // wanted.
 bool trials_choose(const Analysis *analysis, double limit_s, Run *advice);
 
+Case trials_in_mode(const Run *run, const Case *item, Mode mode); // with no planning
+
 #endif

@@ -39,7 +39,7 @@ class ByEvents(GpuTest):
     environment = BY_EVENTS
 
     def assert_true_to_length(self, run):
-        """Events read an empty kernel as under half its launch and wait, and add that to any other."""
+        """Events add their own cost, which is under half of an empty launch and its wait."""
         launch_s = run.manifest["ceilings"]["launch_s"]
         self.assertEqual(run.manifest["device_clock"], "events")
         self.assert_all_ok(run)

@@ -61,7 +61,9 @@ class Compiled(GpuTest):
 
 class Interpreted(GpuPythonTest):
     def check(self, arrays, modes):
-        self.source("def steps(x): return 2 * (x + 1) - 2\ndef strided(x): return (2 * x.repeat(2))[::2]")
+        self.source(
+            "def steps(x): return 2 * (x + 1) - 2\ndef strided(x): return (2 * x.repeat(2))[::2]"
+        )
         names = ["steps"] + ["strided"] * (arrays == "cupy")
         gpu = [py(name, arrays=arrays) for name in names]
         keys = {"gpu": gpu, "modes": SLOT_MODES, "sizes": [1000, "1Mi"]} | DEFAULT_METHOD

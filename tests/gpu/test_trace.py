@@ -48,7 +48,9 @@ class Compiled(Known, GpuTest):
         return self.measure({"workload": workload, "sizes": size, "rounds": 2, "gpu": gpu})
 
     def test_thrust_copy_if(self):
-        self.assert_known(self.built_in("select", "thrust", 56670), {"thrust": ("waits", 3, 1, 4, 2, 1)})
+        self.assert_known(
+            self.built_in("select", "thrust", 56670), {"thrust": ("waits", 3, 1, 4, 2, 1)}
+        )
 
     def test_a_loop_over_pairs(self):
         run = self.built_in("pairs", "per-pair", 20)
@@ -64,7 +66,9 @@ class Interpreted(Known, GpuPythonTest):
     @needs_packages("torch")
     def test_tiny_steps(self):
         text = "def slow(x):\n  for _ in range(100): x = 0.5 * x + 1\n  return x\nright = slow"
-        self.assert_known(self.race(text, "torch", 200), {"slow": ("short-kernels", 200, 0, 0, 0, 0)})
+        self.assert_known(
+            self.race(text, "torch", 200), {"slow": ("short-kernels", 200, 0, 0, 0, 0)}
+        )
 
     @needs_packages("torch")
     def test_reading_each_item(self):
@@ -73,7 +77,11 @@ class Interpreted(Known, GpuPythonTest):
 
     @needs_packages("cupy")
     def test_copies_inside_the_function(self):
-        text = "import cupy\ndef slow(x): return (2 * cupy.asarray(x)).get()\ndef right(x): return 2 * x"
+        text = """
+            import cupy
+            def slow(x): return (2 * cupy.asarray(x)).get()
+            def right(x): return 2 * x
+        """
         run = self.race(text, "numpy", "1Mi", "pageable")
         self.assert_known(run, {"slow": ("copies", 1, 2, 8 << 20, 1, 0)})
 
@@ -81,7 +89,8 @@ class Interpreted(Known, GpuPythonTest):
     def test_a_scan_of_a_scalar(self):
         text = """
             import jax
-            slow = jax.jit(lambda x: jax.lax.scan(lambda top, one: (jax.lax.max(top, one), None), x[0], x)[0])
+            def step(top, one): return jax.lax.max(top, one), None
+            slow = jax.jit(lambda x: jax.lax.scan(step, x[0], x)[0])
             def right(x): return x.max()
         """
         run = self.race(text, "jax", 2000)

@@ -1,6 +1,6 @@
 """Python variants on the scripted device, through a stand-in for CuPy."""
 
-from support.own import DEFAULT_METHOD, LOOP, MODES, gpu_variant, on_device, said, spec
+from support.own import DEFAULT_METHOD, LOOP, MODES, SLOT_MODES, gpu_variant, on_device, said, spec
 from support.program import own_flags
 from support.python import ON_SCRIPTED_GPU, TWICE, PythonTest, found, py
 
@@ -41,6 +41,25 @@ class ScriptedGpu(PythonTest):
         self.assert_near(
             run.row(variant="returns", mode="pinned")["download_s"], 2**22 / PINNED_BYTES_PER_S
         )
+
+    def test_each_call_of_a_burst_has_its_own_result(self):
+        self.source("""
+            def writes(x, y): cupy.launch(1e-3, twice, x, out=y)
+            def returns(x): return cupy.launch(1e-3, twice, x)
+            calls = [0]
+            def lapses(x):
+                calls[0] += 1
+                lapse = cupy.device.scripted_queued() > 0 and calls[0] % 7 == 0
+                return cupy.launch(1e-3, lambda x: (3 if lapse else 2) * x, x)
+        """)
+        gpu = [on_gpu(name) for name in ("writes", "returns", "lapses")]
+        run = self.measure(spec(gpu=gpu, helpers={"reference": py()}, modes=SLOT_MODES), status=1)
+        for mode in SLOT_MODES:
+            lapse = "ok" if mode == "mapped" else "wrong"
+            wanted = {"writes": "ok", "returns": "ok", "lapses": lapse}
+            self.assertEqual(self.statuses(run, mode=mode), wanted, self.reasons(run, mode=mode))
+        self.assert_near(run.row(variant="returns", mode="graph")["time_s"], 1e-3, 1e-3)
+        self.assertEqual(run.row(variant="returns", mode="queued")["kernels"], "1")
 
     def test_faults_are_found_in_every_mode(self):
         self.source("""

@@ -6,7 +6,7 @@ import shutil
 import unittest
 
 from support import own
-from support.program import MODULES, NO_GPU, SCRIPTED, SOURCE, TALLY, ProgramTest
+from support.program import MODULES, NO_GPU, SCRIPTED, SOURCE, TALLY, UNTRACED, ProgramTest
 
 PARTS = ("load", "context", "allocation", "handles", "upload", "launch", "kernel", "download")
 ONE_SIZE = TALLY | {"sizes": 1_000_000}
@@ -61,7 +61,8 @@ class Cause(ProgramTest):
         self.assertEqual(run.table("rounds")[0]["download_bytes"], str(1_600_000 + 800_000 + 8))
 
     def test_without_a_device_time_the_kernel_takes_in_the_launch(self):
-        run = self.measure(ONE_SIZE | {"gpu": {"variants": "other_stream", "modes": "resident"}})
+        spec = ONE_SIZE | {"gpu": {"variants": "other_stream", "modes": "resident"}}
+        run = self.measure(spec, env=UNTRACED)
         self.assert_parts(run.row(device="gpu"), kernel=15e-6)
 
     def test_a_first_call_has_its_start_on_the_clock(self):

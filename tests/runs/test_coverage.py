@@ -16,6 +16,7 @@ TRIALS = 100
 FIRST_TRIAL = int(os.environ.get("FIRST_TRIAL", "1"))
 CORES = sorted(os.sched_getaffinity(0))
 SPEC = {
+    "advice": False,
     "workload": str(MODULES / "curves.so"),
     "sizes": {"from": "1Ki", "to": "1Gi", "times": 4},
     "gpu": {"modes": "resident"},

@@ -130,7 +130,7 @@ class Folders(ProgramTest):
         report = self.gpuexp("report", run.folder)
         self.assertIn("half a row", report.stderr)
         self.assertIn("over 1 to 2 rounds", report.stdout)
-        self.assertEqual(len(run.rows(flags="partial", rounds=1)), 1)
+        self.assertEqual(sum("partial" in row["flags"] for row in run.rows(rounds=1)), 1)
         damages = {
             text + text.splitlines()[-1] + "\n": "is listed twice",
             text.replace(",ok,", ",fine,", 1): 'rounds.csv:2: "fine" is not a valid status',

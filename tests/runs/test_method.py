@@ -3,7 +3,7 @@
 import math
 import re
 
-from support.program import MODULES, ON_ONE_CORE, SCRIPTED, ProgramTest
+from support.program import MODULES, ON_ONE_CORE, SCRIPTED, UNTRACED, ProgramTest
 
 TALLY = {"workload": str(MODULES / "tally.so"), "rounds": 3, "cpu": {"threads": 1}, "refine": False}
 LAUNCH_S, WAIT_S, PINNED, PAGEABLE = 4e-6, 6e-6, 50e9, 5e9
@@ -36,8 +36,9 @@ class Method(ProgramTest):
         y_both_ways, kept = 2 * 4 * 400_000, 8 * 100_000
         self.assert_near(run.row()["time_s"], (y_both_ways + kept) / PAGEABLE + 10e-6 + 2 * WAIT_S)
 
-    def test_work_on_another_stream_is_waited_for_and_has_no_device_time(self):
-        run = self.measure(TALLY | {"sizes": 500_000, "gpu": {"variants": "other_stream"}})
+    def test_work_on_another_stream_is_waited_for_and_escapes_the_events(self):
+        spec = TALLY | {"sizes": 500_000, "gpu": {"variants": "other_stream"}}
+        run = self.measure(spec, env=UNTRACED)
         self.assert_all_ok(run)
         for row in run.rows(device="gpu"):
             self.assertEqual((row["device_time_s"], row["flags"]), ("", "other-stream"))

@@ -13,7 +13,7 @@ numeric = table.select_dtypes("number").columns
 print(json.dumps({name: [name in numeric, table[name].dropna().tolist()] for name in table}))
 """
 TEXT = """case machine workload device variant mode status reason baseline flags ceiling launch_rank
-    started verdict""".split()
+    started verdict cause trace""".split()
 
 
 def python_with_pandas():

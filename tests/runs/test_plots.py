@@ -27,7 +27,9 @@ class Lines(PlotTest):
         self.assert_shows(run, "speedup", *shared, "1×", "speedup over the best CPU case")
         self.assert_shows(run, "time", *shared, "10 µs", "cpu/good, 1 thread")
         self.assert_shows(run, "throughput", *shared, "10 GB/s")
-        self.assertEqual(drawn(run.folder), {"speedup", "time", "throughput", "breakdown"})
+        self.assertEqual(
+            drawn(run.folder), {"speedup", "time", "throughput", "breakdown", "timeline"}
+        )
         self.assertEqual((run.folder / "speedup.png").read_bytes()[:4], b"\x89PNG")
 
     def test_the_points_are_those_of_the_results(self):

@@ -128,6 +128,11 @@ void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kern
     gpu.next_kernel.name = NULL;
 }
 
+unsigned scripted_queued(void)
+{
+    return gpu.is_capturing ? gpu.graph->len : gpu.queue->len;
+}
+
 static void wait_until(double until_s, Activity activity)
 {
     guint done = 0;

@@ -35,6 +35,7 @@ void scripted_spend(double seconds); // on the host
 void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kernel,
                      const void *arguments, size_t bytes);
 void scripted_shape_launch(const char *name, unsigned blocks, unsigned block); // the next one
+unsigned scripted_queued(void); // the work that no wait has yet seen done
 void scripted_wait(void);
 void scripted_read_back(size_t bytes); // a copy to the host that waits, and moves nothing
 void scripted_allocate_and_free(void);

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-PLOTS = ["speedup", "time", "throughput", "threads", "breakdown", "launch"]
+PLOTS = ["speedup", "time", "throughput", "threads", "breakdown", "launch", "timeline"]
 HOSTILE = "'a_b^c' \"`touch ran`\" @x {&<é>} # \\'; system 'touch ran' <script>*b*|[l](u) \\"
 
 

@@ -17,6 +17,7 @@ BUILD = Path(os.environ["GPUEXP_BUILD"])
 PROGRAM = BUILD / "gpuexp"
 MODULES = BUILD / "tests" / "modules"
 SCRIPTED = {"GPUEXP_DEVICE": str(MODULES / "device-scripted.so")}
+UNTRACED = {"SCRIPTED_FAIL": "trace_begin"}
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 SIMD_LEVELS = ["portable", "avx2", "avx512"]
 ON_ONE_CORE = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
@@ -58,7 +59,9 @@ def own_flags(row):
 
 
 def counts_of(row):
-    return [int(row[name]) for name in ("kernels", "copies", "copied_bytes", "waits", "allocations")]
+    return [
+        int(row[name]) for name in ("kernels", "copies", "copied_bytes", "waits", "allocations")
+    ]
 
 
 class Run:

@@ -28,7 +28,9 @@ def modes(gpuexp: Gpuexp) -> Iterator[Figure]:
     for mode in ("queued", "graph", "overlapped", "mapped"):
         teardown = {"function": f"bare_{mode}", "args": ["n", "calls"]}
         method = {"rounds": 5, "warmup": 15, "repetitions": 15}
-        run = gpuexp.run(f"bare-{mode}", doubling([mode], [SHORT, LONG], teardown=teardown) | method)
+        run = gpuexp.run(
+            f"bare-{mode}", doubling([mode], [SHORT, LONG], teardown=teardown) | method
+        )
         for size, ours_s in run.by_size("time_s").items():
             found = re.findall(rf"bare loop at {size}: (\S+)", run.stderr)
             bare_s = statistics.median(map(float, found))
@@ -56,7 +58,9 @@ def energy(gpuexp: Gpuexp) -> Iterator[Figure]:
     runs = [gpuexp.run(f"energy-{i}", spec | {"energy": True}) for i in range(ENERGY_RUNS)]
     for size in sizes:
         each_j = [run.by_size("energy_j")[size] for run in runs]
-        what = f"joules of a call at 2^{size.bit_length() - 1}: the most over the least of three runs"
+        what = (
+            f"joules of a call at 2^{size.bit_length() - 1}: the most over the least of three runs"
+        )
         figure = at_most(what, max(each_j) / min(each_j) - 1, 0.03, "{:.1%}")
         figure.measured += f" ({', '.join(f'{1e3 * joules:.3g}' for joules in each_j)} mJ)"
         yield figure

@@ -87,7 +87,7 @@ static const char *short_name(const char *name)
         "^void |\\(anonymous namespace\\)::|(<(?:[^<>]++|(?1))*>)|\\(.*|\\w+::", G_REGEX_RAW, 0,
         NULL);
     g_autofree char *bare = g_regex_replace_literal(clutter, name, -1, 0, "", 0, NULL);
-    const char *words = bare && *bare ? bare : name;
+    const char *words = bare && *g_strstrip(bare) ? bare : name;
     const char *last = strrchr(words, ':');
     return text_one_line(text_format("%.*s", LONGEST_NAME, last && last[1] ? last + 1 : words));
 }

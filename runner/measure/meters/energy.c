@@ -117,13 +117,11 @@ bool meter_energy(Trial *trial, double *energy_j)
     Laps with = {lap_with_calls, trial->device, trial, trial->sample_calls};
     Laps without = {lap_without_calls, trial->device, trial, trial->sample_calls};
     Draw whole;
-    Draw readying;
+    Draw readying = {0};
     trial_use_team(trial);
     if (!draw_of(&with, steps, &whole) ||
         (moves_data && !isnan(whole.watts) && !draw_of(&without, steps, &readying)))
         return false;
-    if (isnan(whole.watts))
-        return true;
     double lap_j = moves_data ? whole.watts * whole.lap_s - readying.watts * readying.lap_s
                               : whole.watts * with.on_clock_s / with.count;
     *energy_j = lap_j > 0 ? lap_j / with.calls : NAN;

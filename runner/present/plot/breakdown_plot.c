@@ -36,6 +36,7 @@ typedef struct {
     const Chart *chart;
     GPtrArray *stacks; // for each panel, a GArray of Row
     bool is_thinned;
+    bool has_more_inside;  // a call does more than launch a kernel
     double labels, totals; // the widths beside a frame
     double pitch, row_height;
 } Grid;
@@ -91,6 +92,8 @@ static unsigned survey(Grid *grid, double em)
             const Row *row = &g_array_index(rows, Row, j);
             grid->labels = fmax(grid->labels, text_width_pt(row->label, font) + 0.4 * em);
             grid->totals = fmax(grid->totals, text_width_pt(total_text(row), font) + 0.4 * em);
+            grid->has_more_inside |= cause_is_inside(row->result->cause.kind) ||
+                                     flags_have(row->result->flags, FLAG_SYNCHRONISES);
             for (Part part = 0; part < PART_COUNT; part++)
                 parts |= (unsigned)(row->result->breakdown.parts_s[part] > 0) << part;
         }
@@ -98,15 +101,22 @@ static unsigned survey(Grid *grid, double em)
     return parts;
 }
 
-static void draw_key(Sheet *sheet, unsigned parts)
+static const char *key_label(const Grid *grid, Part part)
+{
+    if (grid->has_more_inside && (part == PART_LAUNCH || part == PART_KERNEL))
+        return part == PART_LAUNCH ? "launch and other host time" : "the call's GPU time";
+    return label_part(part, GX_GPU);
+}
+
+static void draw_key(const Grid *grid, unsigned parts)
 {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(KeyEntry));
     for (Part part = 0; part < PART_COUNT; part++) {
-        KeyEntry entry = {label_part(part, GX_GPU), {fills[part].colour}, fills[part].fill};
+        KeyEntry entry = {key_label(grid, part), {fills[part].colour}, fills[part].fill};
         if (parts & 1U << part)
             g_array_append_val(entries, entry);
     }
-    sheet_key(sheet, entries);
+    sheet_key(grid->sheet, entries);
 }
 
 static void draw_row(const Grid *grid, const Row *row, Box box)
@@ -240,7 +250,7 @@ bool breakdown_plot(Sheet *sheet, const Subject *subject)
                caption_of(subject,
                           text_add_word(reading_note(&grid), ". ", chart_launch_note(&chart)),
                           chart.left_out));
-    draw_key(sheet, parts);
+    draw_key(&grid, parts);
     grid.pitch = (sheet_inner_width(sheet) + em) / sheet->columns;
     grid.labels = fmin(grid.labels, WIDEST_LABEL * (grid.pitch - em));
     draw_panels(&grid);

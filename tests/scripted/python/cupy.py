@@ -1,5 +1,6 @@
 """As much of CuPy as gpuexp uses, on the scripted device. `launch` stands for any kernel."""
 
+import contextlib
 import ctypes
 import os
 import types
@@ -7,7 +8,7 @@ import types
 import numpy
 
 __version__ = "0.scripted"
-LAUNCHED = []
+LAUNCHED = []  # a graph may run one again
 POOL = {}
 Kernel = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
 Allocate = ctypes.CFUNCTYPE(ctypes.c_char_p, ctypes.c_void_p, ctypes.c_size_t)
@@ -48,6 +49,7 @@ def get_default_memory_pool():
 cuda = types.SimpleNamespace(
     UnownedMemory=lambda ptr, size, owner, ordinal: types.SimpleNamespace(ptr=ptr),
     MemoryPointer=lambda memory, offset: memory,
+    ExternalStream=lambda handle: contextlib.nullcontext(),
     Device=lambda ordinal: types.SimpleNamespace(use=lambda: None),
 )
 
@@ -75,16 +77,18 @@ class ndarray:
 
 
 @Kernel
-def run_next(_):
-    work, arrays, out = LAUNCHED.pop(0)
-    out.real[...] = work(*(array.real for array in arrays))
+def run_launched(number):
+    work, arrays, out = LAUNCHED[ctypes.c_long.from_address(number).value]
+    out[...] = work(*arrays)
 
 
 def launch(seconds, work, *arrays, out=None, shape=None):
     """Its work is done only when something waits for it."""
     out = out or ndarray(arrays[0].shape if shape is None else shape, arrays[0].dtype)
-    LAUNCHED.append((work, arrays, out))
-    device.scripted_launch(0, ctypes.c_double(seconds), run_next, b"", ctypes.c_size_t(1))
+    number = ctypes.c_long(len(LAUNCHED))
+    LAUNCHED.append((work, [array.real for array in arrays], out.real))
+    given = ctypes.byref(number), ctypes.c_size_t(ctypes.sizeof(number))
+    device.scripted_launch(0, ctypes.c_double(seconds), run_launched, *given)
     return out
 
 
