@@ -107,6 +107,10 @@ static bool check_direct_calls(Measurement *m, Mode mode, double *call_s)
         return true;
     if (trial->status == STATUS_WRONG && sum_benchs_outputs(trial, &after) && after != before)
         excuse(trial, "it writes to the arrays that its setup was given, and not to each call's");
+    if (trial->status == STATUS_CRASHED && mode_is_mapped(mode)) {
+        trial->is_spoiled = true;
+        excuse(trial, text_format("it does not take host memory: %s", trial->reason));
+    }
     return false;
 }
 

@@ -15,6 +15,7 @@ typedef enum {
     ACTIVITY_COPYING,
     ACTIVITY_WAITING,
     ACTIVITY_QUEUEING,
+    ACTIVITY_ASKING, // anything that gives the GPU no work
     // The call until it returns, and then the runner's wait for its work.
     ACTIVITY_CALL,
     ACTIVITY_CLOSING,

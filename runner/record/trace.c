@@ -6,7 +6,7 @@
 
 static const char *const activity_names[] = {"kernel",  "fill",    "copy",    "allocating",
                                              "freeing", "copying", "waiting", "queueing",
-                                             "call",    "closing", NULL};
+                                             "asking",  "call",    "closing", NULL};
 
 static const Field trace_fields[] = {
     FIELD(Trace, calls, FIELD_U32),

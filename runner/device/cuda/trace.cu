@@ -13,6 +13,7 @@
 #include <dlfcn.h>
 #include <mutex>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -31,6 +32,7 @@ struct Record {
     Activity activity;
     uint64_t start_ns, end_ns;
     uint32_t request; // CUPTI's correlation id
+    uint32_t thread;
 };
 
 void *library;
@@ -92,7 +94,7 @@ ActivityKind kind_of_function(const char *name)
     for (auto [part, kind] : kinds)
         if (strstr(name, part) && !strstr(name, "Graph"))
             return kind;
-    return ACTIVITY_QUEUEING;
+    return ACTIVITY_ASKING;
 }
 
 void take_function(const CUpti_ActivityAPI &call)
@@ -105,7 +107,7 @@ void take_function(const CUpti_ActivityAPI &call)
     Activity activity = {kind_of_function(name ? name : "")};
     if (activity.kind == ACTIVITY_COPYING && !strstr(name, "Async"))
         activity.holding = HOLDS_AS_ASKED;
-    inbox.on_host.push_back({activity, call.start, call.end, call.correlationId});
+    inbox.on_host.push_back({activity, call.start, call.end, call.correlationId, call.threadId});
 }
 
 void CUPTIAPI give_buffer(uint8_t **buffer, size_t *bytes, size_t *most_records)
@@ -169,18 +171,27 @@ void add_activity(Activity activity, size_t call, uint64_t start_ns, uint64_t en
     activities.push_back(activity);
 }
 
-// Gives the place among the activities of each request. A runtime function may show again as the
-// driver's functions inside it, which have its id.
+// Gives the place among the activities of each request. A runtime function may show again, as the
+// driver's functions inside it.
 std::unordered_map<uint32_t, size_t> add_host_activities()
 {
     std::unordered_map<uint32_t, size_t> places;
-    std::sort(inbox.on_host.begin(), inbox.on_host.end(),
-              [](const Record &a, const Record &b) { return a.start_ns < b.start_ns; });
+    std::unordered_map<uint32_t, Record> outermost; // on each thread
+    std::sort(inbox.on_host.begin(), inbox.on_host.end(), [](const Record &a, const Record &b) {
+        return std::tie(a.start_ns, b.end_ns) < std::tie(b.start_ns, a.end_ns);
+    });
     for (const Record &record : inbox.on_host) {
         size_t passed =
             std::upper_bound(marks_ns.begin(), marks_ns.end(), record.start_ns) - marks_ns.begin();
-        if (passed % marks_in_call != 0 && places.emplace(record.request, activities.size()).second)
+        Record &outer = outermost[record.thread];
+        if (passed % marks_in_call == 0)
+            continue;
+        if (record.start_ns >= outer.end_ns) {
+            outer = record;
+            places[record.request] = activities.size();
             add_activity(record.activity, passed / marks_in_call, record.start_ns, record.end_ns);
+        }
+        places.emplace(record.request, places[outer.request]);
     }
     return places;
 }
@@ -195,6 +206,7 @@ bool add_gpu_activities(const std::unordered_map<uint32_t, size_t> &places)
         if (record.start_ns == 0 || record.end_ns < record.start_ns)
             return false;
         Activity &request = activities[place->second];
+        request.kind = request.kind == ACTIVITY_ASKING ? ACTIVITY_QUEUEING : request.kind;
         Holding holding = record.activity.holding;
         if (request.kind == ACTIVITY_COPYING && holding != HOLDS_AS_ASKED &&
             (holding == HOLDS_NOT || request.holding == HOLDS_NOT))

@@ -58,7 +58,7 @@ static Idleness idleness_of(const Call *call)
     idle.allocating_s = widen_s(call, &kinds, KIND(ALLOCATING) | KIND(FREEING));
     idle.copying_s = widen_s(call, &kinds, KIND(COPYING));
     idle.waiting_s = widen_s(call, &kinds, KIND(WAITING));
-    idle.queueing_s = widen_s(call, &kinds, KIND(QUEUEING));
+    idle.queueing_s = widen_s(call, &kinds, KIND(QUEUEING) | KIND(ASKING));
     idle.own_code_s = widen_s(call, &kinds, KIND(CALL));
     idle.closing_s = widen_s(call, &kinds, KIND(CLOSING));
     return idle;
@@ -75,7 +75,7 @@ static void count_activities(const Call *call, Trace *trace)
         trace->allocations += each->kind == ACTIVITY_ALLOCATING;
         trace->waits += each->holding != HOLDS_NOT || (each->kind == ACTIVITY_WAITING && !was_held);
         if (each->kind == ACTIVITY_COPYING || each->kind == ACTIVITY_WAITING ||
-            each->kind == ACTIVITY_KERNEL)
+            each->kind == ACTIVITY_QUEUEING)
             was_held = each->holding == HOLDS_ANYWAY;
     }
 }
@@ -144,7 +144,8 @@ static const Trace *describe(const Call *call, Trace trace)
     rank_kernels(call, &trace);
     for (const Activity *each = call->begin;
          each < call->end && trace.stretch_count < MAX_STRETCHES; each++)
-        timeline[trace.stretch_count++] = (Stretch){each->kind, each->start_s, each->end_s};
+        if (each->kind != ACTIVITY_ASKING)
+            timeline[trace.stretch_count++] = (Stretch){each->kind, each->start_s, each->end_s};
     return trace_keep(&trace);
 }
 
