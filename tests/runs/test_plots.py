@@ -182,7 +182,8 @@ class Files(PlotTest):
 
     def test_plain_gnuplot_redraws_each_plot(self):
         run = self.plot(TALLY | {"gpu": {"block": [64, 128]}})
-        self.assertEqual(len(drawn(run.folder)), 5)
+        self.assertEqual(len(drawn(run.folder)), 6)
+        self.assertIn("timeline", drawn(run.folder))
         for plot in drawn(run.folder):
             picture = run.folder / f"{plot}.svg"
             before = picture.read_bytes()
