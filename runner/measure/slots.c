@@ -110,6 +110,11 @@ void slots_free(Slots *slots)
     if (slots->blocks[PLACE_PINNED].memory)
         device->unpin(slots->blocks[PLACE_PINNED].memory);
     pages_unmap(slots->blocks[PLACE_PINNED].memory, block_bytes(slots, PLACE_PINNED));
+    slots_abandon(slots);
+}
+
+void slots_abandon(Slots *slots)
+{
     g_free(slots->work);
     g_free(slots->host);
     g_free(slots);

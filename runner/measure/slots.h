@@ -28,6 +28,8 @@ uint64_t slots_bytes_of_one(const Shape *shape, Mode mode, Place place);
 Slots *slots_new(const Bench *bench, Mode mode, uint32_t count, uint32_t sets,
                  const char **problem);
 void slots_free(Slots *slots);
+// Leaves their arrays to a process that is given up, whose GPU may no longer answer.
+void slots_abandon(Slots *slots);
 
 static inline void **slots_work(const Slots *slots, uint32_t slot)
 {

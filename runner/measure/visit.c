@@ -362,6 +362,7 @@ static Visit take_steps(Measurement *m, bool (*steps)(Measurement *))
     // After a failure the process is given up, and its teardown might only hide the reason.
     if (!status_is_failure(trial->status) && !trial->is_spoiled && trial->variant)
         trial_end(trial);
+    g_clear_pointer(&trial->slots, slots_abandon);
     femode_t mode = float_mode_take();
     if (m->has_float_mode)
         *(femode_t *)g_hash_table_lookup(m->measurer->float_modes, trial->variant) = mode;
