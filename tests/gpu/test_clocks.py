@@ -39,8 +39,6 @@ class ByEvents(GpuTest):
     environment = BY_EVENTS
 
     def assert_true_to_length(self, run):
-        """Events add their own cost, which is under half of an empty launch and its wait."""
-        launch_s = run.manifest["ceilings"]["launch_s"]
         self.assertEqual(run.manifest["device_clock"], "events")
         self.assert_all_ok(run)
         for row in run.rows():
@@ -49,8 +47,9 @@ class ByEvents(GpuTest):
                 print(row["case"], row["time_s"], row["device_time_s"], row["flags"])
                 self.assertGreaterEqual(float(row["time_s"]), length_s)
                 if row["param_stream"] in SEEN:
-                    excess_s = float(row["device_time_s"]) - length_s
-                    self.assertLess(abs(excess_s), launch_s / 2 + 0.005 * length_s)
+                    self.assertAlmostEqual(
+                        float(row["device_time_s"]), length_s, delta=3e-6 + 0.005 * length_s
+                    )
                     self.assertNotIn("other-stream", row["flags"])
                 else:
                     self.assertEqual(row["device_time_s"], "")
