@@ -2,7 +2,7 @@
 title: CuPy with its copies inside the function
 workload:
   inputs: {source: copies.py, function: make}
-sizes: {from: 1Ki, to: 64Mi, times: 4}
+sizes: {from: 1Ki, to: 16Mi, times: 4}
 cpu:
   variants:
     - {name: numpy, source: copies.py, function: with_numpy, threaded: false}

@@ -2,7 +2,7 @@
 title: A scalar lax.scan
 workload:
   inputs: {source: recurrence.py, function: make}
-sizes: {from: 16, to: 64Ki, times: 4}
+sizes: {from: 16, to: 16Ki, times: 4}
 cpu:
   variants:
     - {name: jax, source: recurrence.py, function: moving_mean, arrays: jax, threaded: false}

@@ -8,7 +8,7 @@ workload:
     - {name: y, type: f32, shape: [rows, columns], role: out}
   reference: {source: softmax.py, function: with_numpy}
   bytes: 8 * rows * columns
-sizes: {from: 1, to: 64Ki, times: 4}
+sizes: {from: 1, to: 16Ki, times: 4}
 cpu:
   variants:
     - {name: torch, source: softmax.py, function: with_torch, arrays: torch}

@@ -2,7 +2,7 @@
 title: 100 tiny steps in a loop
 workload:
   inputs: {source: steps.py, function: make}
-sizes: {from: 16, to: 4Mi, times: 4}
+sizes: {from: 16, to: 1Mi, times: 4}
 cpu:
   variants:
     - {name: numpy, source: steps.py, function: relax, threaded: false}

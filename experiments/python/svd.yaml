@@ -3,7 +3,7 @@ title: Singular values of 100 matrices
 workload:
   inputs: {source: svd.py, function: make}
   tolerance: 1e-9 # the GPU's solver iterates, and stops a little short of LAPACK's
-sizes: {from: 4, to: 256}
+sizes: {from: 4, to: 64}
 cpu:
   variants:
     - {name: numpy, source: svd.py, function: with_numpy}

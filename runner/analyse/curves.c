@@ -233,6 +233,12 @@ const CurvePoint *curve_last_measured(const Curve *curve)
     return NULL;
 }
 
+const CurvePoint *curve_last_shown(const Curve *curve)
+{
+    const CurvePoint *compared = curve_last_compared(curve);
+    return compared ? compared : curve_last_measured(curve);
+}
+
 const CurvePoint *curve_last_compared(const Curve *curve)
 {
     for (size_t i = curve->points->len; i-- > 0;)

@@ -57,5 +57,6 @@ bool curve_compares(const Curve *curve);
 const CurvePoint *curve_point_at(const Curve *curve, uint64_t size);
 const CurvePoint *curve_last_measured(const Curve *curve);
 const CurvePoint *curve_last_compared(const Curve *curve); // the last with a speedup
+const CurvePoint *curve_last_shown(const Curve *curve);    // that one, or else the last measured
 
 #endif

@@ -80,8 +80,8 @@ static bool sum_benchs_outputs(Trial *trial, uint64_t *total)
         const Buffer *buffer = &bench->shape.buffers[i];
         uint64_t sum = 0;
         if (buffer_is_output(buffer) &&
-            trial->device->checksum(bench_pointers(bench, PLACE_DEVICE, 0)[i],
-                                    (buffer->bytes + 7) / 8, SUM_QUICK, &sum))
+            !verify_sum_on_gpu(trial, bench_pointers(bench, PLACE_DEVICE, 0)[i], buffer->bytes,
+                               SUM_QUICK, &sum))
             return false;
         *total += sum;
     }
@@ -100,8 +100,7 @@ static bool check_direct_calls(Measurement *m, Mode mode, double *call_s)
     Trial *trial = &m->trial;
     uint64_t before = 0;
     uint64_t after = 0;
-    if (!verify_poison(trial, MODE_RESIDENT, CHECK_FIRST) ||
-        !trial_succeeds(trial, sum_benchs_outputs(trial, &before) ? NULL : "the GPU failed"))
+    if (!verify_poison(trial, MODE_RESIDENT, CHECK_FIRST) || !sum_benchs_outputs(trial, &before))
         return false;
     if (measurement_checked_call(m, mode, CHECK_FIRST, call_s))
         return true;

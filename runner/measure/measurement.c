@@ -50,3 +50,8 @@ bool measurement_checked_call(Measurement *m, Mode mode, Check check, double *ca
     measurement_book(m, &m->round.verify_s);
     return right;
 }
+
+uint32_t measurement_fewest_slow_laps(const Measurement *m)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(m->measurer->called, m->trial.variant)) - 1;
+}

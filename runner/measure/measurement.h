@@ -27,4 +27,7 @@ void measurement_book(Measurement *m, double *phase_s);
 
 bool measurement_checked_call(Measurement *m, Mode mode, Check check, double *call_s);
 
+// Among the variant's other cases in this process.
+uint32_t measurement_fewest_slow_laps(const Measurement *m);
+
 #endif

@@ -101,8 +101,6 @@ Slots *slots_new(const Bench *bench, Mode mode, uint32_t count, uint32_t sets, c
 
 void slots_free(Slots *slots)
 {
-    if (!slots)
-        return;
     const Device *device = slots->bench->device;
     device->drop_graph();
     if (slots->blocks[PLACE_DEVICE].memory)

@@ -11,12 +11,6 @@
 
 enum { DIGEST_FROM_BYTES = 256 << 10 };
 
-// They change places from round to round, since a long case may have only one call in each.
-static int poison_for(const Trial *trial, Check check)
-{
-    return (trial->task->round + check) % 2 ? FIRST_POISON : LAST_POISON;
-}
-
 uint32_t verify_set(const Trial *trial, Check check)
 {
     return (uint32_t)check % trial_sets(trial);
@@ -43,53 +37,6 @@ static Site site_of(const Trial *trial, Mode mode, Check check, uint32_t slot)
     uint32_t set = verify_set(trial, check);
     return (Site){mode, set, bench_pointers(trial->bench, mode_table[mode].work, set),
                   bench_pointers(trial->bench, mode_host_place(mode), set)};
-}
-
-// A replay writes to the arrays that were returned when it was captured. A view of an input is
-// spared.
-static const char *poison_returned(const Trial *trial, uint32_t slot, int poison)
-{
-    const Bench *bench = trial->bench;
-    const char *problem = NULL;
-    guest_show_slot(trial->variant, slot);
-    const Located *located = guest_locate(trial->variant);
-    for (uint32_t i = 0; located && i < bench->shape.count && !problem; i++) {
-        uintptr_t offset =
-            (uintptr_t)located[i].address - (uintptr_t)bench->blocks[PLACE_DEVICE].memory;
-        if (located[i].address && !located[i].is_on_host && offset >= bench->shape.block_bytes)
-            problem = trial->device->fill(located[i].address, poison, located[i].bytes);
-    }
-    return problem;
-}
-
-static bool poison_slots(Trial *trial, Mode mode, int poison)
-{
-    if (!burst_provide(trial, mode))
-        return false;
-    const char *problem = slots_poison(trial->slots, poison);
-    for (uint32_t slot = 0; mode_replays(mode) && slot < trial->slots->count && !problem; slot++)
-        problem = poison_returned(trial, slot, poison);
-    return trial_succeeds(trial, problem);
-}
-
-// Slots share the bench's scratch.
-bool verify_poison(Trial *trial, Mode mode, Check check)
-{
-    const Bench *bench = trial->bench;
-    uint32_t set = trial->next_set = verify_set(trial, check);
-    for (uint32_t i = 0; i < bench->shape.count; i++) {
-        const Buffer *buffer = &bench->shape.buffers[i];
-        if (!trial_poisons(trial, buffer) || (mode_has_slots(mode) && buffer_is_output(buffer)))
-            continue;
-        if (!mode_is_resident(mode)) // or else the check fetches all of it
-            team_fill(bench_pointers(bench, mode_host_place(mode), set)[i],
-                      poison_for(trial, check), buffer->bytes);
-        if (mode_suits(mode, GX_GPU) &&
-            !trial_succeeds(trial, trial->device->fill(bench_pointers(bench, PLACE_DEVICE, set)[i],
-                                                       poison_for(trial, check), buffer->bytes)))
-            return false;
-    }
-    return !mode_has_slots(mode) || poison_slots(trial, mode, poison_for(trial, check));
 }
 
 static bool fetch(Trial *trial, void *to, const void *from, uint64_t bytes)
@@ -140,7 +87,7 @@ static bool expect_inputs(Trial *trial, uint64_t sum, uint64_t wanted)
                         sum == wanted ? NULL : "it wrote to an input, or beside one");
 }
 
-static bool sum_on_gpu(Trial *trial, const void *memory, uint64_t bytes, SumKind kind,
+bool verify_sum_on_gpu(Trial *trial, const void *memory, uint64_t bytes, SumKind kind,
                        uint64_t *sum)
 {
     return trial_succeeds(trial, trial->device->checksum(memory, (bytes + 7) / 8, kind, sum));
@@ -156,7 +103,7 @@ static bool left_inputs_alone(Trial *trial, Mode mode)
                        bench->source_checksum))
         return false;
     return !mode_suits(mode, GX_GPU) ||
-           (sum_on_gpu(trial, bench->blocks[PLACE_DEVICE].memory, bytes, SUM_QUICK, &sum) &&
+           (verify_sum_on_gpu(trial, bench->blocks[PLACE_DEVICE].memory, bytes, SUM_QUICK, &sum) &&
             expect_inputs(trial, sum, bench->source_checksum));
 }
 
@@ -169,8 +116,10 @@ static bool left_own_inputs_alone(Trial *trial, const Site *site)
         const Buffer *buffer = &bench->shape.buffers[i];
         uint64_t sums[2] = {0};
         if (buffer->declared.role == GX_IN && site->work[i] != originals[i] &&
-            !(sum_on_gpu(trial, site->work[i], guarded_bytes(buffer->bytes), SUM_QUICK, &sums[0]) &&
-              sum_on_gpu(trial, originals[i], guarded_bytes(buffer->bytes), SUM_QUICK, &sums[1]) &&
+            !(verify_sum_on_gpu(trial, site->work[i], guarded_bytes(buffer->bytes), SUM_QUICK,
+                                &sums[0]) &&
+              verify_sum_on_gpu(trial, originals[i], guarded_bytes(buffer->bytes), SUM_QUICK,
+                                &sums[1]) &&
               expect_inputs(trial, sums[0], sums[1])))
             return false;
     }
@@ -254,7 +203,7 @@ static bool digest_outputs(Trial *trial, const Site *site, uint64_t *digest)
         const Buffer *buffer = &bench->shape.buffers[i];
         uint64_t sum = 0;
         if (buffer_is_output(buffer) &&
-            !sum_on_gpu(trial, site->work[i], buffer->bytes, SUM_STRONG, &sum))
+            !verify_sum_on_gpu(trial, site->work[i], buffer->bytes, SUM_STRONG, &sum))
             return false;
         *digest = digest_term(*digest ^ sum, i);
     }
@@ -290,8 +239,8 @@ static bool slot_is_right(Trial *trial, const Site *site, uint32_t slot, uint64_
     const SlotBlock *block = &trial->slots->blocks[PLACE_DEVICE];
     bool has_sum = mode_is_resident(site->mode) && block->memory;
     uint64_t sum = 0;
-    if (has_sum && !sum_on_gpu(trial, block->memory + slot * block->slot_bytes, block->slot_bytes,
-                               SUM_STRONG, &sum))
+    if (has_sum && !verify_sum_on_gpu(trial, block->memory + slot * block->slot_bytes,
+                                      block->slot_bytes, SUM_STRONG, &sum))
         return false;
     if (has_sum && slot != site->set && sum == right_sums[site->set])
         return true;

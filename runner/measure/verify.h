@@ -27,6 +27,9 @@ bool verify_gather(Trial *trial, void *const *buffers, void *const *on_host);
 bool verify_outputs(Trial *trial, Mode mode, Check check);
 bool verify_outputs_as_first_set(Trial *trial, Mode mode, Check check);
 
+bool verify_sum_on_gpu(Trial *trial, const void *memory, uint64_t bytes, SumKind kind,
+                       uint64_t *sum);
+
 uint32_t verify_set(const Trial *trial, Check check);
 
 #endif

@@ -8,14 +8,14 @@
 #include "measure/calls/first_call.h"
 #include "measure/guards/memory.h"
 #include "measure/guest/guest.h"
-#include "measure/inputs.h"
 #include "measure/meters/device_time.h"
 #include "measure/meters/steps.h"
 #include "measure/meters/tracing.h"
-#include "measure/predictor.h"
 #include "measure/ready.h"
 #include "measure/reference.h"
 #include "measure/sampling.h"
+#include "measure/set_up.h"
+#include "measure/summary.h"
 #include "measure/timing.h"
 
 #define STARTUP_LOST_FROM_S 40e-3
@@ -129,60 +129,6 @@ static bool last_call(Measurement *m)
                                     CHECK_LAST, &unused_s);
 }
 
-// Among the variant's other cases in this process.
-static uint32_t fewest_slow_laps(const Measurement *m)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(m->measurer->called, m->trial.variant)) - 1;
-}
-
-static double slow_start_s(const Measurement *m)
-{
-    const Trial *trial = &m->trial;
-    SlowStart kind = trial->habits.slow_start;
-    bool is_due =
-        kind == START_AFTER_SETUP || (kind == START_IN_PROCESS && !m->warmup.process_is_warm) ||
-        (kind == START_AT_POINT && !g_hash_table_contains(trial->bench->warmed, trial->variant));
-    return is_due ? 1e-6 * trial->habits.slow_start_us : 0;
-}
-
-// Loading a variant's code may change the floating-point mode, which is then that variant's.
-static bool load_variant(Measurement *m)
-{
-    Measurer *measurer = m->measurer;
-    Trial *trial = &m->trial;
-    bool is_own = measurer->module->binding.call.module != NULL;
-    bool loaded = trial_succeeds(trial, trial_find_variant(trial, measurer->module));
-    femode_t mode = float_mode_take();
-    if (loaded && !g_hash_table_contains(measurer->float_modes, trial->variant))
-        g_hash_table_insert(measurer->float_modes, (void *)trial->variant,
-                            g_memdup2(is_own ? &mode : &measurer->loaded_mode, sizeof mode));
-    return loaded;
-}
-
-static bool set_up(Measurement *m)
-{
-    Trial *trial = &m->trial;
-    if (!load_variant(m) || !inputs_make_known(trial))
-        return false;
-    m->warmup =
-        warmup_begin(trial->task, g_hash_table_contains(m->measurer->called, trial->variant));
-    m->warmup.least_s = slow_start_s(m);
-    if (trial->task->effort == EFFORT_BRIEF && m->warmup.process_is_warm)
-        warmup_shorten(&m->warmup, fewest_slow_laps(m));
-    if (trial_lacks_memory(trial))
-        trial_use_team_for(trial, trial->bench->shape.block_bytes);
-    if (!trial_provide_memory(trial))
-        return false;
-    trial_use_team(trial);
-    float_mode_give(*(femode_t *)g_hash_table_lookup(m->measurer->float_modes, trial->variant));
-    m->has_float_mode = true;
-    double began_s = trial->device->now_s();
-    bool is_set_up = trial_set_up(trial);
-    measurement_book(m, &m->round.prepare_s);
-    m->round.setup_s = m->step_began_s - began_s;
-    return is_set_up;
-}
-
 static bool run_guards(Measurement *m)
 {
     if (!m->guards_due)
@@ -267,44 +213,6 @@ static bool run_first_call_steps(Measurement *m)
          (!trial->task->is_traced || !on_gpu || !begin_trace(m) || tracing_take(trial, &m->round)));
     measurement_book(m, &m->round.sampling_s);
     return checked;
-}
-
-static void flag_disturbances(Measurement *m)
-{
-    Round *round = &m->round;
-    GpuDisturbance gpu =
-        trial_is_on_gpu(&m->trial) ? m->trial.device->disturbance() : (GpuDisturbance){0};
-    flags_add_if(&round->flags, gpu.other_processes > m->trial.task->sibling_contexts,
-                 FLAG_GPU_SHARED);
-    flags_add_if(&round->flags, gpu.is_throttled, FLAG_GPU_THROTTLED);
-}
-
-static void summarise(Measurement *m)
-{
-    if (!task_is_revisit(m->trial.task))
-        flag_disturbances(m);
-    const double *samples_s = (const double *)m->samples_s->data;
-    Round *round = &m->round;
-    round->samples = m->samples_s->len;
-    round->median_s = median_of(samples_s, round->samples);
-    round->slow_laps = warmup_slow_laps(&m->warmup, round->median_s, m->setup_probe_s);
-    g_hash_table_insert(m->measurer->called, (void *)m->trial.variant,
-                        GUINT_TO_POINTER(MIN(fewest_slow_laps(m), round->slow_laps) + 1));
-    for (uint32_t i = 0; i < round->samples; i++) {
-        round->min_s = fmin(round->min_s, samples_s[i]);
-        round->max_s = fmax(round->max_s, samples_s[i]);
-    }
-    flags_add_if(&round->flags, m->trial.probe.synchronises, FLAG_SYNCHRONISES);
-    flags_add_if(&round->flags, m->trial.probe.escapes, FLAG_OTHER_STREAM);
-    flags_add_if(&round->flags, m->trial.passes_loosely, FLAG_LOOSE_CHECK);
-    flags_add_if(&round->flags, predictor_may_flatter(&m->trial, round->median_s), FLAG_SMALL_FILE);
-    flags_add_words(&round->flags, m->trial.call.flag);
-    round->habits = m->trial.habits;
-    round->own_setup_s = m->trial.own_setup_s;
-    habits_add_flags(&round->habits, m->trial.bench->shape.sets > 1, &round->flags);
-    g_hash_table_add(m->trial.bench->warmed, (void *)m->trial.variant);
-    if (m->trial.task->item.threads > m->trial.task->cores)
-        flags_add(&round->flags, FLAG_OVERSUBSCRIBED);
 }
 
 // For a profiler or a debugger: nothing is called but the reference, and the case once.

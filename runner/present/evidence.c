@@ -145,9 +145,7 @@ static const char *link_text(const Machine *machine, const Result *result)
 const char *evidence_cause(const Analysis *analysis, const Curve *curve)
 {
     const Machine *machine = &analysis->run->machine;
-    const CurvePoint *compared = curve_last_compared(curve);
-    const Result *last =
-        analysis_result(analysis, (compared ? compared : curve_last_measured(curve))->winner);
+    const Result *last = analysis_result(analysis, curve_last_shown(curve)->winner);
     const Result *first = inside_telling_result(analysis, curve);
     first = inside_largest(first, machine).name ? first : last;
     Largest at_first = inside_largest(first, machine);

@@ -116,8 +116,7 @@ const char *inside_figures(const Result *result, const Machine *machine)
 
 const Result *inside_telling_result(const Analysis *analysis, const Curve *curve)
 {
-    const CurvePoint *compared = curve_last_compared(curve);
-    const CurvePoint *telling = compared ? compared : curve_last_measured(curve);
+    const CurvePoint *telling = curve_last_shown(curve);
     const Crossing *crossing = curve->crossings->len ? curve_crossing(curve, 0) : NULL;
     for (guint i = 0; crossing && crossing->verdict == WINS_FROM && i < curve->points->len; i++) {
         const CurvePoint *point = curve_point(curve, i);

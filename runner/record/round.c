@@ -81,10 +81,14 @@ double round_time_s(const Round *round)
     return round->mean_s > 0 ? round->mean_s : round->median_s;
 }
 
+double round_plain_time_s(const Round *round)
+{
+    return fmax(round->prepare_s + round->verify_s + round->warmup_s + round->sampling_s, 0);
+}
+
 double round_own_time_s(const Round *round)
 {
-    return fmax(round->prepare_s + round->verify_s + round->warmup_s + round->sampling_s, 0) +
-           fmax(round->guards_s, 0) + fmax(round->trace_s, 0);
+    return round_plain_time_s(round) + fmax(round->guards_s, 0) + fmax(round->trace_s, 0);
 }
 
 Round round_skipped(Skip skip)

@@ -76,7 +76,8 @@ bool metric_is_measured_on(Metric metric, uint32_t device);
 // The metric, or the one that stands in for it on that side.
 double round_value(const Round *round, Metric metric, uint32_t device);
 
-double round_time_s(const Round *round);     // of a call
-double round_own_time_s(const Round *round); // from preparing to the last check
+double round_time_s(const Round *round);       // of a call
+double round_own_time_s(const Round *round);   // from preparing to the last check
+double round_plain_time_s(const Round *round); // the same without its guards and its trace
 
 #endif

@@ -23,7 +23,6 @@ typedef struct {
 
 typedef struct {
     const Analysis *analysis;
-    Costs costs;
     GHashTable *taken; // the ids
     GArray *cases;
     double left_s;
@@ -38,19 +37,14 @@ static bool has_mode(const Run *run, Mode mode)
 }
 
 // A later round has no guards and no trace, as these have none.
-static double cost_again_s(const Chooser *chooser, size_t index)
-{
-    const GArray *rounds = run_rounds(chooser->analysis->run, index);
-    const Round *last = &g_array_index(rounds, Round, rounds->len - 1);
-    return round_own_time_s(last) - fmax(last->guards_s, 0) - fmax(last->trace_s, 0);
-}
-
 static double cost_in_mode_s(const Chooser *chooser, size_t index, Mode mode)
 {
     const Result *result = analysis_result(chooser->analysis, index);
     double moved_bytes = fmax(result->breakdown.upload_bytes, 0) + result->item.point.output_bytes;
     double of_slots_s = CALLS_IN_BURSTS * result->time_s.value + SLOT_S_PER_BYTE * moved_bytes;
-    return cost_again_s(chooser, index) + (mode_bursts(mode) ? SLOTS_FIXED_S + of_slots_s : 0);
+    const GArray *rounds = run_rounds(chooser->analysis->run, index);
+    return round_plain_time_s(&g_array_index(rounds, Round, rounds->len - 1)) +
+           (mode_bursts(mode) ? SLOTS_FIXED_S + of_slots_s : 0);
 }
 
 Case trials_in_mode(const Run *run, const Case *item, Mode mode)
@@ -140,8 +134,9 @@ bool trials_choose(const Analysis *analysis, double limit_s, Run *advice)
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(Case));
     g_autoptr(GArray) wishes = g_array_new(FALSE, FALSE, sizeof(Wish));
     g_array_set_clear_func(wishes, (GDestroyNotify)wish_clear);
-    Chooser chooser = {analysis, costs_of(analysis->run), taken, cases};
-    chooser.left_s = limit_s - cost_of_batch_s(&chooser.costs);
+    Costs costs = costs_of(analysis->run);
+    Chooser chooser = {analysis, taken, cases, limit_s - cost_of_batch_s(&costs)};
+    costs_clear(&costs);
     bool is_wanted = false;
     for (guint i = 0; i < curves->len; i++) {
         Wish wish = wish_of(&chooser, curves->pdata[i]);
@@ -149,7 +144,6 @@ bool trials_choose(const Analysis *analysis, double limit_s, Run *advice)
         g_array_append_val(wishes, wish);
     }
     grant(&chooser, wishes);
-    costs_clear(&chooser.costs);
     for (guint i = 0; i < cases->len; i++)
         run_add_case(advice, &g_array_index(cases, Case, i));
     run_sort_cases(advice);

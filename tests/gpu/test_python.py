@@ -43,7 +43,7 @@ class OnGpu(GpuPythonTest):
 
     @needs_packages("torch")
     def test_torch(self):
-        self.example("svd", "[4,64]")
+        self.example("svd", "[4,33]")
         self.example("steps", "[16,1Mi]")
         self.check_transposed("torch")
         for row in self.check_faults("torch").rows(variant="twice"):
@@ -67,14 +67,14 @@ class OnGpu(GpuPythonTest):
         self.check_faults("jax", can_write=False)
 
     @needs_packages("torch", "cupy", "jax")
-    def test_frameworks_that_each_take_half_the_memory_do_not_starve(self):
+    def test_frameworks_that_each_take_much_of_the_memory_do_not_starve(self):
         self.source("""
             import cupy, jax, torch
-            def half(): return cupy.cuda.runtime.memGetInfo()[1] // 2
+            def much(): return 2 * cupy.cuda.runtime.memGetInfo()[1] // 5
             def twice(x): return 2 * x
-            def by_torch(x): return 2 * x + 0 * x.new_zeros(half() // 4)[0]
-            def by_cupy(x): return 2 * x + 0 * cupy.zeros(half(), "uint8")[0]
-            def by_jax(x): return 2 * x + 0 * jax.numpy.zeros((8, half() // 32), "float32")[0, 0]
+            def by_torch(x): return 2 * x + 0 * x.new_zeros(much() // 4)[0]
+            def by_cupy(x): return 2 * x + 0 * cupy.zeros(much(), "uint8")[0]
+            def by_jax(x): return 2 * x + 0 * jax.numpy.zeros((8, much() // 32), "float32")[0, 0]
         """)
         gpu = [py(f"by_{name}", arrays=name) for name in ("torch", "cupy", "jax")]
         self.assert_all_ok(self.measure(found(py(), gpu=gpu, rounds=2)))

@@ -1,5 +1,6 @@
 """The examples of real code on a GPU, and directives that offload to it."""
 
+import os
 import subprocess
 
 from support.own import LOOP, PARAMETERS, TWICE, spec, variant
@@ -21,7 +22,7 @@ class RealCode(GpuTest):
         self.assert_all_ok(self.measure(path, *(f"--set={text}" for text in settings)))
 
     def need_offloading(self):
-        ask = ["gcc", "-print-prog-name=accel/nvptx-none/mkoffload"]
+        ask = [os.environ.get("CC", "cc"), "-print-prog-name=accel/nvptx-none/mkoffload"]
         if not subprocess.check_output(ask, text=True).startswith("/"):
             self.skipTest("needs GCC's offloading compiler")
 

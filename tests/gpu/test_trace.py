@@ -48,8 +48,9 @@ class Compiled(Known, GpuTest):
         return self.measure({"workload": workload, "sizes": size, "rounds": 2, "gpu": gpu})
 
     def test_thrust_copy_if(self):
+        """It reads back one count, which has 64 bits in the Thrust of CUDA 13."""
         self.assert_known(
-            self.built_in("select", "thrust", 56670), {"thrust": ("waits", 3, 1, 4, 2, 1)}
+            self.built_in("select", "thrust", 56670), {"thrust": ("waits", 3, 1, 8, 2, 1)}
         )
 
     def test_a_loop_over_pairs(self):

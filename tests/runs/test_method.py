@@ -36,6 +36,12 @@ class Method(ProgramTest):
         y_both_ways, kept = 2 * 4 * 400_000, 8 * 100_000
         self.assert_near(run.row()["time_s"], (y_both_ways + kept) / PAGEABLE + 10e-6 + 2 * WAIT_S)
 
+    def test_another_programs_turn_on_the_gpu_is_not_taken_for_another_stream(self):
+        spec = TALLY | {"sizes": 500_000, "gpu": {"variants": ["good", "other_stream"]}}
+        run = self.measure(spec, env={"SCRIPTED_DISTURBANCE": "shared"})
+        for row in run.rows(device="gpu"):
+            self.assertEqual("other-stream" in row["flags"], row["variant"] == "other_stream")
+
     def test_work_on_another_stream_is_waited_for_and_escapes_the_events(self):
         spec = TALLY | {"sizes": 500_000, "gpu": {"variants": "other_stream"}}
         run = self.measure(spec, env=UNTRACED)

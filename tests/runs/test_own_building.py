@@ -145,7 +145,7 @@ class Libraries(OwnTest):
         self.build_library("lib/libtwo.so", "float two(void) { return 2; }")
         self.write("f.c", "float two(void);\n#define FACTOR two()\n" + SCALED)
         by_path = variant("f", "f.c", name="path", libs="lib/libtwo.so")
-        by_name = variant("f", "f.c", name="name", libs="-L lib two m")
+        by_name = variant("f", "f.c", name="name", libs="-L lib two m :libm.so.6")
         self.assert_all_ok(self.measure(spec(variant(), by_path, by_name)))
 
     def check_found_beside_another_run_path(self, source, linkage):

@@ -4,18 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
+#include "scripted/memory.h"
 #include "scripted/meters.h"
 #include "scripted/scripted.h"
 
 #define CLOCK_READ_S 1e-9
-
-// An allocation is two equal halves: the first, whose address is given out, faults when touched.
-typedef struct {
-    char *start;
-    size_t bytes;
-} Range;
 
 typedef struct {
     double ends_s;
@@ -36,11 +30,11 @@ typedef struct {
 
 static struct {
     double now_s, free_at_s[QUEUE_COUNT];
-    GArray *allocations, *pinned, *queue;
+    GArray *queue;
     bool connected, spoiled, cold;
     bool gated;
     BracketReading reading;
-    bool is_capturing, capture_is_spoiled, touched_pinned;
+    bool is_capturing, capture_is_spoiled;
     GArray *graph; // of Work
     Activity next_kernel;
 } gpu;
@@ -52,28 +46,6 @@ static const char *fault(const char *function)
     if (gpu.spoiled)
         return "an illegal memory access was encountered";
     return g_strcmp0(g_getenv("SCRIPTED_FAIL"), function) == 0 ? "scripted failure" : NULL;
-}
-
-static int find_range(const GArray *ranges, const void *pointer)
-{
-    for (guint i = 0; i < ranges->len; i++) {
-        Range range = g_array_index(ranges, Range, i);
-        if ((const char *)pointer >= range.start &&
-            (const char *)pointer < range.start + range.bytes)
-            return (int)i;
-    }
-    return -1;
-}
-
-void *scripted_memory(const void *device_pointer)
-{
-    int index = find_range(gpu.allocations, device_pointer);
-    if (index < 0 && find_range(gpu.pinned, device_pointer) >= 0) {
-        gpu.touched_pinned = true;
-        return (void *)device_pointer;
-    }
-    g_assert(index >= 0);
-    return (char *)device_pointer + g_array_index(gpu.allocations, Range, index).bytes;
 }
 
 void scripted_spend(double seconds)
@@ -114,8 +86,8 @@ void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kern
 {
     const char *slowdown = g_getenv("SCRIPTED_SLOWDOWN");
     seconds *= (gpu.cold ? 2 : 1) * (slowdown ? g_ascii_strtod(slowdown, NULL) : 1) *
-               (gpu.touched_pinned ? SCRIPTED_MAPPED_FACTOR : 1);
-    gpu.cold = gpu.touched_pinned = false;
+               (memory_take_pinned_use() ? SCRIPTED_MAPPED_FACTOR : 1);
+    gpu.cold = false;
     gpu.capture_is_spoiled |= stream == DEFAULT_STREAM;
     stream = stream == DEFAULT_STREAM ? GIVEN_STREAM : stream;
     gpu.reading.elapsed_s += stream == GIVEN_STREAM ? seconds : 0;
@@ -146,7 +118,7 @@ static void wait_until(double until_s, Activity activity)
     spend_on(activity, fmax(until_s - gpu.now_s, 0) + SCRIPTED_WAIT_S);
     gpu.reading.gate_timed_out |= gpu.gated;
     gpu.capture_is_spoiled = true;
-    gpu.touched_pinned = false;
+    memory_take_pinned_use();
 }
 
 void scripted_wait(void)
@@ -191,8 +163,6 @@ static const char *connect_gpu(G_GNUC_UNUSED int ordinal)
         return NULL;
     gpu.connected = true;
     gpu.now_s += SCRIPTED_CONTEXT_S;
-    gpu.allocations = g_array_new(FALSE, FALSE, sizeof(Range));
-    gpu.pinned = g_array_new(FALSE, FALSE, sizeof(Range));
     gpu.queue = g_array_new(FALSE, FALSE, sizeof(Work));
     gpu.graph = g_array_new(FALSE, FALSE, sizeof(Work));
     return fault("connect");
@@ -222,32 +192,15 @@ static void *stream(void)
 
 static const char *allocate(void **memory, size_t bytes)
 {
-    Range range = {NULL, (bytes + 0xFFFF) & ~(size_t)0xFFFF};
-    range.start = *memory =
-        mmap(NULL, 2 * range.bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    mprotect(range.start + range.bytes, range.bytes, PROT_READ | PROT_WRITE);
-    g_array_append_val(gpu.allocations, range);
+    *memory = memory_allocate(bytes);
     gpu.now_s += SCRIPTED_ALLOCATION_S;
     return fault("allocate");
 }
 
-static void release(void *memory)
-{
-    int index = find_range(gpu.allocations, memory);
-    munmap(memory, 2 * g_array_index(gpu.allocations, Range, index).bytes);
-    g_array_remove_index(gpu.allocations, (guint)index);
-}
-
 static const char *pin(void *memory, size_t bytes)
 {
-    Range range = {memory, bytes};
-    g_array_append_val(gpu.pinned, range);
+    memory_pin(memory, bytes);
     return fault("pin");
-}
-
-static void unpin(void *memory)
-{
-    g_array_remove_index(gpu.pinned, (guint)find_range(gpu.pinned, memory));
 }
 
 static void move(void *arguments)
@@ -259,19 +212,14 @@ static void move(void *arguments)
         memset(what->to, what->byte, what->bytes);
 }
 
-static void *real_address(const void *pointer)
-{
-    return find_range(gpu.allocations, pointer) < 0 ? (void *)pointer : scripted_memory(pointer);
-}
-
 static void copy_in(int queue, void *to, const void *from, size_t bytes, CopyKind kind)
 {
     bool is_found = kind == COPY_ANYWHERE;
-    Move what = {is_found || kind == COPY_DOWNLOAD ? real_address(to) : scripted_memory(to),
-                 is_found || kind == COPY_UPLOAD ? real_address(from) : scripted_memory(from), 0,
+    Move what = {is_found || kind == COPY_DOWNLOAD ? memory_behind(to) : scripted_memory(to),
+                 is_found || kind == COPY_UPLOAD ? memory_behind(from) : scripted_memory(from), 0,
                  bytes};
     bool stays = what.to != to && what.from != from;
-    bool is_fast = stays || find_range(gpu.pinned, what.from == from ? from : to) >= 0;
+    bool is_fast = stays || memory_is_pinned(what.from == from ? from : to);
     double seconds =
         (double)bytes / (is_fast ? SCRIPTED_PINNED_BYTES_PER_S : SCRIPTED_PAGEABLE_BYTES_PER_S);
     enqueue(queue, (Activity){stays ? ACTIVITY_FILL : ACTIVITY_COPY, .bytes = bytes}, seconds, move,
@@ -412,10 +360,19 @@ static const char *bracket_open(G_GNUC_UNUSED BracketKind kind, bool gated)
     return fault("bracket_open");
 }
 
+static GpuDisturbance disturbance(void)
+{
+    const char *kind = g_getenv("SCRIPTED_DISTURBANCE");
+    return (GpuDisturbance){g_strcmp0(kind, "shared") == 0, g_strcmp0(kind, "throttled") == 0};
+}
+
+// On a shared GPU most probes meet another process's turn.
 static const char *bracket_close(BracketReading *reading)
 {
+    static unsigned closed;
     gpu.gated = false;
     *reading = gpu.reading;
+    reading->work_escaped |= disturbance().other_processes > 0 && ++closed % 6 != 0;
     return synchronise();
 }
 
@@ -441,43 +398,12 @@ static const char *identify(G_GNUC_UNUSED int ordinal)
     return g_getenv("SCRIPTED_UUID");
 }
 
-static GpuDisturbance disturbance(void)
-{
-    const char *kind = g_getenv("SCRIPTED_DISTURBANCE");
-    return (GpuDisturbance){g_strcmp0(kind, "shared") == 0, g_strcmp0(kind, "throttled") == 0};
-}
-
-const Device gpuexp_device = {"scripted",
-                              now_s,
-                              connect_gpu,
-                              open_gpu,
-                              stream,
-                              allocate,
-                              release,
-                              pin,
-                              unpin,
-                              copy,
-                              fill,
-                              evict_cache,
-                              synchronise,
-                              checksum,
-                              bracket_open,
-                              bracket_close,
-                              measure_ceilings,
-                              mark,
-                              identify,
-                              disturbance,
-                              copy_beside,
-                              follow,
-                              drain,
-                              capture_begin,
-                              capture_end,
-                              replay,
-                              drop_graph,
-                              trace_begin,
-                              trace_mark,
-                              trace_read,
-                              trace_end,
-                              energy_begin,
-                              energy_steps,
-                              energy_end};
+const Device gpuexp_device = {"scripted",       now_s,      connect_gpu,    open_gpu,
+                              stream,           allocate,   memory_release, pin,
+                              memory_unpin,     copy,       fill,           evict_cache,
+                              synchronise,      checksum,   bracket_open,   bracket_close,
+                              measure_ceilings, mark,       identify,       disturbance,
+                              copy_beside,      follow,     drain,          capture_begin,
+                              capture_end,      replay,     drop_graph,     trace_begin,
+                              trace_mark,       trace_read, trace_end,      energy_begin,
+                              energy_steps,     energy_end};

@@ -2,8 +2,8 @@
 //
 // Events on one stream miss work on others. A probe therefore holds the whole context behind the
 // gate, and records a third event that waits for the whole context. If that one comes late, work
-// escaped; how late it comes without that is measured first. Drivers before CUDA 12.5 cannot do
-// this, and get a coarser test on the host's clock.
+// escaped. Drivers before CUDA 12.5 cannot do this, and get a coarser test on the host's clock.
+// What the events read around nothing, and around an empty kernel, is measured first.
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
@@ -19,10 +19,15 @@ constexpr uint64_t gate_timeout_ns = 10000000;
 constexpr double late_tail = 2;          // times the usual one
 constexpr double ungated_tail_s = 25e-6; // the host takes this long at most between two calls
 constexpr double event_resolution_s = 0.5e-6;
-constexpr double empty_bracket_s = 2e-6; // even an empty kernel reads more
+constexpr double least_reading_s = 32e-9; // a tick of the GPU's clock
 
 struct Gate {
     volatile int released, timed_out;
+};
+
+struct Gaps {
+    double elapsed_s;
+    double tail_s; // from the call's last event to the one that waits for all work
 };
 
 using ContextEventCall = CUresult (*)(CUcontext, CUevent);
@@ -34,7 +39,8 @@ struct {
     ContextEventCall context_wait, context_record;
     BracketKind kind;
     bool gated;
-    double tail_s, usual_tail_s; // from the call's last event to the one that waits for all work
+    bool is_calibrated;
+    Gaps around_nothing, around_empty_kernel;
 } bracket;
 
 __device__ uint64_t device_now_ns()
@@ -119,33 +125,7 @@ static const char *open_bracket(BracketKind kind, bool gated)
     return nullptr;
 }
 
-static const char *measure_usual_tail()
-{
-    constexpr int probes = 7;
-    double tails_s[probes];
-    do_nothing<<<1, 1, 0, session.stream>>>(); // loading it would wait for the gate
-    for (double &tail_s : tails_s) {
-        BracketReading reading;
-        if (const char *problem = open_bracket(BRACKET_PROBE, true))
-            return problem;
-        do_nothing<<<1, 1, 0, session.stream>>>();
-        if (const char *problem = bracket_close(&reading))
-            return problem;
-        tail_s = bracket.tail_s;
-    }
-    std::nth_element(tails_s, tails_s + probes / 2, tails_s + probes);
-    bracket.usual_tail_s = std::max(tails_s[probes / 2], event_resolution_s);
-    return nullptr;
-}
-
-const char *bracket_open(BracketKind kind, bool gated)
-{
-    bool needs_tail = kind == BRACKET_PROBE && bracket.context_record && bracket.usual_tail_s == 0;
-    const char *problem = needs_tail ? measure_usual_tail() : nullptr;
-    return problem ? problem : open_bracket(kind, gated);
-}
-
-const char *bracket_close(BracketReading *reading)
+static const char *close_bracket(Gaps *gaps)
 {
     TRY(cudaEventRecord(bracket.stop, event_stream()));
     if (probes_context() && bracket.context_record(bracket.context, bracket.after_all))
@@ -154,19 +134,68 @@ const char *bracket_close(BracketReading *reading)
     TRY(cudaEventSynchronize(bracket.stop));
     auto stopped = std::chrono::steady_clock::now();
     TRY(cudaDeviceSynchronize());
-    double tail_s =
+    gaps->tail_s =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - stopped).count();
     TRY(cudaGetLastError());
+    const char *problem = seconds_between(bracket.start, bracket.stop, &gaps->elapsed_s);
+    return problem || !probes_context()
+               ? problem
+               : seconds_between(bracket.stop, bracket.after_all, &gaps->tail_s);
+}
 
-    const char *problem = seconds_between(bracket.start, bracket.stop, &reading->elapsed_s);
-    if (!problem && probes_context())
-        problem = seconds_between(bracket.stop, bracket.after_all, &tail_s);
-    reading->gate_timed_out = bracket.gate->timed_out != 0;
-    bracket.tail_s = tail_s;
+static const char *measure_usual_gaps(BracketKind kind, bool has_kernel, Gaps *usual)
+{
+    constexpr int tries = 9;
+    double elapsed_s[tries];
+    double tails_s[tries];
+    for (int i = 0; i < tries; i++) {
+        if (const char *problem = open_bracket(kind, true))
+            return problem;
+        if (has_kernel)
+            do_nothing<<<1, 1, 0, session.stream>>>();
+        if (const char *problem = close_bracket(usual))
+            return problem;
+        elapsed_s[i] = usual->elapsed_s;
+        tails_s[i] = usual->tail_s;
+    }
+    std::sort(elapsed_s, elapsed_s + tries);
+    std::sort(tails_s, tails_s + tries);
+    *usual = {elapsed_s[tries / 2], std::max(tails_s[tries / 2], event_resolution_s)};
+    return nullptr;
+}
+
+static const char *calibrate()
+{
+    bracket.is_calibrated = true;
+    do_nothing<<<1, 1, 0, session.stream>>>(); // loading it would wait for the gate
+    const char *problem = measure_usual_gaps(BRACKET_STREAM, false, &bracket.around_nothing);
+    return problem ? problem
+                   : measure_usual_gaps(BRACKET_PROBE, true, &bracket.around_empty_kernel);
+}
+
+const char *bracket_open(BracketKind kind, bool gated)
+{
+    const char *problem = bracket.is_calibrated ? nullptr : calibrate();
+    return problem ? problem : open_bracket(kind, gated);
+}
+
+static bool work_escaped(Gaps gaps)
+{
     if (probes_context())
-        reading->work_escaped =
-            tail_s > late_tail * bracket.usual_tail_s + (bracket.gated ? 0 : ungated_tail_s);
-    else
-        reading->work_escaped = tail_s > ungated_tail_s || reading->elapsed_s < empty_bracket_s;
+        return gaps.tail_s > late_tail * bracket.around_empty_kernel.tail_s +
+                                 (bracket.gated ? 0 : ungated_tail_s);
+    double least_with_work_s =
+        (bracket.around_nothing.elapsed_s + bracket.around_empty_kernel.elapsed_s) / 2;
+    return gaps.tail_s > ungated_tail_s || gaps.elapsed_s < least_with_work_s;
+}
+
+const char *bracket_close(BracketReading *reading)
+{
+    Gaps gaps = {};
+    const char *problem = close_bracket(&gaps);
+    reading->elapsed_s =
+        std::max(gaps.elapsed_s - bracket.around_nothing.elapsed_s, least_reading_s);
+    reading->gate_timed_out = bracket.gate->timed_out != 0;
+    reading->work_escaped = work_escaped(gaps);
     return problem;
 }

@@ -68,7 +68,12 @@ const char *connect(int ordinal)
     if (session.stream)
         return nullptr;
     TRY(cudaSetDevice(ordinal));
-    TRY(cudaSetDeviceFlags(cudaDeviceScheduleSpin)); // a sleeping wait would add to every time
+    // A sleeping wait would add to every time. By default only an integrated GPU's may sleep, and
+    // JAX prints an error if the flags are not the default.
+    int is_integrated = 0;
+    TRY(cudaDeviceGetAttribute(&is_integrated, cudaDevAttrIntegrated, ordinal));
+    if (is_integrated)
+        TRY(cudaSetDeviceFlags(cudaDeviceScheduleSpin));
     TRY(cudaStreamCreate(&session.stream));
     return nullptr;
 }

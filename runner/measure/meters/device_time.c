@@ -9,7 +9,21 @@
 #define PLACEMENT_MATTERS_BELOW_S 200e-6
 #define PROBE_IS_SAMPLE_FROM_S 10e-3
 
-enum { MIN_PAIRS = 2, MAX_PAIRS = 24, GATE_TRIES = 2, ESCAPE_TRIES = 3 };
+enum {
+    MIN_PAIRS = 2,
+    MAX_PAIRS = 24,
+    GATE_TRIES = 2,
+    ESCAPE_TRIES = 3,
+    ESCAPE_TRIES_IF_SHARED = 16
+};
+
+// Another process's turn on the GPU delays the last event, just as escaped work does.
+static bool doubts_escape(const Trial *trial, int tries)
+{
+    return tries < ESCAPE_TRIES ||
+           (tries < ESCAPE_TRIES_IF_SHARED &&
+            trial->device->disturbance().other_processes > trial->task->sibling_contexts);
+}
 
 // Being descheduled can look like either finding, so each must show on every try.
 bool device_time_probe(Trial *trial)
@@ -22,7 +36,7 @@ bool device_time_probe(Trial *trial)
     probe->synchronises = reading.gate_timed_out;
     if (probe->synchronises && !trial_bracket(trial, BRACKET_PROBE, false, &reading))
         return false;
-    for (int tries = 1; tries < ESCAPE_TRIES && reading.work_escaped; tries++)
+    for (int tries = 1; reading.work_escaped && doubts_escape(trial, tries); tries++)
         if (!trial_bracket(trial, BRACKET_PROBE, !probe->synchronises, &reading))
             return false;
     probe->escapes = reading.work_escaped;

@@ -14,12 +14,13 @@
 
 static bool is_shared_object(const char *word)
 {
-    return g_regex_match_simple("^[^-].*\\.so[.0-9]*$", word, 0, 0);
+    return g_regex_match_simple("^[^-:].*\\.so[.0-9]*$", word, 0, 0);
 }
 
+// After a colon comes the name of a file for the linker to look for.
 static bool is_path(const char *lib)
 {
-    return *lib != '-' &&
+    return *lib != '-' && *lib != ':' &&
            (strchr(lib, '/') || g_regex_match_simple("\\.(a|o|so[.0-9]*)$", lib, 0, 0));
 }
 

@@ -1,0 +1,60 @@
+// The first step of a check: marking what the call must write.
+#include "measure/verify.h"
+
+#include "measure/burst.h"
+#include "measure/elements.h"
+#include "measure/guest/guest.h"
+#include "measure/team.h"
+
+// They change places from round to round, since a long case may have only one call in each.
+static int poison_for(const Trial *trial, Check check)
+{
+    return (trial->task->round + check) % 2 ? FIRST_POISON : LAST_POISON;
+}
+
+// A replay writes to the arrays that were returned when it was captured. A view of an input is
+// spared.
+static const char *poison_returned(const Trial *trial, uint32_t slot, int poison)
+{
+    const Bench *bench = trial->bench;
+    const char *problem = NULL;
+    guest_show_slot(trial->variant, slot);
+    const Located *located = guest_locate(trial->variant);
+    for (uint32_t i = 0; located && i < bench->shape.count && !problem; i++) {
+        uintptr_t offset =
+            (uintptr_t)located[i].address - (uintptr_t)bench->blocks[PLACE_DEVICE].memory;
+        if (located[i].address && !located[i].is_on_host && offset >= bench->shape.block_bytes)
+            problem = trial->device->fill(located[i].address, poison, located[i].bytes);
+    }
+    return problem;
+}
+
+static bool poison_slots(Trial *trial, Mode mode, int poison)
+{
+    if (!burst_provide(trial, mode))
+        return false;
+    const char *problem = slots_poison(trial->slots, poison);
+    for (uint32_t slot = 0; mode_replays(mode) && slot < trial->slots->count && !problem; slot++)
+        problem = poison_returned(trial, slot, poison);
+    return trial_succeeds(trial, problem);
+}
+
+// Slots share the bench's scratch.
+bool verify_poison(Trial *trial, Mode mode, Check check)
+{
+    const Bench *bench = trial->bench;
+    uint32_t set = trial->next_set = verify_set(trial, check);
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        if (!trial_poisons(trial, buffer) || (mode_has_slots(mode) && buffer_is_output(buffer)))
+            continue;
+        if (!mode_is_resident(mode)) // or else the check fetches all of it
+            team_fill(bench_pointers(bench, mode_host_place(mode), set)[i],
+                      poison_for(trial, check), buffer->bytes);
+        if (mode_suits(mode, GX_GPU) &&
+            !trial_succeeds(trial, trial->device->fill(bench_pointers(bench, PLACE_DEVICE, set)[i],
+                                                       poison_for(trial, check), buffer->bytes)))
+            return false;
+    }
+    return !mode_has_slots(mode) || poison_slots(trial, mode, poison_for(trial, check));
+}
