@@ -21,7 +21,7 @@ Contents = dict[int, bytes]  # by the buffers' places
 
 
 class Errand:
-    """One worker's request."""
+    """One call that a worker has asked for."""
 
     def __init__(self, line: socket.socket, request: dict[str, Any]) -> None:
         self.line = line
@@ -143,21 +143,31 @@ class Assistant:
             self.remembered_bytes -= sum(map(len, self.remembered.popitem(False)[1].values()))
         return contents
 
+    def make_call(self, line: socket.socket, request: dict[str, Any], is_check: bool) -> bool:
+        """Gives whether all went well."""
+        answer: dict[str, Any] = {}
+        try:
+            if is_check:
+                answer = {"problem": self.errand(line, request).check()}
+            else:
+                for place, content in self.inputs_for(line, request).items():
+                    line.sendall(b'{"write": %d}' % place)
+                    line.sendall(content)
+        except BaseException as error:
+            answer = {**explain(error)}
+        channel.send(line, answer)
+        return not answer
+
     def attend(self, line: socket.socket) -> None:
         request, _ = channel.receive(line)
         if not request:
             return
-        try:
-            if read_function(request["function"]).purpose == "check":
-                answer = {"problem": self.errand(line, request).check()}
-            else:
-                for place, content in self.inputs_for(line, request).items():
-                    line.sendall(channel.encode({"write": place}))
-                    line.sendall(content)
-                answer = {}
-        except BaseException as error:
-            answer = {**explain(error)}
-        channel.send(line, answer)
+        is_check = read_function(request["function"]).purpose == "check"
+        for seeds, is_private in request["calls"]:
+            if not self.make_call(
+                line, request | {"seeds": seeds, "is_private": is_private}, is_check
+            ):
+                return
 
 
 def serve() -> None:

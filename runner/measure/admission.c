@@ -5,12 +5,6 @@
 #include "measure/guest/guest.h"
 #include "measure/timing.h"
 
-// Filling and draining a queue then costs a burst about a sixteenth of its time, at the most.
-enum { USUAL_SLOTS = 16, SLOTS_OF_LONG_CALLS = 4, LEAST_SLOTS = 2 };
-enum { MOST_BYTES_IN_MANY_SLOTS = 64 << 20 };
-#define SHORT_CALL_S 40e-6
-#define LONG_BURST_S 1.0
-
 static const char *why_not_mapped(const Trial *trial)
 {
     return trial->habits.keeping
@@ -41,16 +35,6 @@ static uint32_t slots_that_fit(uint64_t slot_bytes, uint64_t spare_bytes)
 {
     uint64_t fitting = slot_bytes ? MIN(spare_bytes / slot_bytes, 2 * MAX_SLOTS) : 2 * MAX_SLOTS;
     return (uint32_t)MAX(fitting / 2, MIN(fitting, LEAST_SLOTS));
-}
-
-// In a few steps only, so that noise seldom gives two rounds different counts.
-static uint32_t slots_wanted(double call_s, uint64_t slot_bytes)
-{
-    if (call_s < SHORT_CALL_S && slot_bytes <= MOST_BYTES_IN_MANY_SLOTS / MAX_SLOTS)
-        return MAX_SLOTS;
-    if (USUAL_SLOTS * call_s < LONG_BURST_S)
-        return USUAL_SLOTS;
-    return SLOTS_OF_LONG_CALLS * call_s < LONG_BURST_S ? SLOTS_OF_LONG_CALLS : LEAST_SLOTS;
 }
 
 static const char *choose_slots(Trial *trial, Mode mode, double call_s)

@@ -114,7 +114,7 @@ static const char *fill_declared(const Shape *shape, uint32_t index, void *memor
     return problem;
 }
 
-static const char *fill_set(const Bench *bench, uint32_t set, bool only_varying)
+static const char *fill_set(const Bench *bench, Helpers helpers, uint32_t set, bool only_varying)
 {
     const Shape *shape = &bench->shape;
     const Binding *binding = shape->binding;
@@ -130,11 +130,23 @@ static const char *fill_set(const Bench *bench, uint32_t set, bool only_varying)
     for (uint32_t i = 0; binding->is_declared && i < shape->count && !problem; i++)
         if (pointers[i] && (!only_varying || varies(bench, i)))
             problem = fill_declared(shape, i, pointers[i], mix_seed(call.seed, i));
-    return problem || !binding->inputs.module
-               ? problem
-               : helper_make_inputs((Helpers){bench->module, shape, bench->heartbeat}, pointers,
-                                    (Seeds){call.seed, seed_of_set(bench->seed, 0, 0),
-                                            set == 0 && bench->generation >= KNOWN_GENERATIONS});
+    return problem || !binding->inputs.module ? problem
+                                              : helper_make_inputs(helpers, pointers, call.seed);
+}
+
+static const char *fill_first_sets(const Bench *bench, uint32_t count, bool only_varying)
+{
+    Seeds seeds[MAX_SETS] = {0};
+    for (uint32_t set = 0; set < count; set++)
+        seeds[set] = (Seeds){seed_of_set(bench->seed, set, bench->generation),
+                             seed_of_set(bench->seed, 0, 0),
+                             set == 0 && bench->generation >= KNOWN_GENERATIONS};
+    g_auto(Helpers) helpers = {bench->module, &bench->shape, bench->heartbeat};
+    helpers_order_inputs(&helpers, seeds, count);
+    const char *problem = NULL;
+    for (uint32_t set = 0; set < count && !problem; set++)
+        problem = fill_set(bench, helpers, set, only_varying);
+    return problem;
 }
 
 uint64_t bench_digest_inputs(const Bench *bench, uint32_t set)
@@ -165,9 +177,7 @@ static void take_checksum(Bench *bench)
 
 const char *bench_fill(Bench *bench)
 {
-    const char *problem = NULL;
-    for (uint32_t set = 0; set < bench->shape.sets && !problem; set++)
-        problem = fill_set(bench, set, false);
+    const char *problem = fill_first_sets(bench, bench->shape.sets, false);
     take_checksum(bench);
     return problem;
 }
@@ -292,7 +302,7 @@ const char *bench_refill(Bench *bench, uint64_t generation)
     const Block *blocks = bench->blocks;
     bench->generation = generation;
     float_mode_suspend();
-    const char *problem = fill_set(bench, 0, true);
+    const char *problem = fill_first_sets(bench, 1, true);
     float_mode_resume();
     for (uint32_t i = 0; i < bench->shape.count && !problem; i++) {
         uint64_t at = bench->shape.buffers[i].source.offset;

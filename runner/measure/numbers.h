@@ -37,9 +37,13 @@ static inline Number number_at(Numbers numbers, uint64_t index)
     }
 }
 
+// hypot is many times slower, and only needed where the squares overflow or lose digits.
 static inline double number_magnitude(Number number)
 {
-    return number.imaginary == 0 ? fabs(number.real) : hypot(number.real, number.imaginary);
+    if (number.imaginary == 0)
+        return fabs(number.real);
+    double squares = number.real * number.real + number.imaginary * number.imaginary;
+    return isnormal(squares) ? sqrt(squares) : hypot(number.real, number.imaginary);
 }
 
 static inline double magnitude_at(Numbers numbers, uint64_t index)

@@ -233,6 +233,23 @@ static bool outputs_are_right(Trial *trial, const Site *site)
     return true;
 }
 
+// The first slot of each input set has been judged by then.
+static bool downloads_are_as_before(const Trial *trial, const Site *site, uint32_t slot)
+{
+    const Shape *shape = &trial->bench->shape;
+    void *const *right = slots_host(trial->slots, site->set);
+    bool is_same =
+        slot != site->set && mode_transfers(site->mode) && !trial->bench->module->workload.check;
+    for (uint32_t i = 0; is_same && i < shape->count; i++) {
+        const Buffer *buffer = &shape->buffers[i];
+        if (buffer_is_output(buffer))
+            is_same = buffer_home(buffer, site->mode) != PLACE_DEVICE &&
+                      site->host[i] != right[i] &&
+                      memcmp(site->host[i], right[i], buffer->bytes) == 0;
+    }
+    return is_same;
+}
+
 // A resident slot that is byte for byte the same as a right one, guards and all, needs no more.
 static bool slot_is_right(Trial *trial, const Site *site, uint32_t slot, uint64_t *right_sums)
 {
@@ -247,7 +264,7 @@ static bool slot_is_right(Trial *trial, const Site *site, uint32_t slot, uint64_
     right_sums[site->set] = sum;
     return stayed_in_bounds(trial, site) &&
            (!mode_transfers(site->mode) || left_own_inputs_alone(trial, site)) &&
-           outputs_are_right(trial, site);
+           (downloads_are_as_before(trial, site, slot) || outputs_are_right(trial, site));
 }
 
 bool verify_result(Trial *trial, Mode mode, Check check)

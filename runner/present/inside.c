@@ -66,6 +66,14 @@ static const char *copies_text(const Trace *trace)
                        trace->copies > 1 ? " in all" : "");
 }
 
+// On mapped memory the link holds a kernel back, long before any ceiling of the GPU.
+static const char *limit_of_kernel(const Result *result)
+{
+    if (mode_is_mapped(result->item.mode))
+        return ", with its data crossing the link";
+    return label_share(result) ? text_format(", and reaches %s", label_share(result)) : "";
+}
+
 static const char *deeds_of(const Result *result, const Machine *machine)
 {
     const Trace *trace = result->trace;
@@ -95,10 +103,8 @@ static const char *deeds_of(const Result *result, const Machine *machine)
                            kernels_text(trace));
     case CAUSE_KERNEL:
         return kernel && result->speedup.value < 1
-                   ? text_format("runs %s for %s%s%s", kernel->name,
-                                 label_seconds(kernel->time_s).text,
-                                 label_share(result) ? ", and reaches " : "",
-                                 label_share(result) ? label_share(result) : "")
+                   ? text_format("runs %s for %s%s", kernel->name,
+                                 label_seconds(kernel->time_s).text, limit_of_kernel(result))
                    : NULL;
     default:
         return NULL;

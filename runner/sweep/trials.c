@@ -5,12 +5,14 @@
 #include "analyse/remedy.h"
 #include "analyse/rounds.h"
 #include "record/setting.h"
+#include "record/slot_count.h"
 #include "sweep/cost.h"
 
-// What slots cost a round, beyond one of the case as it was: bursts, and their memory.
+// What slots cost a round, beyond one of the case as it was: bursts, their memory, and a check of
+// each slot.
 #define CALLS_IN_BURSTS 100
 #define SLOT_S_PER_BYTE 8e-9
-#define SLOTS_FIXED_S 15e-3
+#define SLOTS_FIXED_S 25e-3
 #define ABOUT_AS_DEAR 1.5
 
 // Of the sizes at which a curve loses, those that are tried, in their order.
@@ -40,11 +42,14 @@ static bool has_mode(const Run *run, Mode mode)
 static double cost_in_mode_s(const Chooser *chooser, size_t index, Mode mode)
 {
     const Result *result = analysis_result(chooser->analysis, index);
-    double moved_bytes = fmax(result->breakdown.upload_bytes, 0) + result->item.point.output_bytes;
-    double of_slots_s = CALLS_IN_BURSTS * result->time_s.value + SLOT_S_PER_BYTE * moved_bytes;
     const GArray *rounds = run_rounds(chooser->analysis->run, index);
-    return round_plain_time_s(&g_array_index(rounds, Round, rounds->len - 1)) +
-           (mode_bursts(mode) ? SLOTS_FIXED_S + of_slots_s : 0);
+    const Round *last = &g_array_index(rounds, Round, rounds->len - 1);
+    if (!mode_bursts(mode))
+        return round_plain_time_s(last);
+    double moved_bytes = fmax(result->breakdown.upload_bytes, 0) + result->item.point.output_bytes;
+    uint32_t slots = slots_wanted(breakdown_call_s(&result->breakdown), (uint64_t)moved_bytes);
+    return round_plain_time_s(last) + SLOTS_FIXED_S + CALLS_IN_BURSTS * result->time_s.value +
+           SLOT_S_PER_BYTE * moved_bytes + slots * last->verify_s / last->visits;
 }
 
 Case trials_in_mode(const Run *run, const Case *item, Mode mode)

@@ -6,9 +6,10 @@
 #ifndef WORKLOAD_SHAPE_H
 #define WORKLOAD_SHAPE_H
 
+#include "record/slot_count.h"
 #include "workload/module.h"
 
-enum { GUARD_BYTES = 256, MAX_SETS = 256, MAX_SLOTS = 96, MAX_CHECKED_SETS = 2 };
+enum { GUARD_BYTES = 256, MAX_SETS = 256, MAX_CHECKED_SETS = 2 };
 
 typedef struct {
     uint64_t offset, stride;

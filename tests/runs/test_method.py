@@ -38,7 +38,7 @@ class Method(ProgramTest):
 
     def test_another_programs_turn_on_the_gpu_is_not_taken_for_another_stream(self):
         spec = TALLY | {"sizes": 500_000, "gpu": {"variants": ["good", "other_stream"]}}
-        run = self.measure(spec, env={"SCRIPTED_DISTURBANCE": "shared"})
+        run = self.measure(spec, env=UNTRACED | {"SCRIPTED_DISTURBANCE": "shared"})
         for row in run.rows(device="gpu"):
             self.assertEqual("other-stream" in row["flags"], row["variant"] == "other_stream")
 

@@ -42,6 +42,10 @@ class Traced(OwnTest):
         self.assertIn("waiting inside the call is 100%", run.stdout)
         self.assertEqual(self.gpuexp("report", run.folder, "--no-plots").stdout, run.stdout)
 
+    def test_a_kernel_on_mapped_memory_is_not_set_against_the_gpus_ceiling(self):
+        run = self.measure(inside_spec("labours", modes=["mapped"]))
+        self.assertRegex(run.stdout, r"runs grind for [\d.]+ ms, with its data crossing the link\n")
+
     def test_work_on_any_stream_counts_once(self):
         row = self.measure(inside_spec("on_two_streams")).row(device="gpu")
         self.assert_near(row["device_time_s"], 100e-6, 1e-4)

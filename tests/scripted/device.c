@@ -362,8 +362,10 @@ static const char *bracket_open(G_GNUC_UNUSED BracketKind kind, bool gated)
 
 static GpuDisturbance disturbance(void)
 {
+    enum { MORE_THAN_OUR_WORKERS = 100 };
     const char *kind = g_getenv("SCRIPTED_DISTURBANCE");
-    return (GpuDisturbance){g_strcmp0(kind, "shared") == 0, g_strcmp0(kind, "throttled") == 0};
+    return (GpuDisturbance){g_strcmp0(kind, "shared") == 0 ? MORE_THAN_OUR_WORKERS : 0,
+                            g_strcmp0(kind, "throttled") == 0};
 }
 
 // On a shared GPU most probes meet another process's turn.

@@ -17,7 +17,7 @@ def doubling(modes: list[str], sizes: list[int], **keys: Any) -> dict[str, Any]:
         {"name": "n", "type": "i64", "value": "size"},
         {"name": "x", "type": "f32", "count": "n", "role": "in"},
         {"name": "y", "type": "f32", "count": "n", "role": "out"},
-        {"name": "calls", "type": "i64", "value": f"n <= {SHORT} ? 96 : 16"},
+        {"name": "calls", "type": "i64", "value": f"16 + 80 * (n <= {SHORT})"},
     ]
     kernel = {"source": str(HERE / "bare_modes.cu"), "kernel": "twice", "args": ["n", "x", "y"]}
     gpu = {"variants": [kernel | keys], "block": 256, "modes": modes}

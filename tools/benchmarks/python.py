@@ -2,14 +2,14 @@
 
 import importlib
 import importlib.util
+import re
 import statistics
 import sys
-import timeit
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from benchmarks import python_calls
-from benchmarks.harness import HERE, Figure, Gpuexp, at_most
+from benchmarks.harness import HERE, Figure, Gpuexp, Run, at_most
 
 SOURCE = str(HERE / "python_calls.py")
 TURNS = 11  # of each side in turn, so that the host's drift is in both
@@ -30,17 +30,20 @@ def function(name: str, /, **keys: Any) -> dict[str, Any]:
     return {"source": SOURCE, "function": name, **keys}
 
 
-def time_s(
-    gpuexp: Gpuexp, name: str, calls: tuple[str, str], size: int, package: str, device: str
-) -> float:
-    """`calls` are the inputs function and the variant."""
-    side: dict[str, Any] = {"variants": [function(calls[1], arrays=package)]}
+def run_alone(
+    gpuexp: Gpuexp,
+    name: str,
+    make: str,
+    variant: dict[str, Any],
+    size: int,
+    device: str,
+    **keys: Any,
+) -> Run:
+    side: dict[str, Any] = {"variants": [variant]}
     side |= {"threads": [1]} if device == "cpu" else {"modes": ["resident"]}
-    spec = {"workload": {"inputs": function(calls[0])}, "sizes": size, "python": sys.executable}
+    spec = {"workload": {"inputs": function(make)}, "sizes": size, "python": sys.executable}
     gpuexp.needs_gpu = device == "gpu"
-    return gpuexp.run(name, spec | {"cpu": "none", "gpu": "none", device: side}).by_size("time_s")[
-        size
-    ]
+    return gpuexp.run(name, spec | {"cpu": "none", "gpu": "none", device: side} | keys)
 
 
 def input_for(make: str, size: int, package: str, device: str) -> Any:
@@ -50,43 +53,24 @@ def input_for(make: str, size: int, package: str, device: str) -> Any:
         return importlib.import_module("torch").tensor(
             x, device={"gpu": "cuda"}.get(device, device)
         )
-    if package == "jax":
-        jax = importlib.import_module("jax")
-        return jax.device_put(x, jax.devices("cpu")[0])
     return importlib.import_module(package).asarray(x)
 
 
-def bare_loop_s(package: str, device: str) -> float:
-    names = {"f": python_calls.added, "x": input_for("make_vector", 16, package, device)}
-    statement = "f(x).block_until_ready()" if package == "jax" else "f(x)"
-    if device == "gpu":
-        cuda = importlib.import_module(package).cuda
-        names["wait"] = cuda.synchronize if package == "torch" else cuda.runtime.deviceSynchronize
-        statement += "; wait()"
-    return statistics.median(timeit.repeat(statement, number=50, repeat=400, globals=names)) / 50
-
-
 def overhead(gpuexp: Gpuexp) -> Iterator[Figure]:
+    """The bare loop is the variant's teardown, since times move from process to process."""
     for device in ("cpu", "gpu"):
         for package in packages_on(device):
-            turns = [
-                (
-                    time_s(
-                        gpuexp,
-                        f"added-{package}-{device}-{turn}",
-                        ("make_vector", "added"),
-                        16,
-                        package,
-                        device,
-                    ),
-                    bare_loop_s(package, device),
-                )
-                for turn in range(TURNS)
-            ]
-            added_s = statistics.median(ours - bare for ours, bare in turns)
-            bare_us = 1e6 * statistics.median(bare for _, bare in turns)
-            what = f"added to a bare loop of {bare_us:.2f} µs, {package} on the {device.upper()}"
-            yield at_most(what, 1e6 * added_s, 1, "{:.2f} µs")
+            variant = function("added", arrays=package, teardown="bare_loop")
+            method = {"rounds": TURNS, "warmup": 1000, "repetitions": 100}
+            run = run_alone(
+                gpuexp, f"added-{package}-{device}", "make_vector", variant, 16, device, **method
+            )
+            bare_s = statistics.median(map(float, re.findall(r"bare loop: (\S+)", run.stderr)))
+            ours_s = statistics.median(float(row["median_s"]) for row in run.table("rounds"))
+            what = (
+                f"added to a bare loop of {1e6 * bare_s:.2f} µs, {package} on the {device.upper()}"
+            )
+            yield at_most(what, 1e6 * (ours_s - bare_s), 1, "{:.2f} µs")
 
 
 def torch_timer_s(x: Any) -> float:
@@ -111,14 +95,16 @@ def peers(gpuexp: Gpuexp) -> Iterator[Figure]:
     for package, device, size, timer_s in rivals:
         if package not in packages_on(device):
             continue
-        x, calls = input_for("make_matrix", size, package, device), ("make_matrix", "squared")
-        turns = [
-            (
-                time_s(gpuexp, f"squared-{package}-{device}-{turn}", calls, size, package, device),
-                timer_s(x),
+        x, variant = (
+            input_for("make_matrix", size, package, device),
+            function("squared", arrays=package),
+        )
+        turns = []
+        for turn in range(TURNS):
+            run = run_alone(
+                gpuexp, f"squared-{package}-{device}-{turn}", "make_matrix", variant, size, device
             )
-            for turn in range(TURNS)
-        ]
+            turns.append((run.by_size("time_s")[size], timer_s(x)))
         ratio = statistics.median(ours / theirs for ours, theirs in turns)
         call_ms = 1e3 * statistics.median(theirs for _, theirs in turns)
         what = f"off {package}'s timer, on a product of {call_ms:.1f} ms on the {device.upper()}"

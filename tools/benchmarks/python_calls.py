@@ -1,6 +1,9 @@
 """The functions that tools/benchmark-python.py has gpuexp and its peers time."""
 
 import functools
+import statistics
+import sys
+import timeit
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,19 @@ def make_matrix(size: int, rng: Any) -> dict[str, Any]:
 
 def added(x: Any) -> Any:
     return x + x
+
+
+def bare_loop(x: Any) -> None:
+    names, statement = {"f": added, "x": x}, "f(x)"
+    if hasattr(x, "block_until_ready"):
+        statement += ".block_until_ready()"
+    elif getattr(x, "is_cuda", False):
+        names["wait"] = sys.modules["torch"].cuda.synchronize
+    elif type(x).__module__ == "cupy":
+        names["wait"] = sys.modules["cupy"].cuda.runtime.deviceSynchronize
+    statement += "; wait()" * ("wait" in names)
+    times_s = timeit.repeat(statement, number=20, repeat=100, globals=names)
+    print(f"bare loop: {statistics.median(times_s) / 20}", flush=True)
 
 
 def squared(x: Any) -> Any:

@@ -41,26 +41,41 @@ static json_t *follow(FILE *line, const Shape *shape, const BoundCall *bound, vo
     }
 }
 
-const char *errand_run(const Shape *shape, const BoundCall *bound, void *const *pointers,
-                       Seeds seeds)
+static json_t *seeds_as_json(const Seeds *seeds, uint32_t count)
+{
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        g_autofree char *both =
+            g_strdup_printf("%" PRIu64 " %" PRIu64, seeds[i].own, seeds[i].first);
+        json_array_append_new(list, json_pack("[sb]", both, seeds[i].is_private));
+    }
+    return list;
+}
+
+FILE *errand_order(const Shape *shape, const BoundCall *bound, const Seeds *seeds, uint32_t count)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return text_format("%s cannot be called: %s", bound->name, g_strerror(errno));
-    g_autofree char *both = g_strdup_printf("%" PRIu64 " %" PRIu64, seeds.own, seeds.first);
+        return NULL;
     g_autoptr(json_t) ticket = json_object();
     g_autoptr(json_t) request =
-        json_pack("{ss ss so ss sb}", "function", bound->module, "values", bound->values, "buffers",
-                  message_buffers(shape, bound), "seeds", both, "is_private", seeds.is_private);
+        json_pack("{ss ss so so}", "function", bound->module, "values", bound->values, "buffers",
+                  message_buffers(shape, bound), "calls", seeds_as_json(seeds, count));
     bool is_sent = socket_send_line(desk_front(), ticket, &ends[1], 1);
     close(ends[1]);
     FILE *line =
         is_sent && socket_send_line(ends[0], request, NULL, 0) ? fdopen(ends[0], "r") : NULL;
-    g_autoptr(json_t) answer = line ? follow(line, shape, bound, pointers) : NULL;
-    if (line)
-        fclose(line);
-    else
+    if (!line)
         close(ends[0]);
+    return line;
+}
+
+const char *errand_attend(FILE *line, const Shape *shape, const BoundCall *bound,
+                          void *const *pointers)
+{
+    if (!line)
+        return text_format("the process that runs %s cannot be reached", bound->name);
+    g_autoptr(json_t) answer = follow(line, shape, bound, pointers);
     return answer ? message_problem(answer)
                   : text_format("the process that ran %s died", bound->name);
 }

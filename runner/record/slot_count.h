@@ -1,0 +1,11 @@
+// How many calls a burst has, each with a slot of its own.
+#ifndef RECORD_SLOT_COUNT_H
+#define RECORD_SLOT_COUNT_H
+
+#include <stdint.h>
+
+enum { LEAST_SLOTS = 2, MAX_SLOTS = 96 };
+
+uint32_t slots_wanted(double call_s, uint64_t slot_bytes);
+
+#endif
