@@ -64,6 +64,8 @@ static void add_track(Comparison *comparison, GHashTable *places, Changed change
 {
     size_t runs = comparison->history.runs;
     Track track = {changed.item.id, series, changed.item.device, .past = g_new(double, runs + 1)};
+    track.drift = fmax(drift_of_time(&comparison->now->run->drift, &changed.item),
+                       drift_of_time(&comparison->before->run->drift, &changed.item));
     changed.past_s = g_new(double, runs + 1);
     for (size_t run = 0; run < runs; run++)
         track.past[run] = changed.past_s[run] = NAN;
@@ -276,8 +278,12 @@ static const char *note_on(const Track *track)
 {
     bool has_again = !isnan(track->again.log_s);
     const char *note = track->by_series ? "with its whole series" : NULL;
+    if (track->change != CHANGE_SLOWER && track->is_suspect && has_again)
+        return "a second measurement did not agree";
     if (track->change != CHANGE_SLOWER)
-        return track->is_suspect && has_again ? "a second measurement did not agree" : NULL;
+        return track->change == CHANGE_UNCLEAR && track->drift > 0
+                   ? "the host's drift and noise can explain it"
+                   : NULL;
     note = text_add_word(note, "; ", track->by_drift ? "against the first runs" : NULL);
     return text_add_word(note, "; ", has_again ? "measured twice" : NULL);
 }

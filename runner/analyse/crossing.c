@@ -80,6 +80,7 @@ static Estimate fit_at(const Polyline *line, Stretch stretch, double x)
         double weight =
             1 / count + (isnan(x) ? 0 : (x - middle) * (line->vertices[i].x - middle) / spread);
         fitted.mean += weight * knot->speedup.mean;
+        fitted.drift += knot->speedup.drift / count; // all the sizes share it
         fitted.degrees = MIN(fitted.degrees, knot->speedup.degrees);
         squares += weight * weight;
         squares_by_round += weight * weight / rounds;

@@ -43,6 +43,9 @@ static void compare_with_baseline(const Recipe *recipe, const Contest *own, cons
     for (uint32_t batch = 0; batch < run->batches; batch++)
         ratios[batch] -= own->logs[batch];
     point->speedup = estimate_of(ratios, run->batches);
+    if (recipe->metric == METRIC_TIME)
+        point->speedup.drift =
+            drift_of_ratio(&run->drift, run_case(run, own->winner), point->baseline);
     if (point->speedup.count == 0)
         point->baseline = NULL;
 }
@@ -78,6 +81,8 @@ static CurvePoint measure_point(const Recipe *recipe, const size_t *cases, size_
     point.is_measured = own->entrants->len > 0;
     point.winner = own->winner;
     point.time = estimate_of(own->logs, run->batches);
+    if (point.is_measured && recipe->metric == METRIC_TIME)
+        point.time.drift = drift_of_time(&run->drift, run_case(run, own->winner));
     if (point.is_measured && recipe->other)
         compare_with_other(recipe, own, &point, ratios);
     const Contest *baseline =

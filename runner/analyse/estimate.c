@@ -67,11 +67,32 @@ void estimates_raise_in_race(GPtrArray *series, const GPtrArray *peers, uint32_t
     }
 }
 
+static double half_by_noise(const Estimate *estimate, double confidence)
+{
+    return estimate->count > 1 ? student_t(confidence, estimate->degrees) *
+                                     sqrt(estimate->variance / estimate->count)
+                               : NAN;
+}
+
+// Drift has longer tails than a normal distribution, and its size is itself an estimate.
+static double half_by_drift(const Estimate *estimate, double confidence)
+{
+    enum { DRIFT_DEGREES = 30 };
+    return estimate->drift > 0 ? student_t(confidence, DRIFT_DEGREES) * estimate->drift : 0;
+}
+
 Interval estimate_interval(const Estimate *estimate, double confidence)
 {
-    double half = NAN;
-    if (estimate->count > 1)
-        half =
-            student_t(confidence, estimate->degrees) * sqrt(estimate->variance / estimate->count);
+    double half = hypot(half_by_noise(estimate, confidence), half_by_drift(estimate, confidence));
     return (Interval){exp(estimate->mean), exp(estimate->mean - half), exp(estimate->mean + half)};
+}
+
+double estimate_noise(const Estimate *estimate)
+{
+    return expm1(half_by_noise(estimate, CONFIDENCE));
+}
+
+double estimate_drift(const Estimate *estimate)
+{
+    return expm1(half_by_drift(estimate, CONFIDENCE));
 }

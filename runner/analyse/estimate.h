@@ -11,6 +11,7 @@ typedef struct {
     double mean, variance; // of the logarithms; the variance is NaN with under two rounds
     uint32_t count;
     uint32_t degrees; // of freedom, in the variance
+    double drift;     // the standard deviation of the mean between runs, which no round can see
 } Estimate;
 
 // NaN where there is no value.
@@ -33,5 +34,9 @@ void estimates_raise(GPtrArray *series, double least_variance);
 void estimates_raise_in_race(GPtrArray *series, const GPtrArray *peers, uint32_t most);
 
 Interval estimate_interval(const Estimate *estimate, double confidence);
+
+// What each of its two parts alone would make of half a 95% interval, as a fraction.
+double estimate_noise(const Estimate *estimate);
+double estimate_drift(const Estimate *estimate);
 
 #endif

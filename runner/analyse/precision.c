@@ -4,9 +4,9 @@
 
 #include "base/statistics.h"
 
-bool precision_is_missed(Interval interval, double precision)
+bool precision_is_missed(double noise, double precision)
 {
-    return precision > 0 && interval.hi > (1 + precision) * interval.value;
+    return precision > 0 && noise > precision;
 }
 
 // Stein's two stages: the pilot's own t allows for a pilot that was quiet by luck.

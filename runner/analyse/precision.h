@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-bool precision_is_missed(Interval interval, double precision);
+bool precision_is_missed(double noise, double precision);
 double precision_rounds_for(const Estimate *pilot, double precision);
 
 #endif

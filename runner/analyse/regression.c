@@ -115,8 +115,9 @@ static void learn_cases(const History *history, Series *series)
         double error = fmax(track->now.error, 0);
         if (member->usual[0].count == 1 && track->last_error > 0)
             error = hypot(error, track->last_error) / G_SQRT2;
-        member->deviation = fmax(among_peers(history, member->deviation, floor),
-                                 hypot(error, CASE_PRIOR * prior_weight(history)));
+        member->deviation =
+            fmax(among_peers(history, member->deviation, floor),
+                 hypot(error, fmax(CASE_PRIOR, track->drift) * prior_weight(history)));
     }
 }
 
@@ -196,8 +197,8 @@ static double series_limit(const Series *series, const Limits *limits, size_t us
     for (guint i = 0; i < series->members->len; i++)
         add_known(deviations, member_at(series, i)->deviation);
     double by_cases = median_of_array(deviations) * sqrt(MEDIAN_VARIANCE / deviations->len);
-    double deviation =
-        fmax(series->learnt, hypot(by_cases, series_priors[series->device] * limits->weight));
+    double prior = fmax(series_priors[series->device], member_at(series, 0)->track->drift);
+    double deviation = fmax(series->learnt, hypot(by_cases, prior * limits->weight));
     return fmax(limits->least,
                 limits->per_series * deviation * widening(member_at(series, 0)->usual[usual]));
 }

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t device;
     Reading now, again; // `again` is a second measurement, if it was a suspect
     double *past;       // the log of its time in each earlier run, oldest first; or NaN
+    double drift;       // of its kind on this host, as a standard deviation
     double last_error;  // of the latest of those, where that is known
 
     // The judgement.

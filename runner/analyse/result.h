@@ -21,6 +21,7 @@ typedef struct {
     uint32_t rounds;
     uint64_t samples;
     Interval time_s, speedup;
+    double time_noise, speedup_noise; // half of what those would be without the drift
     EACH_METERED_METRIC(METRIC_AS_MEMBER)
     double energy_lo_j, energy_hi_j;
     const Trace *trace;

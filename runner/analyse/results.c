@@ -58,6 +58,8 @@ const Field result_fields[] = {
     {"cause", FIELD_CHOICE, offsetof(Result, cause.kind), cause_names},
     FIELD(Result, energy_lo_j, FIELD_MEASURED),
     FIELD(Result, energy_hi_j, FIELD_MEASURED),
+    FIELD(Result, time_noise, FIELD_MEASURED),
+    FIELD(Result, speedup_noise, FIELD_MEASURED),
     EACH_LATER_METRIC(AS_FIELD) // a column each
     {0},
 };
@@ -73,7 +75,7 @@ static Result result_without_times(const Run *run, size_t index, const char *mac
     result.items_per_s = result.bytes_per_s = result.flops_per_s = NAN;
     result.break_even_calls = result.share.value = result.cores_used = result.own_setup_s = NAN;
     result.kernels = result.copies = result.copied_bytes = result.waits = result.allocations = NAN;
-    result.energy_lo_j = result.energy_hi_j = NAN;
+    result.energy_lo_j = result.energy_hi_j = result.time_noise = result.speedup_noise = NAN;
     result.breakdown = breakdown_of(run_rounds(run, index), NAN, NAN, false);
     flags_add_if(&result.flags, result.item.refinement > 0, FLAG_REFINED);
     return result;
@@ -156,6 +158,7 @@ static void add_times(Result *result, const Run *run, const CurvePoint *point)
     add_rounds(result, run, point->winner);
     add_trace(result, run_trace(run, point->winner));
     result->time_s = estimate_interval(&point->time, CONFIDENCE);
+    result->time_noise = estimate_noise(&point->time);
     result->items_per_s = result->item.point.items / result->time_s.value;
     result->bytes_per_s = result->item.point.bytes / result->time_s.value;
     result->flops_per_s = result->item.point.flops / result->time_s.value;
@@ -164,13 +167,14 @@ static void add_times(Result *result, const Run *run, const CurvePoint *point)
     if (point->baseline) {
         result->baseline = point->baseline->id;
         result->speedup = estimate_interval(&point->speedup, CONFIDENCE);
+        result->speedup_noise = estimate_noise(&point->speedup);
     }
     if (point->baseline_incomplete)
         flags_add(&result->flags, FLAG_BASELINE_INCOMPLETE);
     if (run_rounds(run, point->winner)->len < run_rounds_wanted(run, &result->item))
         flags_add(&result->flags, FLAG_PARTIAL);
-    if (precision_is_missed(result->time_s, run->precision) ||
-        precision_is_missed(result->speedup, run->precision))
+    if (precision_is_missed(result->time_noise, run->precision) ||
+        precision_is_missed(result->speedup_noise, run->precision))
         flags_add(&result->flags, FLAG_IMPRECISE);
 }
 

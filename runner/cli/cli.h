@@ -7,7 +7,7 @@
 // A command fails in one way: it sets `error`, which has the exit status, and gives false.
 typedef bool Command(char **arguments, GError **error);
 Command command_run, command_check, command_list, command_report, command_machine, command_new,
-    command_compare, command_merge, command_submit, command_schema;
+    command_rule, command_compare, command_merge, command_submit, command_schema;
 
 typedef struct {
     const char *usage, *summary;
@@ -23,6 +23,12 @@ GStrv parse_arguments(char **arguments, const Syntax *syntax, GError **error);
     {                                                                               \
         "threshold", 0, 0, G_OPTION_ARG_STRING, text,                               \
             "The least change that counts, in a comparison (default 5%)", "PERCENT" \
+    }
+
+#define JSON_OPTION(flag)                                                \
+    {                                                                    \
+        "json", 0, 0, G_OPTION_ARG_NONE, flag,                           \
+            "Print only JSON, on one line for each run or verdict", NULL \
     }
 
 #endif

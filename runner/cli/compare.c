@@ -1,6 +1,7 @@
 // gpuexp compare
 #include "cli/cli.h"
 #include "experiment/judgement.h"
+#include "experiment/report.h"
 #include "present/gnuplot.h"
 
 static void options_clear(CompareOptions *options)
@@ -23,6 +24,7 @@ bool command_compare(char **arguments, GError **error)
          "Compare two runs on different hardware", NULL},
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output,
          "Where the files go (default the newer run's folder)", "DIR"},
+        JSON_OPTION(&options.json),
         {"no-plots", 0, 0, G_OPTION_ARG_NONE, &options.no_plots, "Draw no trends", NULL},
         {0}};
     Syntax syntax = {"OLD NEW | DIR",
@@ -41,6 +43,9 @@ bool command_compare(char **arguments, GError **error)
     g_autoptr(Judgement) judgement =
         folders[1] ? judgement_of_two(folders[0], folders[1], &options, error)
                    : judgement_of_history(folders[0], accepts, &options, error);
-    return judgement && judgement_deliver(judgement, &regressed, error) &&
-           (regressed == 0 || end_with(error, EXIT_REGRESSION));
+    if (!judgement || !judgement_deliver(judgement, &regressed, error))
+        return false;
+    if (options.json)
+        report_print_line(judgement_verdict(judgement));
+    return regressed == 0 || end_with(error, EXIT_REGRESSION);
 }

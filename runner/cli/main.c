@@ -16,8 +16,10 @@ static const char usage[] =
     "  gpuexp check SPEC...     validate, and list the cases with their memory\n"
     "  gpuexp list [WORKLOAD]   workloads, parameters and variants\n"
     "  gpuexp report RUN...     recompute a run's tables and plots from its folder;\n"
-    "                           with --overlay, draw several runs together\n"
+    "                           with --overlay, draw several runs together;\n"
+    "                           given a folder of experiments, write its index.html\n"
     "  gpuexp compare OLD NEW   two runs; or, given one folder, its newest run and its history\n"
+    "  gpuexp rule RUN...       a function for your program: at which sizes to use the GPU\n"
     "  gpuexp submit SPEC...    run as shards under Slurm\n"
     "  gpuexp merge SHARD...    join shards into one run\n"
     "  gpuexp machine           the hardware, and its measured ceilings\n"
@@ -29,10 +31,10 @@ static const char usage[] =
 
 static const char *const command_names[] = {"run",     "check",  "list",    "report",
                                             "machine", "new",    "compare", "merge",
-                                            "submit",  "schema", NULL};
-static Command *const commands[] = {command_run,     command_check, command_list,    command_report,
-                                    command_machine, command_new,   command_compare, command_merge,
-                                    command_submit,  command_schema};
+                                            "submit",  "schema", "rule",    NULL};
+static Command *const commands[] = {
+    command_run,     command_check, command_list,   command_report, command_machine, command_new,
+    command_compare, command_merge, command_submit, command_schema, command_rule};
 
 // `arguments` starts with the program's name.
 static bool dispatch(char **arguments, GError **error)

@@ -46,6 +46,7 @@ static GStrv read_options(char **arguments, RunOptions *options, GError **error)
          "Exit 4 if the GPU cases cannot run", NULL},
         {"samples", 0, 0, G_OPTION_ARG_NONE, &options->samples, "Keep every sample, in samples.csv",
          NULL},
+        JSON_OPTION(&options->json),
         {"no-plots", 0, 0, G_OPTION_ARG_NONE, &options->no_plots, "Draw nothing", NULL},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, "Show no progress", NULL},
         {0},
@@ -80,6 +81,8 @@ static const char *find_conflict(const RunOptions *options, guint specs)
         return "--resume names the folder, so it takes no -o";
     if (options->profile && (specs != 1 || options->resume))
         return "--profile runs one case, so it takes one spec";
+    if (options->profile && options->json)
+        return "--profile gives no answer, so it takes no --json";
     return options->compare && options->shard ? "a shard has no history; pass --compare to merge"
                                               : NULL;
 }

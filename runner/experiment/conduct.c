@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "experiment/advise.h"
 #include "experiment/conclude.h"
+#include "experiment/host_record.h"
 #include "experiment/measuring.h"
 #include "experiment/report.h"
 #include "experiment/shard.h"
@@ -32,6 +33,7 @@ static bool begin_folder(Experiment *experiment, const char *folder, const RunOp
     }
     g_autofree char *spec_text = spec_write(experiment->spec);
     run->started = time_now_utc();
+    host_record_apply(folder, run);
     run->tag = text_keep(options->tag);
     run->is_judged = options->compare || options->is_judged;
     run->is_selection = experiment->spec->only->len > 0;
@@ -47,8 +49,11 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
     if (run->state != RUN_FINISHED &&
         !(measure_run(experiment, run, SWEEP_RUN, folder, options, error) &&
           advise(experiment, folder, options, error))) {
-        report_folder(folder, false, &outcome->tally,
-                      NULL);                  // what there is; the first error stands
+        // What there is; the first error stands.
+        if (report_run(folder, &(ReportOptions){true, .json = options->json}, &outcome->tally,
+                       NULL) &&
+            options->json)
+            report_print_json(folder, NULL);
         if ((*error)->code != EXIT_BAD_INPUT) // the same spec would only fail again
             warn("finish it with: gpuexp --resume %s", text_for_shell(folder));
         return false;
@@ -104,6 +109,6 @@ int conduct_all(const GPtrArray *experiments, RunOptions *options)
                   outcome_summary(&outcome, cause != NULL));
     }
     if (experiments->len > 1)
-        lines_print(stdout, summary);
+        lines_print(options->json ? stderr : stdout, summary);
     return status;
 }

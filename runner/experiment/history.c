@@ -29,8 +29,8 @@ GPtrArray *history_keep(GPtrArray *archive, const Run *run, size_t *elsewhere)
     drop_copies(archive);
     for (guint i = 0; i < archive->len;) {
         const Archived *earlier = archive->pdata[i];
-        bool is_earlier = is_same_experiment(earlier->run, run) &&
-                          g_strcmp0(earlier->run->started, run->started) < 0;
+        bool is_earlier =
+            is_same_experiment(earlier->run, run) && run_compare_order(earlier->run, run) < 0;
         bool is_alike = machine_label(&earlier->run->machine) == machine_label(&run->machine) &&
                         earlier->run->cache == run->cache;
         g_autoptr(GError) cause = NULL;
@@ -66,7 +66,7 @@ void history_warn_of_newer(const Archive *archive, const Run *run)
 {
     for (guint i = archive->unfinished->len; i-- > 0;) {
         const Archived *other = archive->unfinished->pdata[i];
-        if (other->run->name == run->name && g_strcmp0(other->run->started, run->started) > 0) {
+        if (other->run->name == run->name && run_compare_order(other->run, run) > 0) {
             warn("a newer run has not finished; finish it with: gpuexp --resume %s",
                  text_for_shell(other->folder));
             return;

@@ -1,5 +1,6 @@
 #include "experiment/judgement.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@
 #include "experiment/history.h"
 #include "experiment/options.h"
 #include "experiment/report.h"
+#include "present/answer_json.h"
 #include "present/changes.h"
 #include "present/gnuplot.h"
 #include "present/plot/trend_plot.h"
@@ -37,6 +39,7 @@ struct Judgement {
     GPtrArray *times;       // of each earlier run
     Comparison *comparison; // NULL where there is nothing to compare
     const char *notice;     // which then says why
+    json_t *verdict;
 };
 
 void judgement_free(Judgement *judgement)
@@ -48,6 +51,7 @@ void judgement_free(Judgement *judgement)
     archive_clear(&judgement->archive);
     opened_clear(&judgement->before);
     opened_clear(&judgement->now);
+    json_decref(judgement->verdict);
     g_free(judgement->folder);
     g_free(judgement);
 }
@@ -150,8 +154,9 @@ static bool compare_with_archive(Judgement *judgement, GError **error)
         return true;
     if (!open_latest(archive, run, &judgement->before, error))
         return false;
-    judgement->comparison = comparison_new(judgement->now.analysis, judgement->before.analysis,
-                                           archive, judgement->times, threshold);
+    judgement->comparison =
+        comparison_new(judgement->now.analysis, judgement->before.analysis, archive,
+                       judgement->times, fmax(threshold, judgement->options->least_threshold));
     comparison_judge(judgement->comparison, NULL);
     return true;
 }
@@ -222,11 +227,21 @@ Judgement *judgement_of_two(const char *old_folder, const char *new_folder,
     return g_steal_pointer(&judgement);
 }
 
+bool judgement_finds_slower(const Judgement *judgement)
+{
+    return judgement->comparison && judgement->comparison->counts[CHANGE_SLOWER] > 0;
+}
+
+json_t *judgement_verdict(const Judgement *judgement)
+{
+    return judgement->verdict;
+}
+
 GHashTable *judgement_suspects(const Judgement *judgement)
 {
     const Comparison *comparison = judgement->comparison;
     GHashTable *suspects = g_hash_table_new(NULL, NULL);
-    bool any_is_slower = comparison && comparison->counts[CHANGE_SLOWER] > 0;
+    bool any_is_slower = judgement_finds_slower(judgement);
     for (guint i = 0; any_is_slower && i < comparison->changes->len; i++) {
         const Changed *changed = &g_array_index(comparison->changes, Changed, i);
         if (changed->is_suspect)
@@ -244,20 +259,29 @@ bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error)
     g_autofree char *second = g_build_filename(folder, CONFIRM_FOLDER, NULL);
     g_auto(Opened) again = {0};
     if (!comparison) {
-        puts(text_one_line(judgement->notice));
+        judgement->verdict =
+            verdict_without_comparison(judgement->notice, archive_is_accepted(folder));
+        if (!options->json)
+            puts(text_one_line(judgement->notice));
         return true;
     }
     if (open_run(second, &again, NULL) && again.run->state == RUN_FINISHED)
         comparison_judge(comparison, again.analysis);
     g_autoptr(GArray) lines = changes_lines(comparison);
-    lines_print(stdout, lines);
+    judgement->verdict = verdict_to_json(comparison, lines);
+    if (!options->json)
+        lines_print(stdout, lines);
     *regressed = comparison->failures;
     bool draws = comparison->archive && !options->no_plots;
     if ((comparison->archive && !mark_slower(comparison, folder, options, error)) ||
         !write_files(comparison, lines, output, error) ||
-        (draws && !draw_trends(comparison, folder, output, error)))
+        !report_store_json(output, VERDICT_FILE, judgement->verdict, error) ||
+        (draws && !draw_trends(comparison, folder, output, error)) ||
+        (draws && !options->output &&
+         !report_run(folder, &(ReportOptions){.json = true}, &(Tally){0}, error)))
         return false;
-    printf("Wrote compare.csv, compare.md%s compare.xml%s in %s\n", draws ? "," : " and",
-           draws ? " and the trends" : "", text_one_line(output));
+    if (!options->json)
+        printf("Wrote compare.csv, compare.md%s compare.xml%s in %s\n", draws ? "," : " and",
+               draws ? " and the trends" : "", text_one_line(output));
     return true;
 }

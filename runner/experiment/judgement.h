@@ -4,12 +4,15 @@
 #define EXPERIMENT_JUDGEMENT_H
 
 #include "base/error.h"
+#include "base/fields.h"
 
 #define CONFIRM_FOLDER "confirm"
 
 typedef struct {
     gboolean no_plots, any_machine;
+    gboolean json; // so nothing is printed here
     char *threshold, *output;
+    double least_threshold;
     bool expects_newest; // so a newer run that has not finished is named
 } CompareOptions;
 
@@ -27,6 +30,8 @@ Judgement *judgement_of_history(const char *folder, bool accepts, const CompareO
 GHashTable *judgement_suspects(const Judgement *judgement);
 // Prints the verdict and writes its files. Sets `regressed` to the number of cases that fail.
 bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error);
+json_t *judgement_verdict(const Judgement *judgement); // once delivered; the judgement owns it
+bool judgement_finds_slower(const Judgement *judgement);
 
 void judgement_free(Judgement *judgement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)

@@ -9,7 +9,7 @@
 typedef struct {
     char *output, *resume, *budget, *shard, *tag, *threshold;
     GStrv settings, only;
-    gboolean profile, quick, require_gpu, no_plots, quiet, samples, compare, is_judged;
+    gboolean profile, quick, require_gpu, no_plots, quiet, samples, compare, is_judged, json;
 
     double stop_at_s; // on clock_now_s; infinity without a budget
     uint32_t shard_index, shard_count;

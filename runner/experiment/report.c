@@ -4,12 +4,16 @@
 #include <stdio.h>
 
 #include "analyse/crossovers.h"
+#include "base/files.h"
 #include "base/text.h"
+#include "experiment/host_record.h"
 #include "present/answer.h"
+#include "present/answer_json.h"
 #include "present/gnuplot.h"
 #include "present/report/run_page.h"
 #include "present/warning.h"
 #include "spec/load.h"
+#include "store/manifest.h"
 #include "store/store.h"
 
 // The user did not ask for the refined sizes, so they have no say in the exit status.
@@ -53,13 +57,47 @@ void report_check_heights(const GArray *pictures, const PlotStyle *style)
             warn(
                 "the %s plot does not fit in plot.height, and is %.0fmm high; fewer plot.series or "
                 "a smaller plot.font_size would shorten it",
-                plot_names[picture->kind], ceil(picture->height_pt / PT_PER_MM));
+                picture->name, ceil(picture->height_pt / PT_PER_MM));
     }
+}
+
+json_t *report_read_json(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return json_load_file(path, 0, NULL);
+}
+
+static char *json_line(const json_t *value)
+{
+    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    return g_strconcat(text, "\n", NULL);
+}
+
+bool report_store_json(const char *folder, const char *name, const json_t *value, GError **error)
+{
+    g_autofree char *line = json_line(value);
+    return file_replace(folder, name, line, error);
+}
+
+void report_print_line(const json_t *value)
+{
+    g_autofree char *line = json_line(value);
+    fputs(line, stdout);
+}
+
+void report_print_json(const char *folder, json_t *verdict)
+{
+    g_autoptr(json_t) answer = report_read_json(folder, ANSWER_FILE);
+    json_object_set_new(answer, "folder", json_string(text_keep(folder)));
+    if (verdict)
+        json_object_set(answer, "comparison", verdict);
+    if (answer)
+        report_print_line(answer);
 }
 
 // The reports are written even if gnuplot fails, so that none is left from an earlier time.
 static bool write_reports(const char *folder, RunFindings findings, const PlotStyle *style,
-                          GError **error)
+                          bool is_silent, GError **error)
 {
     Source source = {findings.analysis, NULL};
     g_autoptr(GArray) pictures = NULL;
@@ -72,6 +110,11 @@ static bool write_reports(const char *folder, RunFindings findings, const PlotSt
     g_autofree char *spec = report_read_spec(folder);
     findings.pictures = pictures;
     findings.spec = spec;
+    g_autoptr(json_t) verdict = report_read_json(folder, VERDICT_FILE);
+    g_autoptr(GArray) verdict_lines = lines_from_json(verdict);
+    g_autoptr(GArray) trends = style ? plots_read_trends(folder) : NULL;
+    findings.verdict = verdict_lines;
+    findings.trends = trends;
     g_auto(Page) page = run_page(&findings);
     if (!page_write(&page, folder, error))
         return false;
@@ -80,8 +123,9 @@ static bool write_reports(const char *folder, RunFindings findings, const PlotSt
                           "%s\nThe tables are kept; redraw with: gpuexp report %s", cause->message,
                           text_one_line(text_for_shell(folder)));
     bool has_plots = pictures && pictures->len > 0;
-    printf("Wrote results.csv, crossovers.csv%s report.html and report.md in %s\n",
-           has_plots ? ", the plots," : ",", text_one_line(folder));
+    if (!is_silent)
+        printf("Wrote results.csv, crossovers.csv%s report.html and report.md in %s\n",
+               has_plots ? ", the plots," : ",", text_one_line(folder));
     if (style && style->series_count > 0 && !has_plots)
         warn("no series that plot.series names was measured, so there is no plot");
     return true;
@@ -111,6 +155,11 @@ bool report_run(const char *folder, const ReportOptions *options, Tally *tally, 
     if (!run || (has_style && (!report_read_style(folder, options->settings, &style, error) ||
                                !plot_style_check(&style, (const Run *[]){run}, 1, error))))
         return false;
+    if (options->learns_drift) {
+        run->drift = host_record_drift(folder, run);
+        if (!manifest_write_drift(folder, &run->drift, error))
+            return false;
+    }
     g_autoptr(Run) advice = read_advice(folder, run);
     g_autoptr(Analysis) of_advice = advice ? analysis_new(advice) : NULL;
     g_autoptr(Analysis) analysis = analysis_new(run);
@@ -118,15 +167,13 @@ bool report_run(const char *folder, const ReportOptions *options, Tally *tally, 
     g_autoptr(GArray) crossovers = crossovers_compute(analysis);
     g_autoptr(GArray) answer = answer_lines(analysis);
     count_results(analysis, tally);
-    lines_print(stdout, answer);
+    g_autoptr(json_t) as_json = answer_to_json(analysis, answer, crossovers);
+    if (!options->json)
+        lines_print(stdout, answer);
     return store_table(folder, "results.csv", result_fields, run, analysis->results, error) &&
            store_table(folder, "crossovers.csv", crossover_fields, run, crossovers, error) &&
            store_energy_crossovers(folder, analysis, error) &&
+           report_store_json(folder, ANSWER_FILE, as_json, error) &&
            write_reports(folder, (RunFindings){analysis, answer, crossovers},
-                         options->no_plots ? NULL : &style, error);
-}
-
-bool report_folder(const char *folder, bool draws_plots, Tally *tally, GError **error)
-{
-    return report_run(folder, &(ReportOptions){.no_plots = !draws_plots}, tally, error);
+                         options->no_plots ? NULL : &style, options->json, error);
 }

@@ -5,8 +5,12 @@
 #include "experiment/outcome.h"
 #include "record/plot_style.h"
 
+#define ANSWER_FILE "answer.json"
+#define VERDICT_FILE "compare.json"
+
 typedef struct {
-    gboolean no_plots, overlay;
+    gboolean no_plots, overlay, learns_drift;
+    gboolean json; // so nothing is printed here
     char *output;
     GStrv settings, labels;
 } ReportOptions;
@@ -25,7 +29,12 @@ void report_check_heights(const GArray *pictures, const PlotStyle *style);
 
 // Adds its cases to `tally`.
 bool report_run(const char *folder, const ReportOptions *options, Tally *tally, GError **error);
-bool report_folder(const char *folder, bool draws_plots, Tally *tally,
-                   GError **error); // as it is styled
+
+json_t *report_read_json(const char *folder, const char *name); // NULL if it has none
+bool report_store_json(const char *folder, const char *name, const json_t *value, GError **error);
+
+// Prints the folder's answer.json on one line, with the folder and any comparison's verdict.
+void report_print_json(const char *folder, json_t *verdict);
+void report_print_line(const json_t *value);
 
 #endif

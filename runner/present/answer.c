@@ -13,6 +13,7 @@
 #include "present/joules.h"
 #include "present/labels.h"
 #include "present/notes.h"
+#include "present/steadiness.h"
 
 enum { MAX_GROUPS = 50, MAX_FINDINGS = 64 }; // the tables have the rest
 
@@ -109,6 +110,7 @@ static void add_curve(const Answer *answer, const Curve *curve)
     }
     const Result *result = analysis_result(answer->analysis, point->winner);
     lines_add(answer->lines, LINE_FINDING, label, evidence_verdict(curve, answer->by_side));
+    add_detail(answer, steadiness_tie(curve));
     add_detail(answer, times_text(answer, point));
     if (mode_is_first_call(result->item.mode))
         add_detail(answer, evidence_parts(result));
@@ -255,6 +257,7 @@ GArray *answer_lines(const Analysis *analysis)
                               groups->len - MAX_GROUPS));
     lines_add(answer.lines, LINE_CONTEXT, NULL,
               text_format("On %s; %s.", machine_label(&run->machine), label_method(run)));
+    lines_add(answer.lines, LINE_CONTEXT, NULL, steadiness_note(analysis));
     notes_add(answer.lines, analysis);
     return answer.lines;
 }

@@ -55,7 +55,7 @@ static const struct {
     [FLAG_PARTIAL] = {"partial", "fewer rounds than the run meant to take"},
     [FLAG_IMPRECISE] =
         {"imprecise",
-         "an interval is wider than the spec's precision; more rounds would narrow it"},
+         "the run's own noise is over the spec's precision; more rounds would narrow it"},
     [FLAG_AFTER_TIMEOUT] = {"after-timeout"},
     [FLAG_REFINED] = {"refined"},
     [FLAG_HEATS_ONLY] = {"heats-only"},

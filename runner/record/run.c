@@ -139,11 +139,23 @@ Clocks run_clocks(const Run *run)
     return clocks;
 }
 
+static const char *time_as_text(GDateTime *time)
+{
+    g_autofree char *text = g_date_time_format(time, "%Y-%m-%dT%H:%M:%S.%fZ");
+    return text_keep(text);
+}
+
 const char *time_now_utc(void)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    g_autofree char *text = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
-    return text_keep(text);
+    return time_as_text(now);
+}
+
+const char *time_just_after(const char *time)
+{
+    g_autoptr(GDateTime) given = g_date_time_new_from_iso8601(time, NULL);
+    g_autoptr(GDateTime) later = given ? g_date_time_add(given, G_TIME_SPAN_SECOND) : NULL;
+    return later ? time_as_text(later) : NULL;
 }
 
 bool run_has_one_size(const Run *run)

@@ -3,6 +3,7 @@
 #define RECORD_RUN_H
 
 #include "record/case.h"
+#include "record/drift.h"
 #include "record/energy.h"
 #include "record/machine.h"
 #include "record/round.h"
@@ -60,13 +61,15 @@ typedef struct {
     const char *file_warning; // of data files that do not look like raw elements, a line each
     Baseline baseline;
     Machine machine;
+    Drift drift; // that its intervals allow for
     RunState state;
     Refinement refinement;
     AdviceEnd advice;
     Counters counters; // of energy
     const char *started, *ended, *tag;
-    uint32_t shard, shard_count;     // zero for a whole run
-    uint32_t is_selection;           // `only` left cases out
+    const char *ordered_at;      // its place in a history, if the clock was behind an earlier run's
+    uint32_t shard, shard_count; // zero for a whole run
+    uint32_t is_selection;       // `only` left cases out
     const char *version, *compilers; // of the gpuexp that measured it, once it has been stored
     json_t *origin;       // that program's build and environment, to be stored again as they were
     json_t *fingerprints; // given, kept and outside: see store/fingerprint.h
@@ -132,6 +135,13 @@ typedef struct {
 Clocks run_clocks(const Run *run);
 const Trace *run_trace(const Run *run, size_t index); // the case's latest; or NULL
 
+static inline int run_compare_order(const Run *first, const Run *second)
+{
+    return g_strcmp0(first->ordered_at ? first->ordered_at : first->started,
+                     second->ordered_at ? second->ordered_at : second->started);
+}
+
 const char *time_now_utc(void);
+const char *time_just_after(const char *time); // NULL if that is no time
 
 #endif

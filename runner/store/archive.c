@@ -20,7 +20,7 @@ static void archived_free(Archived *archived)
 
 static int compare_starts(const void *a, const void *b)
 {
-    return g_strcmp0((*(Archived *const *)a)->run->started, (*(Archived *const *)b)->run->started);
+    return run_compare_order((*(Archived *const *)a)->run, (*(Archived *const *)b)->run);
 }
 
 // Links are passed over, or `latest` would count twice.
@@ -58,6 +58,22 @@ void archive_clear(Archive *archive)
     g_clear_pointer(&archive->finished, g_ptr_array_unref);
     g_clear_pointer(&archive->unfinished, g_ptr_array_unref);
     g_clear_pointer(&archive->problems, g_ptr_array_unref);
+}
+
+void archive_place_last(const char *folder, Run *run)
+{
+    g_auto(Archive) archive = archive_list(folder);
+    Run now = {.started = time_now_utc()};
+    for (guint i = 0; i < archive.finished->len + archive.unfinished->len; i++) {
+        const Archived *archived = i < archive.finished->len
+                                       ? archive.finished->pdata[i]
+                                       : archive.unfinished->pdata[i - archive.finished->len];
+        const Run *other = archived->run;
+        if (other->name == run->name && run_compare_order(other, &now) >= 0)
+            now.ordered_at =
+                time_just_after(other->ordered_at ? other->ordered_at : other->started);
+    }
+    run->ordered_at = now.ordered_at;
 }
 
 // A mark that is right already is left alone, since the folder may be read-only.
@@ -108,6 +124,11 @@ GArray *archive_times(const Archived *archived, GError **error)
         FIELD_BY(flags_codec, ArchivedTime, flags),
         FIELD_OF(ArchivedTime, status, status_names),
         FIELD(ArchivedTime, time_s, FIELD_MEASURED),
+        FIELD(ArchivedTime, time_hi_s, FIELD_MEASURED),
+        FIELD_ADDED("time_noise", ArchivedTime, noise, FIELD_MEASURED),
+        FIELD_OF(ArchivedTime, device, device_names),
+        FIELD(ArchivedTime, threads, FIELD_POSITIVE),
+        FIELD_OF(ArchivedTime, mode, mode_names),
         {0},
     };
     g_autofree char *path = g_build_filename(archived->folder, "results.csv", NULL);

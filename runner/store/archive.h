@@ -21,6 +21,9 @@ Archive archive_list(const char *folder);
 void archive_clear(Archive *archive);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Archive, archive_clear)
 
+// Makes a run that is to lie in `folder` follow any there that the clock has not yet reached.
+void archive_place_last(const char *folder, Run *run);
+
 // Records which cases a run's history found slower, one id a line; NULL for none.
 bool archive_mark_slower(const char *run_folder, const char *ids, GError **error);
 
@@ -32,7 +35,10 @@ typedef struct {
     const char *id;
     Flags flags;
     Status status;
-    double time_s;
+    double time_s, time_hi_s;
+    double noise; // NaN in an older table, whose interval is only that
+    uint32_t device, threads;
+    Mode mode;
     bool was_slower; // than its own history, and nobody accepted that
 } ArchivedTime;
 

@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "store/lock.h"
+#include "store/manifest.h"
 
 static bool cannot_create(const char *path, GError **error)
 {
@@ -125,8 +126,15 @@ char *folder_set_aside(const char *folder, GError **error)
     }
 }
 
-bool folder_mark_latest(const char *folder, const char *experiment, GError **error)
+static bool has_later_run(const char *folder, const Run *run)
 {
+    g_autoptr(Run) other = run_new();
+    return manifest_read(folder, other, NULL) && run_compare_order(other, run) > 0;
+}
+
+bool folder_mark_latest(const char *folder, const Run *run, GError **error)
+{
+    const char *experiment = run->name;
     g_autofree char *path = realpath(folder, NULL);
     g_autofree char *parent = g_path_get_dirname(path ? path : folder);
     g_autofree char *name = g_path_get_basename(path ? path : folder);
@@ -135,12 +143,10 @@ bool folder_mark_latest(const char *folder, const char *experiment, GError **err
     g_autofree char *owner = g_path_get_basename(parent);
     g_autofree char *link = g_build_filename(parent, "latest", NULL);
     g_autofree char *draft = g_strdup_printf("%s/.latest-%s", parent, name);
-    g_autofree char *newest = g_file_read_link(link, NULL);
     bool is_dated =
         g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\dT[\\d-]{8}Z(-\\d+)?$", name, G_REGEX_RAW, 0);
     bool is_at_home = g_strcmp0(owner, experiment) == 0 || g_strcmp0(parent, real_usual) == 0;
-    if (!is_dated || !is_at_home ||
-        (g_strcmp0(newest, name) > 0 && g_file_test(link, G_FILE_TEST_EXISTS)))
+    if (!is_dated || !is_at_home || has_later_run(link, run))
         return true;
     unlink(draft);
     if (symlink(name, draft) == 0 && rename(draft, link) == 0)

@@ -3,6 +3,7 @@
 #define STORE_FOLDER_H
 
 #include "base/error.h"
+#include "record/run.h"
 
 // Whether a run could be made in results/NAME. It creates nothing.
 bool folder_check_home(const char *experiment, GError **error);
@@ -17,6 +18,6 @@ bool folder_clear_debris(const char *folder, bool was_locked_before, GError **er
 char *folder_set_aside(const char *folder, GError **error);
 
 // Points `latest` at a folder in results/NAME, unless a newer run has it.
-bool folder_mark_latest(const char *folder, const char *experiment, GError **error);
+bool folder_mark_latest(const char *folder, const Run *run, GError **error);
 
 #endif

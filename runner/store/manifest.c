@@ -16,6 +16,7 @@ static const Field run_fields[] = {
     FIELD_OF(Run, state, state_names),
     FIELD(Run, started, FIELD_TEXT),
     FIELD(Run, ended, FIELD_TEXT),
+    FIELD(Run, ordered_at, FIELD_TEXT),
     FIELD(Run, tag, FIELD_TEXT),
     FIELD(Run, shard, FIELD_POSITIVE),
     FIELD(Run, shard_count, FIELD_POSITIVE),
@@ -75,6 +76,7 @@ static const struct {
 } sections[] = {
     {"baseline", baseline_fields, offsetof(Run, baseline)},
     {"refinement", refinement_fields, offsetof(Run, refinement)},
+    {"drift", drift_fields, offsetof(Run, drift)},
     {"energy", counters_fields, offsetof(Run, counters)},
 };
 
@@ -192,6 +194,17 @@ bool manifest_write(const char *folder, const Run *run, GError **error)
     return file_replace(folder, "run.json", content, error);
 }
 
+bool manifest_write_drift(const char *folder, const Drift *drift, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "run.json", NULL);
+    g_autoptr(json_t) root = json_load_file(path, 0, NULL);
+    if (json_object_set_new(root, "drift", fields_to_json(drift_fields, drift)) != 0)
+        return FAIL(error, EXIT_BAD_INPUT, "%s cannot be read", path);
+    g_autofree char *text = dump(root);
+    g_autofree char *content = g_strconcat(text, "\n", NULL);
+    return file_replace(folder, "run.json", content, error);
+}
+
 // Gives the name of a member that is needed and missing.
 static const char *missing_member(const Run *run)
 {
@@ -202,6 +215,9 @@ static const char *missing_member(const Run *run)
         return run->machine.backend ? "cpu" : "backend";
     if (run->rounds < 1 || run->rounds > MAX_ROUNDS)
         return "rounds";
+    for (DriftKind kind = 0; kind < DRIFT_KIND_COUNT; kind++)
+        if (!(run->drift.deviations[kind] >= 0))
+            return "drift";
     if (run->shard > run->shard_count || run->shard_count > MAX_SHARDS)
         return "shard";
     for (const char *const *name = run->swept_names; *name; name++)
@@ -248,6 +264,7 @@ bool manifest_read_with_rows(const char *folder, Run *run, RowCounts *rows, GErr
     run->method_revision = FIRST_METHOD_REVISION;
     const char *bad = format < 1 ? "format" : fields_from_json(run_fields, root, run);
     bad = bad ? bad : machine_from_json(root, &run->machine);
+    run->drift = drift_without_record(run->machine.backend && machine_is_real(&run->machine));
     for (size_t i = 0; !bad && i < G_N_ELEMENTS(sections); i++)
         bad = fields_from_json(sections[i].fields, json_object_get(root, sections[i].name),
                                (char *)run + sections[i].offset);

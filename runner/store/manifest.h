@@ -7,6 +7,7 @@
 
 enum { RUN_FORMAT = 3 };
 
+bool manifest_write_drift(const char *folder, const Drift *drift, GError **error); // and no more
 bool manifest_write(const char *folder, const Run *run, GError **error);
 bool manifest_read(const char *folder, Run *run, GError **error);
 

@@ -39,6 +39,7 @@ const Analysis *proposal_analysis(Proposal *proposal)
         return proposal->analysis;
     proposal->as_race = *proposal->run;
     proposal->as_race.is_race = true;
+    proposal->as_race.drift = (Drift){0}; // which no more measuring would narrow
     proposal->analysis = analysis_new(&proposal->as_race);
     proposal->points = g_new0(const CurvePoint *, proposal->run->cases->len + 1);
     const GPtrArray *series = proposal->analysis->curves[BY_SERIES];

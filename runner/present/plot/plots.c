@@ -7,6 +7,16 @@
 #include "present/gnuplot.h"
 #include "present/plot/kinds.h"
 
+#define TREND_WIDTH_PT 396
+
+static const char *const descriptions[PLOT_COUNT] = {"Speedup",
+                                                     "Time for one call",
+                                                     "Throughput",
+                                                     "Speedup against threads",
+                                                     "Where the GPU's time goes",
+                                                     "Block and grid",
+                                                     "Inside one call"};
+
 static bool fill_sheet(Sheet *sheet, const Subject *subject, PlotKind kind)
 {
     if (subject_is_overlay(subject) && kind > PLOT_TIME)
@@ -53,8 +63,8 @@ static bool write_script(const char *folder, const Subject *subject, PlotKind ki
         remove_file(folder, kind, "dat");
         return true;
     }
-    Picture picture = {kind, format_to_link(subject->style->formats), NULL, sheet.width,
-                       sheet.height};
+    Picture picture = {name, descriptions[kind], format_to_link(subject->style->formats),
+                       NULL, sheet.width,        sheet.height};
     g_array_append_val(pictures, picture);
     g_autofree char *script = sheet_script(&sheet, name);
     return file_replace(folder, text_format("%s.dat", name), sheet.data->str, error) &&
@@ -69,7 +79,7 @@ static bool run_scripts(const char *folder, const GArray *pictures, unsigned for
     guint started = 0;
     bool drawn = true;
     while (drawn && started < pictures->len) {
-        const char *name = plot_names[g_array_index(pictures, Picture, started).kind];
+        const char *name = g_array_index(pictures, Picture, started).name;
         drawn =
             gnuplot_start(&running[started], folder, text_format("%s.gp", name), setting, error);
         started += drawn;
@@ -83,7 +93,7 @@ static bool read_svgs(const char *folder, GArray *pictures, GError **error)
 {
     for (guint i = 0; i < pictures->len; i++) {
         Picture *picture = &g_array_index(pictures, Picture, i);
-        g_autofree char *path = g_strdup_printf("%s/%s.svg", folder, plot_names[picture->kind]);
+        g_autofree char *path = g_strdup_printf("%s/%s.svg", folder, picture->name);
         g_autoptr(GError) cause = NULL;
         if (!g_file_get_contents(path, &picture->svg, NULL, &cause))
             return FAIL(error, EXIT_ENVIRONMENT, "gnuplot failed: %s", cause->message);
@@ -110,4 +120,19 @@ GArray *plots_draw(const char *folder, const Subject *subject, GError **error)
             read_svgs(folder, pictures, error);
     remove_pictures(folder, drawn ? ~formats : ~0U);
     return drawn ? g_steal_pointer(&pictures) : NULL;
+}
+
+GArray *plots_read_trends(const char *folder)
+{
+    const Picture trends[] = {
+        {"trend-time", "Time by date", FORMAT_SVG, NULL, TREND_WIDTH_PT},
+        {"trend-crossover", "Crossover by date", FORMAT_SVG, NULL, TREND_WIDTH_PT}};
+    GArray *pictures = g_array_new(FALSE, FALSE, sizeof(Picture));
+    g_array_set_clear_func(pictures, (GDestroyNotify)picture_clear);
+    for (size_t i = 0; i < G_N_ELEMENTS(trends); i++) {
+        Picture picture = trends[i];
+        if ((picture.svg = file_read(folder, text_format("%s.svg", picture.name), NULL)))
+            g_array_append_val(pictures, picture);
+    }
+    return pictures;
 }

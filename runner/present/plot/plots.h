@@ -5,13 +5,16 @@
 #include "present/plot/subject.h"
 
 typedef struct {
-    PlotKind kind;
-    PlotFormat format; // of the file that a page should link to
-    char *svg;         // whichever formats the folder has
+    const char *name, *description; // the first is its files'
+    PlotFormat format;              // of the file that a page should link to
+    char *svg;                      // whichever formats the folder has
     double width_pt, height_pt;
 } Picture;
 
 // A GArray of Picture. After an error it is NULL, and the folder has no pictures.
 GArray *plots_draw(const char *folder, const Subject *subject, GError **error);
+
+// Those of a comparison's trends that the folder has as SVG, as a GArray of Picture.
+GArray *plots_read_trends(const char *folder);
 
 #endif

@@ -26,6 +26,7 @@ static const char head[] =
     "th, td { text-align: left; padding: .2rem 1rem .2rem 0; white-space: nowrap;\n"
     "  border-bottom: 1px solid #e4e4e4 }\n"
     "th { border-bottom-color: #888 }\n"
+    "a { color: #005a8d }\n"
     "summary { cursor: pointer; color: #005a8d }\n"
     "pre { background: #f5f5f5; padding: .8rem; font-size: .88rem }\n"
     "@media (max-width: 44rem) { dl { display: block } dd { margin-left: 1rem } }\n"
@@ -49,6 +50,15 @@ static void append_finding(GString *html, const Block *block)
     g_string_append(html, "</dl>\n");
 }
 
+static void append_item(GString *html, const Block *block, guint place)
+{
+    const char *link = g_hash_table_lookup(block->links, GUINT_TO_POINTER(place));
+    if (link)
+        append(html, "<a href=\"%s\">%s</a>", link, (const char *)block->items->pdata[place]);
+    else
+        append(html, "%s", (const char *)block->items->pdata[place]);
+}
+
 static void append_table(GString *html, const Block *block)
 {
     if (block->is_folded)
@@ -57,8 +67,11 @@ static void append_table(GString *html, const Block *block)
     for (guint first = 0; first < block->items->len; first += block->columns) {
         const char *tag = first == 0 ? "th" : "td";
         g_string_append(html, "<tr>");
-        for (guint i = first; i < first + block->columns; i++)
-            append(html, "<%s>%s</%s>", tag, (const char *)block->items->pdata[i], tag);
+        for (guint i = first; i < first + block->columns; i++) {
+            append(html, "<%s>", tag);
+            append_item(html, block, i);
+            append(html, "</%s>", tag);
+        }
         g_string_append(html, "</tr>\n");
     }
     g_string_append(html, block->is_folded ? "</table></div></details>\n" : "</table></div>\n");
@@ -91,6 +104,8 @@ static void append_block(GString *html, const Block *block)
     } else {
         g_string_append(html, tags[block->kind][0]);
         append(html, "%s", block->text);
+        for (guint i = 0; i < block->items->len; i++)
+            append_item(g_string_append_c(html, ' '), block, i);
         g_string_append(html, tags[block->kind][1]);
     }
 }

@@ -74,8 +74,7 @@ static void append_block(GString *out, const Block *block)
         append_code(out, block->text);
     else if (block->kind == BLOCK_PICTURE)
         g_string_append_printf(out, "%s[%s](%s.%s)\n", picture->format == FORMAT_PDF ? "" : "!",
-                               escaped(block->text), plot_names[picture->kind],
-                               format_names[picture->format]);
+                               escaped(block->text), picture->name, format_names[picture->format]);
     else
         g_string_append_printf(out, "%s%s\n", prefixes[block->kind], escaped(block->text));
 }

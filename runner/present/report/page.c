@@ -7,6 +7,7 @@
 static void block_free(Block *block)
 {
     g_ptr_array_unref(block->items);
+    g_hash_table_unref(block->links);
     g_free(block);
 }
 
@@ -23,7 +24,7 @@ void page_clear(Page *page)
 Block *page_add(Page *page, BlockKind kind, const char *text)
 {
     Block block = {kind, kind == BLOCK_CODE ? text_keep(text) : text_one_line(text),
-                   g_ptr_array_new()};
+                   g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
     g_ptr_array_add(page->blocks, g_memdup2(&block, sizeof block));
     return page->blocks->pdata[page->blocks->len - 1];
 }
@@ -31,6 +32,15 @@ Block *page_add(Page *page, BlockKind kind, const char *text)
 void block_add(Block *block, const char *item)
 {
     g_ptr_array_add(block->items, (char *)text_one_line(item ? item : ""));
+}
+
+// The dot keeps a name with a colon from being read as a scheme.
+void block_add_link(Block *block, const char *item, const char *path)
+{
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    g_hash_table_insert(block->links, GUINT_TO_POINTER(block->items->len),
+                        (char *)text_format("./%s", escaped));
+    block_add(block, item);
 }
 
 Block *page_add_table(Page *page, const char *const *header)
@@ -71,22 +81,20 @@ guint page_add_warnings(Page *page, const GArray *lines, const char *prefix)
     return count;
 }
 
-void page_add_pictures(Page *page, const GArray *pictures)
+void page_add_figures(Page *page, const GArray *pictures)
 {
-    static const char *const descriptions[] = {"Speedup",
-                                               "Time for one call",
-                                               "Throughput",
-                                               "Speedup against threads",
-                                               "Where the GPU's time goes",
-                                               "Block and grid",
-                                               "Inside one call"};
-    if (pictures && pictures->len > 0)
-        page_add(page, BLOCK_SECTION, "Plots");
     for (guint i = 0; pictures && i < pictures->len; i++) {
         const Picture *picture = &g_array_index(pictures, Picture, i);
-        page_add(page, BLOCK_HEADING, descriptions[picture->kind]);
-        page_add(page, BLOCK_PICTURE, descriptions[picture->kind])->picture = picture;
+        page_add(page, BLOCK_HEADING, picture->description);
+        page_add(page, BLOCK_PICTURE, picture->description)->picture = picture;
     }
+}
+
+void page_add_pictures(Page *page, const GArray *pictures)
+{
+    if (pictures && pictures->len > 0)
+        page_add(page, BLOCK_SECTION, "Plots");
+    page_add_figures(page, pictures);
 }
 
 bool page_write(const Page *page, const char *folder, GError **error)

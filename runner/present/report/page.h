@@ -19,6 +19,7 @@ typedef struct {
     BlockKind kind;
     const char *text;
     GPtrArray *items;
+    GHashTable *links; // in HTML, where an item leads, by its place; a paragraph's items follow it
     guint columns;
     bool is_folded; // a table that opens when `text` is clicked
     const Picture *picture;
@@ -35,6 +36,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_clear)
 
 Block *page_add(Page *page, BlockKind kind, const char *text);
 void block_add(Block *block, const char *item); // NULL is empty
+void block_add_link(Block *block, const char *item, const char *path);
 
 // `header` is ended by NULL.
 Block *page_add_table(Page *page, const char *const *header);
@@ -44,7 +46,8 @@ void page_add_lines(Page *page, const GArray *lines);
 guint page_add_warnings(Page *page, const GArray *lines, const char *prefix);
 
 // `pictures` is a GArray of Picture that outlives the page, or NULL.
-void page_add_pictures(Page *page, const GArray *pictures);
+void page_add_pictures(Page *page, const GArray *pictures); // as a section
+void page_add_figures(Page *page, const GArray *pictures);
 
 // The caller frees the text.
 char *page_as_html(const Page *page);

@@ -14,6 +14,12 @@ Page run_page(const RunFindings *findings)
     page_add(&page, BLOCK_SECTION, "Warnings");
     if (page_add_warnings(&page, findings->answer, "") == 0)
         page_add(&page, BLOCK_PARAGRAPH, "None.");
+    if (findings->verdict->len > 0) {
+        page_add(&page, BLOCK_SECTION, "Comparison");
+        page_add_lines(&page, findings->verdict);
+        page_add_warnings(&page, findings->verdict, "");
+        page_add_figures(&page, findings->trends);
+    }
     page_add_pictures(&page, findings->pictures);
     tables_add_kernels(&page, findings->analysis);
     tables_add_crossovers(&page, run, findings->crossovers);

@@ -9,6 +9,7 @@ typedef struct {
     const GArray *answer, *crossovers; // of Line, and of Crossover
     const GArray *pictures;            // NULL if none were drawn
     const char *spec;                  // NULL if the folder has lost it
+    const GArray *verdict, *trends;    // of Line and of Picture, from a comparison; or empty
 } RunFindings;
 
 Page run_page(const RunFindings *findings);

@@ -1,0 +1,18 @@
+// Learning a host's drift from runs that repeated one another. Fed only their times.
+#ifndef ANALYSE_DRIFT_RECORD_H
+#define ANALYSE_DRIFT_RECORD_H
+
+#include "record/drift.h"
+#include "store/archive.h"
+
+typedef struct {
+    double variance_sums[DRIFT_KIND_COUNT], degrees[DRIFT_KIND_COUNT];
+    uint32_t runs;
+} DriftRecord;
+
+// `repeats` has a GArray of ArchivedTime for each of some runs of the same code and spec.
+void drift_record_add(DriftRecord *record, const GPtrArray *repeats);
+
+Drift drift_record_weigh(const DriftRecord *record, Drift assumed);
+
+#endif

@@ -1,0 +1,156 @@
+#include "analyse/rule.h"
+
+#include <math.h>
+
+#include "base/statistics.h"
+
+// A further switch must save this much, or it would follow the noise of a near-tie.
+#define LOSS_WORTH_A_SWITCH 0.001
+
+enum { STEPS_IN_GAP = 32 };
+
+typedef struct {
+    Evidence evidence;
+    double weight;
+    double losses[2];      // of the CPU, and of the GPU
+    bool came_from_gpu[2]; // on the best way to each
+    bool uses_gpu;
+} Step;
+
+// A run says nothing beyond its own sizes.
+static bool evidence_at(const GArray *run, double size, Evidence *found)
+{
+    const Evidence *own = (const Evidence *)run->data;
+    guint above = 0;
+    while (above < run->len && own[above].size < size)
+        above++;
+    if (above == run->len || (above == 0 && own[0].size > size))
+        return false;
+    const Evidence *low = &own[above > 0 ? above - 1 : 0];
+    const Evidence *high = &own[above];
+    double share = low == high ? 0 : log(size / low->size) / log(high->size / low->size);
+    *found = (Evidence){size, low->mean + share * (high->mean - low->mean),
+                        low->deviation + share * (high->deviation - low->deviation)};
+    return true;
+}
+
+// The rule will meet a host as far off as any one run's, so pooling leaves the deviation as it is.
+static bool pooled_at(const GPtrArray *runs, double size, Evidence *pooled)
+{
+    double count = 0;
+    double squares = 0;
+    double variances = 0;
+    *pooled = (Evidence){size};
+    for (guint i = 0; i < runs->len; i++) {
+        Evidence own;
+        if (!evidence_at(runs->pdata[i], size, &own))
+            continue;
+        double step = own.mean - pooled->mean;
+        pooled->mean += step / ++count;
+        squares += step * (own.mean - pooled->mean);
+        variances += own.deviation * own.deviation;
+    }
+    pooled->deviation = sqrt(fmax(variances / count, count > 1 ? squares / (count - 1) : 0));
+    return count > 0;
+}
+
+// The mean of max(exp(x) - 1, 0), for a normal x.
+static double expected_excess(double mean, double deviation)
+{
+    if (!(deviation > 0))
+        return fmax(expm1(mean), 0);
+    double z = mean / deviation;
+    return fmax(exp(mean + deviation * deviation / 2) * erfc(-(z + deviation) / G_SQRT2) -
+                    erfc(-z / G_SQRT2),
+                0) /
+           2;
+}
+
+static GArray *all_sizes(const GPtrArray *runs)
+{
+    GArray *sizes = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < runs->len; i++)
+        for (guint j = 0; j < ((const GArray *)runs->pdata[i])->len; j++)
+            g_array_append_val(sizes,
+                               g_array_index((const GArray *)runs->pdata[i], Evidence, j).size);
+    g_array_sort(sizes, compare_doubles);
+    return sizes;
+}
+
+static void add_step(GArray *steps, const GPtrArray *runs, double size)
+{
+    Step step = {0};
+    if (!pooled_at(runs, size, &step.evidence))
+        return;
+    step.losses[false] = expected_excess(step.evidence.mean, step.evidence.deviation);
+    step.losses[true] = expected_excess(-step.evidence.mean, step.evidence.deviation);
+    g_array_append_val(steps, step);
+}
+
+static GArray *steps_through(const GPtrArray *runs)
+{
+    g_autoptr(GArray) all = all_sizes(runs);
+    const double *sizes = (const double *)all->data;
+    GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
+    for (guint i = 0; i + 1 < all->len; i++)
+        for (int part = 0; part < STEPS_IN_GAP && sizes[i] < sizes[i + 1]; part++)
+            add_step(steps, runs,
+                     sizes[i] * pow(sizes[i + 1] / sizes[i], (double)part / STEPS_IN_GAP));
+    add_step(steps, runs, sizes[all->len - 1]);
+    Step *each = (Step *)steps->data;
+    double span = log(sizes[all->len - 1] / sizes[0]);
+    for (guint i = 0; i < steps->len; i++)
+        each[i].weight = span > 0 ? log(each[MIN(i + 1, steps->len - 1)].evidence.size /
+                                        each[i > 0 ? i - 1 : 0].evidence.size) /
+                                        (2 * span)
+                                  : 1;
+    return steps;
+}
+
+static void find_best_way(Step *steps, guint count)
+{
+    double totals[2] = {0};
+    for (guint i = 0; i < count; i++) {
+        double before[2] = {totals[false], totals[true]};
+        for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
+            bool switches = before[!on_gpu] + LOSS_WORTH_A_SWITCH < before[on_gpu];
+            steps[i].came_from_gpu[on_gpu] = switches ? !on_gpu : on_gpu;
+            totals[on_gpu] = (switches ? before[!on_gpu] + LOSS_WORTH_A_SWITCH : before[on_gpu]) +
+                             steps[i].weight * steps[i].losses[on_gpu];
+        }
+    }
+    bool on_gpu = totals[true] < totals[false];
+    for (guint i = count; i-- > 0; on_gpu = steps[i].came_from_gpu[on_gpu])
+        steps[i].uses_gpu = on_gpu;
+}
+
+static double switch_between(const Evidence *low, const Evidence *high)
+{
+    double share = CLAMP(low->mean / (low->mean - high->mean), 0, 1);
+    return floor(low->size * pow(high->size / low->size, isnan(share) ? 0 : share)) + 1;
+}
+
+Rule rule_choose(const GPtrArray *runs)
+{
+    g_autoptr(GArray) all = steps_through(runs);
+    Step *steps = (Step *)all->data;
+    find_best_way(steps, all->len);
+    Rule rule = {steps[0].uses_gpu, g_array_new(FALSE, FALSE, sizeof(double)),
+                 steps[0].evidence.size, steps[all->len - 1].evidence.size};
+    for (guint i = 0; i < all->len; i++) {
+        rule.mean_loss += steps[i].weight * steps[i].losses[steps[i].uses_gpu];
+        rule.worst_loss = fmax(rule.worst_loss, steps[i].losses[steps[i].uses_gpu]);
+        if (i > 0 && steps[i].uses_gpu != steps[i - 1].uses_gpu)
+            g_array_append_vals(
+                rule.switches,
+                &(double){fmin(switch_between(&steps[i - 1].evidence, &steps[i].evidence),
+                               rule.most_size)},
+                1);
+    }
+    return rule;
+}
+
+void rule_clear(Rule *rule)
+{
+    g_array_unref(rule->switches);
+}

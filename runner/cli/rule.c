@@ -1,0 +1,34 @@
+// gpuexp rule
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/cli.h"
+#include "experiment/ruling.h"
+
+static const char *const form_names[] = {"c", "python", "json", NULL};
+static RuleWriter *const writers[] = {rulebook_as_c, rulebook_as_python, rulebook_as_json};
+
+bool command_rule(char **arguments, GError **error)
+{
+    g_autofree char *mode = NULL;
+    g_autofree char *form = NULL;
+    const GOptionEntry entries[] = {
+        {"mode", 0, 0, G_OPTION_ARG_STRING, &mode, "The way in which your program calls the GPU",
+         "MODE"},
+        {"as", 0, 0, G_OPTION_ARG_STRING, &form, "c (the default), python or json", "FORM"},
+        {0}};
+    Syntax syntax = {
+        "RUN...",
+        "Print a function that says at which sizes to use the GPU. Several runs are pooled.",
+        entries, false, "a run folder"};
+    g_auto(GStrv) folders = parse_arguments(arguments, &syntax, error);
+    if (!folders)
+        return false;
+    int index = form ? name_index(form_names, form) : 0;
+    if (index < 0)
+        return FAIL(error, EXIT_BAD_INPUT, "unknown --as \"%s\"; %s", form,
+                    name_advice(form_names, form));
+    g_autofree char *text = ruling_write(folders, mode, writers[index], error);
+    fputs(text ? text : "", stdout);
+    return text != NULL;
+}

@@ -1,0 +1,84 @@
+#include "experiment/host_record.h"
+
+#include "analyse/drift_record.h"
+#include "experiment/history.h"
+
+enum { ENOUGH_RUNS = 30 };
+
+static bool have_same_part(const Run *first, const Run *second, const char *part)
+{
+    const json_t *own = json_object_get(first->fingerprints, part);
+    return own && json_equal(own, json_object_get(second->fingerprints, part));
+}
+
+// Only then is a difference between them the host's.
+static bool are_repeats(const Run *first, const Run *second)
+{
+    return first->started != second->started && first->method_revision == second->method_revision &&
+           have_same_part(first, second, "given") && have_same_part(first, second, "outside");
+}
+
+static bool is_on_record(const Archived *archived, const Run *run)
+{
+    return machine_label(&archived->run->machine) == machine_label(&run->machine) &&
+           run_compare_order(archived->run, run) < 0;
+}
+
+// Takes the latest run and its repeats out of `runs`. An accepted one began a new normal.
+static void learn_from_latest(DriftRecord *record, GPtrArray *runs)
+{
+    g_autoptr(GPtrArray) repeats = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) taken = g_ptr_array_new();
+    g_ptr_array_add(taken, g_ptr_array_steal_index(runs, runs->len - 1));
+    for (guint i = runs->len; i-- > 0 && record->runs + taken->len < ENOUGH_RUNS;) {
+        const Archived *later = taken->pdata[taken->len - 1];
+        if (!later->is_accepted && are_repeats(later->run, ((Archived *)runs->pdata[i])->run))
+            g_ptr_array_add(taken, g_ptr_array_steal_index(runs, i));
+    }
+    for (guint i = 0; taken->len > 1 && i < taken->len; i++) {
+        GArray *times = archive_times(taken->pdata[i], NULL);
+        if (times)
+            g_ptr_array_add(repeats, times);
+    }
+    drift_record_add(record, repeats);
+}
+
+static void learn_from(DriftRecord *record, const char *folder, const Run *run)
+{
+    g_auto(Archive) archive = archive_list(folder);
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (guint i = 0; i < archive.finished->len; i++)
+        if (is_on_record(archive.finished->pdata[i], run))
+            g_ptr_array_add(runs, archive.finished->pdata[i]);
+    while (runs->len > 0 && record->runs < ENOUGH_RUNS)
+        learn_from_latest(record, runs);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return g_strcmp0(*(char *const *)a, *(char *const *)b);
+}
+
+Drift host_record_drift(const char *folder, const Run *run)
+{
+    DriftRecord record = {0};
+    g_autofree char *own = history_folder(folder);
+    g_autofree char *home = g_path_get_dirname(own);
+    g_autoptr(GDir) listing = g_str_has_suffix(home, "/results") ? g_dir_open(home, 0, NULL) : NULL;
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        g_ptr_array_add(others, g_build_filename(home, name, NULL));
+    g_ptr_array_sort(others, compare_names);
+    learn_from(&record, own, run);
+    for (guint i = 0; i < others->len && record.runs < ENOUGH_RUNS; i++)
+        if (!g_str_equal(others->pdata[i], own))
+            learn_from(&record, others->pdata[i], run);
+    return drift_record_weigh(&record, drift_without_record(machine_is_real(&run->machine)));
+}
+
+void host_record_apply(const char *folder, Run *run)
+{
+    g_autofree char *parent = history_folder(folder);
+    archive_place_last(parent, run);
+    run->drift = host_record_drift(folder, run);
+}

@@ -1,0 +1,170 @@
+#include "present/answer_json.h"
+
+#include "analyse/crossovers.h"
+#include "base/text.h"
+#include "present/lines.h"
+
+enum { JSON_FORMAT = 1 }; // it rises only if a member changes its meaning
+
+static const char *const line_kind_names[] = {"heading", "finding", "detail",
+                                              "context", "warning", NULL};
+static const char *const verdict_words[] = {"passed", "regressed", "no-history", "accepted", NULL};
+
+static const Field line_fields[] = {
+    FIELD_OF(Line, kind, line_kind_names),
+    FIELD(Line, label, FIELD_TEXT),
+    FIELD(Line, text, FIELD_TEXT),
+    {0},
+};
+
+// An empty cell of the table is null here.
+static json_t *rows_to_json(const Field *fields, const char *const *param_names,
+                            const GArray *records)
+{
+    g_autofree Field *columns = fields_expand(fields, param_names);
+    json_t *rows = json_array();
+    for (size_t i = 0; i < records->len; i++) {
+        json_t *row = fields_to_json(columns, records->data +
+                                                  i * g_array_get_element_size((GArray *)records));
+        for (const Field *column = columns; column->name; column++) {
+            const json_t *value = json_object_get(row, column->name);
+            if (column->type == FIELD_POSITIVE
+                    ? json_integer_value(value) == 0
+                    : json_is_string(value) && !json_string_length(value))
+                json_object_set_new(row, column->name, json_null());
+        }
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+json_t *answer_to_json(const Analysis *analysis, const GArray *lines, const GArray *crossovers)
+{
+    const Run *run = analysis->run;
+    return json_pack("{si ss? ss ss ss? ss? sb so so so so}", "format", JSON_FORMAT, "name",
+                     run->name, "workload", run->workload, "machine", machine_label(&run->machine),
+                     "started", run->started, "tag", run->tag, "finished",
+                     run->state == RUN_FINISHED, "drift", fields_to_json(drift_fields, &run->drift),
+                     "crossovers", rows_to_json(crossover_fields, run->param_names, crossovers),
+                     "results", rows_to_json(result_fields, run->param_names, analysis->results),
+                     "lines", rows_to_json(line_fields, NULL, lines));
+}
+
+json_t *verdict_to_json(const Comparison *comparison, const GArray *lines)
+{
+    return json_pack("{si ss sI so so}", "format", JSON_FORMAT, "verdict",
+                     verdict_words[comparison->failures > 0], "regressed",
+                     (json_int_t)comparison->failures, "cases",
+                     rows_to_json(changed_fields, NULL, comparison->changes), "lines",
+                     rows_to_json(line_fields, NULL, lines));
+}
+
+json_t *verdict_without_comparison(const char *notice, bool is_accepted)
+{
+    return json_pack("{si ss si s[] s[o]}", "format", JSON_FORMAT, "verdict",
+                     verdict_words[2 + is_accepted], "regressed", 0, "cases", "lines",
+                     fields_to_json(line_fields, &(Line){LINE_CONTEXT, NULL, notice}));
+}
+
+GArray *lines_from_json(const json_t *object)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    const json_t *list = json_object_get(object, "lines");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        Line line = {0};
+        if (!fields_from_json(line_fields, json_array_get(list, i), &line))
+            lines_add(lines, line.kind, line.label, line.text);
+    }
+    return lines;
+}
+
+static json_t *typed(const char *type, bool may_be_null)
+{
+    return may_be_null ? json_pack("{s[ss]}", "type", type, "null")
+                       : json_pack("{ss}", "type", type);
+}
+
+// Later releases may add members and values, so neither is closed.
+static json_t *object_schema(json_t *properties)
+{
+    json_t *required = json_array();
+    for (void *each = json_object_iter(properties); each;
+         each = json_object_iter_next(properties, each))
+        json_array_append_new(required, json_string(json_object_iter_key(each)));
+    return json_pack("{ss so so}", "type", "object", "properties", properties, "required",
+                     required);
+}
+
+static json_t *choice_schema(const char *const *names)
+{
+    json_t *schema = typed("string", !**names);
+    json_t *examples = json_array();
+    for (; *names; names++)
+        if (**names)
+            json_array_append_new(examples, json_string(*names));
+    json_object_set_new(schema, "examples", examples);
+    return schema;
+}
+
+static json_t *record_schema(const Field *fields)
+{
+    static const char *const types[] = {
+        [FIELD_TEXT] = "string", [FIELD_U32] = "integer", [FIELD_POSITIVE] = "integer",
+        [FIELD_U64] = "integer", [FIELD_REAL] = "number", [FIELD_MEASURED] = "number",
+        [FIELD_CODED] = "string"};
+    json_t *properties = json_object();
+    json_t *patterns = json_object();
+    for (const Field *field = fields; field->name; field++)
+        if (field->type == FIELD_TEXTS)
+            json_object_set_new(patterns, text_format("^%s_", field->name), typed("string", true));
+        else
+            json_object_set_new(properties, field->name,
+                                field->type == FIELD_CHOICE
+                                    ? choice_schema(field->choices)
+                                    : typed(types[field->type],
+                                            field->type != FIELD_U32 && field->type != FIELD_U64));
+    json_t *schema = object_schema(properties);
+    json_object_set_new(schema, "patternProperties", patterns);
+    return schema;
+}
+
+static json_t *rows_schema(const Field *fields)
+{
+    return json_pack("{ss so}", "type", "array", "items", record_schema(fields));
+}
+
+static json_t *titled(const char *title, json_t *schema)
+{
+    json_t *root =
+        json_pack("{ss ss}", "$schema", "http://json-schema.org/draft-07/schema#", "title", title);
+    json_object_update_new(root, schema);
+    return root;
+}
+
+static json_t *bare_verdict_schema(void)
+{
+    return object_schema(json_pack("{so so so so so}", "format", typed("integer", false), "verdict",
+                                   choice_schema(verdict_words), "regressed",
+                                   typed("integer", false), "cases", rows_schema(changed_fields),
+                                   "lines", rows_schema(line_fields)));
+}
+
+json_t *verdict_schema(void)
+{
+    return titled("The verdict of a gpuexp comparison", bare_verdict_schema());
+}
+
+json_t *answer_schema(void)
+{
+    json_t *schema = object_schema(
+        json_pack("{so so so so so so so so so so so}", "format", typed("integer", false), "name",
+                  typed("string", true), "workload", typed("string", false), "machine",
+                  typed("string", false), "started", typed("string", true), "tag",
+                  typed("string", true), "finished", typed("boolean", false), "drift",
+                  record_schema(drift_fields), "crossovers", rows_schema(crossover_fields),
+                  "results", rows_schema(result_fields), "lines", rows_schema(line_fields)));
+    json_object_update_new(json_object_get(schema, "properties"),
+                           json_pack("{so so}", "folder", typed("string", false), "comparison",
+                                     bare_verdict_schema()));
+    return titled("The answer of a gpuexp run", schema);
+}

@@ -1,0 +1,18 @@
+// An answer and a comparison's verdict for a program to read. Callers own what these give.
+#ifndef PRESENT_ANSWER_JSON_H
+#define PRESENT_ANSWER_JSON_H
+
+#include "analyse/comparison.h"
+
+// `lines` is a GArray of Line, and `crossovers` one of Crossover.
+json_t *answer_to_json(const Analysis *analysis, const GArray *lines, const GArray *crossovers);
+
+json_t *verdict_to_json(const Comparison *comparison, const GArray *lines);
+json_t *verdict_without_comparison(const char *notice, bool is_accepted);
+
+json_t *answer_schema(void);
+json_t *verdict_schema(void);
+
+GArray *lines_from_json(const json_t *object); // those of an answer or a verdict
+
+#endif
