@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from gpuexp_worker import frameworks, imports, sources
+from gpuexp_worker import frameworks, imports, outside, sources
 from gpuexp_worker.failures import Mistake
 from gpuexp_worker.functions import Function
 from gpuexp_worker.origin import origin_of
@@ -67,6 +67,7 @@ def take(
     functions: list[dict[str, Any]], sources: list[str], packages: list[str]
 ) -> dict[str, Any]:
     frameworks.keep_to_cpu()
+    opened = outside.watch_opening()
     surveyed = [survey_function(Function(**each)) for each in functions]
     scan = imports.scan([Path(source) for source in sources])
     used = {name.partition(".")[0] for name in scan.installed + packages} - sys.stdlib_module_names
@@ -78,4 +79,5 @@ def take(
         "files": list(map(str, scan.files)),
         "root": os.path.join(root, ""),
         "origin": str(origin_of(root)),
+        "outside": outside.files_of(opened, scan.files, origin_of(root)),
     }

@@ -38,7 +38,8 @@ typedef struct {
     GArray *changes;   // of Changed, in the order of the history's tracks
     GArray *moved;     // of Moved
     GHashTable *added; // of Result, by id: the cases that policies added to the newer run
-    size_t counts[CHANGE_COUNT], failures;
+    const Run *rival;  // whose code was measured beside the newer run's; or NULL
+    size_t counts[CHANGE_COUNT], failures, lost_bouts;
 } Comparison;
 
 // `times` has a GArray of ArchivedTime for each earlier run. All the arguments must outlive it.
@@ -48,6 +49,12 @@ GArray *comparison_times_of(const Analysis *analysis);
 
 // `again` has the second measurement of the suspects, or is NULL. It may be called more than once.
 void comparison_judge(Comparison *comparison, const Analysis *again);
+
+// Lets a duel overrule that judgement. Between two runs, only the duel can then find a case slower.
+void comparison_judge_duel(Comparison *comparison, const Run *present, const Run *former);
+
+// The place in its history of the latest run in which these cases took their usual time, or less.
+size_t comparison_last_good(const Comparison *comparison, GHashTable *ids);
 
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

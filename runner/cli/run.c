@@ -11,6 +11,7 @@
 #include "experiment/profile.h"
 #include "experiment/resume.h"
 #include "present/gnuplot.h"
+#include "store/folder.h"
 
 // Of a budget, for the reports that follow the last measurement.
 #define RESERVE_SHARE 0.2
@@ -35,6 +36,8 @@ static GStrv read_options(char **arguments, RunOptions *options, GError **error)
          "Stop within this time, such as 30m, with a run that can be resumed", "TIME"},
         {"compare", 0, 0, G_OPTION_ARG_NONE, &options->compare,
          "Judge the run against its history, and measure suspects again", NULL},
+        {"against", 0, 0, G_OPTION_ARG_FILENAME, &options->against,
+         "Measure that run's code again beside today's, and exit 3 if today's is slower", "RUN"},
         {"for-compare", 0, 0, G_OPTION_ARG_NONE, &options->is_judged,
          "Measure as --compare does, for a comparison later", NULL},
         THRESHOLD_OPTION(&options->threshold),
@@ -81,6 +84,9 @@ static const char *find_conflict(const RunOptions *options, guint specs)
         return "--resume names the folder, so it takes no -o";
     if (options->profile && (specs != 1 || options->resume))
         return "--profile runs one case, so it takes one spec";
+    if (options->against && (specs > 1 || options->compare || options->shard || options->profile))
+        return "--against sets one whole spec against one run, so it takes no --compare, --shard "
+               "or --profile";
     if (options->profile && options->json)
         return "--profile gives no answer, so it takes no --json";
     return options->compare && options->shard ? "a shard has no history; pass --compare to merge"
@@ -94,6 +100,8 @@ static bool check_options(RunOptions *options, guint specs, GError **error)
     const char *conflict = find_conflict(options, specs);
     if (conflict)
         return FAIL(error, EXIT_BAD_INPUT, "%s", conflict);
+    if (options->against)
+        folder_follow_link(&options->against);
     if (options->budget && (parse_duration(options->budget, &budget_s) || budget_s <= 0))
         return FAIL(error, EXIT_BAD_INPUT,
                     "--budget is a time with its unit, such as 90s, 30m or 2h");

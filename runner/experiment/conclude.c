@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "experiment/confirm.h"
+#include "experiment/duel.h"
 #include "experiment/judgement.h"
 #include "experiment/report.h"
 #include "store/folder.h"
@@ -16,45 +17,63 @@ static bool deliver(Judgement *judgement, Outcome *outcome, json_t **verdict, GE
     return delivered;
 }
 
+static Judgement *open_judgement(const char *folder, const RunOptions *options,
+                                 const CompareOptions *comparing, GError **error)
+{
+    return options->against ? judgement_of_two(options->against, folder, comparing, error)
+                            : judgement_of_history(folder, false, comparing, error);
+}
+
 // A slowdown may be what spent the budget. Any lesser verdict is left to a resumed run.
-static bool compare_in_haste(const char *folder, CompareOptions comparing, Outcome *outcome,
-                             json_t **verdict, GError **error)
+static bool compare_in_haste(const char *folder, const RunOptions *options,
+                             CompareOptions comparing, Outcome *outcome, json_t **verdict,
+                             GError **error)
 {
     comparing.least_threshold = UNMISTAKABLE;
     comparing.expects_newest = false;
-    g_autoptr(Judgement) judgement = judgement_of_history(folder, false, &comparing, error);
-    return judgement &&
-           (!judgement_finds_slower(judgement) || deliver(judgement, outcome, verdict, error));
+    comparing.any_machine = false;
+    g_autoptr(Judgement) judgement = open_judgement(folder, options, &comparing, NULL);
+    return !judgement || !judgement_finds_slower(judgement) ||
+           deliver(judgement, outcome, verdict, error);
+}
+
+static bool measure_again(Experiment *experiment, const char *folder, const Judgement *judgement,
+                          const RunOptions *options, Outcome *outcome, GError **error)
+{
+    if (options->former)
+        return duel_measure(experiment, options->former, NULL,
+                            text_format("%s/" AGAINST_FOLDER, folder), options,
+                            &outcome->is_out_of_time, error);
+    return !experiment || confirm_suspects(experiment, folder, judgement, options,
+                                           &outcome->is_out_of_time, error);
 }
 
 static bool compare(Experiment *experiment, const char *folder, const RunOptions *options,
                     Outcome *outcome, json_t **verdict, GError **error)
 {
-    CompareOptions comparing = {options->no_plots, .json = options->json,
-                                .threshold = options->threshold,
+    CompareOptions comparing = {options->no_plots,
+                                options->against != NULL,
+                                options->json,
+                                options->threshold,
+                                .is_by_duel = options->against != NULL,
                                 .expects_newest = options->resume != NULL};
     if (outcome->is_out_of_time)
-        return compare_in_haste(folder, comparing, outcome, verdict, error);
-    g_autoptr(Judgement) judgement = judgement_of_history(folder, false, &comparing, error);
-    if (!judgement)
+        return compare_in_haste(folder, options, comparing, outcome, verdict, error);
+    g_autoptr(Judgement) judgement = open_judgement(folder, options, &comparing, error);
+    if (!judgement || !measure_again(experiment, folder, judgement, options, outcome, error))
         return false;
-    g_autoptr(GHashTable) suspects = judgement_suspects(judgement);
-    g_autoptr(GError) cause = NULL;
-    if (!experiment || g_hash_table_size(suspects) == 0 ||
-        confirm_suspects(experiment, folder, suspects, options, &cause))
+    judgement_reconsider(judgement, true);
+    if (!outcome->is_out_of_time || judgement_lost_a_bout(judgement))
         return deliver(judgement, outcome, verdict, error);
-    outcome->is_out_of_time = cause->code == EXIT_OUT_OF_TIME;
-    if (!outcome->is_out_of_time)
-        g_propagate_error(error, g_steal_pointer(&cause));
-    return outcome->is_out_of_time && compare_in_haste(folder, comparing, outcome, verdict, error);
+    return compare_in_haste(folder, options, comparing, outcome, verdict, error);
 }
 
 bool conclude_run(Experiment *experiment, const Run *run, const char *folder,
                   const RunOptions *options, Outcome *outcome, GError **error)
 {
     bool is_whole = run->state == RUN_FINISHED && run->shard_count == 0;
-    bool is_judged =
-        options->compare && run->shard_count == 0 && (is_whole || outcome->is_out_of_time);
+    bool is_judged = (options->compare || options->against) && run->shard_count == 0 &&
+                     (is_whole || outcome->is_out_of_time);
     g_autoptr(json_t) verdict = NULL;
     outcome->folder = text_keep(folder);
     if ((is_whole && !folder_mark_latest(folder, run, error)) ||

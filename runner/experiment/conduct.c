@@ -13,6 +13,7 @@
 #include "present/lines.h"
 #include "present/warning.h"
 #include "spec/load.h"
+#include "store/binaries.h"
 #include "store/fingerprint.h"
 #include "store/folder.h"
 #include "store/lock.h"
@@ -23,8 +24,10 @@ static bool begin_folder(Experiment *experiment, const char *folder, const RunOp
 {
     Run *run = experiment->run;
     json_object_set_new(run->fingerprints, "given", fingerprint_spec(experiment->spec));
-    if (!runtimes_keep(&experiment->code->runtimes, folder, error))
+    if (!runtimes_keep(&experiment->code->runtimes, folder, error) ||
+        !binaries_keep(experiment->spec, run, folder, error))
         return false;
+    binaries_share(folder);
     json_object_set_new(run->fingerprints, "kept", fingerprint_kept(experiment->spec, folder));
     if (options->shard_count > 0) {
         if (!store_table(folder, ALL_CASES_FILE, case_fields, run, run->cases, error))
@@ -63,7 +66,9 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
         return false;
     if (outcome->is_out_of_time)
         warn("the budget is spent; finish with: gpuexp --resume %s%s", text_for_shell(folder),
-             options->compare ? " --compare" : "");
+             options->against   ? text_format(" --against %s", text_for_shell(options->against))
+             : options->compare ? " --compare"
+                                : "");
     else if (outcome->tally.ok + outcome->tally.failed == 0 &&
              (run->cases->len > 0 || run->shard_count == 0))
         return FAIL(error, EXIT_ENVIRONMENT, "gpuexp: nothing could be measured");

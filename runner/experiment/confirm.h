@@ -3,10 +3,12 @@
 #define EXPERIMENT_CONFIRM_H
 
 #include "experiment/experiment.h"
+#include "experiment/judgement.h"
 #include "experiment/options.h"
 
-// `suspects` is a set of case ids. A confirmation that has finished is not repeated.
-bool confirm_suspects(Experiment *experiment, const char *run_folder, GHashTable *suspects,
-                      const RunOptions *options, GError **error);
+// That is side by side with the last good run's code, or else alone. A confirmation that has
+// finished is not repeated.
+bool confirm_suspects(Experiment *experiment, const char *run_folder, const Judgement *judgement,
+                      const RunOptions *options, bool *is_out_of_time, GError **error);
 
 #endif

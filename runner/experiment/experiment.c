@@ -64,7 +64,7 @@ WorkerSetup experiment_worker_setup(const Spec *spec)
 {
     bool wants_gpu = spec->sides[GX_GPU].enabled;
     return (WorkerSetup){spec->module_path, wants_gpu ? spec->gpu_ordinal : NO_GPU_WANTED,
-                         wants_gpu};
+                         wants_gpu, .party = spec->party, .library_folder = spec->library_folder};
 }
 
 bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, Intent intent,
@@ -88,8 +88,10 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, Intent intent, GErr
     if (!worker || !experiment_plan_with(experiment, worker, cpu, intent, error))
         return false;
     Machine *machine = &experiment->run->machine;
-    if (machine->no_gpu_reason)
-        experiment->worker = (WorkerSetup){experiment->spec->module_path, NO_GPU_WANTED, false};
+    if (machine->no_gpu_reason) {
+        experiment->worker.gpu_ordinal = NO_GPU_WANTED;
+        experiment->worker.loads_gpu_module = false;
+    }
     if (intent != PLAN_TO_BEGIN)
         return true;
     experiment->planner = g_steal_pointer(&worker);

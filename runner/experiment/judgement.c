@@ -29,12 +29,12 @@ static void opened_clear(Opened *opened)
     analysis_free(opened->analysis);
     run_free(opened->run);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Opened, opened_clear)
 
 struct Judgement {
     const CompareOptions *options;
     char *folder; // of the run that is judged
     Opened now, before;
+    Opened again, former; // what has been measured again
     Archive archive;
     GPtrArray *times;       // of each earlier run
     Comparison *comparison; // NULL where there is nothing to compare
@@ -49,6 +49,8 @@ void judgement_free(Judgement *judgement)
     comparison_free(judgement->comparison);
     g_clear_pointer(&judgement->times, g_ptr_array_unref);
     archive_clear(&judgement->archive);
+    opened_clear(&judgement->former);
+    opened_clear(&judgement->again);
     opened_clear(&judgement->before);
     opened_clear(&judgement->now);
     json_decref(judgement->verdict);
@@ -221,8 +223,8 @@ Judgement *judgement_of_two(const char *old_folder, const char *new_folder,
         return NULL;
     judgement->times = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_ptr_array_add(judgement->times, comparison_times_of(before->analysis));
-    judgement->comparison =
-        comparison_new(now->analysis, before->analysis, NULL, judgement->times, threshold);
+    judgement->comparison = comparison_new(now->analysis, before->analysis, NULL, judgement->times,
+                                           fmax(threshold, options->least_threshold));
     comparison_judge(judgement->comparison, NULL);
     return g_steal_pointer(&judgement);
 }
@@ -230,6 +232,11 @@ Judgement *judgement_of_two(const char *old_folder, const char *new_folder,
 bool judgement_finds_slower(const Judgement *judgement)
 {
     return judgement->comparison && judgement->comparison->counts[CHANGE_SLOWER] > 0;
+}
+
+bool judgement_lost_a_bout(const Judgement *judgement)
+{
+    return judgement->comparison && judgement->comparison->lost_bouts > 0;
 }
 
 json_t *judgement_verdict(const Judgement *judgement)
@@ -250,14 +257,58 @@ GHashTable *judgement_suspects(const Judgement *judgement)
     return suspects;
 }
 
+GHashTable *judgement_doubts(const Judgement *judgement)
+{
+    const Comparison *comparison = judgement->comparison;
+    GHashTable *doubts = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; comparison && i < comparison->changes->len; i++) {
+        const Changed *changed = &g_array_index(comparison->changes, Changed, i);
+        if (changed->change == CHANGE_SLOWER ||
+            (changed->change == CHANGE_UNCLEAR && changed->ratio.value > 1))
+            g_hash_table_add(doubts, (char *)changed->item.id);
+    }
+    return doubts;
+}
+
+const char *judgement_last_good(const Judgement *judgement, GHashTable *ids)
+{
+    size_t place = comparison_last_good(judgement->comparison, ids);
+    return ((const Archived *)judgement->archive.finished->pdata[place])->folder;
+}
+
+static bool have_same_cases(const Run *first, const Run *second)
+{
+    for (size_t i = 0; i < first->cases->len && i < second->cases->len; i++)
+        if (run_case(first, i)->id != run_case(second, i)->id)
+            return false;
+    return first->cases->len == second->cases->len;
+}
+
+// A duel that confirmed suspects was against the history, and says nothing of any other run.
+void judgement_reconsider(Judgement *judgement, bool even_partial)
+{
+    Comparison *comparison = judgement->comparison;
+    bool is_by_duel = judgement->options->is_by_duel;
+    const char *folder =
+        text_format("%s/%s", judgement->folder, is_by_duel ? AGAINST_FOLDER : CONFIRM_FOLDER);
+    const char *former = text_format("%s/" FORMER_FOLDER, folder);
+    if (!comparison || judgement->again.run || !open_run(folder, &judgement->again, NULL))
+        return;
+    bool is_finished = judgement->again.run->state == RUN_FINISHED;
+    if (!g_file_test(former, G_FILE_TEST_EXISTS))
+        comparison_judge(comparison, is_finished ? judgement->again.analysis : NULL);
+    else if ((is_by_duel || comparison->archive) && (is_finished || even_partial) &&
+             open_run(former, &judgement->former, NULL) &&
+             have_same_cases(judgement->again.run, judgement->former.run))
+        comparison_judge_duel(comparison, judgement->again.run, judgement->former.run);
+}
+
 bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error)
 {
     Comparison *comparison = judgement->comparison;
     const CompareOptions *options = judgement->options;
     const char *folder = judgement->folder;
     const char *output = options->output ? options->output : folder;
-    g_autofree char *second = g_build_filename(folder, CONFIRM_FOLDER, NULL);
-    g_auto(Opened) again = {0};
     if (!comparison) {
         judgement->verdict =
             verdict_without_comparison(judgement->notice, archive_is_accepted(folder));
@@ -265,8 +316,7 @@ bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error)
             puts(text_one_line(judgement->notice));
         return true;
     }
-    if (open_run(second, &again, NULL) && again.run->state == RUN_FINISHED)
-        comparison_judge(comparison, again.analysis);
+    judgement_reconsider(judgement, false);
     g_autoptr(GArray) lines = changes_lines(comparison);
     judgement->verdict = verdict_to_json(comparison, lines);
     if (!options->json)
@@ -277,7 +327,7 @@ bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error)
         !write_files(comparison, lines, output, error) ||
         !report_store_json(output, VERDICT_FILE, judgement->verdict, error) ||
         (draws && !draw_trends(comparison, folder, output, error)) ||
-        (draws && !options->output &&
+        ((draws || (options->is_by_duel && !options->no_plots)) && !options->output &&
          !report_run(folder, &(ReportOptions){.json = true}, &(Tally){0}, error)))
         return false;
     if (!options->json)

@@ -7,12 +7,15 @@
 #include "base/fields.h"
 
 #define CONFIRM_FOLDER "confirm"
+#define AGAINST_FOLDER "against"
+#define FORMER_FOLDER "former" // in either, the earlier code's side of a duel
 
 typedef struct {
     gboolean no_plots, any_machine;
     gboolean json; // so nothing is printed here
     char *threshold, *output;
     double least_threshold;
+    bool is_by_duel;     // which is in the newer run's AGAINST_FOLDER
     bool expects_newest; // so a newer run that has not finished is named
 } CompareOptions;
 
@@ -28,10 +31,16 @@ Judgement *judgement_of_history(const char *folder, bool accepts, const CompareO
 
 // A set of case ids, for the caller to free. It is empty unless some case is slower.
 GHashTable *judgement_suspects(const Judgement *judgement);
+// The same for all that are past the threshold, which a duel can tell from the host's drift.
+GHashTable *judgement_doubts(const Judgement *judgement);
+const char *judgement_last_good(const Judgement *judgement, GHashTable *ids); // that run's folder
 // Prints the verdict and writes its files. Sets `regressed` to the number of cases that fail.
 bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error);
 json_t *judgement_verdict(const Judgement *judgement); // once delivered; the judgement owns it
+// Takes in what has been measured again; or with `even_partial`, as much of a duel as there is.
+void judgement_reconsider(Judgement *judgement, bool even_partial);
 bool judgement_finds_slower(const Judgement *judgement);
+bool judgement_lost_a_bout(const Judgement *judgement);
 
 void judgement_free(Judgement *judgement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judgement, judgement_free)

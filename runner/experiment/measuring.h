@@ -11,4 +11,8 @@
 bool measure_run(Experiment *experiment, Run *run, SweepKind kind, const char *folder,
                  const RunOptions *options, GError **error);
 
+// The same for today's side of a duel, and with it the rival's.
+bool measure_duel(Experiment *experiment, Run *run, const SweepRequest *rival, const char *folder,
+                  const RunOptions *options, GError **error);
+
 #endif

@@ -3,10 +3,12 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "experiment/conclude.h"
+#include "experiment/host_record.h"
 #include "experiment/report.h"
 #include "present/gnuplot.h"
 #include "present/warning.h"
 #include "store/folder.h"
+#include "store/manifest.h"
 #include "store/merge.h"
 
 static void shard_clear(Shard *shard)
@@ -57,7 +59,10 @@ bool merge_shards(char **folders, const RunOptions *options, GError **error)
     g_autofree char *folder =
         shards ? create_folder(&g_array_index(shards, Shard, 0), options, error) : NULL;
     g_autoptr(Run) run = folder ? merge_write(shards, folder, error) : NULL;
-    if (!run || !conclude_run(NULL, run, folder, options, &outcome, error))
+    if (run)
+        host_record_apply(folder, run);
+    if (!run || !manifest_write(folder, run, error) ||
+        !conclude_run(NULL, run, folder, options, &outcome, error))
         return false;
     const char *missing = merge_lacking(shards, false);
     const char *unfinished = merge_lacking(shards, true);

@@ -6,10 +6,11 @@
 
 void run_options_clear(RunOptions *options)
 {
-    char *texts[] = {options->output, options->resume, options->budget,
-                     options->shard,  options->tag,    options->threshold};
+    char *texts[] = {options->output, options->resume,    options->budget, options->shard,
+                     options->tag,    options->threshold, options->against};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+    former_free(options->former);
     g_strfreev(options->settings);
     g_strfreev(options->only);
 }
@@ -35,10 +36,15 @@ GStrv run_overrides(const RunOptions *options)
     return g_strv_builder_end(builder);
 }
 
-// A bare number could be a percentage or a fraction.
+// A bare number under 1 could be a percentage or a fraction.
 bool read_threshold(const char *text, double *threshold, GError **error)
 {
-    if (!parse_percentage(text ? text : "5%", threshold) || *threshold < 0)
+    bool is_bare = text && !parse_number(text, threshold) && *threshold >= 1;
+    if (!parse_percentage(is_bare ? text_format("%s%%", text)
+                          : text  ? text
+                                  : "5%",
+                          threshold) ||
+        *threshold < 0)
         return FAIL(error, EXIT_BAD_INPUT,
                     "--threshold is a percentage with its sign, such as 5%%");
     return true;

@@ -4,10 +4,10 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "experiment/former.h"
 
 typedef struct {
-    char *output, *resume, *budget, *shard, *tag, *threshold;
+    char *output, *resume, *budget, *shard, *tag, *threshold, *against;
     GStrv settings, only;
     gboolean profile, quick, require_gpu, no_plots, quiet, samples, compare, is_judged, json;
 
@@ -15,6 +15,7 @@ typedef struct {
     uint32_t shard_index, shard_count;
     uint32_t specs_to_come; // after the one in hand
     bool has_turn;
+    Former *former; // the run that `against` names, once it is open
 } RunOptions;
 
 void run_options_clear(RunOptions *options);

@@ -1,5 +1,7 @@
 #include "experiment/prepare.h"
 
+#include <stdlib.h>
+
 #include "base/files.h"
 #include "experiment/turn.h"
 #include "present/gnuplot.h"
@@ -40,6 +42,17 @@ static bool check_folder(const Spec *spec, const RunOptions *options, GError **e
     return named || folder_check_home(spec->name, error);
 }
 
+bool run_open_against(Experiment *experiment, RunOptions *options, GError **error)
+{
+    if (!options->against)
+        return true;
+    g_autofree char *its = realpath(options->against, NULL);
+    g_autofree char *own = options->resume ? realpath(options->resume, NULL) : NULL;
+    if (own && g_strcmp0(own, its) == 0)
+        return FAIL(error, EXIT_BAD_INPUT, "--against names the run itself; name an earlier one");
+    return (options->former = former_open(options->against, experiment, error)) != NULL;
+}
+
 bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GError **error)
 {
     if (!run_take_turn(experiments, options, error))
@@ -69,5 +82,5 @@ bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GE
         said = reason ? reason : said;
         warn_of_empty_sides(experiments->pdata[i]);
     }
-    return true;
+    return run_open_against(experiments->pdata[0], options, error);
 }

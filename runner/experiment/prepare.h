@@ -10,4 +10,6 @@ bool run_take_turn(const GPtrArray *experiments, RunOptions *options, GError **e
 // Takes the machine's turn, and then plans and compiles each.
 bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GError **error);
 
+bool run_open_against(Experiment *experiment, RunOptions *options, GError **error);
+
 #endif

@@ -1,7 +1,6 @@
 #include "experiment/resume.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -66,7 +65,7 @@ static const char *stored_difference(const Run *stored, const char *part, json_t
 // A finished run is only reported, which any machine can do, unless it has suspects to measure.
 static bool will_measure(const Run *stored, const RunOptions *options)
 {
-    return stored->state != RUN_FINISHED || options->compare;
+    return stored->state != RUN_FINISHED || options->compare || options->against;
 }
 
 static const char *find_difference(const Run *stored, const Experiment *kept,
@@ -147,25 +146,15 @@ static bool carry_on(Experiment *given, RunOptions *options, const Cpu *cpu, Out
     runtimes_reopen(&kept->code->runtimes, folder);
     run_free(kept->run);
     kept->run = g_steal_pointer(&stored);
-    return (is_done || store_mend(folder, kept->run, error)) &&
+    return run_open_against(kept, options, error) &&
+           (is_done || store_mend(folder, kept->run, error)) &&
            conduct_rest(kept, folder, options, outcome, error);
-}
-
-// Another run may take `latest` while this one writes.
-static void follow_link(char **folder)
-{
-    g_autofree char *path = g_canonicalize_filename(*folder, NULL);
-    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
-    if (!real)
-        return;
-    g_free(*folder);
-    *folder = g_steal_pointer(&real);
 }
 
 bool resume_run(Experiment *given, RunOptions *options, const Cpu *cpu, Outcome *outcome,
                 GError **error)
 {
-    follow_link(&options->resume);
+    folder_follow_link(&options->resume);
     g_autofree char *manifest = g_build_filename(options->resume, "run.json", NULL);
     if (!given && !g_file_test(manifest, G_FILE_TEST_EXISTS))
         return FAIL(

@@ -81,10 +81,10 @@ void team_use(Team *team, uint32_t threads, bool bound)
         run_on(team, (guint)omp_get_thread_num(), 1);
 }
 
-void team_move_on(Team *team)
+void team_move_on(Team *team, uint32_t draw)
 {
     if (team->wanders)
-        team->lone_place = (guint)g_random_int_range(0, (gint32)team->cpus->len);
+        team->lone_place = draw % team->cpus->len;
     team->threads = 0;
 }
 

@@ -22,7 +22,7 @@ void team_use(Team *team, uint32_t threads, bool bound);
 
 // A virtual core can share a real one with a busy neighbour for seconds. Where the cores are alike,
 // this gives a lone thread another one from its next team_use on, so that no core decides a time.
-void team_move_on(Team *team);
+void team_move_on(Team *team, uint32_t draw);
 
 // Also ends any pool that a variant has started for itself.
 void team_release(Team *team);

@@ -263,7 +263,7 @@ static Visit take_steps(Measurement *m, bool (*steps)(Measurement *))
 {
     Trial *trial = &m->trial;
     if (trial->task->effort != EFFORT_BRIEF) // it has too few calls to get used to another core
-        team_move_on(trial->team);
+        team_move_on(trial->team, trial->task->core_draw);
     bool measured = steps(m);
     if (measured && m->samples_s->len > 0)
         summarise(m);

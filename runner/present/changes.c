@@ -95,6 +95,8 @@ static const char *heading_of(const Comparison *comparison)
         const Archived *latest = comparison->archive->pdata[comparison->archive->len - 1];
         against = run_text(latest->run);
     }
+    if (comparison->rival && !comparison->archive)
+        against = text_format("the code of %s", against);
     if (earlier > 1)
         against = text_format("%zu earlier runs, up to %s", earlier, against);
     return text_format(
@@ -102,6 +104,22 @@ static const char *heading_of(const Comparison *comparison)
         comparison->failures == 0 ? "no regression"
                                   : text_format("%zu case%s regressed", comparison->failures,
                                                 comparison->failures == 1 ? "" : "s"));
+}
+
+static void add_unlikeness(GArray *lines, const Run *before, const Run *run)
+{
+    if (machine_label(&before->machine) != machine_label(&run->machine))
+        lines_add(lines, LINE_WARNING, NULL,
+                  text_format("the older run was on other hardware: %s",
+                              machine_label(&before->machine)));
+    if (before->method_revision != run->method_revision)
+        lines_add(
+            lines, LINE_WARNING, NULL,
+            text_format("the older run was measured by revision %u of gpuexp's method, and the "
+                        "newer by revision %u, so a difference between them is unclear",
+                        before->method_revision, run->method_revision));
+    if (before->cache != run->cache)
+        lines_add(lines, LINE_WARNING, NULL, "one run had a warm cache, and the other a cold one");
 }
 
 GArray *changes_lines(const Comparison *comparison)
@@ -130,18 +148,12 @@ GArray *changes_lines(const Comparison *comparison)
               text_format("%s; threshold %s. On %s.", counts ? counts : "No cases",
                           label_percent(comparison->history.threshold),
                           machine_label(&run->machine)));
-    if (machine_label(&before->machine) != machine_label(&run->machine))
-        lines_add(lines, LINE_WARNING, NULL,
-                  text_format("the older run was on other hardware: %s",
-                              machine_label(&before->machine)));
-    if (before->method_revision != run->method_revision)
-        lines_add(
-            lines, LINE_WARNING, NULL,
-            text_format("the older run was measured by revision %u of gpuexp's method, and the "
-                        "newer by revision %u, so a difference between them is unclear",
-                        before->method_revision, run->method_revision));
-    if (before->cache != run->cache)
-        lines_add(lines, LINE_WARNING, NULL, "one run had a warm cache, and the other a cold one");
+    if (comparison->rival && comparison->archive)
+        lines_add(lines, LINE_CONTEXT, NULL,
+                  text_format("The suspects were measured side by side with the code of %s.",
+                              run_text(comparison->rival)));
+    if (!comparison->rival || comparison->archive)
+        add_unlikeness(lines, before, run);
     if (run->state != RUN_FINISHED)
         lines_add(lines, LINE_WARNING, NULL, "the newer run did not finish");
     return lines;

@@ -30,6 +30,7 @@ static const Field task_fields[] = {
     FIELD(Task, spare_device_bytes, FIELD_U64),
     FIELD(Task, measures_energy, FIELD_U32),
     FIELD(Task, is_traced, FIELD_U32),
+    FIELD(Task, core_draw, FIELD_U32),
     FIELD(Task, sibling_contexts, FIELD_U32),
     FIELD(Task, revisit.samples, FIELD_U32),
     FIELD(Task, revisit.calls, FIELD_U32),

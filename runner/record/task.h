@@ -65,6 +65,7 @@ typedef struct {
     Revisit revisit;
     Effort effort;
     uint32_t page_threads;     // how many must touch the host's pages first; zero for `cores`
+    uint32_t core_draw;        // a random number, which chooses a lone thread's core
     uint32_t sibling_contexts; // on the GPU, of this run's other workers
     uint32_t is_foreign;       // the variant is not one of gpuexp's own
     uint32_t is_on_trial;      // it is skipped if its calls prove to pass `skip_above`

@@ -40,8 +40,8 @@ typedef struct {
     bool (*keep)(void *state, const char *run_folder, GError **error);
     void (*reopen)(void *state, const char *run_folder);
 
-    // Adds the paths of files that the variants depend on, and that a run does not keep.
-    void (*list_outside_files)(void *state, GPtrArray *paths);
+    // Adds the paths of files outside the run that the variants depend on, each under a name.
+    void (*list_outside_files)(void *state, json_t *paths);
 
     // The rest are for an interpreter, and NULL otherwise.
     const Launcher *(*launcher)(void *state); // of the workers that load its variants

@@ -76,9 +76,9 @@ void runtimes_reopen(const Runtimes *runtimes, const char *run_folder)
         runtimes->each[i].runtime->reopen(runtimes->each[i].state, run_folder);
 }
 
-GPtrArray *runtimes_list_outside_files(const Runtimes *runtimes)
+json_t *runtimes_list_outside_files(const Runtimes *runtimes)
 {
-    GPtrArray *paths = g_ptr_array_new();
+    json_t *paths = json_object();
     for (size_t i = 0; i < runtimes->count; i++)
         runtimes->each[i].runtime->list_outside_files(runtimes->each[i].state, paths);
     return paths;

@@ -25,6 +25,6 @@ bool runtimes_refresh(const Runtimes *runtimes, GError **error);
 bool runtimes_build(const Runtimes *runtimes, Run *run, GString *warnings, GError **error);
 bool runtimes_keep(const Runtimes *runtimes, const char *run_folder, GError **error);
 void runtimes_reopen(const Runtimes *runtimes, const char *run_folder);
-GPtrArray *runtimes_list_outside_files(const Runtimes *runtimes);
+json_t *runtimes_list_outside_files(const Runtimes *runtimes);
 
 #endif

@@ -104,11 +104,10 @@ static void read_keys(Spec *spec, Problems *problems)
         read_key(spec, key, problems);
 }
 
-Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores)
+static Spec *read_spec(Spec *spec, const char *const *overrides)
 {
-    Spec *spec = spec_new(path, usable_cores);
     Problems *problems = &spec->problems;
-    spec->root = document_load(path, problems);
+    spec->root = document_load(spec->path, problems);
     if (spec->root && spec->root->kind != NODE_MAP) {
         problem_at(problems, spec->root->origin,
                    "a spec is lines of \"key: value\", with at least workload and sizes");
@@ -118,6 +117,18 @@ Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_
         read_keys(spec, problems);
     }
     return spec;
+}
+
+Spec *spec_load(const char *path, const char *const *overrides, uint32_t usable_cores)
+{
+    return read_spec(spec_new(path, usable_cores), overrides);
+}
+
+Spec *spec_load_former(const char *path, uint32_t usable_cores)
+{
+    Spec *spec = spec_new(path, usable_cores);
+    spec->party = PARTY_FORMER;
+    return read_spec(spec, NULL);
 }
 
 bool spec_load_plot(const char *path, const char *const *overrides, PlotStyle *style,

@@ -19,7 +19,7 @@ bool own_variant_is(const Node *item)
            node_get(item, "kernel");
 }
 
-static bool check_file(const Spec *spec, const Node *node, const char *what, bool is_made_later,
+static bool check_file(const Spec *spec, const Node *node, const char *what, bool may_be_missing,
                        Problems *problems)
 {
     if (!key_text(node, what, problems))
@@ -32,7 +32,7 @@ static bool check_file(const Spec *spec, const Node *node, const char *what, boo
     else if (!path_is_utf8(folder))
         problem_at(problems, node->origin, "the path to this %s is not UTF-8; rename its folder",
                    what);
-    else if (!is_made_later && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    else if (!may_be_missing && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         problem_at(problems, node->origin, "there is no %s at %s", what, path);
     else
         return true;
@@ -93,7 +93,8 @@ static void read_code(Spec *spec, Node *item, OwnVariant *variant, Problems *pro
         problem_at(problems, item->origin, "a variant of your own needs either source or library");
     else if (!library)
         read_sources(spec, node_get(item, "source"), variant, problems);
-    else if (check_file(spec, library, "library", variant->build->len > 0, problems))
+    else if (check_file(spec, library, "library",
+                        variant->build->len > 0 || spec->party == PARTY_FORMER, problems))
         variant->library = library->text = spec_absolute_path(spec, library->text);
     variant->is_kernel = kernel != NULL;
     variant->callees[CALLEE_FUNCTION] =

@@ -9,6 +9,7 @@
 #include "spec/declared.h"
 #include "spec/extent.h"
 #include "spec/own_variant.h"
+#include "workload/party.h"
 
 typedef struct {
     const char *name;
@@ -32,10 +33,12 @@ typedef struct {
     const char *name, *title;
     char *module_path; // empty if the spec describes the workload
     bool is_plugin;
-    const char *python;      // the interpreter; NULL for auto
-    GArray *sizes, *threads; // of double, rising
-    Side sides[2];           // by GX_CPU and GX_GPU
-    GArray *modes;           // of Mode
+    Party party;                // a former one's code is in its run's folder
+    const char *library_folder; // for a former one, once its libraries are ready to load
+    const char *python;         // the interpreter; NULL for auto
+    GArray *sizes, *threads;    // of double, rising
+    Side sides[2];              // by GX_CPU and GX_GPU
+    GArray *modes;              // of Mode
     int gpu_ordinal;
     Method method;
     double precision; // as a fraction; or zero

@@ -1,6 +1,8 @@
 #include "store/fingerprint.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -109,9 +111,10 @@ json_t *fingerprint_outside(const Code *code, const Run *run)
     add_file(fingerprint, NULL, module);
     if (g_str_has_suffix(module, ".so"))
         add_file(fingerprint, NULL, text_format("%.*s.cuda.so", (int)strlen(module) - 3, module));
-    g_autoptr(GPtrArray) others = runtimes_list_outside_files(&code->runtimes);
-    for (guint i = 0; i < others->len; i++)
-        add_file(fingerprint, NULL, others->pdata[i]);
+    g_autoptr(json_t) others = runtimes_list_outside_files(&code->runtimes);
+    for (void *each = json_object_iter(others); each; each = json_object_iter_next(others, each))
+        add_file(fingerprint, json_object_iter_key(each),
+                 json_string_value(json_object_iter_value(each)));
     for (guint i = 0; i < spec->declared.args->len; i++) {
         const Arg *arg = declared_arg(&spec->declared, i);
         add_data_files(fingerprint, spec, run, text_format("the data of %s", arg->name), arg->file);
@@ -119,12 +122,29 @@ json_t *fingerprint_outside(const Code *code, const Run *run)
                        arg->expect);
     }
     set_text(fingerprint, "the workload's libraries", run->libraries);
+    json_object_update_new(fingerprint, fingerprint_surroundings(run));
+    return fingerprint;
+}
+
+json_t *fingerprint_surroundings(const Run *run)
+{
+    json_t *fingerprint = manifest_timing_environment();
+    json_object_del(fingerprint, "CUDA_VISIBLE_DEVICES"); // another GPU of the same model will do
     set_text(fingerprint, "the driver", run->machine.gpu.driver);
     set_text(fingerprint, "the CUDA runtime", run->machine.gpu.runtime);
-    g_autoptr(json_t) environment = manifest_timing_environment();
-    json_object_del(environment, "CUDA_VISIBLE_DEVICES"); // another GPU of the same model will do
-    json_object_update(fingerprint, environment);
     return fingerprint;
+}
+
+// Hashing the CUDA toolkit's libraries would take seconds.
+void fingerprint_add_library(json_t *fingerprint, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    struct stat status;
+    if (real && stat(real, &status) == 0 && status.st_size > LARGE_LIBRARY_BYTES)
+        set_text(fingerprint, path,
+                 text_format("%s of %jd bytes", strrchr(real, '/') + 1, (intmax_t)status.st_size));
+    else
+        add_file(fingerprint, path, path);
 }
 
 static const char *describe_change(const char *name, const char *was, const char *now)

@@ -14,6 +14,12 @@ json_t *fingerprint_kept(const Spec *spec, const char *folder);
 // What lies outside the run's folder: programs, modules, libraries, data and the environment.
 json_t *fingerprint_outside(const Code *code, const Run *run);
 
+// The part of that which is no code or data, but for gpuexp's own programs.
+json_t *fingerprint_surroundings(const Run *run);
+
+enum { LARGE_LIBRARY_BYTES = 32 << 20 };
+void fingerprint_add_library(json_t *fingerprint, const char *path); // under its path, if it exists
+
 // NULL if they agree; otherwise the first few differences, in words.
 const char *fingerprint_difference(const json_t *was, const json_t *now);
 

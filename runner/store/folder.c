@@ -155,3 +155,13 @@ bool folder_mark_latest(const char *folder, const Run *run, GError **error)
     unlink(draft);
     return false;
 }
+
+void folder_follow_link(char **folder)
+{
+    g_autofree char *path = g_canonicalize_filename(*folder, NULL);
+    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    if (!real)
+        return;
+    g_free(*folder);
+    *folder = g_steal_pointer(&real);
+}

@@ -17,6 +17,9 @@ bool folder_clear_debris(const char *folder, bool was_locked_before, GError **er
 // Renames the folder, and leaves an empty one. Gives the new name, which the caller frees.
 char *folder_set_aside(const char *folder, GError **error);
 
+// Replaces a link with where it leads, since another run may take `latest` meanwhile.
+void folder_follow_link(char **folder);
+
 // Points `latest` at a folder in results/NAME, unless a newer run has it.
 bool folder_mark_latest(const char *folder, const Run *run, GError **error);
 

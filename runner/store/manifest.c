@@ -111,7 +111,7 @@ json_t *manifest_timing_environment(void)
                                            "GPUEXP_CUPTI=",
                                            "GPUEXP_NO_CONTEXT_EVENTS="};
     json_t *object = json_object();
-    g_auto(GStrv) environment = worker_environment();
+    g_auto(GStrv) environment = worker_environment(NULL);
     for (char **entry = environment; *entry; entry++)
         for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
             g_auto(GStrv) halves = g_strsplit(text_keep(*entry), "=", 2);

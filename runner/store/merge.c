@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "store/binaries.h"
 #include "store/fingerprint.h"
 #include "store/manifest.h"
 #include "store/store.h"
@@ -145,8 +146,10 @@ Run *merge_write(const GArray *shards, const char *folder, GError **error)
         whole->precision_is_chosen = false;
     }
     run_sort_cases(whole);
-    if (!folder_copy(text_format("%s/code", first), text_format("%s/code", folder), error) ||
-        !store_begin(folder, whole, spec_text, store_has_samples(first), error) ||
+    if (!folder_copy(text_format("%s/code", first), text_format("%s/code", folder), error))
+        return NULL;
+    binaries_share(folder);
+    if (!store_begin(folder, whole, spec_text, store_has_samples(first), error) ||
         !join_tables(shards, folder, error))
         return NULL;
     if (!is_partial)

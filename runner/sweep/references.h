@@ -6,12 +6,13 @@
 #include "sweep/worker_pool.h"
 
 typedef struct {
+    Party party;
     GHashTable *by_problem;
     const char *latest;  // the problem whose outputs are last on the shelf
     uint64_t kept_bytes; // of those before it
 } References;
 
-References references_begin(void);
+References references_begin(Party party);
 void references_clear(References *references);
 
 // Tells the task where they are. `outcome` is ok, with the time that they took as its `prepare_s`;

@@ -11,6 +11,7 @@
 #define EACH_POLICY(ROW)         \
     ROW(propose_grid)            \
     ROW(propose_confirmation)    \
+    ROW(propose_duel)            \
     ROW(propose_second_remedies) \
     ROW(propose_heats)           \
     ROW(propose_race)            \
@@ -84,18 +85,24 @@ static bool record_intent(const SweepRequest *request, Proposal *proposal, GErro
             proposal->has_changed_run = true;
         }
     }
-    return !proposal->has_changed_run || (store_cases(request->folder, run, error) &&
-                                          manifest_write(request->folder, run, error));
+    for (; proposal->has_changed_run && request; request = request->rival)
+        if (!store_cases(request->folder, request->run, error) ||
+            !manifest_write(request->folder, request->run, error))
+            return false;
+    return true;
 }
 
-static bool measure_batch(Executor *executor, const Proposal *proposal, const Batch *batch,
+static bool measure_batch(Executor *executor, Proposal *proposal, const Batch *batch,
                           GError **error)
 {
     Refinement *refinement = &proposal->run->refinement;
+    const SweepRequest *rival = executor->request->rival;
+    g_autoptr(Proposal) of_rival = rival ? proposal_new(rival) : NULL;
+    Proposal *const proposals[PARTY_COUNT] = {proposal, of_rival};
     bool measured = true;
     eta_begin_batch(&executor->eta, &proposal->costs, proposal->more, batch->number);
     for (guint i = 0; measured && i < batch->units->len; i++)
-        measured = unit_measure(executor, proposal, batch->units->pdata[i], error);
+        measured = unit_measure(executor, proposals, batch->units->pdata[i], error);
     if (batch->units->len > 0 && executor->request->kind != SWEEP_ADVICE)
         worker_pool_end_all(&executor->pool);
     note_overhead(executor->pool.of_batches, &refinement->process_s);
@@ -126,11 +133,14 @@ bool sweep_run(const SweepRequest *request, GError **error)
     Watch watch = {.tick = show_progress, .context = &executor, .stop_at_s = request->stop_at_s};
     executor.pool = worker_pool_begin(request->code, &request->run->machine, request->worker, watch,
                                       request->first_worker);
-    executor.references = references_begin();
-    executor.guarding = guarding_begin(request->run, request->advised);
+    for (const SweepRequest *own = request; own; own = own->rival)
+        executor.contenders[executor.parties++] = (Contender){
+            own, references_begin(own->worker.party), guarding_begin(own->run, own->advised)};
     bool measured = measure_all(&executor, error);
     worker_pool_clear(&executor.pool);
-    references_clear(&executor.references);
-    guarding_clear(&executor.guarding);
+    for (size_t i = 0; i < executor.parties; i++) {
+        references_clear(&executor.contenders[i].references);
+        guarding_clear(&executor.contenders[i].guarding);
+    }
     return measured;
 }

@@ -14,17 +14,19 @@
 #define LEAST_TRIAL_S 2.0   // for a first call, with its start-up
 #define BASELINE_SHARE 0.25 // of a unit's time, what revisits to its baseline may add
 
+// One party's share of it.
 typedef struct {
     Executor *executor;
+    Contender *contender;
     const Proposal *proposal;
     Run *run;
-    GPtrArray *cases; // in the order of their first visits
-    GArray *visits;   // of Visits, for those that have had one
+    GArray *indexes; // of size_t: its cases, in the order of their first visits
+    GArray *visits;  // of Visits, for those that have had one
 } Unit;
 
 static size_t index_at(const Unit *unit, guint place)
 {
-    return run_index_of(unit->run, unit->cases->pdata[place]);
+    return g_array_index(unit->indexes, size_t, place);
 }
 
 static Visits *visits_at(const Unit *unit, guint place)
@@ -74,7 +76,7 @@ static Visits begin_visits(const Unit *unit, size_t index)
         forecast.expected_s, forecast.slow_laps,
         .effort = effort_for(&unit->proposal->needs[index]),
         .page_threads = page_threads_of(unit->executor, run_case(run, index)),
-        .is_foreign = code_is_foreign(unit->executor->request->code, run_case(run, index))});
+        .is_foreign = code_is_foreign(unit->contender->request->code, run_case(run, index))});
     ask_for_more(unit, index, &visits.task);
     if (forecast.is_doubtful)
         visits.doubtful_skip = forecast.skip;
@@ -85,11 +87,14 @@ static Visits begin_visits(const Unit *unit, size_t index)
 
 // A variant that fails on other inputs than its setup's may have kept those, so it is tried again
 // in a new process, with a setup for each change of inputs.
-static bool visit_with_reference(Executor *executor, Task *task, Visit *visit, GArray *samples_s,
+static bool visit_with_reference(const Unit *unit, Task *task, Visit *visit, GArray *samples_s,
                                  GError **error)
 {
+    Executor *executor = unit->executor;
+    const SweepRequest *request = unit->contender->request;
     Round reference;
-    if (!references_provide(&executor->references, &executor->pool, task, &reference, error))
+    worker_pool_turn_to(&executor->pool, request->code, request->worker);
+    if (!references_provide(&unit->contender->references, &executor->pool, task, &reference, error))
         return false;
     *visit = (Visit){reference};
     if (reference.status != STATUS_OK)
@@ -107,26 +112,26 @@ static bool visit_with_reference(Executor *executor, Task *task, Visit *visit, G
 
 static bool visit_first(const Unit *unit, guint place, Task *task, Visit *visit, GError **error)
 {
-    Executor *executor = unit->executor;
+    Guarding *guarding = &unit->contender->guarding;
     Visits *visits = visits_at(unit, place);
     Skip skip = visits->doubtful_skip;
-    guarding_prepare(&executor->guarding, unit->run, index_at(unit, place), task);
+    guarding_prepare(guarding, unit->run, index_at(unit, place), task);
     if (skip.cause) {
         task->is_on_trial = true;
         task->method.timeout_s =
             fmin(task->method.timeout_s, fmax(2 * task->method.skip_above_s, LEAST_TRIAL_S));
     }
-    if (!visit_with_reference(executor, task, visit, visits->samples_s, error))
+    if (!visit_with_reference(unit, task, visit, visits->samples_s, error))
         return false;
     if (skip.cause &&
         (visit->round.status == STATUS_TIMEOUT || visit->round.skip_cause == SKIP_PREDICTED))
         visit->round = round_skipped(
             (Skip){skip.cause, text_format("%s, and one call bore that out", skip.reason)});
-    guarding_learn(&executor->guarding, task, &visit->round);
+    guarding_learn(guarding, task, &visit->round);
     return true;
 }
 
-static bool visit_next(const Unit *unit, guint place, GError **error)
+static bool visit_next(const Unit *unit, guint place, uint32_t core_draw, GError **error)
 {
     Executor *executor = unit->executor;
     const SweepRequest *request = executor->request;
@@ -134,15 +139,17 @@ static bool visit_next(const Unit *unit, guint place, GError **error)
     if (visits_are_over(visits))
         return true;
     g_autofree Binding *binding = g_new(Binding, 1);
-    const char *problem = code_bind(request->code, unit->run, index_at(unit, place), binding);
+    const char *problem =
+        code_bind(unit->contender->request->code, unit->run, index_at(unit, place), binding);
     Task task = visits->task;
     task.binding = binding;
+    task.core_draw = core_draw;
     Visit visit = {round_skipped((Skip){SKIP_UNBUILDABLE, problem})};
-    executor->eta.current = unit->cases->pdata[place];
+    executor->eta.current = run_case(executor->request->run, index_at(unit, place));
     request->show_progress(&executor->eta, request->context);
-    if (!problem && !(visits->done == 0 ? visit_first(unit, place, &task, &visit, error)
-                                        : visit_with_reference(executor, &task, &visit,
-                                                               visits->samples_s, error)))
+    if (!problem &&
+        !(visits->done == 0 ? visit_first(unit, place, &task, &visit, error)
+                            : visit_with_reference(unit, &task, &visit, visits->samples_s, error)))
         return false;
     visits_add(visits, &visit);
     return true;
@@ -173,7 +180,7 @@ static bool trace_case(const Unit *unit, guint place, GHashTable *traced, GError
         !is_to_be_traced(unit, index_at(unit, place)))
         return true;
     g_autofree Binding *binding = g_new(Binding, 1);
-    if (code_bind(unit->executor->request->code, unit->run, index_at(unit, place), binding))
+    if (code_bind(unit->contender->request->code, unit->run, index_at(unit, place), binding))
         return true;
     bool moves_own_data = binding->call.moves_own_data;
     char *key =
@@ -182,7 +189,7 @@ static bool trace_case(const Unit *unit, guint place, GHashTable *traced, GError
         Task task = traces_task(visits, moves_own_data);
         Visit visit;
         task.binding = binding;
-        if (!visit_with_reference(unit->executor, &task, &visit, NULL, error))
+        if (!visit_with_reference(unit, &task, &visit, NULL, error))
             return false;
         visits->round.trace_s = round_own_time_s(&visit.round);
         g_hash_table_insert(traced, key, g_memdup2(&visit.round, sizeof visit.round));
@@ -200,33 +207,70 @@ static bool trace_cases(const Unit *unit, guint begin, guint end, GError **error
     return true;
 }
 
-// Every case has its first visit before any has its second, and so on.
-static bool visit_in_turn(const Unit *unit, guint begin, guint end, GError **error)
+// The parties have the same core, and either may go first.
+static bool visit_by_each(const Unit *units, size_t count, guint place, GError **error)
 {
-    for (guint place = begin; place < end; place++) {
-        size_t index = index_at(unit, place);
-        g_array_append_vals(unit->visits, (Visits[]){begin_visits(unit, index)}, 1);
-        if (!visit_next(unit, place, error))
+    uint32_t core_draw = g_random_int();
+    size_t first = g_random_int() % count;
+    for (size_t i = 0; i < count; i++)
+        if (!visit_next(&units[(first + i) % count], place, core_draw, error))
             return false;
-        const Round *first = &visits_at(unit, place)->round;
+    return true;
+}
+
+static void begin_case(const Unit *unit, size_t index)
+{
+    g_array_append_val(unit->indexes, index);
+    g_array_append_vals(unit->visits, (Visits[]){begin_visits(unit, index)}, 1);
+}
+
+static void note_progress(const Unit *unit, guint place)
+{
+    const Round *first = &visits_at(unit, place)->round;
+    size_t index = index_at(unit, place);
+    if (unit->contender->request == unit->executor->request)
         eta_note_round(&unit->executor->eta, &unit->proposal->costs, index,
                        unit->proposal->more[index],
                        first->status == STATUS_OK ? round_own_time_s(first) : NAN);
+}
+
+// Every case has its first visit before any has its second, and so on.
+static bool visit_in_turn(const Unit *units, size_t count, const GArray *indexes, GError **error)
+{
+    guint begin = units->indexes->len;
+    guint end = begin + indexes->len;
+    for (guint place = begin; place < end; place++) {
+        for (size_t i = 0; i < count; i++)
+            begin_case(&units[i], g_array_index(indexes, size_t, place - begin));
+        if (!visit_by_each(units, count, place, error))
+            return false;
+        note_progress(units, place);
     }
-    favour_baseline(unit, begin, end);
+    if (units->executor->parties == 1) // both sides of a duel are sampled alike
+        favour_baseline(units, begin, end);
     for (int visit = 1; visit < MOST_LONE_VISITS; visit++)
         for (guint place = begin; place < end; place++)
-            if (!visit_next(unit, place, error))
+            if (!visit_by_each(units, count, place, error))
                 return false;
-    return trace_cases(unit, begin, end, error);
+    return trace_cases(units, begin, end, error);
+}
+
+static bool visit_by_parties(const Unit *units, const GArray *indexes, bool takes_turns,
+                             GError **error)
+{
+    size_t parties = units->executor->parties;
+    size_t first = g_random_int() % parties;
+    for (size_t i = 0; takes_turns && i < parties; i++)
+        if (!visit_in_turn(&units[(first + i) % parties], 1, indexes, error))
+            return false;
+    return takes_turns || visit_in_turn(units, parties, indexes, error);
 }
 
 // Where each thread count needs pages of its own, or the processes cannot all keep their data, the
 // cases that share data have all their visits together, so that it is made once.
-static GPtrArray *data_keys(const Executor *executor, const GPtrArray *cases)
+static GPtrArray *data_keys(const Executor *executor, const GPtrArray *cases, bool takes_turns)
 {
     GPtrArray *keys = g_ptr_array_new();
-    bool takes_turns = !worker_pool_holds_at_once(&executor->pool, cases);
     for (guint i = 0; i < cases->len; i++)
         g_ptr_array_add(
             keys, (char *)text_format(
@@ -236,18 +280,21 @@ static GPtrArray *data_keys(const Executor *executor, const GPtrArray *cases)
 }
 
 // The keys come in the order in which the shuffle first has them.
-static bool visit_all(const Unit *unit, const GPtrArray *cases, GError **error)
+static bool visit_all(const Unit *units, const GPtrArray *cases, GError **error)
 {
-    g_autoptr(GPtrArray) keys = data_keys(unit->executor, cases);
+    const Executor *executor = units->executor;
+    bool takes_turns = !worker_pool_holds_at_once(&executor->pool, cases, executor->parties);
+    g_autoptr(GPtrArray) keys = data_keys(executor, cases, takes_turns);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     for (guint first = 0; first < cases->len; first++) {
-        guint begin = unit->cases->len;
         if (!g_hash_table_add(done, keys->pdata[first]))
             continue;
+        g_autoptr(GArray) indexes = g_array_new(FALSE, FALSE, sizeof(size_t));
         for (guint i = first; i < cases->len; i++)
             if (keys->pdata[i] == keys->pdata[first])
-                g_ptr_array_add(unit->cases, cases->pdata[i]);
-        if (!visit_in_turn(unit, begin, unit->cases->len, error))
+                g_array_append_vals(indexes, &(size_t){run_index_of(units->run, cases->pdata[i])},
+                                    1);
+        if (!visit_by_parties(units, indexes, takes_turns, error))
             return false;
     }
     return true;
@@ -255,11 +302,11 @@ static bool visit_all(const Unit *unit, const GPtrArray *cases, GError **error)
 
 static bool store_unit(const Unit *unit, GError **error)
 {
-    const SweepRequest *request = unit->executor->request;
+    const SweepRequest *request = unit->contender->request;
     g_autoptr(GArray) rounds = g_array_new(FALSE, FALSE, sizeof(Round));
     g_autoptr(GArray) samples =
         request->keeps_samples ? g_array_new(FALSE, FALSE, sizeof(Sample)) : NULL;
-    for (guint place = 0; place < unit->cases->len; place++) {
+    for (guint place = 0; place < unit->indexes->len; place++) {
         const Visits *visits = visits_at(unit, place);
         Round round = visits->round;
         round.batch = unit->executor->eta.batch;
@@ -275,12 +322,26 @@ static bool store_unit(const Unit *unit, GError **error)
     return store_append(request->folder, rounds, samples, error);
 }
 
-bool unit_measure(Executor *executor, const Proposal *proposal, const GPtrArray *cases,
+bool unit_measure(Executor *executor, Proposal *const *proposals, const GPtrArray *cases,
                   GError **error)
 {
-    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
-    g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(Visits));
-    g_array_set_clear_func(visits, (GDestroyNotify)visits_clear);
-    Unit unit = {executor, proposal, proposal->run, ordered, visits};
-    return visit_all(&unit, cases, error) && store_unit(&unit, error);
+    Unit units[PARTY_COUNT];
+    size_t parties = executor->parties;
+    g_assert(parties > 0);
+    for (size_t i = 0; i < parties; i++) {
+        units[i] = (Unit){executor,
+                          &executor->contenders[i],
+                          proposals[i],
+                          proposals[i]->run,
+                          g_array_new(FALSE, FALSE, sizeof(size_t)),
+                          g_array_new(FALSE, FALSE, sizeof(Visits))};
+        g_array_set_clear_func(units[i].visits, (GDestroyNotify)visits_clear);
+    }
+    bool measured = visit_all(units, cases, error);
+    for (size_t i = 0; i < parties; i++) {
+        measured = measured && store_unit(&units[i], error);
+        g_array_unref(units[i].indexes);
+        g_array_unref(units[i].visits);
+    }
+    return measured;
 }

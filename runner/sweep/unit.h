@@ -7,17 +7,25 @@
 #include "sweep/references.h"
 #include "sweep/worker_pool.h"
 
+// What is measured for one party.
+typedef struct {
+    const SweepRequest *request;
+    References references;
+    Guarding guarding;
+} Contender;
+
 typedef struct {
     const SweepRequest *request;
     WorkerPool pool;
     Eta eta;                   // with the number of the batch in hand
     bool pages_follow_threads; // as they do on a host with several memory nodes
-    References references;
-    Guarding guarding;
+    Contender contenders[PARTY_COUNT];
+    size_t parties; // two in a duel
 } Executor;
 
-// Measures a round of each of a GPtrArray of Case, and adds them to the run and its folder.
-bool unit_measure(Executor *executor, const Proposal *proposal, const GPtrArray *cases,
+// Measures a round of each of a GPtrArray of Case for each party, by that party's proposal, and
+// adds them to the runs and their folders.
+bool unit_measure(Executor *executor, Proposal *const *proposals, const GPtrArray *cases,
                   GError **error);
 
 #endif

@@ -118,9 +118,16 @@ static void make_way_for_context(WorkerPool *pool)
             i++;
 }
 
-static bool serves(const Member *member, Process process, uint32_t threads)
+void worker_pool_turn_to(WorkerPool *pool, const Code *code, WorkerSetup setup)
 {
-    return member->process.launcher == process.launcher && member->process.owner == process.owner &&
+    pool->code = code;
+    pool->setup = setup;
+}
+
+static bool serves(const Member *member, Party party, Process process, uint32_t threads)
+{
+    return member->worker->setup.party == party && member->process.launcher == process.launcher &&
+           member->process.owner == process.owner &&
            (member->pool_threads == 0 || member->pool_threads == threads);
 }
 
@@ -130,7 +137,7 @@ static Member *provide(WorkerPool *pool, Process process, uint32_t threads, Work
 {
     Member *member = NULL;
     for (guint i = 0; i < pool->members->len && !member; i++)
-        if (serves(member_at(pool, i), process, threads))
+        if (serves(member_at(pool, i), setup.party, process, threads))
             member = g_ptr_array_steal_index(pool->members, i);
     for (guint i = 0; i < pool->members->len; i++)
         if (member_at(pool, i)->has_left_threads)
@@ -213,7 +220,7 @@ const char *worker_pool_seat_of(const WorkerPool *pool, const Case *item)
                        process.owner ? process.owner : "", process.owner ? item->threads : 0);
 }
 
-bool worker_pool_holds_at_once(const WorkerPool *pool, const GPtrArray *cases)
+bool worker_pool_holds_at_once(const WorkerPool *pool, const GPtrArray *cases, size_t parties)
 {
     g_autoptr(GHashTable) largest = g_hash_table_new(NULL, NULL);
     uint64_t bytes = 0;
@@ -227,7 +234,7 @@ bool worker_pool_holds_at_once(const WorkerPool *pool, const GPtrArray *cases)
         bytes += item->host_bytes - (other ? other->host_bytes : 0);
         g_hash_table_insert(largest, (char *)worker_pool_seat_of(pool, item), item);
     }
-    return bytes <= MOST_BYTES_IN_COPIES && contexts <= most_contexts(pool);
+    return parties * bytes <= MOST_BYTES_IN_COPIES && parties * contexts <= most_contexts(pool);
 }
 
 // A test device's clock is not disturbed by the host's load.

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "workload/desk.h"
-
 // With OpenMP on, gfortran puts even the largest local arrays on the stack.
 static void let_stack_grow(void)
 {
@@ -19,7 +17,6 @@ bool serve(Server *server, char *const *arguments)
     Parent parent;
     if (!parent_connect(&parent))
         return false;
-    desk_inherit();
     let_stack_grow();
     json_t *answer = server_open(server, arguments[0], (int)strtol(arguments[1], NULL, 10),
                                  arguments[2], parent.heartbeat);

@@ -2,23 +2,16 @@
 
 #include <sys/socket.h>
 
-#include "base/child.h"
+static int ends[PARTY_COUNT][2] = {{-1, -1}, {-1, -1}};
 
-static int ends[2] = {-1, -1};
-
-int desk_front(void)
+int desk_front(Party party)
 {
-    if (ends[0] < 0)
-        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends);
-    return ends[0];
+    if (ends[party][0] < 0)
+        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends[party]);
+    return ends[party][0];
 }
 
-int desk_back(void)
+int desk_back(Party party)
 {
-    return desk_front() < 0 ? -1 : ends[1];
-}
-
-void desk_inherit(void)
-{
-    ends[0] = CHILD_SHARED_FD + 1;
+    return desk_front(party) < 0 ? -1 : ends[party][1];
 }

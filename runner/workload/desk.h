@@ -1,13 +1,16 @@
-// The desk: one socket that the parent shares with all its workers. They hand in requests for the
+// The desk: one socket that the parent shares with a party's workers. They hand in requests for the
 // workload's Python functions, which another process answers, so that no timed process imports
 // them.
 #ifndef WORKLOAD_DESK_H
 #define WORKLOAD_DESK_H
 
-// These give -1 if it cannot be made.
-int desk_front(void); // for those who ask
-int desk_back(void);  // for the one who answers
+#include "base/child.h"
+#include "workload/party.h"
 
-void desk_inherit(void); // a worker has the front from its parent
+// These give -1 if it cannot be made.
+int desk_front(Party party); // for those who ask
+int desk_back(Party party);  // for the one who answers
+
+#define INHERITED_DESK (CHILD_SHARED_FD + 1) // the front, in a worker
 
 #endif

@@ -48,3 +48,11 @@ char *workload_find(const char *name, const char *folder, const char **problem)
                            name_advice((const char *const *)names, name));
     return NULL;
 }
+
+char *workload_find_kept(const char *name, const char *run_folder)
+{
+    g_autofree char *base = g_path_get_basename(name);
+    const char *path = text_format("%s/" KEPT_WORKLOAD "/%s%s", run_folder, base,
+                                   workload_is_plugin(name) ? "" : ".so");
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_canonicalize_filename(path, NULL) : NULL;
+}

@@ -13,4 +13,9 @@ GStrv workload_builtin_names(void); // sorted
 // The module's absolute path, or NULL with `problem` set. A plug-in is relative to `folder`.
 char *workload_find(const char *name, const char *folder, const char **problem);
 
+#define KEPT_WORKLOAD "code/workload"
+
+// The copy in a run's folder, for the caller to free; or NULL.
+char *workload_find_kept(const char *name, const char *run_folder);
+
 #endif

@@ -5,17 +5,17 @@
 
 #include "base/child.h"
 
-int shelf_descriptor(void)
+int shelf_descriptor(Party party)
 {
-    static int descriptor = -1;
-    if (descriptor < 0)
-        descriptor = memfd_create("gpuexp-shelf", MFD_CLOEXEC);
-    return descriptor;
+    static int descriptors[PARTY_COUNT] = {-1, -1};
+    if (descriptors[party] < 0)
+        descriptors[party] = memfd_create("gpuexp-shelf", MFD_CLOEXEC);
+    return descriptors[party];
 }
 
-void shelf_cut_to(uint64_t bytes)
+void shelf_cut_to(Party party, uint64_t bytes)
 {
-    g_warn_if_fail(ftruncate(shelf_descriptor(), (off_t)bytes) == 0);
+    g_warn_if_fail(ftruncate(shelf_descriptor(party), (off_t)bytes) == 0);
 }
 
 static char *map(uint64_t at, uint64_t bytes, int protection, int flags)

@@ -1,12 +1,14 @@
-// The shelf: one file in memory that the parent shares with all its workers. A reference variant
+// The shelf: one file in memory that the parent shares with a party's workers. A reference variant
 // leaves its outputs there, so that no process that is timed has to load or call it.
 #ifndef WORKLOAD_SHELF_H
 #define WORKLOAD_SHELF_H
 
 #include <stdint.h>
 
-int shelf_descriptor(void); // in the parent; -1 if it cannot be made
-void shelf_cut_to(uint64_t bytes);
+#include "workload/party.h"
+
+int shelf_descriptor(Party party); // in the parent; -1 if it cannot be made
+void shelf_cut_to(Party party, uint64_t bytes);
 
 // In a worker. These give NULL if they fail, and pages_unmap undoes them.
 char *shelf_map(uint64_t at, uint64_t bytes);

@@ -22,7 +22,7 @@ static const char *const phase_names[] = {"starting",
                                           "the workload's check function",
                                           "a call"};
 
-GStrv worker_environment(void)
+GStrv worker_environment(const char *library_folder)
 {
     // The worker sizes and binds its teams itself, and these would undo that.
     static const char *const dropped[] = {
@@ -32,6 +32,11 @@ GStrv worker_environment(void)
     GStrv environment = g_get_environ();
     for (size_t i = 0; i < G_N_ELEMENTS(dropped); i++)
         environment = g_environ_unsetenv(environment, dropped[i]);
+    const char *others = g_getenv("LD_LIBRARY_PATH");
+    if (library_folder)
+        environment = g_environ_setenv(
+            environment, "LD_LIBRARY_PATH",
+            text_add_word(library_folder, ":", others && *others ? others : NULL), TRUE);
     return g_environ_setenv(environment, "OMP_WAIT_POLICY", "active", TRUE);
 }
 
@@ -82,8 +87,9 @@ const char *worker_loading_word(const WorkerSetup *setup)
 static Child *start_process(const WorkerSetup *setup, GError **error)
 {
     g_autofree char *program = program_file("gpuexp-worker");
-    g_auto(GStrv) environment = worker_environment();
-    const int shared_fds[CHILD_SHARED_FDS] = {shelf_descriptor(), desk_front()};
+    g_auto(GStrv) environment = worker_environment(setup->library_folder);
+    const int shared_fds[CHILD_SHARED_FDS] = {shelf_descriptor(setup->party),
+                                              desk_front(setup->party)};
     const char *arguments[] = {program, setup->module_path, text_format("%d", setup->gpu_ordinal),
                                worker_loading_word(setup), NULL};
     if (setup->launcher)

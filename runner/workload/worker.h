@@ -8,6 +8,7 @@
 #include "record/machine.h"
 #include "record/round.h"
 #include "record/task.h"
+#include "workload/party.h"
 #include "workload/survey.h"
 
 typedef struct WorkerSetup WorkerSetup;
@@ -31,6 +32,8 @@ struct WorkerSetup {
     void *local;
     const Launcher *launcher; // NULL starts gpuexp-worker
     bool is_for_profiler;     // which follows a new program, but not a fork
+    Party party;
+    const char *library_folder; // where its loader looks first; or NULL
 };
 
 const char *worker_loading_word(const WorkerSetup *setup);
@@ -68,6 +71,6 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
 void worker_show_traceback(const char *traceback);
 
 // The environment that workers get. The caller frees it.
-GStrv worker_environment(void);
+GStrv worker_environment(const char *library_folder);
 
 #endif

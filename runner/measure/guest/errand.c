@@ -61,7 +61,7 @@ FILE *errand_order(const Shape *shape, const BoundCall *bound, const Seeds *seed
     g_autoptr(json_t) request =
         json_pack("{ss ss so so}", "function", bound->module, "values", bound->values, "buffers",
                   message_buffers(shape, bound), "calls", seeds_as_json(seeds, count));
-    bool is_sent = socket_send_line(desk_front(), ticket, &ends[1], 1);
+    bool is_sent = socket_send_line(INHERITED_DESK, ticket, &ends[1], 1);
     close(ends[1]);
     FILE *line =
         is_sent && socket_send_line(ends[0], request, NULL, 0) ? fdopen(ends[0], "r") : NULL;

@@ -97,12 +97,14 @@ static void reopen_modules(void *state, const char *run_folder)
     ((Native *)state)->folder = g_canonicalize_filename(modules, NULL);
 }
 
-static void list_libraries(void *state, GPtrArray *paths)
+static void list_libraries(void *state, json_t *paths)
 {
     const GPtrArray *variants = ((const Native *)state)->variants;
-    for (guint i = 0; i < variants->len; i++)
-        if (((const OwnVariant *)variants->pdata[i])->library)
-            g_ptr_array_add(paths, (char *)((const OwnVariant *)variants->pdata[i])->library);
+    for (guint i = 0; i < variants->len; i++) {
+        const char *library = ((const OwnVariant *)variants->pdata[i])->library;
+        if (library)
+            json_object_set_new(paths, strrchr(library, '/') + 1, json_string(library));
+    }
 }
 
 const Runtime native_runtime = {open_native,    close_native,      missing_compiler,

@@ -8,18 +8,21 @@
 #include "workload/desk.h"
 #include "workload/shelf.h"
 
-// There is one desk, so there is one assistant, whichever experiment it serves.
-static struct {
+// A party has one desk, so it has one assistant, whichever experiment that serves.
+typedef struct {
     Child *child;
     const Interpreter *of;
-} assistant;
+} Assistant;
+
+static Assistant assistants[PARTY_COUNT];
 
 // Python's libraries start and end their threads as they do in the user's own programs.
 static Child *start_program(const Interpreter *interpreter, const char *role,
                             const char *const *arguments, const int *shared_fds, GError **error)
 {
     g_autofree char *script = program_file("gpuexp-worker.py");
-    g_auto(GStrv) environment = g_environ_unsetenv(worker_environment(), "OMP_WAIT_POLICY");
+    g_auto(GStrv) environment = g_environ_unsetenv(
+        worker_environment(interpreter->spec->library_folder), "OMP_WAIT_POLICY");
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const char *const *word = (const char *[]){interpreter->program, "-u", script, role, NULL};
          *word; word++)
@@ -54,6 +57,7 @@ Interpreter interpreter_find(const Spec *spec)
         named = text_format("%s/bin/python", named);
     g_autofree char *program = g_find_program_in_path(named);
     return (Interpreter){{start_worker},
+                         spec,
                          text_keep(program),
                          program ? NULL
                                  : text_format("there is no %s; install it, or name an interpreter "
@@ -63,8 +67,9 @@ Interpreter interpreter_find(const Spec *spec)
 
 void interpreter_clear(Interpreter *interpreter)
 {
-    if (assistant.of == interpreter)
-        g_clear_pointer(&assistant.child, child_stop);
+    Assistant *assistant = &assistants[interpreter->spec->party];
+    if (assistant->of == interpreter)
+        g_clear_pointer(&assistant->child, child_stop);
     g_clear_pointer(&interpreter->zygote, child_stop);
 }
 
@@ -80,8 +85,10 @@ bool interpreter_start(Interpreter *interpreter, const json_t *needs, uint32_t m
     static const double limit_s = 900; // a first import from a network file system
     g_autofree char *text = json_dumps(needs, JSON_COMPACT | JSON_ENSURE_ASCII);
     const char *arguments[] = {text_format("%u", most_threads), text, NULL};
-    interpreter->zygote = start_program(interpreter, "zygote", arguments,
-                                        (int[]){shelf_descriptor(), desk_front()}, error);
+    interpreter->zygote = start_program(
+        interpreter, "zygote", arguments,
+        (int[]){shelf_descriptor(interpreter->spec->party), desk_front(interpreter->spec->party)},
+        error);
     if (!interpreter->zygote)
         return false;
     ChildReply reply = child_ask(interpreter->zygote, NULL, &(Watch){&limit_s, 1});
@@ -99,8 +106,10 @@ bool interpreter_start(Interpreter *interpreter, const json_t *needs, uint32_t m
 bool interpreter_ask(const Interpreter *interpreter, const json_t *request, double limit_s,
                      ChildReply *reply, GError **error)
 {
-    Child *scout =
-        fork_as(interpreter, "scout", NULL, (int[]){shelf_descriptor(), desk_front()}, error);
+    Child *scout = fork_as(
+        interpreter, "scout", NULL,
+        (int[]){shelf_descriptor(interpreter->spec->party), desk_front(interpreter->spec->party)},
+        error);
     if (!scout)
         return false;
     *reply = child_ask(scout, request, &(Watch){&limit_s, 1});
@@ -112,16 +121,19 @@ bool interpreter_ask(const Interpreter *interpreter, const json_t *request, doub
 bool interpreter_staff_desk(const Interpreter *interpreter, GError **error)
 {
     static const double limit_s = 5;
-    if (assistant.child && assistant.of == interpreter) {
+    Assistant *assistant = &assistants[interpreter->spec->party];
+    if (assistant->child && assistant->of == interpreter) {
         g_autoptr(json_t) request = json_object();
         g_autoptr(json_t) answer =
-            child_ask(assistant.child, request, &(Watch){&limit_s, 1}).answer;
+            child_ask(assistant->child, request, &(Watch){&limit_s, 1}).answer;
         if (answer)
             return true;
     }
-    child_stop(assistant.child);
-    assistant.of = interpreter;
-    assistant.child =
-        fork_as(interpreter, "assistant", NULL, (int[]){shelf_descriptor(), desk_back()}, error);
-    return assistant.child != NULL;
+    child_stop(assistant->child);
+    assistant->of = interpreter;
+    assistant->child = fork_as(
+        interpreter, "assistant", NULL,
+        (int[]){shelf_descriptor(interpreter->spec->party), desk_back(interpreter->spec->party)},
+        error);
+    return assistant->child != NULL;
 }

@@ -10,7 +10,8 @@
 #include "workload/worker.h"
 
 typedef struct {
-    Launcher launcher;   // first, so that it finds the rest
+    Launcher launcher; // first, so that it finds the rest
+    const Spec *spec;
     const char *program; // NULL if there is none
     const char *missing; // why there is none
     Child *zygote;

@@ -157,10 +157,12 @@ static void reopen_nothing(G_GNUC_UNUSED void *state, G_GNUC_UNUSED const char *
 {
 }
 
-static void list_worker(G_GNUC_UNUSED void *state, GPtrArray *paths)
+static void list_outside_files(void *state, json_t *paths)
 {
+    const Python *python = state;
     g_autofree char *library = program_file("gpuexp-worker.so");
-    g_ptr_array_add(paths, (char *)text_keep(library));
+    json_object_set_new(paths, "gpuexp-worker.so", json_string(text_keep(library)));
+    json_object_update(paths, json_object_get(python->survey, "outside"));
 }
 
 static const Launcher *launcher_of(void *state)
@@ -187,7 +189,7 @@ static const char *staff_desk(void *state)
     return interpreter_staff_desk(&python->interpreter, &error) ? NULL : text_keep(error->message);
 }
 
-const Runtime python_runtime = {open_python,     close_python,  missing_package, provide_function,
-                                refresh_nothing, build_nothing, keep_sources,    reopen_nothing,
-                                list_worker,     launcher_of,   wake_python,     find_buffers,
-                                staff_desk};
+const Runtime python_runtime = {
+    open_python,   close_python, missing_package, provide_function,   refresh_nothing,
+    build_nothing, keep_sources, reopen_nothing,  list_outside_files, launcher_of,
+    wake_python,   find_buffers, staff_desk};

@@ -1,0 +1,180 @@
+#include "experiment/former.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "experiment/report.h"
+#include "runtime/native/needs.h"
+#include "spec/load.h"
+#include "store/binaries.h"
+#include "store/fingerprint.h"
+#include "workload/find.h"
+
+// The names in a fingerprint of what both parties share, whatever the former run had.
+#define OF_SURROUNDINGS "^(the driver|the CUDA runtime|[A-Z][A-Z0-9_]*)$"
+#define OF_GPUEXP "^(gpuexp-worker(\\.so)?|device-cuda\\.so)$"
+
+void former_free(Former *former)
+{
+    if (!former)
+        return;
+    g_clear_pointer(&former->experiment, experiment_free);
+    run_free(former->run);
+    if (former->stage)
+        folder_remove(former->stage);
+    g_free(former->stage);
+    g_free(former);
+}
+
+static json_t *part_of(const json_t *fingerprint, const char *pattern, bool matching)
+{
+    json_t *part = json_object();
+    json_t *whole = (json_t *)fingerprint;
+    for (void *each = json_object_iter(whole); each; each = json_object_iter_next(whole, each))
+        if ((bool)g_regex_match_simple(pattern, json_object_iter_key(each), 0, 0) == matching)
+            json_object_set(part, json_object_iter_key(each), json_object_iter_value(each));
+    return part;
+}
+
+const char *former_other_surroundings(const Former *former, const Run *present)
+{
+    g_autoptr(json_t) was =
+        part_of(json_object_get(former->run->fingerprints, "outside"), OF_SURROUNDINGS, true);
+    g_autoptr(json_t) now = fingerprint_surroundings(present);
+    return fingerprint_difference(was, now);
+}
+
+static bool is_kept(const char *folder, const char *library)
+{
+    return g_file_test(text_format("%s/" KEPT_LIBRARIES "%s", folder, strrchr(library, '/')),
+                       G_FILE_TEST_EXISTS);
+}
+
+static const char *linked_difference(const Former *former, const char *folder)
+{
+    json_t *linked = json_object_get(former->run->fingerprints, "linked");
+    const GPtrArray *variants = former->experiment->spec->own_variants;
+    for (guint i = 0; !linked && i < variants->len; i++)
+        if (((const OwnVariant *)variants->pdata[i])->libs->len > 0)
+            return "it has no record of its libs, which may have changed";
+    g_autoptr(json_t) now = json_object();
+    for (void *each = json_object_iter(linked); each; each = json_object_iter_next(linked, each))
+        if (is_kept(folder, json_object_iter_key(each)))
+            json_object_set(now, json_object_iter_key(each), json_object_iter_value(each));
+        else
+            fingerprint_add_library(now, json_object_iter_key(each));
+    return fingerprint_difference(linked, now);
+}
+
+static const char *kept_difference(const Former *former, const char *folder)
+{
+    const json_t *stored = json_object_get(former->run->fingerprints, "kept");
+    g_autoptr(json_t) whole = fingerprint_kept(former->experiment->spec, folder);
+    g_autoptr(json_t) was = part_of(stored, "^code/", true);
+    g_autoptr(json_t) now = part_of(whole, "^code/", true);
+    return stored ? fingerprint_difference(was, now) : "it was written by an older gpuexp";
+}
+
+// Where the run has `linked`, that speaks for the libraries.
+static const char *outside_difference(const Former *former, const char *folder)
+{
+    const Experiment *experiment = former->experiment;
+    const Spec *spec = experiment->spec;
+    const json_t *stored = former->run->fingerprints;
+    g_autoptr(json_t) whole = fingerprint_outside(experiment->code, experiment->run);
+    g_autoptr(json_t) now = part_of(whole, OF_SURROUNDINGS "|" OF_GPUEXP, false);
+    g_autoptr(json_t) was =
+        part_of(json_object_get(stored, "outside"), OF_SURROUNDINGS "|" OF_GPUEXP, false);
+    for (guint i = 0; json_object_get(stored, "linked") && i < spec->own_variants->len; i++) {
+        const char *library = ((const OwnVariant *)spec->own_variants->pdata[i])->library;
+        json_object_del(was, library ? strrchr(library, '/') + 1 : "");
+        json_object_del(now, library ? strrchr(library, '/') + 1 : "");
+    }
+    g_autoptr(GPtrArray) modules = binaries_in(text_format("%s/" KEPT_WORKLOAD, folder));
+    if (modules->len == 0)
+        return fingerprint_difference(was, now);
+    g_autoptr(json_t) was_rest = part_of(was, "^[^/]*\\.so$", false);
+    g_autoptr(json_t) now_rest = part_of(now, "^[^/]*\\.so$", false);
+    return fingerprint_difference(was_rest, now_rest);
+}
+
+static bool stage_folder(const char *folder, const char *stage, const char *place, GError **error)
+{
+    g_autoptr(GPtrArray) names = binaries_in(text_format("%s/%s", folder, place));
+    for (guint i = 0; i < names->len; i++) {
+        const char *file = text_format("%s/%s", place, (const char *)names->pdata[i]);
+        const char *copy = text_format("%s/%s", stage, file);
+        if (!file_copy(text_format("%s/%s", folder, file), copy, error) ||
+            !needs_loosen(copy, text_format("%s/" KEPT_LIBRARIES, folder), error))
+            return false;
+    }
+    return true;
+}
+
+// The modules as they were built would load today's libraries.
+static bool stage_libraries(Former *former, const char *folder, GError **error)
+{
+    Spec *spec = former->experiment->spec;
+    if (!g_file_test(text_format("%s/" KEPT_LIBRARIES, folder), G_FILE_TEST_IS_DIR))
+        return true;
+    g_autoptr(GError) cause = NULL;
+    if (!(former->stage = g_dir_make_tmp("gpuexp-XXXXXX", &cause)))
+        return FAIL(error, EXIT_ENVIRONMENT, "%s", cause->message);
+    if (strpbrk(former->stage, ":;"))
+        return FAIL(error, EXIT_ENVIRONMENT,
+                    "the loader cannot search %s; set TMPDIR to a folder with no : or ;",
+                    former->stage);
+    spec->library_folder = text_format("%s/" KEPT_LIBRARIES, former->stage);
+    if (*spec->module_path) {
+        const char *copy =
+            text_format("%s/" KEPT_WORKLOAD "%s", former->stage, strrchr(spec->module_path, '/'));
+        g_free(spec->module_path);
+        spec->module_path = g_strdup(copy);
+    }
+    return stage_folder(folder, former->stage, "code", error) &&
+           stage_folder(folder, former->stage, KEPT_WORKLOAD, error) &&
+           stage_folder(folder, former->stage, KEPT_LIBRARIES, error);
+}
+
+static bool is_unchanged(const char *difference, GError **error)
+{
+    return !difference || FAIL(error, EXIT_BAD_INPUT, "%s", difference);
+}
+
+static bool revive(Former *former, const char *folder, const Experiment *present, GError **error)
+{
+    const Cpu *cpu = &present->run->machine.cpu;
+    Experiment *experiment = former->experiment = g_new0(Experiment, 1);
+    Spec *spec = experiment->spec =
+        spec_load_former(text_format("%s/spec.yaml", folder), cpu->cores);
+    if (former->run->workload != present->run->workload)
+        return FAIL(error, EXIT_BAD_INPUT, "it is of %s, and this spec of %s",
+                    former->run->workload, present->run->workload);
+    if (!problems_none(&spec->problems, error) ||
+        !is_unchanged(kept_difference(former, folder), error))
+        return false;
+    spec->gpu_ordinal = present->spec->gpu_ordinal;
+    if (!stage_libraries(former, folder, error) ||
+        !experiment_plan(experiment, cpu, PLAN_TO_RESUME, error) ||
+        !is_unchanged(linked_difference(former, folder), error) ||
+        !is_unchanged(outside_difference(former, folder), error))
+        return false;
+    spec->method = present->spec->method;
+    runtimes_reopen(&experiment->code->runtimes, former->stage ? former->stage : folder);
+    return true;
+}
+
+Former *former_open(const char *folder, Experiment *present, GError **error)
+{
+    g_autoptr(Former) former = g_new0(Former, 1);
+    g_autoptr(GError) cause = NULL;
+    g_clear_pointer(&present->planner, worker_free); // one process at a time holds the GPU
+    if (!(former->run = report_read_run(folder, error)))
+        return NULL;
+    if (revive(former, folder, present, &cause))
+        return g_steal_pointer(&former);
+    (void)FAIL_LINES(error, cause->code, "cannot measure the code of %s again: %s",
+                     text_one_line(folder), cause->message);
+    return NULL;
+}

@@ -1,0 +1,154 @@
+#include "store/binaries.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "runtime/native/needs.h"
+#include "store/archive.h"
+#include "store/fingerprint.h"
+#include "workload/find.h"
+
+#define OF_THE_SYSTEM "^(/usr)?/lib|^/usr/local/cuda"
+
+enum { MOST_RUNS_TRIED = 10 };
+
+GPtrArray *binaries_in(const char *folder)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    bool are_all =
+        g_str_has_suffix(folder, KEPT_LIBRARIES) || g_str_has_suffix(folder, KEPT_WORKLOAD);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (are_all || g_str_has_suffix(name, ".so"))
+            g_ptr_array_add(names, (char *)text_keep(name));
+    return names;
+}
+
+static const char *name_of(const char *path)
+{
+    return strrchr(path, '/') + 1;
+}
+
+static bool keep_workload(const Spec *spec, const Run *run, const char *folder, GPtrArray *modules,
+                          GError **error)
+{
+    const char *path = spec->module_path;
+    int stem = (int)strlen(path) - (g_str_has_suffix(path, ".so") ? 3 : 0);
+    const char *parts[] = {path, text_format("%.*s.%s.so", stem, path, run->machine.backend)};
+    for (size_t i = 0; *path && i < 1 + (size_t)spec->sides[GX_GPU].enabled; i++) {
+        if (!g_file_test(parts[i], G_FILE_TEST_EXISTS))
+            continue;
+        if (!file_copy(parts[i], text_format("%s/" KEPT_WORKLOAD "/%s", folder, name_of(parts[i])),
+                       error))
+            return false;
+        if (spec->is_plugin) // a built-in one gives its libraries' versions
+            g_ptr_array_add(modules, (char *)parts[i]);
+    }
+    return true;
+}
+
+// A variant's builds differ only in their defines, so one shows what all of them load.
+static void add_own_modules(const char *folder, GPtrArray *modules)
+{
+    g_autofree char *code = g_canonicalize_filename(text_format("%s/code", folder), NULL);
+    g_autoptr(GPtrArray) names = binaries_in(code);
+    g_autoptr(GHashTable) variants = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        const char *hash = strrchr(name, '-');
+        if (hash &&
+            g_hash_table_add(variants, (char *)text_format("%.*s", (int)(hash - name), name)))
+            g_ptr_array_add(modules, (char *)text_format("%s/%s", code, name));
+    }
+}
+
+static bool is_named(const Spec *spec, const char *real)
+{
+    bool found = false;
+    for (guint i = 0; i < spec->own_variants->len; i++) {
+        const char *library = ((const OwnVariant *)spec->own_variants->pdata[i])->library;
+        g_autofree char *its = library ? realpath(library, NULL) : NULL;
+        found |= g_strcmp0(its, real) == 0;
+    }
+    return found;
+}
+
+// The loader finds a copy by its name alone, so two of one name cannot both be kept.
+static bool is_worth_keeping(const Spec *spec, const GPtrArray *paths, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    struct stat status;
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *other = realpath(paths->pdata[i], NULL);
+        if (g_str_equal(name_of(paths->pdata[i]), name_of(path)) && g_strcmp0(other, real) != 0)
+            return false;
+    }
+    return real && stat(real, &status) == 0 &&
+           !g_regex_match_simple(OF_THE_SYSTEM, real, G_REGEX_RAW, 0) &&
+           (status.st_size <= LARGE_LIBRARY_BYTES || is_named(spec, real));
+}
+
+bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) modules = g_ptr_array_new();
+    if (!keep_workload(spec, run, folder, modules, error))
+        return false;
+    add_own_modules(folder, modules);
+    g_autoptr(GPtrArray) paths = needs_of(modules);
+    if (!paths)
+        return true;
+    json_t *linked = json_object();
+    json_object_set_new(run->fingerprints, "linked", linked);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        fingerprint_add_library(linked, path);
+        if (is_worth_keeping(spec, paths, path) &&
+            !file_copy(path, text_format("%s/" KEPT_LIBRARIES "/%s", folder, name_of(path)), error))
+            return false;
+    }
+    return true;
+}
+
+static bool have_same_bytes(const char *path, const char *other)
+{
+    g_autoptr(GMappedFile) first = g_mapped_file_new(path, FALSE, NULL);
+    g_autoptr(GMappedFile) second = g_mapped_file_new(other, FALSE, NULL);
+    if (!first || !second)
+        return false;
+    g_autoptr(GBytes) own = g_mapped_file_get_bytes(first);
+    g_autoptr(GBytes) others = g_mapped_file_get_bytes(second);
+    return g_bytes_equal(own, others);
+}
+
+static void share(const char *folder, const char *file, const GPtrArray *runs)
+{
+    const char *path = text_format("%s/%s", folder, file);
+    const char *draft = text_format("%s.link", path);
+    for (guint i = runs->len; i-- > 0 && i + MOST_RUNS_TRIED >= runs->len;) {
+        const char *other = text_format("%s/%s", ((const Archived *)runs->pdata[i])->folder, file);
+        if (have_same_bytes(path, other) && link(other, draft) == 0) {
+            if (rename(draft, path) != 0 || access(draft, F_OK) == 0) // they were one file already
+                unlink(draft);
+            return;
+        }
+    }
+}
+
+void binaries_share(const char *folder)
+{
+    static const char *const places[] = {"code", KEPT_WORKLOAD, KEPT_LIBRARIES};
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *parent = g_path_get_dirname(real ? real : folder);
+    g_auto(Archive) archive = archive_list(parent);
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autoptr(GPtrArray) names = binaries_in(text_format("%s/%s", folder, places[i]));
+        for (guint j = 0; j < names->len; j++)
+            share(folder, text_format("%s/%s", places[i], (const char *)names->pdata[j]),
+                  archive.finished);
+    }
+}

@@ -1,0 +1,76 @@
+// A duel doubles the rounds of the bouts that are still open, the most suspect first.
+#include <math.h>
+
+#include "analyse/bouts.h"
+#include "analyse/rounds.h"
+#include "sweep/proposal.h"
+
+#define LEAST_ALLOWANCE_S 15.0 // for the rounds after the first look
+
+static double pair_s(const Proposal *proposal, size_t index)
+{
+    return 2 * cost_of_round_s(&proposal->costs, index);
+}
+
+// Those rounds may take as long again as the first ones did.
+static double spare_s(const Proposal *proposal)
+{
+    const Run *run = proposal->run;
+    double first_s = FIRST_LOOK_ROUNDS * cost_of_batch_s(&proposal->costs);
+    double all_s = run->batches * cost_of_batch_s(&proposal->costs);
+    for (size_t i = 0; i < run->cases->len; i++) {
+        first_s += MIN(run_rounds(run, i)->len, FIRST_LOOK_ROUNDS) * pair_s(proposal, i);
+        all_s += run_rounds(run, i)->len * pair_s(proposal, i);
+    }
+    return fmin(fmax(first_s, LEAST_ALLOWANCE_S) - (all_s - first_s),
+                proposal_time_left_s(proposal) / CAUTION);
+}
+
+static int compare_suspicions(const void *a, const void *b)
+{
+    double first = (*(Bout *const *)a)->suspicion;
+    double second = (*(Bout *const *)b)->suspicion;
+    return (first < second) - (first > second);
+}
+
+// Half of the time is held back from all but the first, for the looks to come.
+static void choose_bouts(Proposal *proposal, Run *former)
+{
+    g_autoptr(GArray) bouts = bouts_judge(proposal->run, former, proposal->request->threshold);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    Bout *all = (Bout *)bouts->data;
+    for (size_t i = 0; i < bouts->len; i++)
+        if (all[i].is_open && run_case(proposal->run, i)->rounds < MOST_BOUT_ROUNDS)
+            g_ptr_array_add(open, &all[i]);
+    g_ptr_array_sort(open, compare_suspicions);
+    double limit_s = spare_s(proposal);
+    double rounds_s = 0;
+    uint32_t batches = 0;
+    for (guint i = 0; i < open->len; i++) {
+        size_t index = (size_t)((Bout *)open->pdata[i] - all);
+        uint32_t more = run_case(proposal->run, index)->rounds;
+        double own_s = more * pair_s(proposal, index);
+        if (rounds_s + own_s + MAX(batches, more) * cost_of_batch_s(&proposal->costs) >
+            (batches ? limit_s / 2 : limit_s))
+            continue;
+        rounds_s += own_s;
+        batches = MAX(batches, more);
+        run_case(proposal->run, index)->rounds = run_case(former, index)->rounds = 2 * more;
+        proposal->has_changed_run = true;
+    }
+}
+
+void propose_duel(Proposal *proposal)
+{
+    const SweepRequest *rival = proposal->request->rival;
+    if (!rival)
+        return;
+    for (size_t i = 0; i < proposal->run->cases->len; i++) {
+        proposal->needs[i].is_held = !case_can_be_measured(rival->run, i);
+        proposal->more[i] = 0;
+    }
+    proposal_want_own_rounds(proposal);
+    if (proposal_horizon(proposal) == 0)
+        choose_bouts(proposal, rival->run);
+    proposal_want_own_rounds(proposal);
+}

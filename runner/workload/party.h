@@ -1,0 +1,7 @@
+// Whose code a process runs. In a duel two parties take turns, and share nothing but the machine.
+#ifndef WORKLOAD_PARTY_H
+#define WORKLOAD_PARTY_H
+
+typedef enum { PARTY_PRESENT, PARTY_FORMER, PARTY_COUNT } Party;
+
+#endif
