@@ -19,6 +19,7 @@ enum {
 
 typedef struct {
     double x, y, half; // the logs of the size and the speedup, and half of the 95% interval
+    double drift;      // what the host's drift alone would make of `half`
 } Vertex;
 
 typedef struct {
@@ -54,7 +55,8 @@ static bool knot_is_clear(const Knot *knot, double confidence)
 static Vertex vertex_of(double x, const Estimate *speedup)
 {
     Interval interval = estimate_interval(speedup, CONFIDENCE);
-    return (Vertex){x, speedup->mean, log(interval.hi / interval.value)};
+    return (Vertex){x, speedup->mean, log(interval.hi / interval.value),
+                    log1p(estimate_drift(speedup))};
 }
 
 // The least-squares line through a stretch, at `x`; NaN for its middle. Its error is summed batch
@@ -177,8 +179,11 @@ static Band band_at(const Polyline *line, size_t segment, double share)
         by_left = by_right = copysign(fmin(fabs(by_left), fabs(by_right)), by_left);
     double y = v[0].y + share * (v[1].y - v[0].y);
     double half = v[0].half + share * (v[1].half - v[0].half);
-    return (Band){y - half + fmin(0, fmin(by_left, by_right)),
-                  y + half + fmax(0, fmax(by_left, by_right))};
+    // The host drifts whatever the curve's shape is, so those two doubts add as squares.
+    double drift = v[0].drift + share * (v[1].drift - v[0].drift);
+    double noise = drift > 0 ? sqrt(fabs(half * half - drift * drift)) : half;
+    return (Band){y - hypot(drift, noise - fmin(0, fmin(by_left, by_right))),
+                  y + hypot(drift, noise + fmax(0, fmax(by_left, by_right)))};
 }
 
 // Walks from one knot towards another, for as long as the band stays on `side`.

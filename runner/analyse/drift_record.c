@@ -3,7 +3,11 @@
 #include <math.h>
 
 #define ASSUMED_DEGREES 1.5 // what the figures for any shared host count for
-#define USUAL_T 2.78        // by which five rounds' interval is wider than their standard error
+// Runs in quick succession may all fall in one calm spell. Slower drift than they can show is taken
+// to be so many times the variance that they do show, up to what is assumed of any host.
+#define UNSEEN_OVER_SEEN 3.0
+#define CALM_SPELL_S 600.0
+#define USUAL_T 2.78 // by which five rounds' interval is wider than their standard error
 
 typedef struct {
     DriftKind kind;
@@ -28,7 +32,7 @@ static void add_time(GHashTable *cases, const ArchivedTime *time)
 }
 
 // A run's cases drift together, so it counts once however many it has.
-void drift_record_add(DriftRecord *record, const GPtrArray *repeats)
+void drift_record_add(DriftRecord *record, const GPtrArray *repeats, double span_s)
 {
     g_autoptr(GHashTable) cases = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint run = 0; run < repeats->len; run++)
@@ -51,14 +55,20 @@ void drift_record_add(DriftRecord *record, const GPtrArray *repeats)
             record->degrees[kind] += degrees[kind];
         }
     record->runs += repeats->len > 1 ? repeats->len : 0;
+    record->span_s += span_s;
 }
 
 Drift drift_record_weigh(const DriftRecord *record, Drift assumed)
 {
     Drift drift = {.runs = record->runs};
-    for (DriftKind kind = 0; kind < DRIFT_KIND_COUNT; kind++)
-        drift.deviations[kind] = sqrt(
-            (ASSUMED_DEGREES * pow(assumed.deviations[kind], 2) + record->variance_sums[kind]) /
-            (ASSUMED_DEGREES + record->degrees[kind]));
+    double widening = 1 + UNSEEN_OVER_SEEN * CALM_SPELL_S / (CALM_SPELL_S + record->span_s);
+    for (DriftKind kind = 0; kind < DRIFT_KIND_COUNT; kind++) {
+        double of_any_host = pow(assumed.deviations[kind], 2);
+        double degrees = record->degrees[kind];
+        double seen = record->variance_sums[kind];
+        double learnt = fmax(seen, fmin(widening * seen, degrees * of_any_host));
+        drift.deviations[kind] =
+            sqrt((ASSUMED_DEGREES * of_any_host + learnt) / (ASSUMED_DEGREES + degrees));
+    }
     return drift;
 }

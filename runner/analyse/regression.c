@@ -21,6 +21,7 @@ enum { CASE_DEGREES = 30, SERIES_DEGREES = 200 };
 // What one run cannot see of the change between runs, until a history shows it: in a case, and in
 // all the cases of a series together.
 #define CASE_PRIOR 0.04
+#define CASE_OVER_KIND 1.4 // the cases that drift the most, over all those of their kind
 static const double series_priors[] = {[GX_CPU] = 0.029, [GX_GPU] = 0.02};
 
 enum { LATEST_RUNS = 10, FIRST_RUNS = 6, NOISE_RUNS = 30, LEAST_SERIES = 3, PEER_STEPS = 15 };
@@ -115,9 +116,9 @@ static void learn_cases(const History *history, Series *series)
         double error = fmax(track->now.error, 0);
         if (member->usual[0].count == 1 && track->last_error > 0)
             error = hypot(error, track->last_error) / G_SQRT2;
-        member->deviation =
-            fmax(among_peers(history, member->deviation, floor),
-                 hypot(error, fmax(CASE_PRIOR, track->drift) * prior_weight(history)));
+        member->deviation = fmax(
+            among_peers(history, member->deviation, floor),
+            hypot(error, fmax(CASE_PRIOR, CASE_OVER_KIND * track->drift) * prior_weight(history)));
     }
 }
 

@@ -17,6 +17,17 @@ typedef struct {
     bool uses_gpu;
 } Step;
 
+// Between two sizes each side's time is taken as a fixed cost, and one in proportion to the work.
+static double mean_between(const Evidence *low, const Evidence *high, double share)
+{
+    double work = low->work * pow(high->work / low->work, share);
+    double part = (work - low->work) / (high->work - low->work);
+    if (!(part >= 0 && part <= 1))
+        return low->mean + share * (high->mean - low->mean);
+    return log(((1 - part) * low->gpu_s * exp(low->mean) + part * high->gpu_s * exp(high->mean)) /
+               ((1 - part) * low->gpu_s + part * high->gpu_s));
+}
+
 // A run says nothing beyond its own sizes.
 static bool evidence_at(const GArray *run, double size, Evidence *found)
 {
@@ -29,7 +40,7 @@ static bool evidence_at(const GArray *run, double size, Evidence *found)
     const Evidence *low = &own[above > 0 ? above - 1 : 0];
     const Evidence *high = &own[above];
     double share = low == high ? 0 : log(size / low->size) / log(high->size / low->size);
-    *found = (Evidence){size, low->mean + share * (high->mean - low->mean),
+    *found = (Evidence){size, mean_between(low, high, share),
                         low->deviation + share * (high->deviation - low->deviation)};
     return true;
 }

@@ -11,6 +11,7 @@
 typedef struct {
     double size;
     double mean, deviation; // of the logarithm of the GPU's speedup
+    double gpu_s, work;     // the GPU's time, and any measure of a call's work
 } Evidence;
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "experiment/host_record.h"
 
+#include <math.h>
+
 #include "analyse/drift_record.h"
 #include "experiment/history.h"
 
@@ -40,7 +42,10 @@ static void learn_from_latest(DriftRecord *record, GPtrArray *runs)
         if (times)
             g_ptr_array_add(repeats, times);
     }
-    drift_record_add(record, repeats);
+    const Archived *first = taken->pdata[taken->len - 1];
+    const Archived *last = taken->pdata[0];
+    drift_record_add(record, repeats,
+                     fmax(time_between_s(first->run->started, last->run->started), 0));
 }
 
 static void learn_from(DriftRecord *record, const char *folder, const Run *run)

@@ -59,7 +59,8 @@ static GArray *evidence_of(const Curve *curve)
         const Estimate *speedup = &point->speedup;
         Evidence evidence = {
             (double)point->size, speedup->mean,
-            hypot(sqrt(fmax(speedup->variance / speedup->count, 0)), speedup->drift)};
+            hypot(sqrt(fmax(speedup->variance / speedup->count, 0)), speedup->drift),
+            exp(point->time.mean), point_work(&point->baseline->point)};
         if (point->baseline && point->baseline->device == GX_CPU)
             g_array_append_val(all, evidence);
     }

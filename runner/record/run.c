@@ -1,5 +1,6 @@
 #include "record/run.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -149,6 +150,13 @@ const char *time_now_utc(void)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     return time_as_text(now);
+}
+
+double time_between_s(const char *first, const char *last)
+{
+    g_autoptr(GDateTime) begin = first ? g_date_time_new_from_iso8601(first, NULL) : NULL;
+    g_autoptr(GDateTime) end = last ? g_date_time_new_from_iso8601(last, NULL) : NULL;
+    return begin && end ? (double)g_date_time_difference(end, begin) / G_TIME_SPAN_SECOND : NAN;
 }
 
 const char *time_just_after(const char *time)

@@ -142,6 +142,7 @@ static inline int run_compare_order(const Run *first, const Run *second)
 }
 
 const char *time_now_utc(void);
-const char *time_just_after(const char *time); // NULL if that is no time
+double time_between_s(const char *first, const char *last); // NaN if either is no time
+const char *time_just_after(const char *time);              // NULL if that is no time
 
 #endif

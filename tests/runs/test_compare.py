@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from xml.etree import ElementTree
 
+from support.gate import verdicts, write_tally
 from support.program import ON_ONE_CORE, SCRIPTED, TALLY, ProgramTest, read_table
 
 SPEC = TALLY | {
@@ -18,12 +19,6 @@ CROSSING = SPEC | {"sizes": {"from": 1000, "to": 64_000}, "params": {"item_ns": 
 
 def slowed(factor):
     return {"SCRIPTED_SLOWDOWN": str(factor)}
-
-
-def verdicts(folder, side="gpu"):
-    return [
-        row["verdict"] for row in read_table(folder / "compare.csv") if f"/{side}/" in row["case"]
-    ]
 
 
 def make_first_revision(folder):
@@ -128,8 +123,10 @@ class TwoRuns(ProgramTest):
 class History(ProgramTest):
     environment = SCRIPTED
 
-    def night(self, *options, spec=SPEC, **settings):
-        return self.gpuexp(self.write_spec(spec), "--compare", "--no-plots", *options, **settings)
+    def night(self, *options, spec=SPEC, factor=1, **settings):
+        write_tally(self.folder, factor)
+        path = self.write_spec(spec | {"workload": "./tally.so"})
+        return self.gpuexp(path, "--compare", "--no-plots", *options, **settings)
 
     @property
     def latest(self):
@@ -154,32 +151,32 @@ class History(ProgramTest):
         self.gpuexp("compare", "results/nightly", "--no-plots", status=3)
         self.assertIn("new normal", self.gpuexp("compare", "results/nightly", "--accept").stdout)
         self.assertNotIn("the driver", self.night(env=change).stdout)
-        self.night(env=slowed(1.5), status=3)
+        self.night(factor=1.5, env=change, status=3)
 
     def test_an_upgrade_fails_no_night_and_begins_a_new_history(self):
         for _ in range(3):
             self.night()
             make_first_revision(self.latest)
-        self.night(env=slowed(2))
+        self.night(factor=2)
         self.assertEqual(verdicts(self.latest), ["unclear"] * 4)
-        self.night(env=slowed(2))
+        self.night(factor=2)
         self.assertEqual(verdicts(self.latest), ["same"] * 4)
-        self.night(env=slowed(4), status=3)
+        self.night(factor=4, status=3)
 
     def test_a_short_history_does_not_take_a_step_as_normal(self):
         self.night()
         self.gpuexp("spec.yaml", "--no-plots", env=slowed(2))
         self.gpuexp("compare", "results/nightly", "--no-plots", "-o", "out", status=3)
         for _ in range(3):
-            self.night(env=slowed(2), status=3)
+            self.night(factor=2, status=3)
         self.assert_near(read_table(self.latest / "compare.csv")[-1]["ratio"], 1290 / 650)
         self.assertIn("8 same", self.night().stdout)
 
     def test_accepting_some_cases_leaves_the_others_their_history(self):
         self.night()
-        self.night("--only", "size=64000", env=slowed(2), status=3)
+        self.night("--only", "size=64000", factor=2, status=3)
         self.gpuexp("compare", "results/nightly", "--accept", "--no-plots")
-        self.night(env=slowed(2), status=3)
+        self.night(factor=2, status=3)
         self.assertEqual(verdicts(self.latest), ["slower", "slower", "slower", "same"])
 
     def test_a_dropped_case_fails_once_though_a_selection_came_between(self):
@@ -199,7 +196,7 @@ class History(ProgramTest):
             self.night()
             if damaged:
                 (self.latest / damaged).write_text("damaged\n")
-        self.assertRegex(self.night(env=slowed(2), status=3).stderr, r"run.json.*left out")
+        self.assertRegex(self.night(factor=2, status=3).stderr, r"run.json.*left out")
 
     def test_an_unfinished_run_is_named_and_cannot_be_accepted(self):
         self.night()
@@ -238,16 +235,49 @@ class History(ProgramTest):
         rounds.write_text(rounds.read_text().replace(",0.00065", ",0.00195"))
         self.gpuexp("compare", "results/nightly", "--no-plots", status=3)
         self.assertIn(
-            "measuring 1 suspect case again",
+            "measuring 1 case side by side",
             self.gpuexp("--resume", self.latest, "--compare", "--no-plots").stderr,
         )
         self.gpuexp("compare", "results/nightly", "--no-plots")
         last = read_table(self.latest / "compare.csv")[-1]
         self.assertEqual(
-            (last["verdict"], last["note"]), ("unclear", "a second measurement did not agree")
+            (last["verdict"], last["note"].split(", ")[-1]), ("unclear", "so the host has changed")
         )
         second = self.latest / "confirm/run.json"
         second.write_text(second.read_text().replace('"finished"', '"interrupted"'))
+        self.gpuexp("compare", "results/nightly", "--no-plots", status=3)
+
+    def test_a_slower_host_fails_no_night(self):
+        self.night()
+        self.assertIn("side by side with the code of", self.night(env=slowed(2)).stdout)
+        self.assertEqual(verdicts(self.latest), ["unclear"] * 4)
+        self.night(env=slowed(2), factor=1.2, status=3)
+        self.assert_near(read_table(self.latest / "compare.csv")[-1]["ratio"], 1546 / 1290)
+
+    def test_code_that_creeps_up_is_set_against_a_run_that_was_still_good(self):
+        for night in range(3):
+            self.night("--tag", f"night{night}", factor=1.03**night)
+        self.assertRegex(self.night(factor=1.03**3, status=3).stdout, r"code of .*\(night1\)")
+
+    def test_suspects_are_measured_alone_where_the_last_good_code_is_gone(self):
+        self.night()
+        shutil.rmtree(self.latest / "code")
+        process = self.night(factor=2, status=3)
+        self.assertRegex(process.stderr, "cannot be set against the last good code.*tally.so is gone")
+        self.assertIn("measured twice", process.stdout)
+
+    def test_a_clock_set_back_keeps_the_history_and_latest(self):
+        self.night()
+        first = self.latest.resolve()
+        future = first.rename(first.with_name("2099-01-01T00-00-00Z"))
+        manifest = json.loads((future / "run.json").read_text())
+        (future / "run.json").write_text(json.dumps(manifest | {"started": "2099-01-01T00:00:00Z"}))
+        self.latest.unlink()
+        self.latest.symlink_to(future.name)
+        for _ in range(2):
+            before = self.latest.resolve()
+            self.assertIn("4 cases regressed", self.night(factor=2, status=3).stdout)
+            self.assertNotEqual(self.latest.resolve(), before)
         self.gpuexp("compare", "results/nightly", "--no-plots", status=3)
 
     def test_each_machine_has_its_own_history(self):

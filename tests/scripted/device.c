@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scripted/load.h"
 #include "scripted/memory.h"
 #include "scripted/meters.h"
 #include "scripted/scripted.h"
@@ -50,7 +51,7 @@ static const char *fault(const char *function)
 
 void scripted_spend(double seconds)
 {
-    gpu.now_s += seconds;
+    gpu.now_s += load_on(seconds);
 }
 
 static void spend_on(Activity activity, double seconds)
@@ -87,6 +88,7 @@ void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kern
     const char *slowdown = g_getenv("SCRIPTED_SLOWDOWN");
     seconds *= (gpu.cold ? 2 : 1) * (slowdown ? g_ascii_strtod(slowdown, NULL) : 1) *
                (memory_take_pinned_use() ? SCRIPTED_MAPPED_FACTOR : 1);
+    seconds = load_on(seconds);
     gpu.cold = false;
     gpu.capture_is_spoiled |= stream == DEFAULT_STREAM;
     stream = stream == DEFAULT_STREAM ? GIVEN_STREAM : stream;

@@ -182,6 +182,14 @@ static const char *misbehave(const gx_call *call, const State *state)
     return state->behaviour == errs ? "=1+1, \"said\"\nthe variant" : NULL;
 }
 
+// A test changes the code by writing other digits into a copy of the module.
+static double kernel_factor(void)
+{
+    static const char digits[] = "kernel factor 1.000000";
+    const char *volatile text = digits;
+    return g_ascii_strtod(strrchr(text, ' '), NULL);
+}
+
 static const char *run(gx_call *call)
 {
     State *state = call->state;
@@ -199,7 +207,8 @@ static const char *run(gx_call *call)
     job.counts = scripted_memory(job.counts);
     job.scratch = scripted_memory(job.scratch);
     scripted_launch(state->behaviour == other_stream ? OTHER_STREAM : GIVEN_STREAM,
-                    cost_s / 100 * (call->block[0] == 64 ? 3 : 1), work, &job, sizeof job);
+                    kernel_factor() * cost_s / 100 * (call->block[0] == 64 ? 3 : 1), work, &job,
+                    sizeof job);
     if (state->behaviour == waits)
         scripted_wait();
     return problem;
