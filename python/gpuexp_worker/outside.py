@@ -6,7 +6,7 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
-from gpuexp_worker.origin import origin_of
+from gpuexp_worker.origin import MARKER, origin_of
 
 
 def watch_opening() -> set[str]:
@@ -42,5 +42,5 @@ def files_of(opened: set[str], kept: list[Path], root: Path) -> dict[str, str]:
     paths = {Path(vars(each).get("__file__") or "") for each in modules if type(each) is type(sys)}
     paths |= {path for path in map(Path, opened.copy()) if path.is_relative_to(root)}
     paths -= {*kept, *map(origin_of, kept)}
-    own = [path for path in paths if not is_installed(path) and path.is_file()]
+    own = [path for path in paths if not is_installed(path) and path.name != MARKER and path.is_file()]
     return {str(path): str(path) for path in sorted(own)} | local_records()

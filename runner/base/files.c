@@ -107,3 +107,14 @@ char *file_read(const char *folder, const char *name, GError **error)
         (void)FAIL(error, EXIT_BAD_INPUT, "%s", cause->message);
     return text;
 }
+
+bool files_are_equal(const char *path, const char *other)
+{
+    g_autoptr(GMappedFile) first = g_mapped_file_new(path, FALSE, NULL);
+    g_autoptr(GMappedFile) second = g_mapped_file_new(other, FALSE, NULL);
+    if (!first || !second)
+        return false;
+    g_autoptr(GBytes) own = g_mapped_file_get_bytes(first);
+    g_autoptr(GBytes) others = g_mapped_file_get_bytes(second);
+    return g_bytes_equal(own, others);
+}

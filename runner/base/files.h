@@ -9,6 +9,8 @@ void program_is(const char *path); // in a process of another program's, such as
 
 char *file_read(const char *folder, const char *name, GError **error); // the caller frees it
 
+bool files_are_equal(const char *path, const char *other); // and both can be read
+
 // Replaces the file in one step, so that a reader never sees half of it.
 bool file_replace(const char *folder, const char *name, const char *content, GError **error);
 bool file_append(const char *folder, const char *name, const GString *content, GError **error);

@@ -1,6 +1,7 @@
 #include "experiment/former.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -99,12 +100,25 @@ static const char *outside_difference(const Former *former, const char *folder)
     return fingerprint_difference(was_rest, now_rest);
 }
 
+// A library under two names, such as its own and its soname, must still be loaded once.
+static bool link_to_twin(const char *originals, const GPtrArray *names, guint index,
+                         const char *copy)
+{
+    const char *own = text_format("%s/%s", originals, (const char *)names->pdata[index]);
+    for (guint i = 0; g_str_has_suffix(originals, KEPT_LIBRARIES) && i < index; i++)
+        if (files_are_equal(own, text_format("%s/%s", originals, (const char *)names->pdata[i])))
+            return symlink(names->pdata[i], copy) == 0;
+    return false;
+}
+
 static bool stage_folder(const char *folder, const char *stage, const char *place, GError **error)
 {
     g_autoptr(GPtrArray) names = binaries_in(text_format("%s/%s", folder, place));
     for (guint i = 0; i < names->len; i++) {
         const char *file = text_format("%s/%s", place, (const char *)names->pdata[i]);
         const char *copy = text_format("%s/%s", stage, file);
+        if (link_to_twin(text_format("%s/%s", folder, place), names, i, copy))
+            continue;
         if (!file_copy(text_format("%s/%s", folder, file), copy, error) ||
             !needs_loosen(copy, text_format("%s/" KEPT_LIBRARIES, folder), error))
             return false;

@@ -152,7 +152,7 @@ GArray *changes_lines(const Comparison *comparison)
         lines_add(lines, LINE_CONTEXT, NULL,
                   text_format("The suspects were measured side by side with the code of %s.",
                               run_text(comparison->rival)));
-    if (!comparison->rival || comparison->archive)
+    if (!comparison->rival)
         add_unlikeness(lines, before, run);
     if (run->state != RUN_FINISHED)
         lines_add(lines, LINE_WARNING, NULL, "the newer run did not finish");

@@ -102,6 +102,11 @@ bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **erro
     g_autoptr(GPtrArray) paths = needs_of(modules);
     if (!paths)
         return true;
+    for (guint i = 0; i < spec->own_variants->len; i++) {
+        const char *library = ((const OwnVariant *)spec->own_variants->pdata[i])->library;
+        if (library && !g_ptr_array_find(paths, library, NULL))
+            g_ptr_array_add(paths, (char *)library);
+    }
     json_t *linked = json_object();
     json_object_set_new(run->fingerprints, "linked", linked);
     for (guint i = 0; i < paths->len; i++) {
@@ -114,24 +119,13 @@ bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **erro
     return true;
 }
 
-static bool have_same_bytes(const char *path, const char *other)
-{
-    g_autoptr(GMappedFile) first = g_mapped_file_new(path, FALSE, NULL);
-    g_autoptr(GMappedFile) second = g_mapped_file_new(other, FALSE, NULL);
-    if (!first || !second)
-        return false;
-    g_autoptr(GBytes) own = g_mapped_file_get_bytes(first);
-    g_autoptr(GBytes) others = g_mapped_file_get_bytes(second);
-    return g_bytes_equal(own, others);
-}
-
 static void share(const char *folder, const char *file, const GPtrArray *runs)
 {
     const char *path = text_format("%s/%s", folder, file);
     const char *draft = text_format("%s.link", path);
     for (guint i = runs->len; i-- > 0 && i + MOST_RUNS_TRIED >= runs->len;) {
         const char *other = text_format("%s/%s", ((const Archived *)runs->pdata[i])->folder, file);
-        if (have_same_bytes(path, other) && link(other, draft) == 0) {
+        if (files_are_equal(path, other) && link(other, draft) == 0) {
             if (rename(draft, path) != 0 || access(draft, F_OK) == 0) // they were one file already
                 unlink(draft);
             return;

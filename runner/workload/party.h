@@ -4,4 +4,7 @@
 
 typedef enum { PARTY_PRESENT, PARTY_FORMER, PARTY_COUNT } Party;
 
+// Tells a former party's modules where the copies of their libraries are.
+#define KEPT_LIBRARIES_VARIABLE "GPUEXP_KEPT_LIBRARIES"
+
 #endif

@@ -33,10 +33,12 @@ GStrv worker_environment(const char *library_folder)
     for (size_t i = 0; i < G_N_ELEMENTS(dropped); i++)
         environment = g_environ_unsetenv(environment, dropped[i]);
     const char *others = g_getenv("LD_LIBRARY_PATH");
-    if (library_folder)
+    if (library_folder) {
+        environment = g_environ_setenv(environment, KEPT_LIBRARIES_VARIABLE, library_folder, TRUE);
         environment = g_environ_setenv(
             environment, "LD_LIBRARY_PATH",
             text_add_word(library_folder, ":", others && *others ? others : NULL), TRUE);
+    }
     return g_environ_setenv(environment, "OMP_WAIT_POLICY", "active", TRUE);
 }
 

@@ -156,6 +156,16 @@ class OwnCode(GateTest):
                 self.assert_ratio(self.against(spec(by_name), old, status=3), 2)
         self.assertEqual(os.listdir(self.temporary), [])
 
+    def test_a_library_that_is_named_by_a_link_and_is_then_gone(self):
+        for version, seconds in ((1, 1e-3), (2, 2e-3)):
+            name = f"libown.so.{version}"
+            self.library(f"v{version}/{name}", taking(seconds), f"-Wl,-soname,{name}")
+            (self.folder / f"v{version}/libown.so").symlink_to(name)
+        old, new = (spec({"function": "twice", "library": f"v{i}/libown.so"}) for i in (1, 2))
+        old = self.measure(old)
+        shutil.rmtree(self.folder / "v1")
+        self.assert_ratio(self.against(new, old, status=3), 2)
+
     def test_a_library_that_the_library_loads(self):
         outer = "void inner(void);\n" + on_host("twice", f"{LOOP} inner();")
         a_spec = spec({"function": "twice", "library": "libown.so"})

@@ -157,11 +157,11 @@ class History(ProgramTest):
         for _ in range(3):
             self.night()
             make_first_revision(self.latest)
-        self.night(factor=2)
+        self.night(env=slowed(2))
         self.assertEqual(verdicts(self.latest), ["unclear"] * 4)
-        self.night(factor=2)
+        self.night(env=slowed(2))
         self.assertEqual(verdicts(self.latest), ["same"] * 4)
-        self.night(factor=4, status=3)
+        self.night(env=slowed(2), factor=2, status=3)
 
     def test_a_short_history_does_not_take_a_step_as_normal(self):
         self.night()

@@ -104,7 +104,17 @@ class Folders(ProgramTest):
                 self.gpuexp("report", copy)
                 stored = read_table(folder / "results.csv")
                 for was, now in zip(stored, read_table(copy / "results.csv"), strict=True):
-                    self.assertEqual({column: now[column] for column in was}, was)
+                    self.assert_only_wider(was, now)
+
+    def assert_only_wider(self, was, now):
+        """An older run's intervals did not allow for the host's drift."""
+        for column, value in was.items():
+            if value and column in ("time_lo_s", "speedup_lo"):
+                self.assertLessEqual(float(now[column]), float(value))
+            elif value and column in ("time_hi_s", "speedup_hi"):
+                self.assertGreaterEqual(float(now[column]), float(value))
+            else:
+                self.assertEqual(now[column], value, (was["case"], column))
 
     def test_a_finished_run_of_format_2_is_only_reported_when_resumed(self):
         folder = shutil.copytree(SOURCE / "tests/data/format-2/first-call", self.folder / "old")

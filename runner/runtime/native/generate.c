@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "runtime/native/builds.h"
+#include "workload/party.h"
 
 static const char *c_string(const char *text)
 {
@@ -99,19 +100,28 @@ char *generate_entry(const Build *build)
 }
 
 // Linking finds a name in the C library first, or in an earlier library with this one's soname.
+// In a duel the library is its run's copy.
 void generate_lookup(GString *out, const Build *build, Callee callee, const char *symbol)
 {
     const char *key = callee_keys[callee];
-    g_string_append(out, out->len ? "" : "#include <dlfcn.h>\n");
+    const char *library = build->variant->library;
+    if (out->len == 0)
+        g_string_append_printf(
+            out,
+            "#include <dlfcn.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n"
+            "static void *gx_open_library(void) { char copy[4096]; const char *kept = "
+            "getenv(\"" KEPT_LIBRARIES_VARIABLE "\"); "
+            "snprintf(copy, sizeof copy, \"%%s%%s\", kept ? kept : \"\", %s); "
+            "return dlopen(kept && access(copy, F_OK) == 0 ? copy : %s, RTLD_NOW); }\n",
+            c_string(strrchr(library, '/')), c_string(library));
     blame(out, build, key);
     g_string_append_printf(
         out,
         "void gx_linked_%s(void) __asm__(%s); void *gx_%s = (void *)&gx_linked_%s;\n"
-        "__attribute__((constructor)) static void gx_find_%s(void) { void *library = dlopen(%s, "
-        "RTLD_NOW); "
+        "__attribute__((constructor)) static void gx_find_%s(void) { void *library = "
+        "gx_open_library(); "
         "void *found = library ? dlsym(library, %s) : 0; if (found) gx_%s = found; }\n",
-        key, c_string(symbol), key, key, key, c_string(build->variant->library), c_string(symbol),
-        key);
+        key, c_string(symbol), key, key, key, c_string(symbol), key);
 }
 
 static const char *value_type(const Parameter *parameter)

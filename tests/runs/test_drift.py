@@ -1,0 +1,78 @@
+"""Intervals that allow for the host's drift, on two recordings and on the scripted device."""
+
+import json
+import shutil
+import sys
+
+from support.program import PROGRAM, SCRIPTED, SOURCE, TALLY, ProgramTest, Run, read_table
+
+sys.path.insert(0, str(SOURCE / "tools"))
+from benchmarks.drift import coverage, recorded  # noqa: E402
+
+SPEC = TALLY | {"sizes": [16_000, 64_000], "params": {"item_ns": 1000}, "advice": False}
+
+
+class Recordings(ProgramTest):
+    def missed(self, name, **keys):
+        self.recording = recorded(PROGRAM, name, self.folder)
+        return [each.what for each in self.recording.figures(**keys) if not each.is_met]
+
+    def test_the_drifting_one(self):
+        missed = self.missed("drifting", stride=23)
+        self.assertEqual([what for what in missed if not what.startswith("crossovers")], [])
+        for answers in (self.recording.alone, self.recording.learnt):
+            held, factor = coverage(answers, "crossovers")
+            self.assertTrue(held >= 0.9 and factor < 2.2, (held, factor))
+
+    def test_the_steady_one(self):
+        missed = self.missed("steady", is_steady=True, stride=11)
+        self.assertLessEqual(set(missed), {"crossovers held, with the earlier runs"})
+        first, last = (self.recording.learnt[i] for i in (0, -1))
+        self.assertIn("if it is like other shared hosts", json.dumps(first["lines"]))
+        self.assertEqual((first["drift"]["runs"], last["drift"]["runs"]), (0, 17))
+
+
+class Learning(ProgramTest):
+    environment = SCRIPTED
+
+    def night(self, slowdown=1, spec=SPEC, *options, **env):
+        env["SCRIPTED_SLOWDOWN"] = str(slowdown)
+        process = self.gpuexp(self.write_spec(spec), "--no-plots", *options, env=env)
+        return Run(process, (self.folder / "results" / spec.get("name", "spec") / "latest").resolve())
+
+    def test_the_kinds_that_drift_get_wider_and_their_noise_does_not(self):
+        for slowdown in (1, 1.2, 1, 1.2):
+            run = self.night(slowdown, SPEC | {"precision": "1%"})
+        drift = run.manifest["drift"]
+        self.assertTrue(drift["resident"] > 0.05 and drift["one_thread"] < 1e-6, drift)
+        row = run.row(mode="resident", size=64_000)
+        self.assertGreater(float(row["time_hi_s"]) / float(row["time_s"]), 1.1)
+        self.assertLess(max(float(row["time_noise"]), float(row["speedup_noise"])), 1e-3)
+        self.assertNotIn("imprecise", row["flags"])
+        self.assertRegex(run.stdout, "The host limits these intervals.*record of 3")
+
+        moved = shutil.copytree(run.folder, self.folder / "elsewhere/run")
+        self.gpuexp("report", moved, "--no-plots")
+        self.assertEqual(read_table(moved / "results.csv"), run.rows())
+        self.assertGreater(self.night(1, SPEC | {"name": "other"}).manifest["drift"]["resident"], 0.05)
+        elsewhere = self.night(SCRIPTED_NAME="Other")
+        self.assertEqual(elsewhere.manifest["drift"]["runs"], 0)
+
+    def test_a_change_of_the_spec_is_not_taken_for_drift(self):
+        for seed, slowdown in enumerate((1, 2, 1)):
+            run = self.night(slowdown, SPEC | {"seed": seed})
+        self.assertEqual((run.manifest["drift"]["runs"], run.manifest["drift"]["resident"]), (0, 0))
+
+    def test_merged_shards_learn_from_the_runs_beside_them(self):
+        spec = SPEC | {"params": {"item_ns": [500, 1000]}}
+        self.night(1, spec)
+        self.night(1.3, spec)
+        shards = [self.measure(spec, "--shard", f"{i}/2").folder for i in (1, 2)]
+        self.gpuexp("merge", *shards, "--no-plots")
+        manifest = json.loads((self.folder / "results/spec/latest/run.json").read_text())
+        self.assertGreater(manifest["drift"]["resident"], 0.05)
+
+    def test_a_near_tie_is_called_one(self):
+        spec = SPEC | {"sizes": [10, 64_000, 256_000], "gpu": {"modes": "resident"}}
+        self.assertIn("within 15% from 64k on; either will do", self.night(88, spec).stdout)
+        self.assertNotIn("either will do", self.night(70, spec).stdout)
