@@ -14,9 +14,9 @@ from benchmarks.modes import energy, modes, overlap
 from benchmarks.peers import ncu, nvbench, overhead
 from benchmarks.racing import racing, tuning
 from benchmarks.scale import scale
-from benchmarks.spread import histogram, intervals, twins
+from benchmarks.spread import histogram, twins
 
 if __name__ == "__main__":
     # nvbench is last, since Triton leaves this process with a context on the GPU.
-    parts = (histogram, intervals, twins, overhead, scale, honest, memory, modes, overlap, energy)
+    parts = (histogram, twins, overhead, scale, honest, memory, modes, overlap, energy)
     sys.exit(run_parts(__doc__, *parts, ncu, nvbench, beside_release=(racing, tuning, guards)))

@@ -31,7 +31,9 @@ def is_installed(path: Path) -> bool:
 
 def local_records() -> dict[str, str]:
     """A package that was installed from a folder or a repository changes under one version."""
-    marks = [mark for folder in sys.path for mark in Path(folder).glob("*.dist-info/direct_url.json")]
+    marks = [
+        mark for folder in sys.path for mark in Path(folder).glob("*.dist-info/direct_url.json")
+    ]
     names = {mark.parent.name.partition("-")[0]: mark.with_name("RECORD") for mark in marks}
     return {f"the package {name}": str(path) for name, path in names.items() if name in sys.modules}
 
@@ -42,5 +44,7 @@ def files_of(opened: set[str], kept: list[Path], root: Path) -> dict[str, str]:
     paths = {Path(vars(each).get("__file__") or "") for each in modules if type(each) is type(sys)}
     paths |= {path for path in map(Path, opened.copy()) if path.is_relative_to(root)}
     paths -= {*kept, *map(origin_of, kept)}
-    own = [path for path in paths if not is_installed(path) and path.name != MARKER and path.is_file()]
+    own = [
+        path for path in paths if not is_installed(path) and path.name != MARKER and path.is_file()
+    ]
     return {str(path): str(path) for path in sorted(own)} | local_records()

@@ -61,4 +61,6 @@ class Json(ProgramTest):
         specs = [self.write_spec(SPEC, f"{name}.yaml") for name in "ab"]
         stdout = self.gpuexp(*specs, "--json", "--no-plots", "--budget", "1us", status=5).stdout
         told = [json.loads(line) for line in stdout.splitlines()]
-        self.assertEqual([(each["name"], each["finished"]) for each in told], [("a", False), ("b", False)])
+        self.assertEqual(
+            [(each["name"], each["finished"]) for each in told], [("a", False), ("b", False)]
+        )

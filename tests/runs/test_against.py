@@ -6,7 +6,18 @@ import shutil
 import subprocess
 
 from support.gate import verdicts, write_tally
-from support.own import LOOP, ON_SCRIPTED_DEVICE, REAL_CLOCK, N, OwnTest, Y, array, on_host, spec, variant
+from support.own import (
+    LOOP,
+    ON_SCRIPTED_DEVICE,
+    REAL_CLOCK,
+    N,
+    OwnTest,
+    Y,
+    array,
+    on_host,
+    spec,
+    variant,
+)
 from support.program import SOURCE, TALLY, read_table
 
 PLUG_IN = TALLY | {
@@ -123,7 +134,9 @@ class PlugIn(GateTest):
     def test_json(self):
         write_tally(self.folder, 2)
         answer = json.loads(self.against(PLUG_IN, self.old, "--json", status=3).stdout)
-        self.assertEqual([answer["comparison"][key] for key in ("verdict", "regressed")], ["regressed", 2])
+        self.assertEqual(
+            [answer["comparison"][key] for key in ("verdict", "regressed")], ["regressed", 2]
+        )
 
 
 class OwnCode(GateTest):
@@ -196,7 +209,7 @@ class OwnCode(GateTest):
         self.assert_refused("the data of x has changed", a_spec, old)
 
     def test_old_code_that_no_longer_runs(self):
-        needy = '#include <stdlib.h>\n' + on_host("twice", f'if (getenv("STOP")) abort(); {LOOP}')
+        needy = "#include <stdlib.h>\n" + on_host("twice", f'if (getenv("STOP")) abort(); {LOOP}')
         self.write("own.c", needy)
         self.environment |= REAL_CLOCK
         old = self.measure(spec(variant()))
@@ -207,10 +220,16 @@ class OwnCode(GateTest):
     def test_a_slowdown_that_spends_the_budget_is_still_judged(self):
         self.environment |= REAL_CLOCK
         a_spec = spec(variant(), rounds=50)
-        for options, micros in ((["--compare"], 5000), (["--against", "results/spec/latest"], 5000)):
+        for options, micros in (
+            (["--compare"], 5000),
+            (["--against", "results/spec/latest"], 5000),
+        ):
             with self.subTest(options):
                 shutil.rmtree(self.folder / "results", ignore_errors=True)
-                for factor, more in ((1, ["--set", "rounds=3"]), (20, [*options, "--budget", "8s"])):
+                for factor, more in (
+                    (1, ["--set", "rounds=3"]),
+                    (20, [*options, "--budget", "8s"]),
+                ):
                     sleeps = on_host("twice", f"{LOOP} usleep({micros * factor});")
                     self.write("own.c", "#include <unistd.h>\n" + sleeps)
                     status = 3 if factor > 1 else 0
@@ -241,7 +260,7 @@ class Recipe(GateTest):
         commands = text.partition("```sh\ngit worktree")[2].partition("```")[0]
         self.write("sweep.yaml", json.dumps(spec(variant() | ON_SCRIPTED_DEVICE)))
         self.write("own.c", taking(1e-3))
-        commit = "git init -q; git add own.c sweep.yaml; git -c user.name=a -c user.email=a@b commit -qm a"
+        commit = "git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm a"
         subprocess.run(commit, shell=True, cwd=self.folder, check=True)
         self.write("own.c", taking(2e-3))
         env = {"PATH": f"{os.environ['GPUEXP_BUILD']}:{os.environ['PATH']}", "BASE": "HEAD"}

@@ -263,7 +263,9 @@ class History(ProgramTest):
         self.night()
         shutil.rmtree(self.latest / "code")
         process = self.night(factor=2, status=3)
-        self.assertRegex(process.stderr, "cannot be set against the last good code.*tally.so is gone")
+        self.assertRegex(
+            process.stderr, "cannot be set against the last good code.*tally.so is gone"
+        )
         self.assertIn("measured twice", process.stdout)
 
     def test_a_clock_set_back_keeps_the_history_and_latest(self):

@@ -38,7 +38,9 @@ class Learning(ProgramTest):
     def night(self, slowdown=1, spec=SPEC, *options, **env):
         env["SCRIPTED_SLOWDOWN"] = str(slowdown)
         process = self.gpuexp(self.write_spec(spec), "--no-plots", *options, env=env)
-        return Run(process, (self.folder / "results" / spec.get("name", "spec") / "latest").resolve())
+        return Run(
+            process, (self.folder / "results" / spec.get("name", "spec") / "latest").resolve()
+        )
 
     def test_the_kinds_that_drift_get_wider_and_their_noise_does_not(self):
         for slowdown in (1, 1.2, 1, 1.2):
@@ -54,7 +56,9 @@ class Learning(ProgramTest):
         moved = shutil.copytree(run.folder, self.folder / "elsewhere/run")
         self.gpuexp("report", moved, "--no-plots")
         self.assertEqual(read_table(moved / "results.csv"), run.rows())
-        self.assertGreater(self.night(1, SPEC | {"name": "other"}).manifest["drift"]["resident"], 0.05)
+        self.assertGreater(
+            self.night(1, SPEC | {"name": "other"}).manifest["drift"]["resident"], 0.05
+        )
         elsewhere = self.night(SCRIPTED_NAME="Other")
         self.assertEqual(elsewhere.manifest["drift"]["runs"], 0)
 

@@ -23,8 +23,13 @@ class Index(ProgramTest):
         for text in ("regressed", "not compared", "GPU wins from", "&lt;script&gt;alert"):
             self.assertIn(text, page)
         self.assertNotIn("<script>alert", page)
-        links = {self.folder / "results" / unquote(each) for each in re.findall(r'<a href="(.*?)"', page)}
-        newest = [self.folder / "results" / name / "latest/report.html" for name in ("nightly", ODD["name"])]
+        links = {
+            self.folder / "results" / unquote(each) for each in re.findall(r'<a href="(.*?)"', page)
+        }
+        newest = [
+            self.folder / "results" / name / "latest/report.html"
+            for name in ("nightly", ODD["name"])
+        ]
         self.assertEqual({each.resolve() for each in links}, {each.resolve() for each in newest})
         report = newest[0].read_text()
         self.assertIn("1 case regressed", report)

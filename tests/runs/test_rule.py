@@ -42,7 +42,9 @@ class Rules(OwnTest):
         use_gpu = self.in_python(*arguments)
         expected = "000000111111"
         self.assertEqual("".join(str(+use_gpu(n, item_ns=ns)) for n, ns in asked), expected)
-        self.assertEqual(self.in_c([f"my_sweep_use_gpu{each}" for each in asked], *arguments), expected)
+        self.assertEqual(
+            self.in_c([f"my_sweep_use_gpu{each}" for each in asked], *arguments), expected
+        )
         with self.assertRaisesRegex(ValueError, "not measured"):
             use_gpu(1, item_ns=7)
 
@@ -64,7 +66,9 @@ class Rules(OwnTest):
         self.assertTrue(first["switches"] < pooled["switches"] < second["switches"])
         self.assertTrue(first["worst_loss"] < 0.01 < pooled["worst_loss"])
         text = self.rule(*runs, "--mode", "resident", form="c")
-        self.assertRegex(text, r"(?s)Machine: Scripted.*; 2 runs.*Measured from 1k.*expected to lose")
+        self.assertRegex(
+            text, r"(?s)Machine: Scripted.*; 2 runs.*Measured from 1k.*expected to lose"
+        )
 
     def test_names_stay_text(self):
         run = self.measure(SPEC | {"name": "1 coding: x \\"})

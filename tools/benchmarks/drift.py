@@ -45,14 +45,18 @@ def intervals_in(answer: Any) -> Iterator[tuple[str, Any, Interval]]:
         if row["time_lo_s"] and "refined" not in (row["flags"] or ""):
             yield "times", row["case"], (row["time_s"], row["time_lo_s"], row["time_hi_s"])
             if row["speedup_lo"] and row["device"] == "gpu":
-                yield "speedups", row["case"], (row["speedup"], row["speedup_lo"], row["speedup_hi"])
+                yield (
+                    "speedups",
+                    row["case"],
+                    (row["speedup"], row["speedup_lo"], row["speedup_hi"]),
+                )
     for row in answer["crossovers"]:
         if row["verdict"] == "wins-from" and row["device"] == "gpu" and row["variant"] == "best":
             yield "crossovers", row["mode"], (row["size"], row["size_lo"], row["size_hi"])
 
 
 def coverage(answers: list[Any], kind: str, skipped: int = 0) -> tuple[float, float]:
-    """The share of the intervals that hold the other runs' mean, and their median factor each way."""
+    """The share of intervals that hold the other runs' mean, and their median factor each way."""
     by_case = defaultdict(list)
     for place, answer in enumerate(answers):
         for its_kind, case, interval in intervals_in(answer):
@@ -159,7 +163,9 @@ class Recording:
 
     def fails(self, old: Path, new: Path) -> bool:
         command = [self.program, "compare", old, new, "-o", self.scratch / "verdict"]
-        status = subprocess.run(list(map(str, command)), capture_output=True, check=False).returncode
+        status = subprocess.run(
+            list(map(str, command)), capture_output=True, check=False
+        ).returncode
         assert status in (0, 3), status
         return status == 3
 
@@ -186,7 +192,9 @@ def steady(gpuexp: Gpuexp) -> Iterator[Figure]:
 def fresh(gpuexp: Gpuexp) -> Iterator[Figure]:
     """Of another workload than the recordings', on this host."""
     spec = {"name": "fresh", "workload": "scan", "params": {"type": "f32"}, "advice": False}
-    path = gpuexp.write_spec("fresh", spec | {"sizes": {"from": "4Ki", "to": "16Mi", "times": 4}, "refine": False})
+    path = gpuexp.write_spec(
+        "fresh", spec | {"sizes": {"from": "4Ki", "to": "16Mi", "times": 4}, "refine": False}
+    )
     (gpuexp.folder / "fresh").mkdir()
     runs = [gpuexp.run(f"fresh/{i:02}", path).folder for i in range(FRESH_RUNS)]
     yield from Recording(gpuexp.program, runs, gpuexp.folder / "fresh-scratch").figures()

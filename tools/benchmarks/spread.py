@@ -1,46 +1,13 @@
-"""Whether intervals and answers hold from one run to the next."""
+"""Whether answers hold from one run to the next."""
 
-import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.harness import SOURCE, Figure, Gpuexp, Row, at_least, at_most
+from benchmarks.harness import SOURCE, Figure, Gpuexp, Row, at_most
 
-RUNS = 20
 HISTOGRAM_RUNS = 5
-
-
-def held_and_widths(rows: list[Row], columns: tuple[str, str, str]) -> tuple[float, list[float]]:
-    by_case = defaultdict(list)
-    for row in rows:
-        if row["baseline"] != row["case"] or columns[0] != "speedup":
-            by_case[row["case"]].append([math.log(float(row[column])) for column in columns])
-    held, widths = [], []
-    for runs in by_case.values():
-        total = sum(value for value, _, _ in runs)
-        for value, lo, hi in runs if len(runs) > 1 else []:
-            held.append(lo <= (total - value) / (len(runs) - 1) <= hi)
-            widths.append(math.expm1(hi - value))
-    return statistics.mean(held), widths
-
-
-def intervals(gpuexp: Gpuexp) -> Iterator[Figure]:
-    spec = {
-        "workload": "histogram",
-        "sizes": {"from": "1Ki", "to": "16Mi", "times": 4},
-        "refine": False,
-    }
-    rows = [row for i in range(RUNS) for row in gpuexp.run(f"intervals-{i}", spec).table()]
-    for name, columns in (
-        ("time", ("time_s", "time_lo_s", "time_hi_s")),
-        ("speedup", ("speedup", "speedup_lo", "speedup_hi")),
-    ):
-        held, widths = held_and_widths(rows, columns)
-        what = f"a {name}'s interval holds the mean of {RUNS - 1} other runs"
-        yield at_least(what, held, 0.9, "{:.1%}")
-    yield at_most("the median speedup interval", statistics.median(widths), 0.1, "±{:.1%}")
 
 
 def twins(gpuexp: Gpuexp) -> Iterator[Figure]:
