@@ -341,6 +341,24 @@ void comparison_judge(Comparison *comparison, const Analysis *again)
     count_changes(comparison);
 }
 
+// They may be of calls that have not warmed up.
+void comparison_judge_glimpses(Comparison *comparison, const json_t *glimpses)
+{
+    enum { PAST_ANY_WARM_UP = 5 };
+    for (guint i = 0; i < comparison->changes->len; i++) {
+        Changed *changed = &g_array_index(comparison->changes, Changed, i);
+        double call_s = json_number_value(json_object_get(glimpses, changed->item.id));
+        if (changed->status != STATUS_PENDING || !(call_s > PAST_ANY_WARM_UP * changed->old_time_s))
+            continue;
+        changed->change = CHANGE_SLOWER;
+        changed->fails = true;
+        changed->new_time_s = call_s;
+        changed->ratio = (Interval){call_s / changed->old_time_s, NAN, NAN};
+        changed->note = "by the calls that it made before the budget ran out";
+    }
+    count_changes(comparison);
+}
+
 static void take_bout(Changed *changed, const Bout *bout, bool confirms)
 {
     changed->fails = bout->change == CHANGE_SLOWER;

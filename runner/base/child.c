@@ -225,10 +225,13 @@ ChildReply child_ask(Child *child, const json_t *request, const Watch *watch)
 {
     g_autoptr(GString) line = g_string_new("");
     set_paused(child, false);
+    atomic_store(&child->heartbeat->laps, 0);
     if (request)
         send_line(child->socket, request);
     ChildReply reply = {.outcome = await_line(child, watch, line)};
     reply.phase = atomic_load(&child->heartbeat->phase) % watch->phases;
+    reply.laps = atomic_load(&child->heartbeat->laps);
+    reply.least_lap_s = atomic_load(&child->heartbeat->least_lap_s);
     if (reply.outcome == CHILD_ANSWERED && !(reply.answer = json_loads(line->str, 0, NULL)))
         reply.outcome = CHILD_DIED;
     if (reply.outcome != CHILD_ANSWERED)

@@ -13,6 +13,8 @@
 typedef struct {
     atomic_uint beats;
     atomic_uint phase;
+    atomic_uint laps; // the times that the child has noted during this request, and the least
+    _Atomic double least_lap_s;
 } Heartbeat;
 
 static inline void heartbeat_send(Heartbeat *heartbeat, unsigned phase)
@@ -20,6 +22,14 @@ static inline void heartbeat_send(Heartbeat *heartbeat, unsigned phase)
     unsigned beats = atomic_load_explicit(&heartbeat->beats, memory_order_relaxed);
     atomic_store_explicit(&heartbeat->phase, phase, memory_order_relaxed);
     atomic_store_explicit(&heartbeat->beats, beats + 1, memory_order_release);
+}
+
+static inline void heartbeat_note_lap(Heartbeat *heartbeat, double lap_s)
+{
+    unsigned laps = atomic_load_explicit(&heartbeat->laps, memory_order_relaxed);
+    if (laps == 0 || lap_s < atomic_load_explicit(&heartbeat->least_lap_s, memory_order_relaxed))
+        atomic_store_explicit(&heartbeat->least_lap_s, lap_s, memory_order_relaxed);
+    atomic_store_explicit(&heartbeat->laps, laps + 1, memory_order_release);
 }
 
 typedef struct Child Child;
@@ -39,6 +49,8 @@ typedef struct {
     json_t *answer;    // the caller's to free
     const char *death; // how it ended, in words
     unsigned phase;    // where it was
+    unsigned laps;
+    double least_lap_s;
 } ChildReply;
 
 // The child finds the files of `shared_fds` from CHILD_SHARED_FD on.

@@ -25,7 +25,7 @@ static Judgement *open_judgement(const char *folder, const RunOptions *options,
 }
 
 // A slowdown may be what spent the budget. Any lesser verdict is left to a resumed run.
-static bool compare_in_haste(const char *folder, const RunOptions *options,
+static bool compare_in_haste(const Run *run, const char *folder, const RunOptions *options,
                              CompareOptions comparing, Outcome *outcome, json_t **verdict,
                              GError **error)
 {
@@ -33,6 +33,8 @@ static bool compare_in_haste(const char *folder, const RunOptions *options,
     comparing.expects_newest = false;
     comparing.any_machine = false;
     g_autoptr(Judgement) judgement = open_judgement(folder, options, &comparing, NULL);
+    if (judgement)
+        judgement_take_glimpses(judgement, run->glimpses);
     return !judgement || !judgement_finds_slower(judgement) ||
            deliver(judgement, outcome, verdict, error);
 }
@@ -48,8 +50,8 @@ static bool measure_again(Experiment *experiment, const char *folder, const Judg
                                            &outcome->is_out_of_time, error);
 }
 
-static bool compare(Experiment *experiment, const char *folder, const RunOptions *options,
-                    Outcome *outcome, json_t **verdict, GError **error)
+static bool compare(Experiment *experiment, const Run *run, const char *folder,
+                    const RunOptions *options, Outcome *outcome, json_t **verdict, GError **error)
 {
     CompareOptions comparing = {options->no_plots,
                                 options->against != NULL,
@@ -58,14 +60,14 @@ static bool compare(Experiment *experiment, const char *folder, const RunOptions
                                 .is_by_duel = options->against != NULL,
                                 .expects_newest = options->resume != NULL};
     if (outcome->is_out_of_time)
-        return compare_in_haste(folder, options, comparing, outcome, verdict, error);
+        return compare_in_haste(run, folder, options, comparing, outcome, verdict, error);
     g_autoptr(Judgement) judgement = open_judgement(folder, options, &comparing, error);
     if (!judgement || !measure_again(experiment, folder, judgement, options, outcome, error))
         return false;
     judgement_reconsider(judgement, true);
     if (!outcome->is_out_of_time || judgement_lost_a_bout(judgement))
         return deliver(judgement, outcome, verdict, error);
-    return compare_in_haste(folder, options, comparing, outcome, verdict, error);
+    return compare_in_haste(run, folder, options, comparing, outcome, verdict, error);
 }
 
 bool conclude_run(Experiment *experiment, const Run *run, const char *folder,
@@ -80,7 +82,8 @@ bool conclude_run(Experiment *experiment, const Run *run, const char *folder,
         !report_run(folder, &(ReportOptions){options->no_plots, .json = options->json},
                     &outcome->tally, error))
         return false;
-    bool concluded = !is_judged || compare(experiment, folder, options, outcome, &verdict, error);
+    bool concluded =
+        !is_judged || compare(experiment, run, folder, options, outcome, &verdict, error);
     if (options->json)
         report_print_json(folder, verdict);
     return concluded;

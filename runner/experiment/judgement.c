@@ -229,6 +229,12 @@ Judgement *judgement_of_two(const char *old_folder, const char *new_folder,
     return g_steal_pointer(&judgement);
 }
 
+void judgement_take_glimpses(Judgement *judgement, const json_t *glimpses)
+{
+    if (judgement->comparison)
+        comparison_judge_glimpses(judgement->comparison, glimpses);
+}
+
 bool judgement_finds_slower(const Judgement *judgement)
 {
     return judgement->comparison && judgement->comparison->counts[CHANGE_SLOWER] > 0;

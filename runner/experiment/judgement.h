@@ -39,6 +39,7 @@ bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error);
 json_t *judgement_verdict(const Judgement *judgement); // once delivered; the judgement owns it
 // Takes in what has been measured again; or with `even_partial`, as much of a duel as there is.
 void judgement_reconsider(Judgement *judgement, bool even_partial);
+void judgement_take_glimpses(Judgement *judgement, const json_t *glimpses);
 bool judgement_finds_slower(const Judgement *judgement);
 bool judgement_lost_a_bout(const Judgement *judgement);
 

@@ -32,6 +32,8 @@ bool trial_time_once_ready(Trial *trial, Mode mode, uint32_t calls, double *call
     if (starts_its_team)
         omp_set_num_threads(1);
     heartbeat_send(trial->heartbeat, PHASE_DATA);
+    if (mode == trial->task->item.mode)
+        heartbeat_note_lap(trial->heartbeat, *call_s);
     double timeout_s = trial->task->method.timeout_s;
     if (!problem && *call_s > timeout_s)
         return trial_expect(

@@ -26,10 +26,13 @@ const char *changes_describe(const Changed *changed)
     else if (changed->change == CHANGE_NEW)
         text = text_keep(label_seconds(changed->new_time_s).text);
     else
-        text = text_format(
-            "%s× (%s to %s): %s to %s", label_rounded(changed->ratio.value).text,
-            label_rounded(changed->ratio.lo).text, label_rounded(changed->ratio.hi).text,
-            label_seconds(changed->old_time_s).text, label_seconds(changed->new_time_s).text);
+        text = text_format("%s×%s: %s to %s", label_rounded(changed->ratio.value).text,
+                           isnan(changed->ratio.lo)
+                               ? ""
+                               : text_format(" (%s to %s)", label_rounded(changed->ratio.lo).text,
+                                             label_rounded(changed->ratio.hi).text),
+                           label_seconds(changed->old_time_s).text,
+                           label_seconds(changed->new_time_s).text);
     text = text_add_word(text, "; ", changed->note);
     return changed->flags.words ? text_format("%s; flagged %s", text, changed->flags.words) : text;
 }

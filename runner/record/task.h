@@ -111,7 +111,8 @@ typedef struct {
     double offspring_cpu_s;              // of the processes that the worker has started so far
     uint64_t shelved_bytes;
     uint32_t needs_new_process; // it hoards GPU memory, or a failed capture has left a mark
-    const char *traceback;      // of an exception in the user's code
+    double glimpse_s;      // of a visit that was cut off: its quickest call, if it made several
+    const char *traceback; // of an exception in the user's code
 } Visit;
 
 json_t *visit_to_json(const Visit *visit);

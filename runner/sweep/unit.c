@@ -131,6 +131,19 @@ static bool visit_first(const Unit *unit, guint place, Task *task, Visit *visit,
     return true;
 }
 
+// A unit that is cut off is not stored, though its calls may be what spent the budget.
+static void note_glimpses(const Unit *unit, guint cut_place, double cut_s)
+{
+    for (guint place = 0; place < unit->visits->len; place++) {
+        const Visits *visits = visits_at(unit, place);
+        double call_s = place == cut_place ? cut_s : 0;
+        if (visits->done > 0 && visits->round.status == STATUS_OK)
+            call_s = visits->round.median_s;
+        if (call_s > 0)
+            json_object_set_new(unit->run->glimpses, visits->task.item.id, json_real(call_s));
+    }
+}
+
 static bool visit_next(const Unit *unit, guint place, uint32_t core_draw, GError **error)
 {
     Executor *executor = unit->executor;
@@ -147,10 +160,12 @@ static bool visit_next(const Unit *unit, guint place, uint32_t core_draw, GError
     Visit visit = {round_skipped((Skip){SKIP_UNBUILDABLE, problem})};
     executor->eta.current = run_case(executor->request->run, index_at(unit, place));
     request->show_progress(&executor->eta, request->context);
-    if (!problem &&
-        !(visits->done == 0 ? visit_first(unit, place, &task, &visit, error)
-                            : visit_with_reference(unit, &task, &visit, visits->samples_s, error)))
+    if (!problem && !(visits->done == 0
+                          ? visit_first(unit, place, &task, &visit, error)
+                          : visit_with_reference(unit, &task, &visit, visits->samples_s, error))) {
+        note_glimpses(unit, place, visit.glimpse_s);
         return false;
+    }
     visits_add(visits, &visit);
     return true;
 }

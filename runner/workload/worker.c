@@ -253,6 +253,7 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
     g_autoptr(json_t) request = json_pack("{so}", "measure", task_to_json(task));
     ChildReply reply = ask(worker, request, &watch);
     g_autoptr(json_t) answer = reply.answer;
+    visit->glimpse_s = reply.laps > 1 ? reply.least_lap_s : 0;
     if (reply.outcome == CHILD_INTERRUPTED || json_object_get(answer, "error"))
         return fail_with(&reply, "measuring", error);
     if (!answer) {

@@ -217,23 +217,21 @@ class OwnCode(GateTest):
         run = self.against(spec(variant()), old, env={"STOP": "1"}, status=2)
         self.assertIn("the earlier code no longer runs here", run.stderr)
 
+    def sleeping(self, milliseconds, *options, status=0):
+        sleeps = on_host("twice", f"{LOOP} usleep({1000 * milliseconds});")
+        self.write("own.c", "#include <unistd.h>\n" + sleeps)
+        command = [self.write_spec(spec(variant())), "--no-plots", *options]
+        return self.gpuexp(*command, env=REAL_CLOCK, status=status)
+
     def test_a_slowdown_that_spends_the_budget_is_still_judged(self):
-        self.environment |= REAL_CLOCK
-        a_spec = spec(variant(), rounds=50)
-        for options, micros in (
-            (["--compare"], 5000),
-            (["--against", "results/spec/latest"], 5000),
+        self.sleeping(10, "--set", "rounds=3", "--set", "repetitions=5")
+        for gate, key, note in (
+            (["--compare"], "rounds=100", "×"),
+            (["--against", "results/spec/latest"], "repetitions=1000", "before the budget ran out"),
         ):
-            with self.subTest(options):
-                shutil.rmtree(self.folder / "results", ignore_errors=True)
-                for factor, more in (
-                    (1, ["--set", "rounds=3"]),
-                    (20, [*options, "--budget", "8s"]),
-                ):
-                    sleeps = on_host("twice", f"{LOOP} usleep({micros * factor});")
-                    self.write("own.c", "#include <unistd.h>\n" + sleeps)
-                    status = 3 if factor > 1 else 0
-                    self.gpuexp(self.write_spec(a_spec), "--no-plots", *more, status=status)
+            process = self.sleeping(200, *gate, "--set", key, "--budget", "10s", status=3)
+            self.assertRegex(process.stdout, f"(?s)1 case regressed.*{note}")
+        self.sleeping(10, "--compare", "--set", "repetitions=10000", "--budget", "3s", status=5)
 
 
 class BuiltIn(GateTest):
