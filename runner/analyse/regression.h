@@ -29,8 +29,8 @@ typedef struct {
     uint32_t device;
     Reading now, again; // `again` is a second measurement, if it was a suspect
     double *past;       // the log of its time in each earlier run, oldest first; or NaN
-    double drift;       // of its kind on this host, as a standard deviation
     double last_error;  // of the latest of those, where that is known
+    double drift;       // of its kind on this host, as a standard deviation
 
     // The judgement.
     Change change;

@@ -27,7 +27,6 @@ static bool begin_folder(Experiment *experiment, const char *folder, const RunOp
     if (!runtimes_keep(&experiment->code->runtimes, folder, error) ||
         !binaries_keep(experiment->spec, run, folder, error))
         return false;
-    binaries_share(folder);
     json_object_set_new(run->fingerprints, "kept", fingerprint_kept(experiment->spec, folder));
     if (options->shard_count > 0) {
         if (!store_table(folder, ALL_CASES_FILE, case_fields, run, run->cases, error))

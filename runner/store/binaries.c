@@ -34,8 +34,52 @@ static const char *name_of(const char *path)
     return strrchr(path, '/') + 1;
 }
 
-static bool keep_workload(const Spec *spec, const Run *run, const char *folder, GPtrArray *modules,
-                          GError **error)
+static Archive runs_beside(const char *folder)
+{
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *parent = g_path_get_dirname(real ? real : folder);
+    return archive_list(parent);
+}
+
+// Makes `file` in the folder a link to the same file of another run, if that is equal to
+// `original`.
+static bool link_to_equal(const char *original, const char *folder, const char *file,
+                          const Archive *beside)
+{
+    const GPtrArray *runs = beside->finished;
+    const char *path = text_format("%s/%s", folder, file);
+    const char *draft = text_format("%s.link", path);
+    for (guint i = runs->len; i-- > 0 && i + MOST_RUNS_TRIED >= runs->len;) {
+        const char *other = text_format("%s/%s", ((const Archived *)runs->pdata[i])->folder, file);
+        if (files_are_equal(original, other) && link(other, draft) == 0) {
+            bool is_linked = rename(draft, path) == 0;
+            unlink(draft); // which is still there if they were one file already
+            return is_linked;
+        }
+    }
+    return false;
+}
+
+static bool keep_file(const char *original, const char *folder, const char *place,
+                      const Archive *beside, GError **error)
+{
+    const char *file = text_format("%s/%s", place, name_of(original));
+    return folder_make(text_format("%s/%s", folder, place), error) &&
+           (link_to_equal(original, folder, file, beside) ||
+            file_copy(original, text_format("%s/%s", folder, file), error));
+}
+
+static void share_place(const char *folder, const char *place, const Archive *beside)
+{
+    g_autoptr(GPtrArray) names = binaries_in(text_format("%s/%s", folder, place));
+    for (guint i = 0; i < names->len; i++) {
+        const char *file = text_format("%s/%s", place, (const char *)names->pdata[i]);
+        link_to_equal(text_format("%s/%s", folder, file), folder, file, beside);
+    }
+}
+
+static bool keep_workload(const Spec *spec, const Run *run, const char *folder,
+                          const Archive *beside, GPtrArray *modules, GError **error)
 {
     const char *path = spec->module_path;
     int stem = (int)strlen(path) - (g_str_has_suffix(path, ".so") ? 3 : 0);
@@ -43,8 +87,7 @@ static bool keep_workload(const Spec *spec, const Run *run, const char *folder, 
     for (size_t i = 0; *path && i < 1 + (size_t)spec->sides[GX_GPU].enabled; i++) {
         if (!g_file_test(parts[i], G_FILE_TEST_EXISTS))
             continue;
-        if (!file_copy(parts[i], text_format("%s/" KEPT_WORKLOAD "/%s", folder, name_of(parts[i])),
-                       error))
+        if (!keep_file(parts[i], folder, KEPT_WORKLOAD, beside, error))
             return false;
         if (spec->is_plugin) // a built-in one gives its libraries' versions
             g_ptr_array_add(modules, (char *)parts[i]);
@@ -96,8 +139,10 @@ static bool is_worth_keeping(const Spec *spec, const GPtrArray *paths, const cha
 bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) modules = g_ptr_array_new();
-    if (!keep_workload(spec, run, folder, modules, error))
+    g_auto(Archive) beside = runs_beside(folder);
+    if (!keep_workload(spec, run, folder, &beside, modules, error))
         return false;
+    share_place(folder, "code", &beside);
     add_own_modules(folder, modules);
     g_autoptr(GPtrArray) paths = needs_of(modules);
     if (!paths)
@@ -113,36 +158,16 @@ bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **erro
         const char *path = paths->pdata[i];
         fingerprint_add_library(linked, path);
         if (is_worth_keeping(spec, paths, path) &&
-            !file_copy(path, text_format("%s/" KEPT_LIBRARIES "/%s", folder, name_of(path)), error))
+            !keep_file(path, folder, KEPT_LIBRARIES, &beside, error))
             return false;
     }
     return true;
 }
 
-static void share(const char *folder, const char *file, const GPtrArray *runs)
-{
-    const char *path = text_format("%s/%s", folder, file);
-    const char *draft = text_format("%s.link", path);
-    for (guint i = runs->len; i-- > 0 && i + MOST_RUNS_TRIED >= runs->len;) {
-        const char *other = text_format("%s/%s", ((const Archived *)runs->pdata[i])->folder, file);
-        if (files_are_equal(path, other) && link(other, draft) == 0) {
-            if (rename(draft, path) != 0 || access(draft, F_OK) == 0) // they were one file already
-                unlink(draft);
-            return;
-        }
-    }
-}
-
 void binaries_share(const char *folder)
 {
-    static const char *const places[] = {"code", KEPT_WORKLOAD, KEPT_LIBRARIES};
-    g_autofree char *real = realpath(folder, NULL);
-    g_autofree char *parent = g_path_get_dirname(real ? real : folder);
-    g_auto(Archive) archive = archive_list(parent);
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autoptr(GPtrArray) names = binaries_in(text_format("%s/%s", folder, places[i]));
-        for (guint j = 0; j < names->len; j++)
-            share(folder, text_format("%s/%s", places[i], (const char *)names->pdata[j]),
-                  archive.finished);
-    }
+    g_auto(Archive) beside = runs_beside(folder);
+    share_place(folder, "code", &beside);
+    share_place(folder, KEPT_WORKLOAD, &beside);
+    share_place(folder, KEPT_LIBRARIES, &beside);
 }

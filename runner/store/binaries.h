@@ -10,7 +10,8 @@
 // fingerprint `linked` gets each library that the modules load, by its path.
 bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **error);
 
-// Makes each a hard link to an equal file of a run beside it, where there is one.
+// Makes each a hard link to an equal file of a run beside it, where there is one. binaries_keep
+// does that itself.
 void binaries_share(const char *folder);
 
 // The names of the modules and libraries that lie directly in a folder. The caller frees the array.

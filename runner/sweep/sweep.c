@@ -136,7 +136,9 @@ bool sweep_run(const SweepRequest *request, GError **error)
     for (const SweepRequest *own = request; own; own = own->rival)
         executor.contenders[executor.parties++] = (Contender){
             own, references_begin(own->worker.party), guarding_begin(own->run, own->advised)};
+    executor.tosses = g_rand_new_with_seed((guint32)request->code->spec->method.seed);
     bool measured = measure_all(&executor, error);
+    g_rand_free(executor.tosses);
     worker_pool_clear(&executor.pool);
     for (size_t i = 0; i < executor.parties; i++) {
         references_clear(&executor.contenders[i].references);

@@ -226,7 +226,7 @@ static bool trace_cases(const Unit *unit, guint begin, guint end, GError **error
 static bool visit_by_each(const Unit *units, size_t count, guint place, GError **error)
 {
     uint32_t core_draw = g_random_int();
-    size_t first = g_random_int() % count;
+    size_t first = g_rand_int(units->executor->tosses) % count;
     for (size_t i = 0; i < count; i++)
         if (!visit_next(&units[(first + i) % count], place, core_draw, error))
             return false;
@@ -274,7 +274,7 @@ static bool visit_by_parties(const Unit *units, const GArray *indexes, bool take
                              GError **error)
 {
     size_t parties = units->executor->parties;
-    size_t first = g_random_int() % parties;
+    size_t first = g_rand_int(units->executor->tosses) % parties;
     for (size_t i = 0; takes_turns && i < parties; i++)
         if (!visit_in_turn(&units[(first + i) % parties], 1, indexes, error))
             return false;

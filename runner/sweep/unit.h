@@ -20,6 +20,7 @@ typedef struct {
     Eta eta;                   // with the number of the batch in hand
     bool pages_follow_threads; // as they do on a host with several memory nodes
     Contender contenders[PARTY_COUNT];
+    GRand *tosses;  // for which of them goes first
     size_t parties; // two in a duel
 } Executor;
 

@@ -59,7 +59,7 @@ class Completion:
 
     def test_every_command_and_option(self):
         for command, options in commands().items():
-            self.assert_completes(command[:-1], command)
+            self.assert_completes(command if command == "run" else command[:-1], command)  # or rule
             for option in options:
                 self.assert_completes(f"{command} {option[:-1]}", f"{command} {option}")
         self.assert_completes("--vers", "--version")

@@ -75,7 +75,7 @@ class PlugIn(GateTest):
         self.against(PLUG_IN, self.old, env={"SCRIPTED_SLOWDOWN": "0.5"}, status=3)
 
     def test_a_swinging_load(self):
-        load = {"SCRIPTED_LOAD": str(self.folder / "clock")}
+        load = {"SCRIPTED_LOAD": str(self.folder / "clock"), "TALLY_QUICK_SETUP": "1"}
         for _ in range(3):
             self.against(PLUG_IN, self.old, env=load)
         write_tally(self.folder, 1.15)

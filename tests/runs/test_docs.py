@@ -23,7 +23,7 @@ class Docs(ProgramTest):
             self.gpuexp("check", self.write_spec(spec))
 
     def test_the_plugin_builds_and_runs(self):
-        (source,) = examples("c")
+        (source,) = (each for each in examples("c") if "gpuexp.h" in each)
         (self.folder / "largest.c").write_text(source)
         build = ["cc", "-O3", "-shared", "-fPIC", f"-I{SOURCE}/runner/include", "largest.c"]
         subprocess.run([*build, "-o", "largest.so"], cwd=self.folder, check=True)

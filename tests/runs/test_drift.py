@@ -18,7 +18,7 @@ class Recordings(ProgramTest):
         return [each.what for each in self.recording.figures(**keys) if not each.is_met]
 
     def test_the_drifting_one(self):
-        missed = self.missed("drifting", stride=23)
+        missed = self.missed("drifting", stride=3)
         self.assertEqual([what for what in missed if not what.startswith("crossovers")], [])
         for answers in (self.recording.alone, self.recording.learnt):
             held, factor = coverage(answers, "crossovers")

@@ -108,6 +108,9 @@ class Resume(ProgramTest):
     def stopped_run(self, name="full"):
         """A limit on the size of files stands in for a full disk, and cuts a row in half."""
         folder = self.folder / name
+        self.measure(
+            SPEC, "--only", "cpu", "--set", "rounds=1"
+        )  # the module is then only linked to
         self.write_spec(SPEC)
         process = self.gpuexp(
             "spec.yaml", "-o", folder, *OPTIONS, prefix=["prlimit", "--fsize=20000"], status=4
@@ -154,7 +157,7 @@ class Resume(ProgramTest):
         folder = self.stopped_run()
         for path in folder.iterdir():
             if path.name not in ("spec.yaml", "cases.csv", "rounds.csv") and path.name[0] != ".":
-                path.unlink()
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
         refusal = self.gpuexp("spec.yaml", "--resume", folder, *OPTIONS, status=2)
         self.assertIn("has measurements but no run.json", refusal.stderr)
         self.assertEqual((folder / "rounds.csv").stat().st_size, 20000)
@@ -341,7 +344,7 @@ class OwnCode(own.OwnTest):
 
     def test_a_partial_merge_is_finished_and_then_compared(self):
         self.gpuexp(self.write_spec(self.spec), *OPTIONS)
-        slow = {"SCRIPTED_SLOWDOWN": "3"}
+        slow = {"SCRIPTED_SLOWDOWN": "3", "SCRIPTED_DRIVER": "600"}
         shard = self.measure(self.spec, "--shard", "1/2", env=slow)
         self.gpuexp("merge", shard.folder, "--no-plots", "--compare", status=4)
         merged = max((self.folder / "results/mine").glob("2*"))

@@ -111,7 +111,8 @@ class Heats(ProgramTest):
         for seed in range(8):
             with self.subTest(seed):
                 run = self.measure(CROWD, "--budget", "1us", status=5)
-                shutil.copytree(whole.folder, run.folder, dirs_exist_ok=True)
+                shutil.rmtree(run.folder)
+                shutil.copytree(whole.folder, run.folder)
                 (run.folder / "run.json").write_text(json.dumps(manifest))
                 end = random.Random(seed).randrange(rounds.index(b"\n") + 1, len(rounds))
                 (run.folder / "rounds.csv").write_bytes(rounds[:end])
