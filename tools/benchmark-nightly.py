@@ -26,17 +26,8 @@ void relax(int n, const float *x, float *y)
         y[i] = x[i] + 1;
 }
 """
-# The loop settles on x + 1, so more steps change only the time.
 KERNEL = """
-__global__ void settle(int n, const float *x, float *y)
-{
-    int i = blockIdx.x * blockDim.x + threadIdx.x;
-    float half = (x[min(i, n - 1)] + 1) / 2, value = 0;
-    for (int step = 0; step < STEPS; step++)
-        value = value / 2 + half;
-    if (i < n)
-        y[i] = value;
-}
+#include "settle.cu"
 
 extern "C" void relax(int n, const float *x, float *y, cudaStream_t stream)
 {
@@ -80,6 +71,7 @@ def build_kernel(folder: Path, steps: int) -> None:
         "-Xcompiler=-fPIC",
         "-cudart=shared",
         f"-DSTEPS={steps}",
+        f"-I{SOURCE}/tools/benchmarks",
     ]
     subprocess.run(["nvcc", *options, "kernel.cu", "-o", "kernel.so"], cwd=folder, check=True)
 

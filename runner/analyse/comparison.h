@@ -50,14 +50,7 @@ GArray *comparison_times_of(const Analysis *analysis);
 // `again` has the second measurement of the suspects, or is NULL. It may be called more than once.
 void comparison_judge(Comparison *comparison, const Analysis *again);
 
-// Lets a duel overrule that judgement. Between two runs, only the duel can then find a case slower.
-void comparison_judge_duel(Comparison *comparison, const Run *present, const Run *former);
-
-// For cases with no round yet. `glimpses` is as a Run has them.
-void comparison_judge_glimpses(Comparison *comparison, const json_t *glimpses);
-
-// The place in its history of the latest run in which these cases took their usual time, or less.
-size_t comparison_last_good(const Comparison *comparison, GHashTable *ids);
+void comparison_count(Comparison *comparison); // its verdicts anew, after any has been changed
 
 void comparison_free(Comparison *comparison);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

@@ -108,3 +108,8 @@ const char *name_advice(const char *const *names, const char *text)
         return text_format("did you mean \"%s\"?", nearest);
     return choices ? text_format("the choices are %s", choices) : "there are none to choose from";
 }
+
+int compare_texts(const void *a, const void *b)
+{
+    return g_strcmp0(*(char *const *)a, *(char *const *)b);
+}

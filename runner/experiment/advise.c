@@ -3,9 +3,9 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/signals.h"
+#include "experiment/inner_run.h"
 #include "experiment/measuring.h"
 #include "present/warning.h"
-#include "spec/load.h"
 #include "store/manifest.h"
 #include "store/store.h"
 #include "sweep/cost.h"
@@ -24,16 +24,13 @@ static double allowance_s(const Run *run)
 
 static Run *begin_advice(const char *run_folder, GError **error)
 {
-    g_autoptr(Run) advice = run_new();
-    if (!manifest_read(run_folder, advice, error))
+    Run *advice = inner_run_new(run_folder, error);
+    if (!advice)
         return NULL;
-    advice->state = RUN_RUNNING;
-    advice->started = time_now_utc();
     advice->rounds = ADVICE_ROUNDS;
-    advice->refinement = (Refinement){0};
     advice->counters = no_counters();
-    advice->precision = advice->precision_is_chosen = advice->is_race = advice->is_judged = 0;
-    return g_steal_pointer(&advice);
+    advice->is_judged = 0;
+    return advice;
 }
 
 static bool try_other_modes(Experiment *experiment, const char *run_folder, RunOptions options,
@@ -50,11 +47,10 @@ static bool try_other_modes(Experiment *experiment, const char *run_folder, RunO
         return advice != NULL;
     run->advice = advice->cases->len > 0 ? ADVICE_TRIED : ADVICE_OUT_OF_TIME;
     g_autofree char *folder = g_build_filename(run_folder, ADVICE_FOLDER, NULL);
-    g_autofree char *spec_text = spec_write(experiment->spec);
     folder_remove(folder);
     return manifest_write(run_folder, run, error) &&
            (run->advice != ADVICE_TRIED ||
-            (folder_make(folder, error) && store_begin(folder, advice, spec_text, false, error) &&
+            (inner_run_store(folder, advice, experiment->spec, error) &&
              measure_run(experiment, advice, SWEEP_ADVICE, folder, &options, error)));
 }
 

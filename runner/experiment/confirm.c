@@ -3,10 +3,9 @@
 #include "base/files.h"
 #include "base/signals.h"
 #include "experiment/duel.h"
+#include "experiment/inner_run.h"
 #include "experiment/measuring.h"
 #include "present/warning.h"
-#include "spec/load.h"
-#include "store/manifest.h"
 #include "store/store.h"
 
 // A GPU reference borrows its launch from its own cases, so they go along.
@@ -14,8 +13,8 @@ static bool measure_alone(Experiment *experiment, const char *run_folder, GHashT
                           const RunOptions *options, bool *is_out_of_time, GError **error)
 {
     g_autofree char *folder = g_build_filename(run_folder, CONFIRM_FOLDER, NULL);
-    g_autoptr(Run) run = run_new();
-    if (!manifest_read(run_folder, run, error))
+    g_autoptr(Run) run = inner_run_new(run_folder, error);
+    if (!run)
         return false;
     for (size_t i = 0; i < experiment->run->cases->len; i++) {
         const Case *item = run_case(experiment->run, i);
@@ -26,13 +25,8 @@ static bool measure_alone(Experiment *experiment, const char *run_folder, GHashT
     }
     if (!options->quiet)
         warn("measuring %u suspect case%s again", run->cases->len, run->cases->len == 1 ? "" : "s");
-    run->state = RUN_RUNNING;
-    run->started = time_now_utc();
-    run->refinement = (Refinement){0};
-    run->precision = run->precision_is_chosen = run->is_race = 0; // the cases bring their rounds
-    g_autofree char *spec_text = spec_write(experiment->spec);
     folder_remove(folder);
-    if (!folder_make(folder, error) || !store_begin(folder, run, spec_text, false, error) ||
+    if (!inner_run_store(folder, run, experiment->spec, error) ||
         !measure_run(experiment, run, SWEEP_CONFIRMATION, folder, options, error))
         return false;
     *is_out_of_time = run->state != RUN_FINISHED;

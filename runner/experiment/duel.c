@@ -4,21 +4,14 @@
 #include "analyse/rounds.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "experiment/inner_run.h"
 #include "experiment/judgement.h"
 #include "experiment/measuring.h"
 #include "present/warning.h"
-#include "spec/load.h"
-#include "store/manifest.h"
-#include "store/store.h"
 
-// The cases with a time from rounds of their own, by id.
-static GHashTable *timed_cases(const Run *run)
+static bool is_ok(const Run *run, size_t index)
 {
-    GHashTable *timed = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < run->cases->len; i++)
-        if (case_status(run, i, &(const char *){NULL}) == STATUS_OK && !case_has_only_heats(run, i))
-            g_hash_table_add(timed, (char *)run_case(run, i)->id);
-    return timed;
+    return case_status(run, index, &(const char *){NULL}) == STATUS_OK;
 }
 
 // A GPU reference borrows its launch from one of its own cases, which the duel may leave out.
@@ -38,19 +31,18 @@ static void choose_cases(const Experiment *present, const Former *former, GHashT
                          Run *const *runs)
 {
     const Run *planned = former->experiment->run;
-    g_autoptr(GHashTable) timed = timed_cases(present->run);
     g_autoptr(GHashTable) formers = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) worked = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < former->run->cases->len; i++)
-        if (case_status(former->run, i, &(const char *){NULL}) == STATUS_OK)
+        if (is_ok(former->run, i))
             g_hash_table_add(worked, (char *)run_case(former->run, i)->id);
     for (size_t i = 0; i < planned->cases->len; i++)
         g_hash_table_insert(formers, (char *)run_case(planned, i)->id, run_case(planned, i));
     for (size_t i = 0; i < present->run->cases->len; i++) {
         const Case *item = run_case(present->run, i);
         const Case *twin = g_hash_table_lookup(formers, item->id);
-        if (!twin || item->refinement > 0 || !g_hash_table_contains(timed, item->id) ||
-            !g_hash_table_contains(worked, item->id) ||
+        if (!twin || item->refinement > 0 || !is_ok(present->run, i) ||
+            case_has_only_heats(present->run, i) || !g_hash_table_contains(worked, item->id) ||
             (ids && !g_hash_table_contains(ids, item->id)))
             continue;
         add_bout(runs[PARTY_PRESENT], *item);
@@ -61,27 +53,18 @@ static void choose_cases(const Experiment *present, const Former *former, GHashT
 // It has the machine of today's run, and the date and the tag of the one whose code it measures.
 static Run *begin_side(const char *run_folder, const Run *of_code, GError **error)
 {
-    g_autoptr(Run) run = run_new();
-    if (!manifest_read(run_folder, run, error))
+    Run *run = inner_run_new(run_folder, error);
+    if (!run)
         return NULL;
-    run->state = RUN_RUNNING;
     run->started = of_code->started;
     run->tag = of_code->tag;
     run->rounds = FIRST_LOOK_ROUNDS;
-    run->refinement = (Refinement){0};
     run->counters = no_counters();
     run->advice = 0;
-    run->precision = run->precision_is_chosen = run->is_race = 0;
     memcpy(run->param_names, of_code->param_names, sizeof run->param_names);
     memcpy(run->swept_names, of_code->swept_names, sizeof run->swept_names);
     memcpy(run->knob_names, of_code->knob_names, sizeof run->knob_names);
-    return g_steal_pointer(&run);
-}
-
-static bool store_side(const char *folder, const Run *run, const Spec *spec, GError **error)
-{
-    g_autofree char *spec_text = spec_write(spec);
-    return folder_make(folder, error) && store_begin(folder, run, spec_text, false, error);
+    return run;
 }
 
 static bool former_still_works(const Run *run, GError **error)
@@ -119,8 +102,8 @@ bool duel_measure(Experiment *present, Former *former, GHashTable *ids, const ch
                           .kind = SWEEP_DUEL,
                           .advised = former->run};
     folder_remove(folder);
-    if (!store_side(folder, own, present->spec, error) ||
-        !store_side(its_folder, its, former->experiment->spec, error) ||
+    if (!inner_run_store(folder, own, present->spec, error) ||
+        !inner_run_store(its_folder, its, former->experiment->spec, error) ||
         !measure_duel(present, own, &rival, folder, options, error))
         return false;
     *is_out_of_time = own->state != RUN_FINISHED;

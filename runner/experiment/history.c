@@ -1,7 +1,5 @@
 #include "experiment/history.h"
 
-#include <stdlib.h>
-
 #include "base/text.h"
 #include "present/warning.h"
 
@@ -54,12 +52,6 @@ Archive history_list(const char *folder)
     for (guint i = 0; i < archive.problems->len; i++)
         warn("%s; that run is left out", (const char *)archive.problems->pdata[i]);
     return archive;
-}
-
-char *history_folder(const char *folder)
-{
-    g_autofree char *real = realpath(folder, NULL); // through `latest`
-    return g_path_get_dirname(real ? real : folder);
 }
 
 void history_warn_of_newer(const Archive *archive, const Run *run)

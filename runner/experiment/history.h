@@ -4,9 +4,6 @@
 
 #include "store/archive.h"
 
-// The folder that holds a run and its history. The caller frees the path.
-char *history_folder(const char *folder);
-
 Archive history_list(const char *folder); // as archive_list
 
 // Leaves the runs that came before this one on its hardware, and gives their times.

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "analyse/drift_record.h"
-#include "experiment/history.h"
+#include "base/text.h"
 
 enum { ENOUGH_RUNS = 30 };
 
@@ -48,9 +48,8 @@ static void learn_from_latest(DriftRecord *record, GPtrArray *runs)
                      fmax(time_between_s(first->run->started, last->run->started), 0));
 }
 
-static void learn_from(DriftRecord *record, const char *folder, const Run *run)
+static void learn_from(DriftRecord *record, Archive archive, const Run *run)
 {
-    g_auto(Archive) archive = archive_list(folder);
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     for (guint i = 0; i < archive.finished->len; i++)
         if (is_on_record(archive.finished->pdata[i], run))
@@ -59,31 +58,34 @@ static void learn_from(DriftRecord *record, const char *folder, const Run *run)
         learn_from_latest(record, runs);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return g_strcmp0(*(char *const *)a, *(char *const *)b);
-}
-
-Drift host_record_drift(const char *folder, const Run *run)
+static Drift learn_drift(const char *folder, Archive beside, const Run *run)
 {
     DriftRecord record = {0};
-    g_autofree char *own = history_folder(folder);
+    g_autofree char *own = archive_folder_of(folder);
     g_autofree char *home = g_path_get_dirname(own);
     g_autoptr(GDir) listing = g_str_has_suffix(home, "/results") ? g_dir_open(home, 0, NULL) : NULL;
     g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
         g_ptr_array_add(others, g_build_filename(home, name, NULL));
-    g_ptr_array_sort(others, compare_names);
-    learn_from(&record, own, run);
+    g_ptr_array_sort(others, compare_texts);
+    learn_from(&record, beside, run);
     for (guint i = 0; i < others->len && record.runs < ENOUGH_RUNS; i++)
-        if (!g_str_equal(others->pdata[i], own))
-            learn_from(&record, others->pdata[i], run);
+        if (!g_str_equal(others->pdata[i], own)) {
+            g_auto(Archive) archive = archive_list(others->pdata[i]);
+            learn_from(&record, archive, run);
+        }
     return drift_record_weigh(&record, drift_without_record(machine_is_real(&run->machine)));
+}
+
+Drift host_record_drift(const char *folder, const Run *run)
+{
+    g_auto(Archive) beside = archive_beside(folder);
+    return learn_drift(folder, beside, run);
 }
 
 void host_record_apply(const char *folder, Run *run)
 {
-    g_autofree char *parent = history_folder(folder);
-    archive_place_last(parent, run);
-    run->drift = host_record_drift(folder, run);
+    g_auto(Archive) beside = archive_beside(folder);
+    archive_place_last(beside, run);
+    run->drift = learn_drift(folder, beside, run);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analyse/overruling.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "base/units.h"
@@ -182,7 +183,7 @@ Judgement *judgement_of_history(const char *folder, bool accepts, const CompareO
     g_autoptr(Judgement) judgement = g_memdup2(&(Judgement){options}, sizeof(Judgement));
     g_autofree char *manifest = g_build_filename(folder, "run.json", NULL);
     if (g_file_test(manifest, G_FILE_TEST_EXISTS)) {
-        g_autofree char *parent = history_folder(folder);
+        g_autofree char *parent = archive_folder_of(folder);
         judgement->folder = g_strdup(folder);
         judgement->archive = history_list(parent);
     } else if (!take_newest(judgement, folder, error)) {

@@ -39,12 +39,10 @@ GStrv run_overrides(const RunOptions *options)
 // A bare number under 1 could be a percentage or a fraction.
 bool read_threshold(const char *text, double *threshold, GError **error)
 {
-    bool is_bare = text && !parse_number(text, threshold) && *threshold >= 1;
-    if (!parse_percentage(is_bare ? text_format("%s%%", text)
-                          : text  ? text
-                                  : "5%",
-                          threshold) ||
-        *threshold < 0)
+    text = text ? text : "5%";
+    if (!parse_number(text, threshold) && *threshold >= 1)
+        text = text_format("%s%%", text);
+    if (!parse_percentage(text, threshold) || *threshold < 0)
         return FAIL(error, EXIT_BAD_INPUT,
                     "--threshold is a percentage with its sign, such as 5%%");
     return true;

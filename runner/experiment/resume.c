@@ -104,8 +104,7 @@ static bool start_elsewhere(Experiment *given, const char *difference, RunOption
 
 static void warn_of_newer(const char *folder, const Run *run)
 {
-    g_autofree char *parent = history_folder(folder);
-    g_auto(Archive) archive = archive_list(parent);
+    g_auto(Archive) archive = archive_beside(folder);
     history_warn_of_newer(&archive, run);
 }
 

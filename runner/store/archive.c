@@ -1,6 +1,7 @@
 #include "store/archive.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/csv.h"
@@ -60,9 +61,20 @@ void archive_clear(Archive *archive)
     g_clear_pointer(&archive->problems, g_ptr_array_unref);
 }
 
-void archive_place_last(const char *folder, Run *run)
+char *archive_folder_of(const char *folder)
 {
-    g_auto(Archive) archive = archive_list(folder);
+    g_autofree char *real = realpath(folder, NULL); // through `latest`
+    return g_path_get_dirname(real ? real : folder);
+}
+
+Archive archive_beside(const char *folder)
+{
+    g_autofree char *parent = archive_folder_of(folder);
+    return archive_list(parent);
+}
+
+void archive_place_last(Archive archive, Run *run)
+{
     Run now = {.started = time_now_utc()};
     for (guint i = 0; i < archive.finished->len + archive.unfinished->len; i++) {
         const Archived *archived = i < archive.finished->len

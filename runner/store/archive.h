@@ -21,8 +21,12 @@ Archive archive_list(const char *folder);
 void archive_clear(Archive *archive);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Archive, archive_clear)
 
-// Makes a run that is to lie in `folder` follow any there that the clock has not yet reached.
-void archive_place_last(const char *folder, Run *run);
+// The folder that holds a run and its history, for the caller to free; and the runs in that.
+char *archive_folder_of(const char *folder);
+Archive archive_beside(const char *folder);
+
+// Makes a run follow any of the archive that the clock has not yet reached.
+void archive_place_last(Archive archive, Run *run);
 
 // Records which cases a run's history found slower, one id a line; NULL for none.
 bool archive_mark_slower(const char *run_folder, const char *ids, GError **error);

@@ -34,13 +34,6 @@ static const char *name_of(const char *path)
     return strrchr(path, '/') + 1;
 }
 
-static Archive runs_beside(const char *folder)
-{
-    g_autofree char *real = realpath(folder, NULL);
-    g_autofree char *parent = g_path_get_dirname(real ? real : folder);
-    return archive_list(parent);
-}
-
 // Makes `file` in the folder a link to the same file of another run, if that is equal to
 // `original`.
 static bool link_to_equal(const char *original, const char *folder, const char *file,
@@ -82,8 +75,7 @@ static bool keep_workload(const Spec *spec, const Run *run, const char *folder,
                           const Archive *beside, GPtrArray *modules, GError **error)
 {
     const char *path = spec->module_path;
-    int stem = (int)strlen(path) - (g_str_has_suffix(path, ".so") ? 3 : 0);
-    const char *parts[] = {path, text_format("%.*s.%s.so", stem, path, run->machine.backend)};
+    const char *parts[] = {path, workload_gpu_part(path, run->machine.backend)};
     for (size_t i = 0; *path && i < 1 + (size_t)spec->sides[GX_GPU].enabled; i++) {
         if (!g_file_test(parts[i], G_FILE_TEST_EXISTS))
             continue;
@@ -139,7 +131,7 @@ static bool is_worth_keeping(const Spec *spec, const GPtrArray *paths, const cha
 bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) modules = g_ptr_array_new();
-    g_auto(Archive) beside = runs_beside(folder);
+    g_auto(Archive) beside = archive_beside(folder);
     if (!keep_workload(spec, run, folder, &beside, modules, error))
         return false;
     share_place(folder, "code", &beside);
@@ -166,7 +158,7 @@ bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **erro
 
 void binaries_share(const char *folder)
 {
-    g_auto(Archive) beside = runs_beside(folder);
+    g_auto(Archive) beside = archive_beside(folder);
     share_place(folder, "code", &beside);
     share_place(folder, KEPT_WORKLOAD, &beside);
     share_place(folder, KEPT_LIBRARIES, &beside);

@@ -9,6 +9,7 @@
 #include "spec/document.h"
 #include "spec/keys.h"
 #include "store/manifest.h"
+#include "workload/find.h"
 
 #define HASH_PREFIX "sha256:"
 
@@ -110,7 +111,7 @@ json_t *fingerprint_outside(const Code *code, const Run *run)
     add_file(fingerprint, NULL, backend);
     add_file(fingerprint, NULL, module);
     if (g_str_has_suffix(module, ".so"))
-        add_file(fingerprint, NULL, text_format("%.*s.cuda.so", (int)strlen(module) - 3, module));
+        add_file(fingerprint, NULL, workload_gpu_part(module, "cuda"));
     g_autoptr(json_t) others = runtimes_list_outside_files(&code->runtimes);
     for (void *each = json_object_iter(others); each; each = json_object_iter_next(others, each))
         add_file(fingerprint, json_object_iter_key(each),

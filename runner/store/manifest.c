@@ -169,6 +169,13 @@ static json_t *clocks_to_json(const Run *run)
                      "trace_problem", clocks.problem);
 }
 
+static bool store_root(const char *folder, json_t *root, GError **error)
+{
+    g_autofree char *text = dump(root);
+    g_autofree char *content = g_strconcat(text, "\n", NULL);
+    return file_replace(folder, "run.json", content, error);
+}
+
 bool manifest_write(const char *folder, const Run *run, GError **error)
 {
     g_autoptr(json_t) root = json_pack("{si ss}", "format", RUN_FORMAT, "version", BUILD_VERSION);
@@ -189,9 +196,7 @@ bool manifest_write(const char *folder, const Run *run, GError **error)
     json_object_set_new(root, "environment", manifest_timing_environment());
     json_object_update(root, run->origin);
     json_object_set(root, "fingerprints", run->fingerprints);
-    g_autofree char *text = dump(root);
-    g_autofree char *content = g_strconcat(text, "\n", NULL);
-    return file_replace(folder, "run.json", content, error);
+    return store_root(folder, root, error);
 }
 
 bool manifest_write_drift(const char *folder, const Drift *drift, GError **error)
@@ -200,9 +205,7 @@ bool manifest_write_drift(const char *folder, const Drift *drift, GError **error
     g_autoptr(json_t) root = json_load_file(path, 0, NULL);
     if (json_object_set_new(root, "drift", fields_to_json(drift_fields, drift)) != 0)
         return FAIL(error, EXIT_BAD_INPUT, "%s cannot be read", path);
-    g_autofree char *text = dump(root);
-    g_autofree char *content = g_strconcat(text, "\n", NULL);
-    return file_replace(folder, "run.json", content, error);
+    return store_root(folder, root, error);
 }
 
 // Gives the name of a member that is needed and missing.

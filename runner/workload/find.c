@@ -10,11 +10,6 @@ bool workload_is_plugin(const char *name)
     return strpbrk(name, "./") != NULL;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 GStrv workload_builtin_names(void)
 {
     g_autofree char *folder = program_file("kernels");
@@ -25,7 +20,7 @@ GStrv workload_builtin_names(void)
         if (strcmp(file + stem, ".so") == 0)
             g_ptr_array_add(names, g_strndup(file, stem));
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, compare_texts);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
 }
@@ -55,4 +50,10 @@ char *workload_find_kept(const char *name, const char *run_folder)
     const char *path = text_format("%s/" KEPT_WORKLOAD "/%s%s", run_folder, base,
                                    workload_is_plugin(name) ? "" : ".so");
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_canonicalize_filename(path, NULL) : NULL;
+}
+
+const char *workload_gpu_part(const char *path, const char *backend)
+{
+    int stem = (int)strlen(path) - (g_str_has_suffix(path, ".so") ? 3 : 0);
+    return text_format("%.*s.%s.so", stem, path, backend);
 }

@@ -13,6 +13,8 @@ GStrv workload_builtin_names(void); // sorted
 // The module's absolute path, or NULL with `problem` set. A plug-in is relative to `folder`.
 char *workload_find(const char *name, const char *folder, const char **problem);
 
+const char *workload_gpu_part(const char *path, const char *backend); // the module beside it
+
 #define KEPT_WORKLOAD "code/workload"
 
 // The copy in a run's folder, for the caller to free; or NULL.

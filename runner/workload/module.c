@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "workload/find.h"
 
 static void copy_grown(void *to, size_t bytes, const void *from, size_t from_bytes)
 {
@@ -47,9 +48,7 @@ static const char *open_library(Module *module, const char *path, gx_module *exp
 
 const char *module_load_gpu_part(Module *module, const char *suffix)
 {
-    const char *path = module->path;
-    int stem = (int)(strlen(path) - (g_str_has_suffix(path, ".so") ? 3 : 0));
-    g_autofree char *gpu_path = g_strdup_printf("%.*s.%s.so", stem, path, suffix);
+    const char *gpu_path = workload_gpu_part(module->path, suffix);
     gx_module exported = {0};
     if (g_file_test(gpu_path, G_FILE_TEST_EXISTS))
         return open_library(module, gpu_path, &exported);
