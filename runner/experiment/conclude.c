@@ -42,10 +42,10 @@ static bool compare_in_haste(const Run *run, const char *folder, const RunOption
 static bool measure_again(Experiment *experiment, const char *folder, const Judgement *judgement,
                           const RunOptions *options, Outcome *outcome, GError **error)
 {
-    if (options->former)
-        return duel_measure(experiment, options->former, NULL,
-                            text_format("%s/" AGAINST_FOLDER, folder), options,
-                            &outcome->is_out_of_time, error);
+    if (options->former) // where every case has stopped working, that is the verdict
+        return outcome->tally.ok == 0 || duel_measure(experiment, options->former, NULL,
+                                                      text_format("%s/" AGAINST_FOLDER, folder),
+                                                      options, &outcome->is_out_of_time, error);
     return !experiment || confirm_suspects(experiment, folder, judgement, options,
                                            &outcome->is_out_of_time, error);
 }

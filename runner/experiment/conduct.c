@@ -23,9 +23,11 @@ static bool begin_folder(Experiment *experiment, const char *folder, const RunOp
                          GError **error)
 {
     Run *run = experiment->run;
+    g_auto(Archive) beside = archive_beside(folder);
     json_object_set_new(run->fingerprints, "given", fingerprint_spec(experiment->spec));
+    json_object_set_new(run->fingerprints, "libs", fingerprint_libs(experiment->spec));
     if (!runtimes_keep(&experiment->code->runtimes, folder, error) ||
-        !binaries_keep(experiment->spec, run, folder, error))
+        !binaries_keep(experiment->spec, run, folder, &beside, error))
         return false;
     json_object_set_new(run->fingerprints, "kept", fingerprint_kept(experiment->spec, folder));
     if (options->shard_count > 0) {
@@ -35,7 +37,7 @@ static bool begin_folder(Experiment *experiment, const char *folder, const RunOp
     }
     g_autofree char *spec_text = spec_write(experiment->spec);
     run->started = time_now_utc();
-    host_record_apply(folder, run);
+    host_record_apply(folder, beside, run);
     run->tag = text_keep(options->tag);
     run->is_judged = options->compare || options->is_judged;
     run->is_selection = experiment->spec->only->len > 0;

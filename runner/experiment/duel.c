@@ -90,6 +90,9 @@ bool duel_measure(Experiment *present, Former *former, GHashTable *ids, const ch
     if (!its)
         return false;
     choose_cases(present, former, ids, (Run *[]){own, its});
+    if (own->cases->len == 0)
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "no case has a time in both runs, so none can be set against the earlier code");
     lend_launches(present);
     lend_launches(former->experiment);
     if (!options->quiet)

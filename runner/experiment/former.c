@@ -28,20 +28,10 @@ void former_free(Former *former)
     g_free(former);
 }
 
-static json_t *part_of(const json_t *fingerprint, const char *pattern, bool matching)
-{
-    json_t *part = json_object();
-    json_t *whole = (json_t *)fingerprint;
-    for (void *each = json_object_iter(whole); each; each = json_object_iter_next(whole, each))
-        if ((bool)g_regex_match_simple(pattern, json_object_iter_key(each), 0, 0) == matching)
-            json_object_set(part, json_object_iter_key(each), json_object_iter_value(each));
-    return part;
-}
-
 const char *former_other_surroundings(const Former *former, const Run *present)
 {
-    g_autoptr(json_t) was =
-        part_of(json_object_get(former->run->fingerprints, "outside"), OF_SURROUNDINGS, true);
+    g_autoptr(json_t) was = fingerprint_part(json_object_get(former->run->fingerprints, "outside"),
+                                             OF_SURROUNDINGS, true);
     g_autoptr(json_t) now = fingerprint_surroundings(present);
     return fingerprint_difference(was, now);
 }
@@ -72,8 +62,8 @@ static const char *kept_difference(const Former *former, const char *folder)
 {
     const json_t *stored = json_object_get(former->run->fingerprints, "kept");
     g_autoptr(json_t) whole = fingerprint_kept(former->experiment->spec, folder);
-    g_autoptr(json_t) was = part_of(stored, "^code/", true);
-    g_autoptr(json_t) now = part_of(whole, "^code/", true);
+    g_autoptr(json_t) was = fingerprint_part(stored, "^code/", true);
+    g_autoptr(json_t) now = fingerprint_part(whole, "^code/", true);
     return stored ? fingerprint_difference(was, now) : "it was written by an older gpuexp";
 }
 
@@ -84,9 +74,9 @@ static const char *outside_difference(const Former *former, const char *folder)
     const Spec *spec = experiment->spec;
     const json_t *stored = former->run->fingerprints;
     g_autoptr(json_t) whole = fingerprint_outside(experiment->code, experiment->run);
-    g_autoptr(json_t) now = part_of(whole, OF_SURROUNDINGS "|" OF_GPUEXP, false);
+    g_autoptr(json_t) now = fingerprint_part(whole, OF_SURROUNDINGS "|" OF_GPUEXP, false);
     g_autoptr(json_t) was =
-        part_of(json_object_get(stored, "outside"), OF_SURROUNDINGS "|" OF_GPUEXP, false);
+        fingerprint_part(json_object_get(stored, "outside"), OF_SURROUNDINGS "|" OF_GPUEXP, false);
     for (guint i = 0; json_object_get(stored, "linked") && i < spec->own_variants->len; i++) {
         const char *library = ((const OwnVariant *)spec->own_variants->pdata[i])->library;
         json_object_del(was, library ? strrchr(library, '/') + 1 : "");
@@ -95,8 +85,8 @@ static const char *outside_difference(const Former *former, const char *folder)
     g_autoptr(GPtrArray) modules = binaries_in(text_format("%s/" KEPT_WORKLOAD, folder));
     if (modules->len == 0)
         return fingerprint_difference(was, now);
-    g_autoptr(json_t) was_rest = part_of(was, "^[^/]*\\.so$", false);
-    g_autoptr(json_t) now_rest = part_of(now, "^[^/]*\\.so$", false);
+    g_autoptr(json_t) was_rest = fingerprint_part(was, "^[^/]*\\.so$", false);
+    g_autoptr(json_t) now_rest = fingerprint_part(now, "^[^/]*\\.so$", false);
     return fingerprint_difference(was_rest, now_rest);
 }
 

@@ -4,20 +4,15 @@
 
 #include "analyse/drift_record.h"
 #include "base/text.h"
+#include "store/fingerprint.h"
 
 enum { ENOUGH_RUNS = 30 };
-
-static bool have_same_part(const Run *first, const Run *second, const char *part)
-{
-    const json_t *own = json_object_get(first->fingerprints, part);
-    return own && json_equal(own, json_object_get(second->fingerprints, part));
-}
 
 // Only then is a difference between them the host's.
 static bool are_repeats(const Run *first, const Run *second)
 {
     return first->started != second->started && first->method_revision == second->method_revision &&
-           have_same_part(first, second, "given") && have_same_part(first, second, "outside");
+           fingerprints_show_same_code(first->fingerprints, second->fingerprints);
 }
 
 static bool is_on_record(const Archived *archived, const Run *run)
@@ -83,9 +78,8 @@ Drift host_record_drift(const char *folder, const Run *run)
     return learn_drift(folder, beside, run);
 }
 
-void host_record_apply(const char *folder, Run *run)
+void host_record_apply(const char *folder, Archive beside, Run *run)
 {
-    g_auto(Archive) beside = archive_beside(folder);
     archive_place_last(beside, run);
     run->drift = learn_drift(folder, beside, run);
 }

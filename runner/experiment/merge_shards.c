@@ -59,8 +59,10 @@ bool merge_shards(char **folders, const RunOptions *options, GError **error)
     g_autofree char *folder =
         shards ? create_folder(&g_array_index(shards, Shard, 0), options, error) : NULL;
     g_autoptr(Run) run = folder ? merge_write(shards, folder, error) : NULL;
-    if (run)
-        host_record_apply(folder, run);
+    if (run) {
+        g_auto(Archive) beside = archive_beside(folder);
+        host_record_apply(folder, beside, run);
+    }
     if (!run || !manifest_write(folder, run, error) ||
         !conclude_run(NULL, run, folder, options, &outcome, error))
         return false;

@@ -45,7 +45,7 @@ static const char *choose_slots(Trial *trial, Mode mode, double call_s)
     uint32_t least = mode_bursts(mode) ? LEAST_SLOTS : 1;
     uint32_t fitting = MIN(slots_that_fit(on_gpu, task->spare_device_bytes),
                            slots_that_fit(on_host, task->spare_host_bytes));
-    trial->slot_count = MIN(fitting, mode_bursts(mode) ? slots_wanted(call_s, on_gpu) : 1);
+    trial->slot_count = MIN(fitting, mode_bursts(mode) ? slots_wanted(mode, call_s, on_gpu) : 1);
     if (trial->slot_count < least)
         return text_format("the data of %s does not fit: each takes %s more of the GPU's memory, "
                            "and %s of the host's",

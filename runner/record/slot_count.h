@@ -2,10 +2,10 @@
 #ifndef RECORD_SLOT_COUNT_H
 #define RECORD_SLOT_COUNT_H
 
-#include <stdint.h>
+#include "record/mode.h"
 
 enum { LEAST_SLOTS = 2, MAX_SLOTS = 96 };
 
-uint32_t slots_wanted(double call_s, uint64_t slot_bytes);
+uint32_t slots_wanted(Mode mode, double call_s, uint64_t slot_bytes);
 
 #endif

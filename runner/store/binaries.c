@@ -9,7 +9,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "runtime/native/needs.h"
-#include "store/archive.h"
 #include "store/fingerprint.h"
 #include "workload/find.h"
 
@@ -128,13 +127,13 @@ static bool is_worth_keeping(const Spec *spec, const GPtrArray *paths, const cha
            (status.st_size <= LARGE_LIBRARY_BYTES || is_named(spec, real));
 }
 
-bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **error)
+bool binaries_keep(const Spec *spec, Run *run, const char *folder, const Archive *beside,
+                   GError **error)
 {
     g_autoptr(GPtrArray) modules = g_ptr_array_new();
-    g_auto(Archive) beside = archive_beside(folder);
-    if (!keep_workload(spec, run, folder, &beside, modules, error))
+    if (!keep_workload(spec, run, folder, beside, modules, error))
         return false;
-    share_place(folder, "code", &beside);
+    share_place(folder, "code", beside);
     add_own_modules(folder, modules);
     g_autoptr(GPtrArray) paths = needs_of(modules);
     if (!paths)
@@ -150,7 +149,7 @@ bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **erro
         const char *path = paths->pdata[i];
         fingerprint_add_library(linked, path);
         if (is_worth_keeping(spec, paths, path) &&
-            !keep_file(path, folder, KEPT_LIBRARIES, &beside, error))
+            !keep_file(path, folder, KEPT_LIBRARIES, beside, error))
             return false;
     }
     return true;

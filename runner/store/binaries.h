@@ -3,12 +3,14 @@
 #define STORE_BINARIES_H
 
 #include "spec/spec.h"
+#include "store/archive.h"
 
 #define KEPT_LIBRARIES "code/libraries"
 
 // Copies the workload's modules, and the user's libraries. It follows runtimes_keep. The run's
 // fingerprint `linked` gets each library that the modules load, by its path.
-bool binaries_keep(const Spec *spec, Run *run, const char *folder, GError **error);
+bool binaries_keep(const Spec *spec, Run *run, const char *folder, const Archive *beside,
+                   GError **error);
 
 // Makes each a hard link to an equal file of a run beside it, where there is one. binaries_keep
 // does that itself.

@@ -12,6 +12,7 @@
 #include "workload/find.h"
 
 #define HASH_PREFIX "sha256:"
+#define BUILT "^code/(?!sources/|python/)"
 
 enum { LONGEST_SHOWN = 60, HASH_DIGITS = 16, MOST_NAMED = 5 };
 
@@ -87,6 +88,17 @@ json_t *fingerprint_kept(const Spec *spec, const char *folder)
     return fingerprint;
 }
 
+json_t *fingerprint_libs(const Spec *spec)
+{
+    json_t *fingerprint = json_object();
+    for (guint i = 0; i < spec->own_variants->len; i++) {
+        const GPtrArray *libs = ((const OwnVariant *)spec->own_variants->pdata[i])->libs;
+        for (guint j = 0; j < libs->len; j++)
+            fingerprint_add_library(fingerprint, spec_absolute_path(spec, libs->pdata[j]));
+    }
+    return fingerprint;
+}
+
 static void add_data_files(json_t *fingerprint, const Spec *spec, const Run *run, const char *what,
                            const char *template)
 {
@@ -146,6 +158,28 @@ void fingerprint_add_library(json_t *fingerprint, const char *path)
                  text_format("%s of %jd bytes", strrchr(real, '/') + 1, (intmax_t)status.st_size));
     else
         add_file(fingerprint, path, path);
+}
+
+json_t *fingerprint_part(const json_t *fingerprint, const char *pattern, bool matching)
+{
+    json_t *part = json_object();
+    json_t *whole = (json_t *)fingerprint;
+    for (void *each = json_object_iter(whole); each; each = json_object_iter_next(whole, each))
+        if ((bool)g_regex_match_simple(pattern, json_object_iter_key(each), 0, 0) == matching)
+            json_object_set(part, json_object_iter_key(each), json_object_iter_value(each));
+    return part;
+}
+
+bool fingerprints_show_same_code(const json_t *first, const json_t *second)
+{
+    const char *const parts[] = {"given", "outside", "linked", "libs", "kept"};
+    bool are_same = json_object_get(first, "given") && json_object_get(first, "outside");
+    for (size_t i = 0; are_same && i < G_N_ELEMENTS(parts); i++) {
+        g_autoptr(json_t) one = fingerprint_part(json_object_get(first, parts[i]), BUILT, false);
+        g_autoptr(json_t) other = fingerprint_part(json_object_get(second, parts[i]), BUILT, false);
+        are_same = json_equal(one, other);
+    }
+    return are_same;
 }
 
 static const char *describe_change(const char *name, const char *was, const char *now)

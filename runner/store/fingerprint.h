@@ -11,6 +11,9 @@ json_t *fingerprint_spec(const Spec *spec);
 // The same for a run's own spec.yaml, with all that is in its code/ folder.
 json_t *fingerprint_kept(const Spec *spec, const char *folder);
 
+// The files that `libs` names, since an archive or an object file leaves no other mark.
+json_t *fingerprint_libs(const Spec *spec);
+
 // What lies outside the run's folder: programs, modules, libraries, data and the environment.
 json_t *fingerprint_outside(const Code *code, const Run *run);
 
@@ -19,6 +22,12 @@ json_t *fingerprint_surroundings(const Run *run);
 
 enum { LARGE_LIBRARY_BYTES = 32 << 20 };
 void fingerprint_add_library(json_t *fingerprint, const char *path); // under its path, if it exists
+
+// The entries whose names match the pattern; or those that do not.
+json_t *fingerprint_part(const json_t *fingerprint, const char *pattern, bool matching);
+
+// Of two runs' `fingerprints`. Own modules are left out, since no two builds have the same bytes.
+bool fingerprints_show_same_code(const json_t *first, const json_t *second);
 
 // NULL if they agree; otherwise the first few differences, in words.
 const char *fingerprint_difference(const json_t *was, const json_t *now);

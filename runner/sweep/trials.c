@@ -47,7 +47,8 @@ static double cost_in_mode_s(const Chooser *chooser, size_t index, Mode mode)
     if (!mode_bursts(mode))
         return round_plain_time_s(last);
     double moved_bytes = fmax(result->breakdown.upload_bytes, 0) + result->item.point.output_bytes;
-    uint32_t slots = slots_wanted(breakdown_call_s(&result->breakdown), (uint64_t)moved_bytes);
+    uint32_t slots =
+        slots_wanted(mode, breakdown_call_s(&result->breakdown), (uint64_t)moved_bytes);
     return round_plain_time_s(last) + SLOTS_FIXED_S + CALLS_IN_BURSTS * result->time_s.value +
            SLOT_S_PER_BYTE * moved_bytes + slots * last->verify_s / last->visits;
 }

@@ -95,6 +95,10 @@ class PlugIn(GateTest):
         self.against(PLUG_IN | {"sizes": 16_000}, self.old, status=3)
         self.against(PLUG_IN, self.old, "--only", "size=16000")
 
+    def test_runs_that_share_no_case_do_not_pass(self):
+        run = self.against(PLUG_IN | {"sizes": 32_000}, self.old, status=2)
+        self.assertIn("no case has a time in both runs", run.stderr)
+
     def test_a_plug_in_that_has_been_moved(self):
         (self.folder / "tally.so").rename(self.folder / "moved.so")
         self.against(PLUG_IN | {"workload": "./moved.so"}, self.old)

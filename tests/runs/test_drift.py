@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import subprocess
 import sys
 
+from support.own import LOOP, OwnTest, on_host, spec, variant
 from support.program import PROGRAM, SCRIPTED, SOURCE, TALLY, ProgramTest, Run, read_table
 
 sys.path.insert(0, str(SOURCE / "tools"))
@@ -35,11 +37,11 @@ class Recordings(ProgramTest):
 class Learning(ProgramTest):
     environment = SCRIPTED
 
-    def night(self, slowdown=1, spec=SPEC, *options, **env):
+    def night(self, slowdown=1, a_spec=SPEC, *options, **env):
         env["SCRIPTED_SLOWDOWN"] = str(slowdown)
-        process = self.gpuexp(self.write_spec(spec), "--no-plots", *options, env=env)
+        process = self.gpuexp(self.write_spec(a_spec), "--no-plots", *options, env=env)
         return Run(
-            process, (self.folder / "results" / spec.get("name", "spec") / "latest").resolve()
+            process, (self.folder / "results" / a_spec.get("name", "spec") / "latest").resolve()
         )
 
     def test_the_kinds_that_drift_get_wider_and_their_noise_does_not(self):
@@ -68,15 +70,46 @@ class Learning(ProgramTest):
         self.assertEqual((run.manifest["drift"]["runs"], run.manifest["drift"]["resident"]), (0, 0))
 
     def test_merged_shards_learn_from_the_runs_beside_them(self):
-        spec = SPEC | {"params": {"item_ns": [500, 1000]}}
-        self.night(1, spec)
-        self.night(1.3, spec)
-        shards = [self.measure(spec, "--shard", f"{i}/2").folder for i in (1, 2)]
+        a_spec = SPEC | {"params": {"item_ns": [500, 1000]}}
+        self.night(1, a_spec)
+        self.night(1.3, a_spec)
+        shards = [self.measure(a_spec, "--shard", f"{i}/2").folder for i in (1, 2)]
         self.gpuexp("merge", *shards, "--no-plots")
         manifest = json.loads((self.folder / "results/spec/latest/run.json").read_text())
         self.assertGreater(manifest["drift"]["resident"], 0.05)
 
     def test_a_near_tie_is_called_one(self):
-        spec = SPEC | {"sizes": [10, 64_000, 256_000], "gpu": {"modes": "resident"}}
-        self.assertIn("within 15% from 64k on; either will do", self.night(88, spec).stdout)
-        self.assertNotIn("either will do", self.night(70, spec).stdout)
+        a_spec = SPEC | {"sizes": [10, 64_000, 256_000], "gpu": {"modes": "resident"}}
+        self.assertIn("within 15% from 64k on; either will do", self.night(88, a_spec).stdout)
+        self.assertNotIn("either will do", self.night(70, a_spec).stdout)
+
+
+class ChangedCode(OwnTest):
+    def runs_on_record(self, a_spec, name, change):
+        """After two nights, between which `change` may have changed the code."""
+        path = self.write_spec(a_spec | {"name": "nightly"})
+        (self.folder / name).mkdir()
+        for night in (1, 2, 3):
+            change(night)
+            self.gpuexp(path, "--no-plots", "-o", f"{name}/{night}")
+        return json.loads((self.folder / name / "3/run.json").read_text())["drift"]["runs"]
+
+    def assert_not_learnt(self, a_spec, change):
+        self.assertEqual(self.runs_on_record(a_spec, "changing", change), 0)
+        self.assertEqual(self.runs_on_record(a_spec, "same", lambda _: None), 2)
+
+    def test_a_header(self):
+        self.write("own.c", '#include "own.h"\n' + on_host("twice", LOOP))
+        self.assert_not_learnt(spec(variant()), lambda night: self.write("own.h", f"// {night}"))
+
+    def test_a_shared_library_and_an_object_file(self):
+        self.write("own.c", "int helper(void);" + on_host("twice", f"helper(); {LOOP}"))
+        for name, option in (("libhelper.so", "-shared"), ("helper.o", "-c")):
+
+            def build(night, name=name, option=option):
+                source = self.write("helper.c", f"int helper(void) {{ return {night}; }}")
+                command = ["cc", "-fPIC", option, source, "-o", name]
+                subprocess.run(command, cwd=self.folder, check=True)
+
+            libs = ["-L.", "-lhelper"] if option == "-shared" else [name]
+            self.assertEqual(self.runs_on_record(spec(variant(libs=libs)), option[1:], build), 0)

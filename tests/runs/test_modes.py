@@ -30,7 +30,7 @@ class Modes(OwnTest):
         )
         one_way_s = 4e6 / LINK_BYTES_PER_S
         self.assertGreater(float(run.row(mode="pinned")["time_s"]), 2 * one_way_s)
-        self.assert_near(run.row(mode="overlapped")["time_s"], one_way_s * 17 / 16)
+        self.assert_near(run.row(mode="overlapped")["time_s"], one_way_s * 33 / 32)
 
     def test_every_role_is_served(self):
         """Among them are inout, resident, and an output of varying length."""

@@ -28,7 +28,9 @@ def gate(gpuexp: Gpuexp, spec: Path, base: Path, count: int, *options: str) -> t
         command = [gpuexp.program, spec, "-o", output, "--against", base, "--no-plots", *options]
         began_s = time.perf_counter()
         done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
-        longest_s = max(longest_s, time.perf_counter() - began_s)
+        wall_s = time.perf_counter() - began_s
+        longest_s = max(longest_s, wall_s)
+        print(f"{output.name}: exit {done.returncode} in {wall_s:.1f} s", file=sys.stderr)
         if done.returncode not in (0, 3):
             raise SystemExit(done.stdout + done.stderr)
         failures += done.returncode == 3

@@ -13,11 +13,12 @@ ENERGY_RUNS = 3
 
 def doubling(modes: list[str], sizes: list[int], **keys: Any) -> dict[str, Any]:
     """`keys` are the variant's."""
+    slots = 32 if modes == ["overlapped"] else 16
     args = [
         {"name": "n", "type": "i64", "value": "size"},
         {"name": "x", "type": "f32", "count": "n", "role": "in"},
         {"name": "y", "type": "f32", "count": "n", "role": "out"},
-        {"name": "calls", "type": "i64", "value": f"16 + 80 * (n <= {SHORT})"},
+        {"name": "calls", "type": "i64", "value": f"{slots} + {96 - slots} * (n <= {SHORT})"},
     ]
     kernel = {"source": str(HERE / "bare_modes.cu"), "kernel": "twice", "args": ["n", "x", "y"]}
     gpu = {"variants": [kernel | keys], "block": 256, "modes": modes}
