@@ -14,19 +14,12 @@ if(NOT GPUEXP_HAS_CUDA)
   return()
 endif()
 
-# Machine code for the common GPUs that this nvcc knows, and PTX of the newest for later ones.
 if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(nvcc ${CMAKE_CUDA_COMPILER} $ENV{CUDACXX})
   list(GET nvcc 0 nvcc)
-  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE known)
-  set(architectures "")
-  foreach(architecture 70 75 80 90)
-    if(known MATCHES "sm_${architecture}\n")
-      list(APPEND architectures ${architecture}-real)
-      set(newest ${architecture}-virtual)
-    endif()
-  endforeach()
-  set(CMAKE_CUDA_ARCHITECTURES ${architectures} ${newest} CACHE STRING "The GPUs to build for")
+  include(${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake)
+  gpuexp_default_architectures(${nvcc} architectures)
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The GPUs to build for")
 endif()
 
 # One shared runtime, so that the device module sees the errors of a variant's launches.

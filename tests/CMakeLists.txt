@@ -46,7 +46,7 @@ foreach(source ${python_tests})
     set_tests_properties(${name} PROPERTIES LABELS gpu RESOURCE_LOCK gpu)
   elseif(source MATCHES "^install/")
     set_tests_properties(${name} PROPERTIES LABELS install)
-  elseif(name STREQUAL runs_neighbours) # it counts the cores that real threads get
+  elseif(name MATCHES "^runs_(neighbours|hosts)$") # they look at the cores that real threads get
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()

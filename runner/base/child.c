@@ -16,13 +16,10 @@
 #include "base/socket.h"
 #include "base/text.h"
 
-enum {
-    SOCKET_FD = 3,
-    HEARTBEAT_FD = 4,
-    GIVEN_FDS = 2 + CHILD_SHARED_FDS,
-    POLL_MS = 100,
-    EXIT_WAIT_MS = 20000
-};
+#define EXIT_WAIT_S 20.0
+#define FROZEN_FROM_S 1.0 // a poll that takes so long was frozen, as `docker pause` does
+
+enum { SOCKET_FD = 3, HEARTBEAT_FD = 4, GIVEN_FDS = 2 + CHILD_SHARED_FDS, POLL_MS = 100 };
 
 struct Child {
     GPid pid; // zero once it has been waited for
@@ -146,6 +143,12 @@ Child *child_fork(Child *zygote, const json_t *request, const int *shared_fds, G
     return finish_child(child, given);
 }
 
+static bool has_changed(const Child *child, int how)
+{
+    siginfo_t change = {0};
+    return waitid(P_PID, (id_t)child->pid, &change, how | WNOHANG) == 0 && change.si_pid != 0;
+}
+
 static bool has_ended(const Child *child)
 {
     siginfo_t ending = {0};
@@ -153,13 +156,14 @@ static bool has_ended(const Child *child)
            ending.si_pid != 0;
 }
 
-// Waits up to `grace_ms` for the child to end, then kills it. Gives its wait status. What it has
+// Waits up to `grace_s` for the child to end, then kills it. Gives its wait status. What it has
 // started gets only SIGTERM, since Python's resource tracker must live to remove shared memory.
-static int reap(Child *child, int grace_ms)
+static int reap(Child *child, double grace_s)
 {
     int status = 0;
+    double began_s = clock_now_s();
     for (int waited_ms = 0; !has_ended(child); waited_ms++) {
-        if (waited_ms >= grace_ms || signal_caught())
+        if (waited_ms >= 1000 * grace_s || signal_caught() || budget_cuts_off(began_s))
             kill(child->pid, SIGKILL);
         g_usleep(1000);
     }
@@ -176,15 +180,20 @@ static const char *describe_death(int status)
     return text_format("died of signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));
 }
 
-static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
+static ChildOutcome await_line(Child *child, const Watch *watch, GString *line, bool *was_suspended)
 {
     unsigned beats = atomic_load(&child->heartbeat->beats);
     // Counted in polls, so that time spent suspended is not taken for a hang.
     double silent_s = 0;
+    double began_s = clock_now_s();
     while (line->len == 0 || line->str[line->len - 1] != '\n') {
         struct pollfd readable = {.fd = child->socket, .events = POLLIN};
+        double polled_s = clock_now_s();
         int ready = poll(&readable, 1, POLL_MS);
-        if (signal_caught() || (watch->stop_at_s > 0 && clock_now_s() >= watch->stop_at_s))
+        *was_suspended |=
+            has_changed(child, WCONTINUED) || clock_now_s() - polled_s > FROZEN_FROM_S;
+        if (signal_caught() || budget_cuts_off(began_s) ||
+            (watch->stop_at_s > 0 && clock_now_s() >= watch->stop_at_s))
             return CHILD_INTERRUPTED;
         if (ready > 0) {
             char chunk[4096];
@@ -198,7 +207,8 @@ static ChildOutcome await_line(Child *child, const Watch *watch, GString *line)
         if (has_ended(child) && poll(&readable, 1, 0) <= 0)
             return CHILD_DIED;
         unsigned latest = atomic_load(&child->heartbeat->beats);
-        silent_s = latest == beats ? silent_s + POLL_MS / 1000.0 : 0;
+        bool is_stopped = has_changed(child, WSTOPPED | WNOWAIT);
+        silent_s = latest == beats && !is_stopped ? silent_s + POLL_MS / 1000.0 : 0;
         beats = latest;
         if (silent_s > watch->limits_s[atomic_load(&child->heartbeat->phase) % watch->phases])
             return CHILD_HUNG;
@@ -224,18 +234,23 @@ void child_pause(Child *child)
 ChildReply child_ask(Child *child, const json_t *request, const Watch *watch)
 {
     g_autoptr(GString) line = g_string_new("");
+    int dropped = outputs_dropped();
     set_paused(child, false);
+    has_changed(child, WCONTINUED); // so that only a later one is seen
     atomic_store(&child->heartbeat->laps, 0);
     if (request)
         send_line(child->socket, request);
-    ChildReply reply = {.outcome = await_line(child, watch, line)};
+    ChildReply reply = {0};
+    reply.outcome = await_line(child, watch, line, &reply.was_upset);
+    outputs_drop_broken();
+    reply.was_upset |= outputs_dropped() > dropped;
     reply.phase = atomic_load(&child->heartbeat->phase) % watch->phases;
     reply.laps = atomic_load(&child->heartbeat->laps);
     reply.least_lap_s = atomic_load(&child->heartbeat->least_lap_s);
     if (reply.outcome == CHILD_ANSWERED && !(reply.answer = json_loads(line->str, 0, NULL)))
         reply.outcome = CHILD_DIED;
     if (reply.outcome != CHILD_ANSWERED)
-        reply.death = describe_death(reap(child, reply.outcome == CHILD_DIED ? EXIT_WAIT_MS : 0));
+        reply.death = describe_death(reap(child, reply.outcome == CHILD_DIED ? EXIT_WAIT_S : 0));
     return reply;
 }
 
@@ -257,23 +272,29 @@ void child_dismiss(Child *child)
     set_paused(child, false);
 }
 
-void child_stop(Child *child)
+bool child_stop_within(Child *child, double limit_s)
 {
     if (!child)
-        return;
+        return true;
     child_dismiss(child);
     close(child->socket);
-    if (child->pid)
-        reap(child, EXIT_WAIT_MS);
+    int status = child->pid ? reap(child, fmin(limit_s, EXIT_WAIT_S)) : 0;
     if (child->heartbeat)
         munmap(child->heartbeat, sizeof(Heartbeat));
     children = g_slist_remove(children, child);
     g_free(child);
+    return !WIFSIGNALED(status) || WTERMSIG(status) != SIGKILL;
+}
+
+void child_stop(Child *child)
+{
+    child_stop_within(child, EXIT_WAIT_S);
 }
 
 bool parent_connect(Parent *parent)
 {
     leave_signals_to_offspring();
+    outputs_drop_broken();
     parent->heartbeat = map_heartbeat(HEARTBEAT_FD);
     parent->requests = fdopen(SOCKET_FD, "r");
     close(HEARTBEAT_FD);
@@ -284,7 +305,9 @@ bool parent_connect(Parent *parent)
 
 json_t *parent_next_request(Parent *parent)
 {
-    return json_loadf(parent->requests, JSON_DISABLE_EOF_CHECK, NULL);
+    json_t *request = json_loadf(parent->requests, JSON_DISABLE_EOF_CHECK, NULL);
+    outputs_drop_broken();
+    return request;
 }
 
 void parent_answer(const json_t *answer)

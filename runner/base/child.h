@@ -24,6 +24,14 @@ static inline void heartbeat_send(Heartbeat *heartbeat, unsigned phase)
     atomic_store_explicit(&heartbeat->beats, beats + 1, memory_order_release);
 }
 
+// Gives the phase that it was in.
+static inline unsigned heartbeat_turn_to(Heartbeat *heartbeat, unsigned phase)
+{
+    unsigned before = atomic_load_explicit(&heartbeat->phase, memory_order_relaxed);
+    heartbeat_send(heartbeat, phase);
+    return before;
+}
+
 static inline void heartbeat_note_lap(Heartbeat *heartbeat, double lap_s)
 {
     unsigned laps = atomic_load_explicit(&heartbeat->laps, memory_order_relaxed);
@@ -51,6 +59,7 @@ typedef struct {
     unsigned phase;    // where it was
     unsigned laps;
     double least_lap_s;
+    bool was_upset; // by being suspended, or by losing the reader of what it prints
 } ChildReply;
 
 // The child finds the files of `shared_fds` from CHILD_SHARED_FD on.
@@ -66,6 +75,7 @@ ChildReply child_ask(Child *child, const json_t *request, const Watch *watch);
 void child_pause(Child *child);   // with its threads and processes, until it is next asked
 void child_dismiss(Child *child); // so that several can end side by side, before child_stop
 void child_stop(Child *child);
+bool child_stop_within(Child *child, double limit_s); // false if it had to be killed
 
 double children_cpu_s(void); // of those that have not been waited for
 

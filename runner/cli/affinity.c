@@ -3,7 +3,7 @@
 // library starts, and put back once they all have.
 #include <sched.h>
 
-#include "device/host.h"
+#include "device/topology.h"
 
 static cpu_set_t inherited[MAX_CPUS / CPU_SETSIZE];
 

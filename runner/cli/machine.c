@@ -6,6 +6,7 @@
 #include "experiment/turn.h"
 #include "present/machine_facts.h"
 #include "store/manifest.h"
+#include "sweep/host_load.h"
 #include "workload/worker.h"
 
 static void print_machine(const Machine *machine, bool as_json)
@@ -43,7 +44,8 @@ bool command_machine(char **arguments, GError **error)
         return false;
     Machine machine = worker->machine;
     machine.cpu = host_describe(host_root());
-    if (!worker_measure_ceilings(worker, &machine.cpu, true, &machine.ceilings, error))
+    if (!worker_measure_ceilings(worker, &machine.cpu, load_choose_berth(&machine, NULL), true,
+                                 &machine.ceilings, error))
         return false;
     print_machine(&machine, as_json);
     return true;

@@ -60,9 +60,10 @@ int main(int argc, char **argv)
         return EXIT_BAD_INPUT;
     }
     g_autoptr(GError) error = NULL;
+    signals_survive_broken_pipes();
     int status = dispatch(argv, &error) ? EXIT_SUCCESS : error->code;
     const char *message = error ? error->message : "";
-    if ((fflush(stdout) != 0 || ferror(stdout)) && !*message) {
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !*message && !outputs_dropped()) {
         message = "cannot write to standard output";
         status = EXIT_ENVIRONMENT;
     }

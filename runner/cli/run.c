@@ -105,6 +105,8 @@ static bool check_options(RunOptions *options, guint specs, GError **error)
     if (options->budget && (parse_duration(options->budget, &budget_s) || budget_s <= 0))
         return FAIL(error, EXIT_BAD_INPUT,
                     "--budget is a time with its unit, such as 90s, 30m or 2h");
+    if (options->budget)
+        signals_end_budget_in(budget_s);
     options->stop_at_s =
         clock_now_s() + budget_s - fmin(RESERVE_SHARE * budget_s, RESERVE_EACH_S * MAX(specs, 1));
     return (!options->shard || read_shard(options, error)) &&

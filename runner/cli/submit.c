@@ -11,7 +11,10 @@ bool command_submit(char **arguments, GError **error)
     RunOptions *run = &options.run;
     const GOptionEntry entries[] = {
         {"shards", 0, 0, G_OPTION_ARG_INT, &options.shards,
-         "At most this many nodes for each spec (default 8)", "N"},
+         "At most this many nodes for each spec (default one for each set of parameters, up to 8)",
+         "N"},
+        {"merge-option", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.merge_slurm_words,
+         "An option of sbatch for the merge, which then gets no others and no GPU", "OPTION"},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options.dry_run,
          "Show the commands and scripts, and send nothing", NULL},
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run->settings, "Override a key", "KEY=VALUE"},
@@ -37,5 +40,6 @@ bool command_submit(char **arguments, GError **error)
     g_auto(GStrv) paths = parse_arguments(own_arguments, &syntax, error);
     bool submitted = paths && submit_all(paths, &options, error);
     run_options_clear(run);
+    g_strfreev(options.merge_slurm_words);
     return submitted;
 }

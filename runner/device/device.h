@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     uint32_t other_processes; // that are computing on it
     bool is_throttled;
+    uint64_t unlisted_bytes; // of its memory, held by no process that can be seen from here
 } GpuDisturbance;
 
 typedef enum { SUM_QUICK, SUM_STRONG } SumKind; // of checksum_term, or of digest_term
@@ -70,6 +71,7 @@ typedef struct {
     void (*mark)(const char *range);      // opens a range for profilers; NULL closes it
     const char *(*identify)(int ordinal); // its UUID, with no context made; NULL if there is none
     GpuDisturbance (*disturbance)(void);  // at this moment
+    double (*utilisation)(void); // the share of the last second or less in which kernels ran
 
     // An upload or a download in a lane of its own, which only `follow` orders with the others.
     const char *(*copy_beside)(void *to, const void *from, size_t bytes, CopyKind kind);

@@ -1,48 +1,22 @@
 #include "device/host.h"
 
 #include <math.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "base/text.h"
-
-static char *read_text(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *content = NULL;
-    return g_file_get_contents(path, &content, NULL, NULL) ? content : g_strdup("");
-}
-
-// The rest of the first line that starts with `key`, less any colon and blanks; or NULL.
-static char *read_value(const char *folder, const char *name, const char *key)
-{
-    g_autofree char *content = read_text(folder, name);
-    g_auto(GStrv) lines = g_strsplit(content, "\n", -1);
-    for (char **line = lines; *line; line++)
-        if (g_str_has_prefix(*line, key)) {
-            const char *rest = *line + strlen(key);
-            return g_strchomp(g_strdup(rest + strspn(rest, " \t:")));
-        }
-    return NULL;
-}
-
-// NaN where there is no number, as for "max".
-static double read_number(const char *folder, const char *name, const char *key)
-{
-    g_autofree char *value = read_value(folder, name, key);
-    return value && g_ascii_isdigit(*value) ? g_ascii_strtod(value, NULL) : NAN;
-}
+#include "device/sysfs.h"
+#include "device/topology.h"
 
 static double quota_cores(const char *folder)
 {
-    g_autofree char *line = read_text(folder, "cpu.max");
+    g_autofree char *line = sysfs_text(folder, "cpu.max");
     const char *period = strchr(line, ' ');
     if (period)
-        return read_number(folder, "cpu.max", "") / g_ascii_strtod(period, NULL);
-    return read_number(folder, "cpu.cfs_quota_us", "") /
-           read_number(folder, "cpu.cfs_period_us", "");
+        return sysfs_number(folder, "cpu.max", "") / g_ascii_strtod(period, NULL);
+    return sysfs_number(folder, "cpu.cfs_quota_us", "") /
+           sysfs_number(folder, "cpu.cfs_period_us", "");
 }
 
 // The page cache counts as used, but the kernel gives it up on demand.
@@ -50,16 +24,17 @@ static double spare_bytes(const char *folder)
 {
     static const char *const names[][4] = {
         {"memory.max", "memory.current", "active_file ", "inactive_file "},
+        {"memory.high", "memory.current", "active_file ", "inactive_file "}, // past it, all crawls
         {"memory.limit_in_bytes", "memory.usage_in_bytes", "total_active_file ",
          "total_inactive_file "},
     };
     double spare = NAN;
-    for (size_t version = 0; version < G_N_ELEMENTS(names); version++) {
-        const char *const *name = names[version];
-        double cached = fmax(0, read_number(folder, "memory.stat", name[2])) +
-                        fmax(0, read_number(folder, "memory.stat", name[3]));
-        double used = fmax(0, read_number(folder, name[1], "") - cached);
-        spare = fmin(spare, read_number(folder, name[0], "") - used);
+    for (size_t limit = 0; limit < G_N_ELEMENTS(names); limit++) {
+        const char *const *name = names[limit];
+        double cached = fmax(0, sysfs_number(folder, "memory.stat", name[2])) +
+                        fmax(0, sysfs_number(folder, "memory.stat", name[3]));
+        double used = fmax(0, sysfs_number(folder, name[1], "") - cached);
+        spare = fmin(spare, sysfs_number(folder, name[0], "") - used);
     }
     return spare;
 }
@@ -67,7 +42,7 @@ static double spare_bytes(const char *folder)
 // The tightest limit in this process's cgroups, of either version, and their ancestors; or NaN.
 static double cgroup_limit(const char *root, double (*limit_in)(const char *folder))
 {
-    g_autofree char *content = read_text(root, "proc/self/cgroup");
+    g_autofree char *content = sysfs_text(root, "proc/self/cgroup");
     g_auto(GStrv) lines = g_strsplit(content, "\n", -1);
     double limit = NAN;
     for (char **line = lines; *line; line++) {
@@ -84,46 +59,13 @@ static double cgroup_limit(const char *root, double (*limit_in)(const char *fold
     return limit;
 }
 
-GArray *host_cpu_order(const char *root)
-{
-    cpu_set_t allowed[MAX_CPUS / CPU_SETSIZE];
-    GArray *order = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(GArray) siblings = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(GHashTable) cores = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (sched_getaffinity(0, sizeof allowed, allowed) != 0)
-        return order;
-    for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
-        if (!CPU_ISSET_S(cpu, sizeof allowed, allowed))
-            continue;
-        char *core = read_text(
-            root, text_format("sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", cpu));
-        bool is_unknown = !*core;
-        g_array_append_val(g_hash_table_add(cores, core) || is_unknown ? order : siblings, cpu);
-    }
-    return g_array_append_vals(order, siblings->data, siblings->len);
-}
-
-bool host_has_several_memory_nodes(const char *root)
-{
-    g_autofree char *nodes = read_text(root, "sys/devices/system/node/has_cpu");
-    return strpbrk(nodes, ",-") != NULL;
-}
-
-// Without frequency control there is no core that idles at a low clock, and none of a slower kind.
-bool host_cores_are_alike(const char *root)
-{
-    g_autofree char *governor =
-        read_text(root, "sys/devices/system/cpu/cpu0/cpufreq/scaling_governor");
-    return !*governor && !host_has_several_memory_nodes(root);
-}
-
 // A virtual machine often hides the model's name, so its number goes with it.
 static const char *cpu_name(const char *root)
 {
-    g_autofree char *name = read_value(root, "proc/cpuinfo", "model name");
-    g_autofree char *family = read_value(root, "proc/cpuinfo", "cpu family");
-    g_autofree char *model = read_value(root, "proc/cpuinfo", "model\t");
-    g_autofree char *part = read_value(root, "proc/cpuinfo", "CPU part");
+    g_autofree char *name = sysfs_value(root, "proc/cpuinfo", "model name");
+    g_autofree char *family = sysfs_value(root, "proc/cpuinfo", "cpu family");
+    g_autofree char *model = sysfs_value(root, "proc/cpuinfo", "model\t");
+    g_autofree char *part = sysfs_value(root, "proc/cpuinfo", "CPU part");
     struct utsname system;
     uname(&system);
     if (!name)
@@ -148,21 +90,21 @@ static uint64_t cache_bytes(const char *root, const GArray *cpus)
             g_autofree char *folder =
                 g_strdup_printf("%s/sys/devices/system/cpu/cpu%d/cache/index%d", root,
                                 g_array_index(cpus, int, i), index);
-            g_autofree char *sharers = read_text(folder, "shared_cpu_list");
+            g_autofree char *sharers = sysfs_text(folder, "shared_cpu_list");
             if (!*sharers)
                 break;
             if (g_hash_table_add(seen, (char *)text_format("%d %s", index, sharers)))
-                bytes += fmax(1024 * read_number(folder, "size", ""), 0);
+                bytes += fmax(1024 * sysfs_number(folder, "size", ""), 0);
         }
     return (uint64_t)(bytes > 0 ? bytes : fmax((double)sysconf(_SC_LEVEL3_CACHE_SIZE), 0));
 }
 
 Cpu host_describe(const char *root)
 {
-    g_autoptr(GArray) cpus = host_cpu_order(root);
+    g_autoptr(GArray) cpus = topology_allowed_cpus();
     // Rounded down: threads that spin through a fractional quota would be throttled.
     double cores = fmin(cpus->len, floor(cgroup_limit(root, quota_cores)));
-    double available = fmin(1024 * read_number(root, "proc/meminfo", "MemAvailable"),
+    double available = fmin(1024 * sysfs_number(root, "proc/meminfo", "MemAvailable"),
                             cgroup_limit(root, spare_bytes));
     return (Cpu){cpu_name(root), (uint32_t)fmax(cores, 1), (uint64_t)fmax(available, 0),
                  cache_bytes(root, cpus)};

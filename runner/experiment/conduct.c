@@ -70,7 +70,7 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
              options->against   ? text_format(" --against %s", text_for_shell(options->against))
              : options->compare ? " --compare"
                                 : "");
-    else if (outcome->tally.ok + outcome->tally.failed == 0 &&
+    else if (outcome->tally.ok + outcome->tally.failed == 0 && !run->follows_sizes &&
              (run->cases->len > 0 || run->shard_count == 0))
         return FAIL(error, EXIT_ENVIRONMENT, "gpuexp: nothing could be measured");
     return true;

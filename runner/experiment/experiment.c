@@ -6,6 +6,7 @@
 #include "device/backend.h"
 #include "plan/plan.h"
 #include "spec/load.h"
+#include "sweep/host_load.h"
 
 void experiment_free(Experiment *experiment)
 {
@@ -39,6 +40,8 @@ GPtrArray *experiments_load(char **paths, const char *const *overrides, const Cp
         Experiment *experiment = g_new0(Experiment, 1);
         g_ptr_array_add(experiments, experiment);
         experiment->spec = spec_load(*path, overrides, cpu->cores);
+        if (experiment->spec->problems.warnings)
+            fprintf(stderr, "%s\n", experiment->spec->problems.warnings);
         if (experiment->spec->problems.count > 0)
             gather_mistakes(experiment->spec, &cause);
         if (cause)
@@ -63,8 +66,13 @@ static bool needs_cpu_bandwidth(const Run *run)
 WorkerSetup experiment_worker_setup(const Spec *spec)
 {
     bool wants_gpu = spec->sides[GX_GPU].enabled;
-    return (WorkerSetup){spec->module_path, wants_gpu ? spec->gpu_ordinal : NO_GPU_WANTED,
-                         wants_gpu, .party = spec->party, .library_folder = spec->library_folder};
+    return (WorkerSetup){spec->module_path,
+                         wants_gpu ? spec->gpu_ordinal : NO_GPU_WANTED,
+                         wants_gpu,
+                         .party = spec->party,
+                         .library_folder = spec->library_folder,
+                         .timeout_s = spec->method.timeout_s,
+                         .is_plugin = spec->is_plugin};
 }
 
 bool experiment_plan_with(Experiment *experiment, Worker *worker, const Cpu *cpu, Intent intent,
@@ -97,8 +105,8 @@ bool experiment_plan(Experiment *experiment, const Cpu *cpu, Intent intent, GErr
     experiment->planner = g_steal_pointer(&worker);
     return (!experiment->spec->measures_energy ||
             worker_survey_energy(experiment->planner, &experiment->run->counters, error)) &&
-           worker_measure_ceilings(experiment->planner, cpu, needs_cpu_bandwidth(experiment->run),
-                                   &machine->ceilings, error);
+           worker_measure_ceilings(experiment->planner, cpu, load_choose_berth(machine, NULL),
+                                   needs_cpu_bandwidth(experiment->run), &machine->ceilings, error);
 }
 
 bool experiment_compile(Experiment *experiment, GError **error)

@@ -53,7 +53,7 @@ bool run_open_against(Experiment *experiment, RunOptions *options, GError **erro
     return (options->former = former_open(options->against, experiment, error)) != NULL;
 }
 
-bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GError **error)
+static bool prepare_all(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GError **error)
 {
     if (!run_take_turn(experiments, options, error))
         return false;
@@ -83,4 +83,16 @@ bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GE
         warn_of_empty_sides(experiments->pdata[i]);
     }
     return run_open_against(experiments->pdata[0], options, error);
+}
+
+// The status for a spent budget says that there is a run to resume.
+bool run_prepare(GPtrArray *experiments, RunOptions *options, const Cpu *cpu, GError **error)
+{
+    if (prepare_all(experiments, options, cpu, error))
+        return true;
+    if ((*error)->code != EXIT_OUT_OF_TIME)
+        return false;
+    g_clear_error(error);
+    return FAIL(error, EXIT_ENVIRONMENT,
+                "the budget ran out while the workload was loading, so nothing was measured");
 }

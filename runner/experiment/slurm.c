@@ -82,10 +82,15 @@ static GStrv command_of(const Submission *submission, const char *array_id)
         g_strv_builder_add(command, *word);
     if (!array_id)
         add_resources(submission, command);
+    bool has_own_options = array_id && submission->merge_slurm_words;
     for (char **word = submission->slurm_words; *word; word++)
-        if (array_id || !g_regex_match_simple("^(--wait|-W)$", *word, G_REGEX_RAW, 0))
+        if (g_regex_match_simple("^(--wait|-W)$", *word, G_REGEX_RAW, 0) ? array_id != NULL
+                                                                         : !has_own_options)
             g_strv_builder_add(command, *word);
-    if (!array_id && submission->needs_gpu)
+    if (has_own_options)
+        for (char **word = submission->merge_slurm_words; *word; word++)
+            g_strv_builder_add(command, *word);
+    else if (submission->needs_gpu) // a GPU partition may take no job without one
         add_gpu(submission, command);
     g_strv_builder_add(command, text_format("--chdir=%s", submission->folder));
     g_strv_builder_add(command, array_id ? text_format("--dependency=afterany:%s", array_id)

@@ -11,6 +11,7 @@ typedef struct {
     bool needs_gpu;
     char **run_words, **merge_words; // for gpuexp's two commands
     char **slurm_words;              // the user's options for sbatch
+    char **merge_slurm_words;        // those that replace them for the merge; or NULL
 } Submission;
 
 void slurm_show(const Submission *submission);

@@ -63,11 +63,12 @@ static bool needs_gpu(const Experiment *experiment)
 static bool submit(const Experiment *experiment, const SubmitOptions *options, int *status,
                    GError **error)
 {
-    unsigned useful = (unsigned)MIN(shard_most_useful(experiment->run), MAX_SHARDS);
-    unsigned shards = options->shards > 0 ? (unsigned)options->shards : USUAL_MOST_SHARDS;
-    if (shards > useful && options->shards > 0)
-        warn("%s gets %u shard%s: each takes whole sets of parameter values", experiment->run->name,
-             useful, useful == 1 ? "" : "s");
+    const Run *run = experiment->run;
+    unsigned shards = options->shards > 0 ? shard_count_used(run, (uint32_t)options->shards)
+                                          : MIN(shard_count_of_sets(run), USUAL_MOST_SHARDS);
+    if (shards < (unsigned)options->shards)
+        warn("%s gets %u shard%s: its dearest size would take as long with more", run->name, shards,
+             shards == 1 ? "" : "s");
     const char *experiment_folder = text_format("%s/shards", experiment->run->name);
     g_autofree char *made = options->dry_run ? g_strdup_printf("results/%s/TIME", experiment_folder)
                                              : folder_create(NULL, experiment_folder, error);
@@ -76,9 +77,14 @@ static bool submit(const Experiment *experiment, const SubmitOptions *options, i
     g_autofree char *folder = g_canonicalize_filename(made, NULL);
     g_auto(GStrv) running = run_words(experiment->spec->path, &options->run);
     g_auto(GStrv) merging = merge_words(&options->run);
-    Submission submission = {experiment->run->name, folder,  MIN(shards, useful),
-                             needs_gpu(experiment), running, merging,
-                             options->slurm_words};
+    Submission submission = {experiment->run->name,
+                             folder,
+                             shards,
+                             needs_gpu(experiment),
+                             running,
+                             merging,
+                             options->slurm_words,
+                             options->merge_slurm_words};
     if (options->dry_run)
         slurm_show(&submission);
     int merge_status = EXIT_SUCCESS;

@@ -8,7 +8,7 @@ typedef struct {
     RunOptions run;
     int shards;
     gboolean dry_run;
-    char **slurm_words;
+    char **slurm_words, **merge_slurm_words;
 } SubmitOptions;
 
 bool submit_all(char **paths, const SubmitOptions *options, GError **error);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "device/backend.h"
-#include "device/host.h"
+#include "device/topology.h"
 #include "present/warning.h"
 #include "store/lock.h"
 #include "workload/standby.h"
@@ -16,7 +16,7 @@ static void begin_waiting(void)
 // The worker that names a GPU makes no context on it, which would disturb the run that has it.
 bool take_turn(const GArray *gpu_ordinals, double stop_at_s, GError **error)
 {
-    g_autoptr(GArray) cpus = host_cpu_order(host_root());
+    g_autoptr(GArray) cpus = topology_allowed_cpus();
     g_autoptr(GPtrArray) gpus = g_ptr_array_new();
     g_autoptr(GHashTable) asked = g_hash_table_new(NULL, NULL);
     if (!lock_takes_turns())

@@ -202,6 +202,7 @@ static char *copy_host_block(const Bench *bench)
 {
     const Shape *shape = &bench->shape;
     char *memory = pages_map(shape->block_bytes);
+    pages_place(memory, shape->block_bytes, bench->gpu_node);
     if (memory) {
         team_copy(memory, bench->blocks[PLACE_HOST].memory, shape->source_bytes);
         team_fill(memory + shape->source_bytes, GUARD_BYTE, shape_work_bytes(shape));
@@ -217,6 +218,8 @@ static const char *allocate_pinned(Bench *bench)
     char *memory = in_place ? bench->blocks[PLACE_HOST].memory : copy_host_block(bench);
     if (!memory)
         return out_of_memory(shape->block_bytes);
+    if (in_place)
+        pages_place(memory, shape->block_bytes, bench->gpu_node);
     const char *problem = bench->device->pin(memory, shape->block_bytes);
     if (problem) {
         pages_unmap(in_place ? NULL : memory, shape->block_bytes);

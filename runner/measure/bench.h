@@ -19,6 +19,7 @@ typedef struct {
     Module *module;
     const Device *device;
     Heartbeat *heartbeat;
+    int gpu_node; // where pinned memory goes
     Point point;
     Shape shape;
     uint64_t seed;

@@ -30,7 +30,8 @@ static const char *call_helper(Helpers helpers, const BoundCall *bound, Phase ph
     if (bound_is_guest(bound)) {
         problem = errand_attend(helpers.line, helpers.shape, bound, view->pointers);
     } else {
-        const gx_variant *helper = module_own_variant(helpers.module, bound->module, &problem);
+        const gx_variant *helper =
+            module_own_variant(helpers.module, bound->module, helpers.heartbeat, &problem);
         problem = text_keep(helper ? helper->run(&call) : problem);
     }
     omp_set_num_threads(team);

@@ -50,6 +50,8 @@ static bool make_bench(Measurer *measurer, Trial *trial, uint32_t threads)
     measurer->bench = bench_new(measurer->module, &measurer->backend->device, measurer->heartbeat,
                                 task, &problem);
     measurer->bench_threads = threads;
+    if (measurer->bench)
+        measurer->bench->gpu_node = measurer->team.topology.gpu_node;
     if (measurer->bench && task->makes_reference)
         measurer->bench->generation = measurer->bench->known_generation =
             task->shelved.generations - 1;

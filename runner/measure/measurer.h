@@ -6,6 +6,7 @@
 #include "device/backend.h"
 #include "measure/bench.h"
 #include "measure/float_mode.h"
+#include "measure/sharing.h"
 #include "measure/team.h"
 #include "measure/trial.h"
 #include "record/round.h"
@@ -16,6 +17,7 @@ typedef struct {
     double host_load_s; // what loading the module took, for a first call
     Heartbeat *heartbeat;
     Team team;
+    HiddenUsers hidden_users;
     GHashTable *float_modes;  // of femode_t: as each variant has left it
     femode_t loaded_mode;     // as loading the workload has
     Bench *bench;             // the latest point's, kept for its other cases

@@ -8,4 +8,7 @@
 char *pages_map(uint64_t bytes);
 void pages_unmap(char *memory, uint64_t bytes);
 
+// Moves them to a memory node, where later ones then go too. NO_NODE leaves them as they are.
+void pages_place(char *memory, uint64_t bytes, int node);
+
 #endif

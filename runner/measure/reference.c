@@ -80,9 +80,10 @@ static const char *call_function(Trial *trial, gx_call call, Status *failure)
     team_release(trial->team);
     if (trial->task->makes_reference)
         pools_size_by_environment(trial->task->cores);
-    const gx_variant *variant = bound_is_guest(bound)
-                                    ? guest_load(bound, trial->task->cores, &problem)
-                                    : module_own_variant(module, bound->module, &problem);
+    const gx_variant *variant =
+        bound_is_guest(bound)
+            ? guest_load(bound, trial->task->cores, &problem)
+            : module_own_variant(module, bound->module, trial->heartbeat, &problem);
     if (!variant)
         return problem;
     g_autofree Shape *shape = shape_as_passed(&trial->bench->shape, bound->widens);

@@ -69,14 +69,17 @@ static json_t *answer_ceilings(Measurer *measurer, const json_t *request)
     const Backend *backend = measurer->backend;
     Ceilings ceilings = no_ceilings();
     Cpu cpu = {0};
+    Berth berth = {0};
     fields_from_json(cpu_fields, json_object_get(request, "cpu"), &cpu);
+    fields_from_json(berth_fields, json_object_get(request, "berth"), &berth);
+    team_moor(&measurer->team, berth, cpu.cores);
     if (!backend->has_own_clock && json_is_true(json_object_get(request, "bandwidth")))
         ceilings_measure_bandwidth(&measurer->team, &backend->device, &cpu, &ceilings);
     if (!backend->has_own_clock)
         ceilings_measure_arithmetic(&measurer->team, &backend->device, &cpu, &ceilings);
     const char *problem = backend->gpu.name ? backend->device.measure_ceilings(&ceilings) : NULL;
     if (backend->gpu.name && !backend->has_own_clock && !problem)
-        problem = ceilings_measure_link(&backend->device, &ceilings);
+        problem = ceilings_measure_link(&measurer->team, &backend->device, &ceilings);
     return problem ? error_answer(EXIT_ENVIRONMENT, text_format("the GPU failed: %s", problem))
                    : fields_to_json(ceilings_fields, &ceilings);
 }
@@ -145,6 +148,7 @@ static json_t *answer_measure(Server *server, const json_t *request)
     if (measurer->module->binding.call.moves_own_data)
         make_host_task(&task);
     note_tracing(server, &task);
+    team_moor(&measurer->team, task.berth, task.cores);
     g_autoptr(GArray) samples_s = g_array_new(FALSE, FALSE, sizeof(double));
     Visit visit = (task.makes_reference   ? visit_for_reference
                    : task.is_for_profiler ? visit_for_profiler
@@ -186,6 +190,7 @@ json_t *server_open(Server *server, const char *module_path, int gpu_ordinal, co
     if (strcmp(loading, "late") != 0)
         backend_open_gpu(backend);
     server->own_threads = count_threads();
+    heartbeat_send(heartbeat, PHASE_LOAD);
     double began_s = backend->device.now_s();
     if (!module_load(&server->module, module_path,
                      strcmp(loading, "gpu") == 0 ? backend->module_suffix : NULL, &error))

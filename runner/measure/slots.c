@@ -45,6 +45,7 @@ static const char *allocate_pinned(Slots *slots)
     if (bytes == 0)
         return NULL;
     char *memory = pages_map(bytes);
+    pages_place(memory, bytes, slots->bench->gpu_node);
     if (memory)
         team_fill(memory, GUARD_BYTE, bytes);
     const char *problem = memory ? slots->bench->device->pin(memory, bytes) : "there is no room";

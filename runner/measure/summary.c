@@ -8,16 +8,18 @@
 static void flag_disturbances(Measurement *m)
 {
     Round *round = &m->round;
-    GpuDisturbance gpu =
-        trial_is_on_gpu(&m->trial) ? m->trial.device->disturbance() : (GpuDisturbance){0};
-    flags_add_if(&round->flags, gpu.other_processes > m->trial.task->sibling_contexts,
+    const Trial *trial = &m->trial;
+    GpuDisturbance gpu = trial->device->disturbance();
+    flags_add_if(&round->flags,
+                 gpu_is_shared(trial->device, gpu, trial->task->sibling_contexts,
+                               &m->measurer->hidden_users),
                  FLAG_GPU_SHARED);
     flags_add_if(&round->flags, gpu.is_throttled, FLAG_GPU_THROTTLED);
 }
 
 void summarise(Measurement *m)
 {
-    if (!task_is_revisit(m->trial.task))
+    if (trial_is_on_gpu(&m->trial))
         flag_disturbances(m);
     const double *samples_s = (const double *)m->samples_s->data;
     Round *round = &m->round;

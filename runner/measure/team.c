@@ -23,28 +23,48 @@ enum {
 
 void team_init(Team *team)
 {
-    *team =
-        (Team){.cpus = host_cpu_order(host_root()), .wanders = host_cores_are_alike(host_root())};
+    *team = (Team){topology_allowed_cpus(), .wanders = topology_cores_are_alike(host_root())};
+    team->topology = topology_read(host_root(), team->allowed, NULL);
+    team->cores = team->allowed->len;
 }
 
 void team_clear(Team *team)
 {
-    g_clear_pointer(&team->cpus, g_array_unref);
+    g_clear_pointer(&team->allowed, g_array_unref);
+    topology_clear(&team->topology);
+}
+
+void team_moor(Team *team, Berth berth, uint32_t cores)
+{
+    if (berth.gpu_address != team->berth.gpu_address && topology_has_several_nodes(host_root())) {
+        topology_clear(&team->topology);
+        team->topology = topology_read(host_root(), team->allowed, berth.gpu_address);
+    }
+    if (berth.gpu_address != team->berth.gpu_address || berth.first_cpu != team->berth.first_cpu)
+        team->threads = 0;
+    team->berth = berth;
+    team->cores = CLAMP(cores, 1, team->allowed->len);
 }
 
 // Thread 0 is the caller.
-static void move_thread(const Team *team, int id, guint first, guint count)
+static void move_thread(int id, const int *cpus, guint count)
 {
-    cpu_set_t cpus[MAX_CPUS / CPU_SETSIZE];
-    CPU_ZERO_S(sizeof cpus, cpus);
-    for (guint i = first; i < first + count; i++)
-        CPU_SET_S(g_array_index(team->cpus, int, i), sizeof cpus, cpus);
-    sched_setaffinity(id, sizeof cpus, cpus);
+    cpu_set_t set[MAX_CPUS / CPU_SETSIZE];
+    CPU_ZERO_S(sizeof set, set);
+    for (guint i = 0; i < count; i++)
+        CPU_SET_S(cpus[i], sizeof set, set);
+    sched_setaffinity(id, sizeof set, set);
 }
 
-static void run_on(const Team *team, guint first, guint count)
+static void free_thread(int id, const GArray *cpus)
 {
-    move_thread(team, 0, first, count);
+    move_thread(id, (const int *)cpus->data, cpus->len);
+}
+
+static void bind_to(const Team *team, guint place)
+{
+    const GArray *cpus = team->topology.cpus;
+    move_thread(0, &g_array_index(cpus, int, (team->berth.first_cpu + place) % cpus->len), 1);
 }
 
 static void free_threads_of(const Team *team, pid_t process)
@@ -52,7 +72,7 @@ static void free_threads_of(const Team *team, pid_t process)
     g_autofree char *path = g_strdup_printf("/proc/%d/task", process);
     g_autoptr(GArray) threads = proc_ids_in(path);
     for (guint i = 0; i < threads->len; i++)
-        move_thread(team, g_array_index(threads, pid_t, i), 0, team->cpus->len);
+        free_thread(g_array_index(threads, pid_t, i), team->allowed);
 }
 
 void team_free_all_threads(const Team *team)
@@ -63,28 +83,39 @@ void team_free_all_threads(const Team *team)
         free_threads_of(team, g_array_index(offspring, pid_t, i));
 }
 
-void team_use(Team *team, uint32_t threads, bool bound)
+static void start_threads(Team *team, uint32_t threads, Tie tie)
 {
-    bound = bound && threads <= team->cpus->len;
-    if (threads == team->threads && bound == team->bound)
+    if (threads == team->threads && tie == team->tie)
         return;
     omp_pause_resource_all(omp_pause_soft);
     if (threads == 1)
-        run_on(team, team->lone_place, 1);
-    if (threads > 1 || !bound)
-        run_on(team, 0, team->cpus->len); // new threads inherit this mask
+        bind_to(team, team->lone_place);
+    if (threads > 1 || tie != TIE_BOUND) // new threads inherit this mask
+        free_thread(0, tie == TIE_NEAR_GPU ? team->topology.near : team->allowed);
     omp_set_num_threads((int)threads);
     team->threads = threads;
-    team->bound = bound;
+    team->tie = tie;
 #pragma omp parallel
-    if (bound && threads > 1)
-        run_on(team, (guint)omp_get_thread_num(), 1);
+    if (tie == TIE_BOUND && threads > 1)
+        bind_to(team, (guint)omp_get_thread_num());
+}
+
+void team_use(Team *team, uint32_t threads, bool bound)
+{
+    start_threads(team, threads, bound && threads <= team->allowed->len ? TIE_BOUND : TIE_LOOSE);
+}
+
+void team_use_near_gpu(Team *team)
+{
+    start_threads(team, 1, team->topology.gpu_node == NO_NODE ? TIE_LOOSE : TIE_NEAR_GPU);
 }
 
 void team_move_on(Team *team, uint32_t draw)
 {
+    const Topology *topology = &team->topology;
     if (team->wanders)
-        team->lone_place = draw % team->cpus->len;
+        team->lone_place =
+            draw % (topology->has_slow ? CLAMP(topology->best, 1, team->cores) : team->cores);
     team->threads = 0;
 }
 

@@ -2,23 +2,30 @@
 #ifndef MEASURE_TEAM_H
 #define MEASURE_TEAM_H
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "device/topology.h"
+#include "record/task.h"
+
+typedef enum { TIE_LOOSE, TIE_BOUND, TIE_NEAR_GPU } Tie;
 
 typedef struct {
-    GArray *cpus; // one of each core first
+    GArray *allowed; // of int: the CPUs that the process began with
+    Topology topology;
+    Berth berth;
+    guint cores; // how many of the topology's CPUs are the run's, from the berth's first
     uint32_t threads;
-    bool bound;
+    Tie tie;
     bool wanders;     // a lone thread may change its core
-    guint lone_place; // in `cpus`
+    guint lone_place; // among the run's
 } Team;
 
 void team_init(Team *team);
 void team_clear(Team *team);
+void team_moor(Team *team, Berth berth, uint32_t cores); // from its next team_use on
 
 // Ends the old threads, which would spin into whatever came next, and starts the new ones.
 void team_use(Team *team, uint32_t threads, bool bound);
+
+void team_use_near_gpu(Team *team); // one thread, free to move within the GPU's memory node
 
 // A virtual core can share a real one with a busy neighbour for seconds. Where the cores are alike,
 // this gives a lone thread another one from its next team_use on, so that no core decides a time.

@@ -33,14 +33,17 @@ const char *trial_find_variant(Trial *trial, Module *module)
         pools_size_by_environment(item->threads);
     }
     if (bound_is_guest(&module->binding.call)) {
+        Phase before = heartbeat_turn_to(trial->heartbeat, PHASE_IMPORT);
         trial->variant = guest_load(&module->binding.call,
                                     sizes_pools ? item->threads : trial->task->cores, &problem);
+        heartbeat_send(trial->heartbeat, before);
         trial->has_pool = sizes_pools;
         return problem;
     }
     if (own)
         offload_bind_by_environment(item->device);
-    trial->variant = own ? module_own_variant(module, own, &problem) : module_variant(module, item);
+    trial->variant = own ? module_own_variant(module, own, trial->heartbeat, &problem)
+                         : module_variant(module, item);
     if (trial->variant && sizes_pools)
         trial->has_pool = pools_size(own ? own : module->path, item->threads);
     return trial->variant ? NULL : problem;
@@ -55,7 +58,9 @@ bool trial_runs_loose(const Trial *trial)
 
 void trial_use_team(const Trial *trial)
 {
-    if (trial_runs_loose(trial))
+    if (trial_is_on_gpu(trial))
+        team_use_near_gpu(trial->team);
+    else if (trial_runs_loose(trial))
         team_use(trial->team, 1, false);
     else
         team_use(trial->team, trial->task->item.threads, true);

@@ -33,6 +33,9 @@ static const char *fit_in(const char *memory, uint64_t bytes, uint64_t available
 
 const char *fit_bytes(uint64_t host_bytes, uint64_t device_bytes, const Machine *machine)
 {
+    if (machine->gpu.is_integrated) // CUDA's own figure leaves out the page cache
+        return fit_in("the host's and the GPU's shared", host_bytes + device_bytes,
+                      machine->cpu.available_bytes);
     const char *reason =
         machine->gpu.name ? fit_in("GPU", device_bytes, machine->gpu.free_bytes) : NULL;
     return reason ? reason : fit_in("host", host_bytes, machine->cpu.available_bytes);
@@ -51,7 +54,17 @@ const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_byt
     return fit_bytes(item->host_bytes, item->device_bytes, machine);
 }
 
-uint64_t fit_spare_bytes(uint64_t used_bytes, uint64_t available_bytes)
+static uint64_t spare_in(uint64_t used_bytes, uint64_t available_bytes)
 {
     return (uint64_t)fmax(USABLE_SHARE * (double)available_bytes - (double)used_bytes, 0);
+}
+
+Spare fit_spare(const Case *item, const Machine *machine)
+{
+    uint64_t half =
+        spare_in(item->host_bytes + item->device_bytes, machine->cpu.available_bytes) / 2;
+    if (machine->gpu.is_integrated)
+        return (Spare){half, half};
+    return (Spare){spare_in(item->host_bytes, machine->cpu.available_bytes),
+                   spare_in(item->device_bytes, machine->gpu.free_bytes)};
 }

@@ -14,6 +14,11 @@ const char *fit_bytes(uint64_t host_bytes, uint64_t device_bytes, const Machine 
 const char *fit_memory(Case *item, const Survey *survey, uint64_t other_host_bytes,
                        const Machine *machine);
 
-uint64_t fit_spare_bytes(uint64_t used_bytes, uint64_t available_bytes); // within the limit
+typedef struct {
+    uint64_t host_bytes, device_bytes;
+} Spare;
+
+Spare fit_spare(const Case *item,
+                const Machine *machine); // beyond the case's own, within the limit
 
 #endif

@@ -1,8 +1,5 @@
 #include "present/gnuplot.h"
 
-#include <errno.h>
-#include <sys/wait.h>
-
 #include "base/text.h"
 
 bool gnuplot_require(GError **error)
@@ -27,24 +24,15 @@ bool gnuplot_start(Gnuplot *gnuplot, const char *folder, const char *script, con
 {
     const char *arguments[] = {"gnuplot", "--default-settings", "-e", setting, script, NULL};
     g_autoptr(GError) cause = NULL;
-    GSpawnFlags flags =
-        G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_DO_NOT_REAP_CHILD;
-    return g_spawn_async_with_pipes(folder, (char **)arguments, NULL, flags, NULL, NULL,
-                                    &gnuplot->pid, NULL, NULL, &gnuplot->complaints, &cause) ||
+    return tool_start(gnuplot, folder, (char **)arguments, &cause) ||
            FAIL(error, EXIT_ENVIRONMENT, "gnuplot failed: %s", cause->message);
 }
 
 bool gnuplot_finish(Gnuplot *gnuplot, GError **error)
 {
-    g_autoptr(GIOChannel) pipe = g_io_channel_unix_new(gnuplot->complaints);
-    g_autofree char *complaints = NULL;
-    gsize length = 0;
-    int status = -1;
-    g_io_channel_set_close_on_unref(pipe, TRUE);
-    g_io_channel_set_encoding(pipe, NULL, NULL);
-    g_io_channel_read_to_end(pipe, &complaints, &length, NULL);
-    while (waitpid(gnuplot->pid, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status == 0 || FAIL_LINES(error, EXIT_ENVIRONMENT, "gnuplot failed: %s",
-                                     complaints ? g_strstrip(complaints) : "it gave no reason");
+    g_autoptr(GString) complaints = g_string_new("");
+    return tool_finish(gnuplot, NULL, complaints) ||
+           (tool_was_left_alone(gnuplot->began_s, "gnuplot was drawing", error) &&
+            FAIL_LINES(error, EXIT_ENVIRONMENT, "gnuplot failed: %s",
+                       complaints->len ? g_strstrip(complaints->str) : "it gave no reason"));
 }

@@ -41,8 +41,9 @@ static void add_gpu(GArray *lines, const Gpu *gpu, const Ceilings *ceilings)
                  text_format("%u multiprocessors, compute capability %s", gpu->multiprocessors,
                              gpu->capability));
     add_fact(lines, "memory",
-             text_add_word(bytes_text(gpu->memory_bytes, ""), "; ",
-                           bytes_text(gpu->cache_bytes, " of L2 cache")));
+             text_add_word(
+                 bytes_text(gpu->memory_bytes, gpu->is_integrated ? ", shared with the CPU" : ""),
+                 "; ", bytes_text(gpu->cache_bytes, " of L2 cache")));
     add_fact(lines, "driver", gpu->driver);
     add_fact(lines, "runtime", gpu->runtime);
     add_side(lines, &ceilings->gpu, NAN);

@@ -10,7 +10,9 @@ typedef struct {
     uint64_t memory_bytes, free_bytes, cache_bytes;
     uint32_t multiprocessors;
     uint32_t max_threads, max_block[3], max_grid[3];
-    uint32_t is_exclusive; // only one process at a time may use it
+    const char *pci_address;
+    uint32_t is_integrated; // its memory is the host's
+    uint32_t is_exclusive;  // only one process at a time may use it
 } Gpu;
 
 #endif

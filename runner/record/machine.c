@@ -29,6 +29,8 @@ const Field gpu_fields[] = {
     FIELD_AS("max_grid_y", Gpu, max_grid[1], FIELD_U32),
     FIELD_AS("max_grid_z", Gpu, max_grid[2], FIELD_U32),
     FIELD(Gpu, is_exclusive, FIELD_U32),
+    FIELD_ADDED("is_integrated", Gpu, is_integrated, FIELD_U32),
+    FIELD_ADDED("pci_address", Gpu, pci_address, FIELD_TEXT),
     {0},
 };
 

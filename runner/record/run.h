@@ -69,6 +69,7 @@ typedef struct {
     const char *started, *ended, *tag;
     const char *ordered_at;      // its place in a history, if the clock was behind an earlier run's
     uint32_t shard, shard_count; // zero for a whole run
+    uint32_t follows_sizes;      // a shard whose smaller sizes are in another
     uint32_t is_selection;       // `only` left cases out
     const char *version, *compilers; // of the gpuexp that measured it, once it has been stored
     json_t *origin; // that program's build and environment, to be stored again as they were

@@ -2,6 +2,12 @@
 
 const char *const cache_names[] = {"warm", "cold", NULL};
 
+const Field berth_fields[] = {
+    FIELD(Berth, gpu_address, FIELD_TEXT),
+    FIELD(Berth, first_cpu, FIELD_U32),
+    {0},
+};
+
 static const Field task_fields[] = {
     FIELD(Task, method.rounds, FIELD_U32),
     FIELD(Task, method.repetitions, FIELD_U32),
@@ -42,6 +48,7 @@ json_t *task_to_json(const Task *task)
 {
     json_t *object = fields_to_json(task_fields, task);
     json_object_set_new(object, "case", fields_to_json(case_fields, &task->item));
+    json_object_set_new(object, "berth", fields_to_json(berth_fields, &task->berth));
     json_object_set_new(object, "binding", binding_to_json(task->binding));
     json_object_set_new(object, "is_for_profiler", json_boolean(task->is_for_profiler));
     return object;
@@ -51,6 +58,7 @@ Task task_from_json(const json_t *object)
 {
     Task task = {.is_for_profiler = json_is_true(json_object_get(object, "is_for_profiler"))};
     fields_from_json(task_fields, object, &task);
+    fields_from_json(berth_fields, json_object_get(object, "berth"), &task.berth);
     fields_from_json(case_fields, json_object_get(object, "case"), &task.item);
     return task;
 }

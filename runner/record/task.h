@@ -53,6 +53,14 @@ typedef struct {
     uint64_t at[KNOWN_GENERATIONS];
 } Shelved;
 
+// Where on the host a worker's threads go. See device/topology.h.
+typedef struct {
+    const char *gpu_address; // on the PCI bus, or NULL
+    uint32_t first_cpu;      // its place in the topology's order
+} Berth;
+
+extern const Field berth_fields[];
+
 typedef struct {
     Case item;
     Method method;
@@ -64,8 +72,9 @@ typedef struct {
     bool is_for_profiler;
     Revisit revisit;
     Effort effort;
-    uint32_t page_threads;     // how many must touch the host's pages first; zero for `cores`
-    uint32_t core_draw;        // a random number, which chooses a lone thread's core
+    uint32_t page_threads; // how many must touch the host's pages first; zero for `cores`
+    uint32_t core_draw;    // a random number, which chooses a lone thread's core
+    Berth berth;
     uint32_t sibling_contexts; // on the GPU, of this run's other workers
     uint32_t is_foreign;       // the variant is not one of gpuexp's own
     uint32_t is_on_trial;      // it is skipped if its calls prove to pass `skip_above`
@@ -95,6 +104,8 @@ typedef enum {
     PHASE_INPUTS_FUNCTION,
     PHASE_CHECK_FUNCTION,
     PHASE_CAPTURE,
+    PHASE_LOAD,   // of compiled code, with its constructors
+    PHASE_IMPORT, // of Python
     PHASE_COUNT
 } Phase;
 

@@ -173,6 +173,19 @@ static Node *read_alias(Reader *reader, size_t depth)
     return target && admit(reader, target, depth) ? node_copy(target) : NULL;
 }
 
+// To YAML, the ! of `where: !done` is no "not".
+static void warn_of_tag(Reader *reader)
+{
+    const char *tag = (const char *)reader->event.data.scalar.tag;
+    if (tag && !g_str_has_prefix(tag, "tag:yaml.org,2002:"))
+        problems_warn_at(
+            reader->problems, origin_of(reader, reader->event.start_mark),
+            text_format(
+                "\"%.60s\" is a YAML tag, and is ignored; if it is a part of the value, put "
+                "the whole value in quotes",
+                tag));
+}
+
 static Node *read_node(Reader *reader, size_t depth)
 {
     const yaml_event_t *event = &reader->event;
@@ -183,7 +196,8 @@ static Node *read_node(Reader *reader, size_t depth)
                                                                : NODE_MAP;
     if (kind == NODE_TEXT && !admit_text(reader))
         return NULL;
-    // Every event's data starts with its anchor.
+    // Every event's data starts with its anchor and its tag.
+    warn_of_tag(reader);
     const char *anchor = text_keep((const char *)event->data.scalar.anchor);
     g_autofree char *text =
         g_strdup(kind == NODE_TEXT ? (const char *)event->data.scalar.value : "");

@@ -70,6 +70,20 @@ void problem_at(Problems *problems, Origin origin, const char *format, ...)
     g_array_append_val(problems->reported, problem);
 }
 
+static const char *place_of(Origin origin)
+{
+    const char *source = text_one_line(origin.source);
+    return origin.line ? text_format("%s:%zu:%zu", source, origin.line, origin.column) : source;
+}
+
+void problems_warn_at(Problems *problems, Origin origin, const char *message)
+{
+    if (++problems->warning_count <= MAX_REPORTED)
+        problems->warnings =
+            text_add_word(problems->warnings, "\n",
+                          text_format("%s: warning: %s", place_of(origin), text_one_line(message)));
+}
+
 static int compare_places(const void *a, const void *b)
 {
     Origin first = ((const Problem *)a)->origin;
@@ -88,10 +102,8 @@ bool problems_none(Problems *problems, GError **error)
     g_array_sort(reported, compare_places);
     for (guint i = 0; i < reported->len; i++) {
         const Problem *problem = &g_array_index(reported, Problem, i);
-        g_string_append_printf(lines, "%s%s", i ? "\n" : "", text_one_line(problem->origin.source));
-        if (problem->origin.line)
-            g_string_append_printf(lines, ":%zu:%zu", problem->origin.line, problem->origin.column);
-        g_string_append_printf(lines, ": %s", problem->message);
+        g_string_append_printf(lines, "%s%s: %s", i ? "\n" : "", place_of(problem->origin),
+                               problem->message);
     }
     if (problems->count > MAX_REPORTED)
         g_string_append_printf(lines, "\nand %s%zu more",

@@ -56,10 +56,13 @@ bool node_is(const Node *node, const char *word);
 typedef struct {
     GArray *reported; // the first few
     size_t count;
-    size_t range_values; // of all the ranges read so far, which share one limit
+    size_t range_values;  // of all the ranges read so far, which share one limit
+    const char *warnings; // of what is allowed but likely a slip, a line each; or NULL
+    size_t warning_count;
 } Problems;
 
 void problem_at(Problems *problems, Origin origin, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void problems_warn_at(Problems *problems, Origin origin, const char *message);
 // Gives true if there are none. Otherwise moves them into `error`, in the file's order.
 bool problems_none(Problems *problems, GError **error);
 // There are so many that a long list need not be read to its end.

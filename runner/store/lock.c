@@ -7,7 +7,7 @@
 
 #include "base/clock.h"
 #include "base/signals.h"
-#include "device/host.h"
+#include "device/topology.h"
 
 enum { RETRY_MICROSECONDS = 100000 };
 

@@ -20,6 +20,7 @@ static const Field run_fields[] = {
     FIELD(Run, tag, FIELD_TEXT),
     FIELD(Run, shard, FIELD_POSITIVE),
     FIELD(Run, shard_count, FIELD_POSITIVE),
+    FIELD_ADDED("follows_sizes", Run, follows_sizes, FIELD_U32),
     FIELD(Run, is_selection, FIELD_U32),
     FIELD(Run, name, FIELD_TEXT),
     FIELD(Run, title, FIELD_TEXT),

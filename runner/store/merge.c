@@ -12,18 +12,17 @@ static const Shard *shard_at(const GArray *shards, size_t index)
     return &g_array_index(shards, Shard, index);
 }
 
-// With the headers that they include. Modules built from equal sources need not be equal.
-static json_t *sources_of(const Run *run)
+// A cluster's nodes are seldom all upgraded at once, and each speedup is of one node.
+#define OF_THE_NODE "^the driver$"
+
+static const char *part_difference(const Run *first, const Run *other, const char *part,
+                                   const char *pattern, bool matching)
 {
-    json_t *sources = json_object();
-    const char *name = NULL;
-    json_t *hash = NULL;
-    json_object_foreach(json_object_get(run->fingerprints, "kept"), name, hash)
-    {
-        if (g_str_has_prefix(name, "code/sources/"))
-            json_object_set(sources, name, hash);
-    }
-    return sources;
+    g_autoptr(json_t) one =
+        fingerprint_part(json_object_get(first->fingerprints, part), pattern, matching);
+    g_autoptr(json_t) two =
+        fingerprint_part(json_object_get(other->fingerprints, part), pattern, matching);
+    return fingerprint_difference(one, two);
 }
 
 static const char *text_difference(const char *name, const char *first, const char *other)
@@ -50,12 +49,10 @@ static const char *disagreement(const Run *first, const Run *other)
     const char *difference = NULL;
     for (const char *const *part = (const char *[]){"given", "outside", NULL}; *part && !difference;
          part++)
-        difference = fingerprint_difference(json_object_get(first->fingerprints, *part),
-                                            json_object_get(other->fingerprints, *part));
-    g_autoptr(json_t) first_sources = sources_of(first);
-    g_autoptr(json_t) other_sources = sources_of(other);
+        difference = part_difference(first, other, *part, OF_THE_NODE, false);
+    // With the headers that they include. Modules built from equal sources need not be equal.
     if (!difference)
-        difference = fingerprint_difference(first_sources, other_sources);
+        difference = part_difference(first, other, "kept", "^code/sources/", true);
     if (!difference)
         difference = text_difference("libraries and compilers", first->libraries, other->libraries);
     return difference ? difference : text_difference("tag", first->tag, other->tag);
@@ -115,6 +112,30 @@ static void add_shard(Run *whole, GHashTable *places, const Run *shard)
     refinement->added_s += shard->refinement.added_s;
 }
 
+const char *merge_drivers(const GArray *shards)
+{
+    g_autoptr(GPtrArray) drivers = g_ptr_array_new();
+    const char *list = NULL;
+    for (guint i = 0; i < shards->len; i++) {
+        const char *driver = shard_at(shards, i)->run->machine.gpu.driver;
+        g_ptr_array_add(drivers, (char *)(driver ? driver : text_keep("none")));
+    }
+    g_ptr_array_sort(drivers, compare_texts);
+    for (guint i = 0; i < drivers->len; i++)
+        list = text_add_word(list, "; ", drivers->pdata[i]);
+    return list == drivers->pdata[0] ? NULL : list;
+}
+
+// So the run is no repeat of one that had a single driver.
+static void note_drivers(Run *whole, const char *drivers)
+{
+    if (!drivers)
+        return;
+    whole->machine.gpu.driver = drivers;
+    json_object_set_new(json_object_get(whole->fingerprints, "outside"), "the driver",
+                        json_string(drivers));
+}
+
 static bool join_tables(const GArray *shards, const char *folder, GError **error)
 {
     for (guint i = 0; i < shards->len; i++)
@@ -136,7 +157,8 @@ Run *merge_write(const GArray *shards, const char *folder, GError **error)
     for (size_t i = 0; i < whole->cases->len; i++)
         g_hash_table_insert(places, (char *)run_case(whole, i)->id, GSIZE_TO_POINTER(i + 1));
     whole->refinement = (Refinement){0};
-    whole->shard = whole->shard_count = 0;
+    whole->shard = whole->shard_count = whole->follows_sizes = 0;
+    note_drivers(whole, merge_drivers(shards));
     whole->state = RUN_INTERRUPTED;
     for (guint i = 0; i < shards->len; i++)
         add_shard(whole, places, shard_at(shards, i)->run);

@@ -19,4 +19,6 @@ const char *merge_lacking(const GArray *shards, bool unfinished);
 // Writes the whole run into an empty folder. A missing shard's cases are left pending.
 Run *merge_write(const GArray *shards, const char *folder, GError **error);
 
+const char *merge_drivers(const GArray *shards); // a list of them if they differ, and else NULL
+
 #endif

@@ -29,6 +29,13 @@ static uint32_t fewest_slow_laps(const Run *run, size_t index)
     return fewest;
 }
 
+static const char *limit_of(const Method *method)
+{
+    return text_format("the %s of %s",
+                       method->skip_above_s < method->timeout_s ? "skip_above" : "timeout",
+                       label_seconds(method->skip_above_s).text);
+}
+
 static Forecast extrapolate(Timing far, Timing near, double size, uint32_t slow_laps,
                             const Method *method)
 {
@@ -36,10 +43,8 @@ static Forecast extrapolate(Timing far, Timing near, double size, uint32_t slow_
     if (forecast.expected_s > method->skip_above_s &&
         prediction_is_firm(far, near, method->skip_above_s))
         skip_for(&forecast.skip, SKIP_PREDICTED,
-                 text_format("smaller sizes predict %s a call, past the %s of %s",
-                             label_seconds(forecast.expected_s).text,
-                             method->skip_above_s < method->timeout_s ? "skip_above" : "timeout",
-                             label_seconds(method->skip_above_s).text));
+                 text_format("smaller sizes predict %s a call, past %s",
+                             label_seconds(forecast.expected_s).text, limit_of(method)));
     return forecast;
 }
 
@@ -85,6 +90,12 @@ Forecast forecast_case(const Run *run, const ptrdiff_t *smaller, size_t index, c
         if (basis.count == 0 || 2 * (double)size <= basis.timings[basis.count - 1].size)
             basis.timings[basis.count++] = (Timing){(double)size, typical_time(run, (size_t)at)};
     }
+    // The whole run would have foreseen a call that is too long, and not have failed on it.
+    if (basis.count < 2 && run->follows_sizes)
+        return (Forecast){NAN,
+                          {SKIP_PREDICTED, text_format("at this size a call was likely to pass %s",
+                                                       limit_of(method))},
+                          .is_doubtful = !basis.follows_skip};
     if (basis.count < 2)
         return (Forecast){NAN};
     double size = (double)run_case(run, index)->point.size;

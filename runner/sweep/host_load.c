@@ -4,6 +4,8 @@
 
 #include "base/clock.h"
 #include "device/host.h"
+#include "device/sysfs.h"
+#include "device/topology.h"
 
 #define WINDOW_S 0.5
 #define LEAST_WINDOW_S 0.2
@@ -11,6 +13,7 @@
 #define STOLEN_SHARE 0.05
 
 enum { IDLE = 3, IO_WAIT, STEAL = 7, COLUMNS };
+enum { GLANCE_US = 60000 };
 
 LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double own_s)
 {
@@ -29,28 +32,84 @@ LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double 
     return reading;
 }
 
-Flags load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores)
+Flags load_flags(LoadReading from, LoadReading to, guint cpus)
 {
     double elapsed_s = to.at_s - from.at_s;
     double busy_s = to.busy_s - from.busy_s;
     double stolen_s = to.stolen_s - from.stolen_s;
     double rounding_s = cpus * clock_tick_s() / 2;
-    double spare_cores = cpus - MIN(cores, cpus) + FOREIGN_CORES;
     Flags flags = {0};
     if (elapsed_s < LEAST_WINDOW_S)
         return flags;
-    if (busy_s - (to.own_s - from.own_s) > spare_cores * elapsed_s + rounding_s)
+    if (busy_s - (to.own_s - from.own_s) > FOREIGN_CORES * elapsed_s + rounding_s)
         flags_add(&flags, FLAG_CPU_LOAD);
     if (stolen_s > STOLEN_SHARE * busy_s + rounding_s + clock_tick_s())
         flags_add(&flags, FLAG_CPU_STEAL);
     return flags;
 }
 
+static double busy_between(const char *before, const char *after, int cpu)
+{
+    g_autoptr(GArray) one = g_array_append_val(g_array_new(FALSE, FALSE, sizeof(int)), cpu);
+    return load_read(after, one, 0, 0).busy_s - load_read(before, one, 0, 0).busy_s;
+}
+
+guint load_idlest(const char *before, const char *after, const GArray *cpus, guint choices,
+                  uint32_t cores)
+{
+    g_autofree double *up_to_s = g_new0(double, choices + 1);
+    double least_s = INFINITY;
+    guint idlest = 0;
+    for (guint i = 0; i < choices; i++)
+        up_to_s[i + 1] = up_to_s[i] + busy_between(before, after, g_array_index(cpus, int, i));
+    for (guint first = 0; first + cores <= choices; first++) {
+        double busy_s =
+            up_to_s[first + cores] - up_to_s[first] + g_random_double() * clock_tick_s() / 2;
+        idlest = busy_s < least_s ? first : idlest;
+        least_s = fmin(least_s, busy_s);
+    }
+    return idlest;
+}
+
+static char *read_stat(void)
+{
+    return sysfs_text("/proc", "stat");
+}
+
+// Those in the GPU's memory node come first, and are enough to choose from if they are twice as
+// many.
+static guint count_choices(const Topology *topology, uint32_t cores)
+{
+    guint near = 0;
+    while (near < MIN(topology->best, topology->near->len) &&
+           g_array_index(topology->cpus, int, near) == g_array_index(topology->near, int, near))
+        near++;
+    return topology->gpu_node != NO_NODE && near >= 2 * cores ? near : topology->best;
+}
+
+Berth load_choose_berth(const Machine *machine, GArray *cpus)
+{
+    Berth berth = {machine->gpu.pci_address};
+    g_autoptr(GArray) allowed = topology_allowed_cpus();
+    g_auto(Topology) topology = topology_read(host_root(), allowed, berth.gpu_address);
+    uint32_t cores = MIN(machine->cpu.cores, allowed->len);
+    guint choices = count_choices(&topology, cores);
+    if (cores < choices) {
+        g_autofree char *before = read_stat();
+        g_usleep(GLANCE_US);
+        g_autofree char *after = read_stat();
+        berth.first_cpu = load_idlest(before, after, topology.cpus, choices, cores);
+    }
+    if (cpus)
+        g_array_append_vals(g_array_set_size(cpus, 0),
+                            &g_array_index(topology.cpus, int, berth.first_cpu), cores);
+    return berth;
+}
+
 static LoadReading read_now(const GArray *cpus, double own_s)
 {
-    g_autofree char *stat = NULL;
-    g_file_get_contents("/proc/stat", &stat, NULL, NULL);
-    return load_read(stat ? stat : "", cpus, clock_now_s(), own_s);
+    g_autofree char *stat = read_stat();
+    return load_read(stat, cpus, clock_now_s(), own_s);
 }
 
 void load_watch_begin(LoadWatch *watch, const GArray *cpus, double own_s)
@@ -58,10 +117,10 @@ void load_watch_begin(LoadWatch *watch, const GArray *cpus, double own_s)
     watch->older = watch->newer = read_now(cpus, own_s);
 }
 
-Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores, double own_s)
+Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, double own_s)
 {
     LoadReading now = read_now(cpus, own_s);
     if (now.at_s - watch->newer.at_s >= WINDOW_S)
         *watch = (LoadWatch){watch->newer, now};
-    return load_flags(watch->older, now, cpus->len, cores);
+    return load_flags(watch->older, now, cpus->len);
 }

@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 #include "record/flags.h"
+#include "record/machine.h"
+#include "record/task.h"
 
 typedef struct {
     double at_s, own_s;      // the time, and the run's CPU time
@@ -15,8 +17,17 @@ typedef struct {
 // `stat` is the text of /proc/stat, and `cpus` a GArray of int.
 LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double own_s);
 
-// The flags for the time between two readings. `cores` of the `cpus` are the run's to use.
-Flags load_flags(LoadReading from, LoadReading to, guint cpus, uint32_t cores);
+// The flags for the time between two readings of so many CPUs.
+Flags load_flags(LoadReading from, LoadReading to, guint cpus);
+
+// Where the `cores` in a row begin that were least busy between two such texts. They lie among the
+// first `choices` of the CPUs, and a tie is decided by chance.
+guint load_idlest(const char *before, const char *after, const GArray *cpus, guint choices,
+                  uint32_t cores);
+
+// Under a CPU quota the run may use more CPUs than it can fill, and so may its neighbours. This
+// then watches them for a moment, and chooses the idlest. `cpus`, if it is not NULL, gets those.
+Berth load_choose_berth(const Machine *machine, GArray *cpus);
 
 // The kernel counts in hundredths of a second, so a case is judged with the half second before it.
 typedef struct {
@@ -24,6 +35,6 @@ typedef struct {
 } LoadWatch;
 
 void load_watch_begin(LoadWatch *watch, const GArray *cpus, double own_s);
-Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, uint32_t cores, double own_s);
+Flags load_watch_flags(LoadWatch *watch, const GArray *cpus, double own_s);
 
 #endif

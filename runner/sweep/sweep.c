@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "device/host.h"
+#include "device/topology.h"
 #include "store/manifest.h"
 #include "store/store.h"
 #include "sweep/batch.h"
@@ -129,7 +130,7 @@ static bool measure_all(Executor *executor, GError **error)
 bool sweep_run(const SweepRequest *request, GError **error)
 {
     Executor executor = {request, .eta.began_s = clock_now_s(),
-                         .pages_follow_threads = host_has_several_memory_nodes(host_root())};
+                         .pages_follow_threads = topology_has_several_nodes(host_root())};
     Watch watch = {.tick = show_progress, .context = &executor, .stop_at_s = request->stop_at_s};
     executor.pool = worker_pool_begin(request->code, &request->run->machine, request->worker, watch,
                                       request->first_worker);

@@ -57,8 +57,9 @@ static void ask_for_more(const Unit *unit, size_t index, Task *task)
     const Run *run = unit->run;
     const Case *item = &task->item;
     bool is_first_call = mode_is_first_call(item->mode);
-    task->spare_host_bytes = fit_spare_bytes(item->host_bytes, run->machine.cpu.available_bytes);
-    task->spare_device_bytes = fit_spare_bytes(item->device_bytes, run->machine.gpu.free_bytes);
+    Spare spare = fit_spare(item, &run->machine);
+    task->spare_host_bytes = spare.host_bytes;
+    task->spare_device_bytes = spare.device_bytes;
     task->is_traced = is_first_call && is_to_be_traced(unit, index);
     task->measures_energy = run->counters.is_asked && !run->counters.problems[item->device] &&
                             unit->executor->request->kind == SWEEP_RUN && !is_first_call &&

@@ -5,7 +5,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "device/backend.h"
-#include "device/host.h"
 #include "plan/fit.h"
 #include "workload/standby.h"
 
@@ -46,11 +45,10 @@ WorkerPool worker_pool_begin(const Code *code, const Machine *machine, WorkerSet
                        setup,
                        watch,
                        g_ptr_array_new_with_free_func(g_free),
-                       host_cpu_order(host_root()),
+                       .cpus = g_array_new(FALSE, FALSE, sizeof(int)),
                        .has_adopted = running != NULL};
     if (running)
         g_ptr_array_add(pool.members, g_memdup2(&(Member){(Process){0}, running}, sizeof(Member)));
-    load_watch_begin(&pool.load, pool.cpus, own_cpu_s(&pool));
     return pool;
 }
 
@@ -80,6 +78,7 @@ void worker_pool_end_all(WorkerPool *pool)
     overhead->times += !pool->has_adopted;
     pool->retired_s = 0;
     pool->has_adopted = false;
+    pool->has_berth &= overhead == &pool->of_first_calls;
 }
 
 void worker_pool_clear(WorkerPool *pool)
@@ -237,12 +236,24 @@ bool worker_pool_holds_at_once(const WorkerPool *pool, const GPtrArray *cases, s
     return parties * bytes <= MOST_BYTES_IN_COPIES && parties * contexts <= most_contexts(pool);
 }
 
-// A test device's clock is not disturbed by the host's load.
-static void flag_load(WorkerPool *pool, const Member *member, const Task *task, Round *round)
+// The watch goes on from batch to batch while the CPUs are the same, since it needs a window.
+static void provide_berth(WorkerPool *pool)
 {
-    if (round->status == STATUS_OK && !task_is_revisit(task) && isnan(member->worker->own_clock_s))
-        flags_merge(&round->flags,
-                    load_watch_flags(&pool->load, pool->cpus, task->cores, own_cpu_s(pool)));
+    if (pool->has_berth)
+        return;
+    bool is_first = pool->cpus->len == 0;
+    uint32_t before = pool->berth.first_cpu;
+    pool->berth = load_choose_berth(pool->machine, pool->cpus);
+    pool->has_berth = true;
+    if (is_first || pool->berth.first_cpu != before)
+        load_watch_begin(&pool->load, pool->cpus, own_cpu_s(pool));
+}
+
+// A test device's clock is not disturbed by the host's load.
+static void flag_load(WorkerPool *pool, const Member *member, Round *round)
+{
+    if (round->status == STATUS_OK && isnan(member->worker->own_clock_s))
+        flags_merge(&round->flags, load_watch_flags(&pool->load, pool->cpus, own_cpu_s(pool)));
 }
 
 bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArray *samples_s,
@@ -250,10 +261,12 @@ bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArra
 {
     if (clock_now_s() >= pool->watch.stop_at_s)
         return FAIL(error, EXIT_OUT_OF_TIME, "stopped by its budget");
+    provide_berth(pool);
     Member *member = provide_for(pool, task, error);
     if (!member || !make_room(pool, member, &task->item, error))
         return false;
     Task placed = *task;
+    placed.berth = pool->berth;
     placed.sibling_contexts = count_contexts(pool) - has_context(member);
     double began_s = clock_now_s();
     if (!worker_measure(member->worker, &placed, pool->watch, visit, samples_s, error))
@@ -265,7 +278,7 @@ bool worker_pool_measure(WorkerPool *pool, const Task *task, Visit *visit, GArra
     member->has_left_threads = visit->has_left_threads;
     if (member->process.owner && visit->has_pool)
         member->pool_threads = task->item.threads;
-    flag_load(pool, member, task, &visit->round);
+    flag_load(pool, member, &visit->round);
     // A context is too dear to make again for each reference.
     if (task->makes_reference && !has_context(member))
         retire(pool, pool->members->len - 1);

@@ -18,7 +18,9 @@ typedef struct {
     WorkerSetup setup;
     Watch watch;
     GPtrArray *members;
-    GArray *cpus; // of int: those that the run may use
+    bool has_berth; // each batch chooses its own
+    Berth berth;
+    GArray *cpus; // of int: the berth's
     LoadWatch load;
     double offspring_cpu_s; // of the processes that variants have started
     bool has_adopted;

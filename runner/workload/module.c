@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "record/task.h"
 #include "workload/find.h"
 
 static void copy_grown(void *to, size_t bytes, const void *from, size_t from_bytes)
@@ -144,12 +145,18 @@ const gx_variant *module_variant(const Module *module, const Case *item)
     return NULL;
 }
 
-const gx_variant *module_own_variant(Module *module, const char *path, const char **problem)
+const gx_variant *module_own_variant(Module *module, const char *path, Heartbeat *heartbeat,
+                                     const char **problem)
 {
     gx_variant *variant = g_hash_table_lookup(module->own_variants, path);
     gx_module exported = {0};
-    if (variant || (*problem = read_export(path, &exported)) || !exported.variants)
+    if (variant)
         return variant;
+    Phase before = heartbeat_turn_to(heartbeat, PHASE_LOAD);
+    *problem = read_export(path, &exported);
+    heartbeat_send(heartbeat, before);
+    if (*problem || !exported.variants)
+        return NULL;
     variant = g_new(gx_variant, 1);
     copy_grown(variant, sizeof *variant, exported.variants, exported.variant_size);
     g_hash_table_insert(module->own_variants, (char *)path, variant);

@@ -2,6 +2,7 @@
 #ifndef WORKLOAD_MODULE_H
 #define WORKLOAD_MODULE_H
 
+#include "base/child.h"
 #include "base/error.h"
 #include "record/binding.h"
 #include "record/description.h"
@@ -26,7 +27,8 @@ void module_clear(Module *module);
 const gx_variant *module_variant(const Module *module, const Case *item);
 
 // Loads a module that holds one variant of the user's, unless it is loaded already.
-const gx_variant *module_own_variant(Module *module, const char *path, const char **problem);
+const gx_variant *module_own_variant(Module *module, const char *path, Heartbeat *heartbeat,
+                                     const char **problem);
 
 static inline bool module_has_reference(const Module *module)
 {

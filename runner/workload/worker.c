@@ -10,7 +10,7 @@
 #include "workload/desk.h"
 #include "workload/shelf.h"
 
-enum { PLANNING_LIMIT_S = 300 };
+enum { PLANNING_LIMIT_S = 300, START_UP_S = 10, MOST_RETAKES = 5 };
 
 static const char *const phase_names[] = {"starting",
                                           "making or checking the data",
@@ -20,7 +20,9 @@ static const char *const phase_names[] = {"starting",
                                           "a call",
                                           "the workload's inputs function",
                                           "the workload's check function",
-                                          "a call"};
+                                          "a call",
+                                          "loading the code and running its constructors",
+                                          "importing the variant's Python"};
 
 GStrv worker_environment(const char *library_folder)
 {
@@ -42,6 +44,21 @@ GStrv worker_environment(const char *library_folder)
     return g_environ_setenv(environment, "OMP_WAIT_POLICY", "active", TRUE);
 }
 
+// Once one has hung, the later ones are not waited for.
+static void stop_process(Worker *worker)
+{
+    static bool has_hung;
+    const char *variants = g_steal_pointer(&worker->variants);
+    double limit_s = has_hung ? 1 : START_UP_S + worker->setup.timeout_s;
+    if (child_stop_within(g_steal_pointer(&worker->child), limit_s) || has_hung || signal_caught())
+        return;
+    has_hung = true;
+    fprintf(stderr,
+            "%sgpuexp: the process of %s did not exit, and was killed; look for a destructor or an "
+            "exit handler that hangs. Its times stand\n",
+            isatty(STDERR_FILENO) ? "\n" : "", text_one_line(variants ? variants : "the workload"));
+}
+
 static ChildReply ask(Worker *worker, const json_t *request, const Watch *watch)
 {
     static const double limit_s = PLANNING_LIMIT_S;
@@ -50,7 +67,7 @@ static ChildReply ask(Worker *worker, const json_t *request, const Watch *watch)
         return (ChildReply){CHILD_ANSWERED, worker->setup.ask_locally(&worker->setup, request)};
     ChildReply reply = child_ask(worker->child, request, watch ? watch : &patient);
     if (reply.outcome != CHILD_ANSWERED)
-        g_clear_pointer(&worker->child, child_stop);
+        stop_process(worker);
     const json_t *clock_s = json_object_get(reply.answer, "own_clock_s");
     worker->own_clock_s = clock_s ? json_number_value(clock_s) : worker->own_clock_s;
     return reply;
@@ -69,14 +86,29 @@ static bool fail_with(const ChildReply *reply, const char *doing, GError **error
                 reply->outcome == CHILD_HUNG ? "hung" : reply->death, doing);
 }
 
-static json_t *ask_or_fail(Worker *worker, const json_t *request, const char *doing, GError **error)
+static json_t *answer_or_fail(ChildReply reply, const char *doing, GError **error)
 {
-    ChildReply reply = ask(worker, request, NULL);
     if (reply.answer && !json_object_get(reply.answer, "error"))
         return reply.answer;
     fail_with(&reply, doing, error);
     json_decref(reply.answer);
     return NULL;
+}
+
+static json_t *ask_or_fail(Worker *worker, const json_t *request, const char *doing, GError **error)
+{
+    return answer_or_fail(ask(worker, request, NULL), doing, error);
+}
+
+static json_t *await_hello(Worker *worker, GError **error)
+{
+    const WorkerSetup *setup = &worker->setup;
+    double limits_s[PHASE_COUNT];
+    for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+        limits_s[phase] = phase == PHASE_LOAD && setup->is_plugin ? START_UP_S + setup->timeout_s
+                                                                  : PLANNING_LIMIT_S;
+    return answer_or_fail(ask(worker, NULL, &(Watch){limits_s, PHASE_COUNT}),
+                          "loading the workload", error);
 }
 
 const char *worker_loading_word(const WorkerSetup *setup)
@@ -108,7 +140,7 @@ static bool ensure_running(Worker *worker, GError **error)
         return true;
     if (!is_local && !(worker->child = start_process(&worker->setup, error)))
         return false;
-    g_autoptr(json_t) hello = ask_or_fail(worker, NULL, "loading the workload", error);
+    g_autoptr(json_t) hello = await_hello(worker, error);
     if (!hello)
         return false;
     Machine *machine = &worker->machine;
@@ -133,7 +165,7 @@ void worker_free(Worker *worker)
 {
     if (!worker)
         return;
-    child_stop(worker->child);
+    stop_process(worker);
     description_clear(&worker->description);
     g_free(worker);
 }
@@ -171,11 +203,12 @@ bool worker_identify_gpu(Worker *worker, const char **uuid, GError **error)
     return answer != NULL;
 }
 
-bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandwidth,
+bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, Berth berth, bool with_cpu_bandwidth,
                              Ceilings *ceilings, GError **error)
 {
-    g_autoptr(json_t) request = json_pack("{so sb}", "cpu", fields_to_json(cpu_fields, cpu),
-                                          "bandwidth", with_cpu_bandwidth);
+    g_autoptr(json_t) request =
+        json_pack("{so so sb}", "cpu", fields_to_json(cpu_fields, cpu), "berth",
+                  fields_to_json(berth_fields, &berth), "bandwidth", with_cpu_bandwidth);
     g_autoptr(json_t) answer = ensure_running(worker, error)
                                    ? ask_or_fail(worker, request, "measuring the ceilings", error)
                                    : NULL;
@@ -231,27 +264,49 @@ void worker_show_traceback(const char *traceback)
         fprintf(stderr, "%s%s\n", isatty(STDERR_FILENO) ? "\n" : "", text_lines(traceback));
 }
 
+// A pause would be in its times, or pass for a hang, so then a new process makes the visit again.
+static bool ask_for_visit(Worker *worker, const Task *task, const Watch *watch, ChildReply *reply,
+                          GError **error)
+{
+    g_autoptr(json_t) request = json_pack("{so}", "measure", task_to_json(task));
+    for (int retakes = 0; ensure_running(worker, error); retakes++) {
+        if (task->item.device == GX_GPU && worker->machine.no_gpu_reason)
+            return FAIL(error, EXIT_ENVIRONMENT, "the GPU was lost: %s",
+                        worker->machine.no_gpu_reason);
+        if (!task->makes_reference)
+            worker->variants =
+                text_add_word(worker->variants, ", ", case_variant_name(&task->item));
+        *reply = ask(worker, request, watch);
+        if (!reply->was_upset || reply->outcome == CHILD_INTERRUPTED || retakes == MOST_RETAKES)
+            return true;
+        json_decref(reply->answer);
+        stop_process(worker);
+    }
+    return false;
+}
+
 bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit, GArray *samples,
                     GError **error)
 {
     double timeout_s = task->method.timeout_s;
     // A reference may be far slower than any variant, and setup may load a library.
     double slow_s = 10 * timeout_s + PLANNING_LIMIT_S;
-    const double limits_s[PHASE_COUNT] = {
-        [PHASE_START] = PLANNING_LIMIT_S, [PHASE_DATA] = slow_s,
-        [PHASE_SETUP] = timeout_s + 10,   [PHASE_CALL] = timeout_s,
-        [PHASE_REFERENCE] = slow_s,       [PHASE_OTHER_INPUTS] = timeout_s,
-        [PHASE_INPUTS_FUNCTION] = slow_s, [PHASE_CHECK_FUNCTION] = slow_s,
-        [PHASE_CAPTURE] = timeout_s};
+    const double limits_s[PHASE_COUNT] = {[PHASE_START] = PLANNING_LIMIT_S,
+                                          [PHASE_DATA] = slow_s,
+                                          [PHASE_SETUP] = timeout_s + START_UP_S,
+                                          [PHASE_CALL] = timeout_s,
+                                          [PHASE_REFERENCE] = slow_s,
+                                          [PHASE_OTHER_INPUTS] = timeout_s,
+                                          [PHASE_INPUTS_FUNCTION] = slow_s,
+                                          [PHASE_CHECK_FUNCTION] = slow_s,
+                                          [PHASE_CAPTURE] = timeout_s,
+                                          [PHASE_LOAD] = timeout_s + START_UP_S,
+                                          [PHASE_IMPORT] = PLANNING_LIMIT_S};
     watch.limits_s = limits_s;
     watch.phases = PHASE_COUNT;
-    if (!ensure_running(worker, error))
+    ChildReply reply;
+    if (!ask_for_visit(worker, task, &watch, &reply, error))
         return false;
-    if (task->item.device == GX_GPU && worker->machine.no_gpu_reason)
-        return FAIL(error, EXIT_ENVIRONMENT, "the GPU was lost: %s", worker->machine.no_gpu_reason);
-
-    g_autoptr(json_t) request = json_pack("{so}", "measure", task_to_json(task));
-    ChildReply reply = ask(worker, request, &watch);
     g_autoptr(json_t) answer = reply.answer;
     visit->glimpse_s = reply.laps > 1 ? reply.least_lap_s : 0;
     if (reply.outcome == CHILD_INTERRUPTED || json_object_get(answer, "error"))
@@ -272,6 +327,6 @@ bool worker_measure(Worker *worker, const Task *task, Watch watch, Visit *visit,
     }
     // A failed case may have spoiled its process: the inputs, the heap or the CUDA context.
     if (status_is_failure(visit->round.status) || visit->needs_new_process)
-        g_clear_pointer(&worker->child, child_stop);
+        stop_process(worker);
     return true;
 }

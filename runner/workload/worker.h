@@ -34,6 +34,8 @@ struct WorkerSetup {
     bool is_for_profiler;     // which follows a new program, but not a fork
     Party party;
     const char *library_folder; // where its loader looks first; or NULL
+    double timeout_s;           // the spec's; zero where there is none
+    bool is_plugin;             // so its loading has a limit
 };
 
 const char *worker_loading_word(const WorkerSetup *setup);
@@ -42,8 +44,9 @@ typedef struct {
     WorkerSetup setup;
     Child *child; // NULL after it has died; the next request starts another
     Description description;
-    Machine machine;    // but for the CPU
-    double own_clock_s; // a test device's, at the latest answer; otherwise NaN
+    Machine machine;      // but for the CPU
+    double own_clock_s;   // a test device's, at the latest answer; otherwise NaN
+    const char *variants; // the names of those that this process has been asked to call
 } Worker;
 
 Worker *worker_start(const WorkerSetup *setup, GError **error);
@@ -57,7 +60,7 @@ bool worker_survey(Worker *worker, Survey *survey, Binding *binding, GError **er
 
 bool worker_identify_gpu(Worker *worker, const char **uuid,
                          GError **error); // NULL if there is none
-bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, bool with_cpu_bandwidth,
+bool worker_measure_ceilings(Worker *worker, const Cpu *cpu, Berth berth, bool with_cpu_bandwidth,
                              Ceilings *ceilings, GError **error);
 
 bool worker_survey_energy(Worker *worker, Counters *counters, GError **error);

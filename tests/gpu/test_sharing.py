@@ -12,9 +12,22 @@ SPEC = {
     "cpu": "none",
     "gpu": {"variants": "tuned", "modes": "resident"},
 }
+IN_A_CONTAINER = ["unshare", "--pid", "--fork", "--mount-proc"]
 
 
 class Sharing(GpuTest):
+    def test_a_busy_process_outside_the_container(self):
+        if subprocess.run([*IN_A_CONTAINER, "true"], check=False).returncode != 0:
+            self.skipTest("needs the right to make a namespace")
+        self.assertNotIn("gpu-shared", self.measure(SPEC, prefix=IN_A_CONTAINER).row()["flags"])
+        endless = self.write_spec(SPEC | {"sizes": "1Gi", "warmup": "10min"}, "endless.yaml")
+        with self.start(endless, "-o", "held", "--no-plots") as holder:
+            wait_until((self.folder / "held/run.json").exists)
+            wait_until(
+                lambda: "gpu-shared" in self.measure(SPEC, prefix=IN_A_CONTAINER).row()["flags"]
+            )
+            holder.terminate()
+
     def test_a_second_run_on_other_cores(self):
         first, second = (
             ["taskset", "-c", str(core)] for core in sorted(os.sched_getaffinity(0))[:2]

@@ -71,8 +71,38 @@ class Shards(ProgramTest):
 
         self.assertEqual(groups({}), groups({"SCRIPTED_FAIL": "open"}))
 
+    def test_one_set_of_parameters_is_split_by_its_sizes(self):
+        spec = TALLY | {"sizes": {"from": 100, "to": "1M", "count": 9}, "refine": True}
+        whole, shards = self.measure(spec), self.shards(spec, 3)
+        sizes = sorted(sorted({int(row["size"]) for row in each.rows()}) for each in shards)
+        self.assertTrue(sizes[0][-1] < sizes[1][0] and sizes[1][-1] < sizes[2][0], sizes)
+        self.merge(*shards)
+        merged = {row["case"]: row for row in read_table(self.folder / "merged/results.csv")}
+        for was in whole.rows(flags=""):
+            self.assert_near(merged[was["case"]]["speedup"], float(was["speedup"]))
+        crossovers = read_table(self.folder / "merged/crossovers.csv")
+        for now, was in zip(crossovers, whole.table("crossovers"), strict=True):
+            self.assertEqual(now["verdict"], was["verdict"])
+        array, *_ = self.sbatch_lines(spec, "--shards", "3")
+        self.assertIn("--array=1-3", array)
+
+    def test_a_shard_of_large_sizes_skips_a_call_that_the_whole_run_would_have_foreseen(self):
+        spec = TALLY | {"sizes": [100, 1000, 10_000], "params": {"item_ns": 1e5}, "gpu": "none"}
+        spec |= {"timeout": "300ms"}
+        self.merge(*self.shards(spec, 2))
+        merged = read_table(self.folder / "merged/results.csv")
+        self.assertEqual([row["status"] for row in merged], ["ok", "ok", "skipped"])
+
+    def test_shards_under_different_drivers_are_merged_and_say_so(self):
+        shards = [
+            self.measure(SPEC, "--shard", f"{i}/2", env={"SCRIPTED_DRIVER": driver})
+            for i, driver in ((1, "580"), (2, "570"))
+        ]
+        self.assertIn("different drivers (570; 580)", self.merge(*shards).stderr)
+        self.assertIn("570; 580", (self.folder / "merged/report.md").read_text())
+
     def test_a_shard_may_be_empty(self):
-        shards = self.shards(TALLY, 2)
+        shards = self.shards(TALLY | {"sizes": 100}, 2)
         self.assertEqual(cases(shards[1]), [])
         self.merge(*shards)
 
@@ -156,9 +186,17 @@ class Shards(ProgramTest):
             set(array),
         )
         self.assertLessEqual({"--require-gpu", "--tag=a 'b' $(c)"}, set(shard))
-        self.assertLessEqual({"--dependency=afterany:ARRAY_ID", "gpus"}, set(merge))
-        self.assertFalse({"--exclusive", "--gres=gpu:1"} & set(merge))
+        self.assertLessEqual({"--dependency=afterany:ARRAY_ID", "gpus", "--gres=gpu:1"}, set(merge))
+        self.assertNotIn("--exclusive", merge)
         self.assertIn("--compare", join)
+
+    def test_the_merge_can_have_options_of_its_own(self):
+        array, _, merge, _ = self.sbatch_lines(
+            SPEC, "--merge-option=--partition=cpus", "--", "-p", "gpus", "--wait"
+        )
+        self.assertLessEqual({"--partition=cpus", "--wait"}, set(merge))
+        self.assertFalse({"gpus", "--gres=gpu:1"} & set(merge))
+        self.assertFalse({"--partition=cpus", "--wait"} & set(array))
 
     def test_the_users_resources_replace_the_defaults(self):
         array, *_ = self.sbatch_lines(SPEC, "--", "--gpus=h100:1", "--mem-per-cpu=4G")

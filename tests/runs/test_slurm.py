@@ -87,6 +87,11 @@ class Slurm(ProgramTest):
         merged = read_table(self.folder / "results" / SPEC["name"] / "latest/results.csv")
         self.assertEqual(sum(row["status"] == "ok" for row in merged), 24)
 
+    def test_the_merge_has_the_gpu_that_these_options_need(self):
+        options = ("-p", "nightly", "--mem-per-gpu=500", "--cpus-per-gpu=1", "--wait")
+        self.gpuexp("submit", self.write_spec(SPEC), "--no-plots", "--shards", "1", "--", *options)
+        self.assertTrue((self.folder / "results" / SPEC["name"] / "latest/results.csv").exists())
+
     def test_options_that_slurm_refuses(self):
         process = self.gpuexp("submit", self.write_spec(SPEC), "--", "-p", "nowhere", status=4)
         self.assertRegex(process.stderr, r"(?s)partition.*did not take the shards")

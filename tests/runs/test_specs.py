@@ -128,6 +128,22 @@ class Specs(ProgramTest):
                 self.assertIn(cause, stderr)
                 self.assertRegex(stderr, r"^spec.yaml:(\d+:\d+: |.* at byte \d+)")
 
+    def test_a_tag_is_warned_of_unless_it_is_a_standard_one(self):
+        def check(line, *options):
+            path = self.write_spec(f"workload: histogram\nsizes: [10, 2000]\n{line}\n")
+            return self.gpuexp("check", path, *options)
+
+        plain = check("where: size > 1000")
+        for line, place, tag in (
+            ("where: !true size > 1000", "spec.yaml:3:8", "!true"),
+            ("where: ! size > 1000", "spec.yaml:3:8", "!"),
+        ):
+            tagged = check(line)
+            self.assertEqual(tagged.stdout, plain.stdout)
+            self.assertIn(f'{place}: warning: "{tag}" is a YAML tag', tagged.stderr)
+        self.assertIn('"!x" is a YAML tag', check("", "--set", "params=!x {bins: 4}").stderr)
+        self.assertEqual(check("where: !!str size > 1000").stderr, plain.stderr)
+
     def test_limits(self):
         for cause, text in PAST_LIMITS.items():
             with self.subTest(cause):

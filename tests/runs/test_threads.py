@@ -4,6 +4,7 @@ import collections
 import os
 import re
 
+from support.hosts import made_up_host
 from support.program import MODULES, SCRIPTED, ProgramTest
 
 # The CPU's call takes 1 ns an item, shared among its threads, and 20 µs to start each. The GPU's
@@ -25,25 +26,18 @@ def counts(run, **columns):
     return {int(row["threads"]) for row in run.rows(device="cpu", **columns)}
 
 
-def made_up_host(root, nodes="0"):
-    """Its environment. It has memory, and no cgroup to limit its cores."""
-    for name, text in (
-        ("proc/meminfo", "MemTotal: 1000000 kB\nMemAvailable: 1000000 kB"),
-        ("sys/devices/system/node/has_cpu", nodes),
-    ):
-        (root / name).parent.mkdir(parents=True)
-        (root / name).write_text(f"{text}\n")
-    return SCRIPTED | {"GPUEXP_HOST_ROOT": str(root)}
-
-
 class CountsBetween(ProgramTest):
     def setUp(self):
         super().setUp()
-        self.environment = made_up_host(self.folder / "host") | {
-            "LD_PRELOAD": str(MODULES / "cores.so"),
-            "SCRIPTED_CORES": "8",
-            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
-        }
+        self.environment = (
+            SCRIPTED
+            | made_up_host(self.folder / "host")
+            | {
+                "LD_PRELOAD": str(MODULES / "cores.so"),
+                "SCRIPTED_CORES": "8",
+                "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+            }
+        )
 
     def test_they_are_tried_near_a_crossing_and_move_it(self):
         run = self.measure(KNOBS)
@@ -74,7 +68,8 @@ class MemoryNodes(ProgramTest):
             "gpu": "none",
             "rounds": 3,
         }
-        run = self.measure(spec, env=made_up_host(self.folder / nodes, nodes) | {"KNOBS_TELL": "1"})
+        host = made_up_host(self.folder / nodes, {"sys/devices/system/node/has_cpu": nodes})
+        run = self.measure(spec, env=SCRIPTED | host | {"KNOBS_TELL": "1"})
         self.assert_all_ok(run)
         self.assertGreater(min(int(row["visits"]) for row in run.table("rounds")), 1)
         return list(collections.Counter(re.findall(r"reference in .*", run.stderr)).values())[1:]

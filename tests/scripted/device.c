@@ -178,6 +178,9 @@ static const char *open_gpu(int ordinal, Gpu *description)
     *description = (Gpu){
         .name = g_getenv("SCRIPTED_NAME") ? g_getenv("SCRIPTED_NAME") : "Scripted test device",
         .driver = g_getenv("SCRIPTED_DRIVER"),
+        .capability = g_getenv("SCRIPTED_CAPABILITY"),
+        .pci_address = "0000:17:00.0",
+        .is_integrated = g_getenv("SCRIPTED_INTEGRATED") != NULL,
         .free_bytes = free_bytes ? g_ascii_strtoull(free_bytes, NULL, 10) : 1U << 30,
         .cache_bytes = 1 << 16,
         .multiprocessors = SCRIPTED_MULTIPROCESSORS,
@@ -362,12 +365,25 @@ static const char *bracket_open(G_GNUC_UNUSED BracketKind kind, bool gated)
     return fault("bracket_open");
 }
 
+static bool is_disturbed(const char *kind)
+{
+    return g_strcmp0(g_getenv("SCRIPTED_DISTURBANCE"), kind) == 0;
+}
+
 static GpuDisturbance disturbance(void)
 {
-    enum { MORE_THAN_OUR_WORKERS = 100 };
-    const char *kind = g_getenv("SCRIPTED_DISTURBANCE");
-    return (GpuDisturbance){g_strcmp0(kind, "shared") == 0 ? MORE_THAN_OUR_WORKERS : 0,
-                            g_strcmp0(kind, "throttled") == 0};
+    enum { MORE_THAN_OUR_WORKERS = 100, CONTEXT_BYTES = 500 << 20 };
+    static unsigned readings;
+    bool is_shared = is_disturbed("shared") || (is_disturbed("shared-later") && readings++ > 0);
+    return (GpuDisturbance){is_shared ? MORE_THAN_OUR_WORKERS : 0, is_disturbed("throttled"),
+                            is_disturbed("hidden") || is_disturbed("display") ? CONTEXT_BYTES : 0};
+}
+
+// As a driver's figure does, it goes on showing our own work for a while.
+static double utilisation(void)
+{
+    static unsigned readings;
+    return is_disturbed("hidden") || ++readings % 3 != 0 ? 0.9 : 0;
 }
 
 // On a shared GPU most probes meet another process's turn.
@@ -376,7 +392,8 @@ static const char *bracket_close(BracketReading *reading)
     static unsigned closed;
     gpu.gated = false;
     *reading = gpu.reading;
-    reading->work_escaped |= disturbance().other_processes > 0 && ++closed % 6 != 0;
+    reading->work_escaped |=
+        (is_disturbed("shared") || is_disturbed("hidden")) && ++closed % 6 != 0;
     return synchronise();
 }
 
@@ -402,12 +419,12 @@ static const char *identify(G_GNUC_UNUSED int ordinal)
     return g_getenv("SCRIPTED_UUID");
 }
 
-const Device gpuexp_device = {"scripted",       now_s,      connect_gpu,    open_gpu,
-                              stream,           allocate,   memory_release, pin,
-                              memory_unpin,     copy,       fill,           evict_cache,
-                              synchronise,      checksum,   bracket_open,   bracket_close,
-                              measure_ceilings, mark,       identify,       disturbance,
-                              copy_beside,      follow,     drain,          capture_begin,
-                              capture_end,      replay,     drop_graph,     trace_begin,
-                              trace_mark,       trace_read, trace_end,      energy_begin,
-                              energy_steps,     energy_end};
+const Device gpuexp_device = {"scripted",       now_s,        connect_gpu,    open_gpu,
+                              stream,           allocate,     memory_release, pin,
+                              memory_unpin,     copy,         fill,           evict_cache,
+                              synchronise,      checksum,     bracket_open,   bracket_close,
+                              measure_ceilings, mark,         identify,       disturbance,
+                              utilisation,      copy_beside,  follow,         drain,
+                              capture_begin,    capture_end,  replay,         drop_graph,
+                              trace_begin,      trace_mark,   trace_read,     trace_end,
+                              energy_begin,     energy_steps, energy_end};

@@ -34,7 +34,7 @@ void describe_driver(int ordinal, int version, char *text, size_t bytes)
 const char *describe(int ordinal, int driver_version, Gpu *gpu)
 {
     static cudaDeviceProp properties;
-    static char capability[32], driver[128], runtime[32];
+    static char capability[32], driver[128], runtime[32], address[32];
     int runtime_version = 0;
     int compute_mode = 0;
     TRY(cudaGetDeviceProperties(&properties, ordinal));
@@ -45,7 +45,11 @@ const char *describe(int ordinal, int driver_version, Gpu *gpu)
     snprintf(runtime, sizeof runtime, "CUDA %d.%d", runtime_version / 1000,
              runtime_version % 1000 / 10);
     describe_driver(ordinal, driver_version, driver, sizeof driver);
+    snprintf(address, sizeof address, "%04x:%02x:%02x.0", properties.pciDomainID,
+             properties.pciBusID, properties.pciDeviceID);
     gpu->name = properties.name;
+    gpu->pci_address = address;
+    gpu->is_integrated = properties.integrated;
     gpu->capability = capability;
     gpu->driver = driver;
     gpu->runtime = runtime;
@@ -187,6 +191,7 @@ extern "C" __attribute__((visibility("default"))) const Device gpuexp_device = {
     mark,
     identify,
     nvml_disturbance,
+    nvml_utilisation,
     lanes_copy,
     lanes_follow,
     lanes_drain,

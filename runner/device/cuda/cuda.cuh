@@ -45,6 +45,7 @@ void memory_read(const uint4 *vectors, size_t count, unsigned grid);
 
 void nvml_open(const char *uuid, char *release, unsigned release_bytes);
 GpuDisturbance nvml_disturbance();
+double nvml_utilisation();
 bool nvml_read_energy(double *joules);
 
 const char *energy_begin();

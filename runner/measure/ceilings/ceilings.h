@@ -15,6 +15,6 @@ void ceilings_measure_arithmetic(Team *team, const Device *device, const Cpu *cp
                                  Ceilings *ceilings);
 
 // In link.c. Gives NULL, or what failed.
-const char *ceilings_measure_link(const Device *device, Ceilings *ceilings);
+const char *ceilings_measure_link(Team *team, const Device *device, Ceilings *ceilings);
 
 #endif

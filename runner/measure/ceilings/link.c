@@ -39,13 +39,15 @@ static const char *time_both_ways(const Device *device, char *host, char *on_dev
 }
 
 // A machine too full for the buffers is left without these ceilings.
-const char *ceilings_measure_link(const Device *device, Ceilings *ceilings)
+const char *ceilings_measure_link(Team *team, const Device *device, Ceilings *ceilings)
 {
     void *on_device = NULL;
     if (device->allocate(&on_device, LINK_BYTES))
         return NULL;
     char *host = pages_map(LINK_BYTES);
     const char *problem = NULL;
+    team_use_near_gpu(team);
+    pages_place(host, LINK_BYTES, team->topology.gpu_node);
     if (host) {
         team_fill(host, 1, LINK_BYTES);
         problem = time_copies(device, host, on_device, &ceilings->pageable);

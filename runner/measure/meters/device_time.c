@@ -4,6 +4,7 @@
 
 #include "base/statistics.h"
 #include "measure/ready.h"
+#include "measure/sharing.h"
 
 #define SAMPLING_S 1e-3
 #define PLACEMENT_MATTERS_BELOW_S 200e-6
@@ -22,7 +23,7 @@ static bool doubts_escape(const Trial *trial, int tries)
 {
     return tries < ESCAPE_TRIES ||
            (tries < ESCAPE_TRIES_IF_SHARED &&
-            trial->device->disturbance().other_processes > trial->task->sibling_contexts);
+            gpu_may_be_shared(trial->device->disturbance(), trial->task->sibling_contexts));
 }
 
 // Being descheduled can look like either finding, so each must show on every try.

@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/signals.h"
 #include "base/text.h"
+#include "base/tool.h"
 #include "runtime/native/fortran_dump.h"
 #include "runtime/native/glue.h"
 #include "runtime/native/link.h"
@@ -29,38 +31,31 @@ static void job_clear(Job *job)
 
 static bool run_command(Job *job, char **command)
 {
-    g_autofree char *output = NULL;
-    g_autofree char *complaints = NULL;
-    g_autoptr(GError) cause = NULL;
-    int status = 0;
-    if (!g_spawn_sync(job->folder, command, NULL, G_SPAWN_DEFAULT, NULL, NULL, &output, &complaints,
-                      &status, &cause)) {
-        g_string_append_printf(job->output, "%s\n", cause->message);
-        return false;
-    }
     bool gives_dump = strcmp(command[g_strv_length(command) - 1], DUMP_OPTION) == 0;
-    g_string_append(gives_dump ? job->dump : job->output, output);
-    g_string_append(job->output, complaints);
-    return status == 0;
+    return tool_run(job->folder, command, gives_dump ? job->dump : job->output, job->output);
 }
 
-static void run_job(void *data, G_GNUC_UNUSED void *unused)
+static void run_job(void *data, void *began_s)
 {
     Job *job = data;
     const GPtrArray *commands = job->build->commands;
     while (job->commands_run < commands->len && !job->failed)
-        job->failed = signal_caught() || !run_command(job, commands->pdata[job->commands_run++]);
+        job->failed = signal_caught() || budget_cuts_off(*(double *)began_s) ||
+                      !run_command(job, commands->pdata[job->commands_run++]);
 }
 
 // Each runs the commands that it has been given since the last time.
 static bool run_jobs(GArray *jobs, uint32_t cores, GError **error)
 {
-    GThreadPool *pool = g_thread_pool_new(run_job, NULL, (gint)cores, TRUE, NULL);
+    double began_s = clock_now_s();
+    bool any_failed = false;
+    GThreadPool *pool = g_thread_pool_new(run_job, &began_s, (gint)cores, TRUE, NULL);
     for (guint i = 0; i < jobs->len; i++)
         g_thread_pool_push(pool, &g_array_index(jobs, Job, i), NULL);
     g_thread_pool_free(pool, FALSE, TRUE);
-    return !signal_caught() ||
-           FAIL(error, EXIT_SIGNAL_BASE + signal_caught(), "stopped by a signal");
+    for (guint i = 0; i < jobs->len; i++)
+        any_failed |= g_array_index(jobs, Job, i).failed;
+    return !any_failed || tool_was_left_alone(began_s, "compiling, so nothing was measured", error);
 }
 
 static bool stage(Native *native, GError **error)
@@ -117,6 +112,7 @@ bool native_compile(Native *native, const Machine *machine, GString *warnings, G
     if (native->builds->len == 0)
         return true;
     native->gpu = &machine->gpu;
+    toolchain_suit_gpu(native->toolchain, native->gpu);
     bool is_sound = link_has_distinct_libs(native, error) && stage(native, error);
     for (guint i = 0; is_sound && i < native->builds->len; i++) {
         Job job = {native->builds->pdata[i], spec_absolute_path(native->spec, "."), 0,

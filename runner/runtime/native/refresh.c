@@ -1,6 +1,8 @@
 #include "runtime/native/refresh.h"
 
+#include "base/clock.h"
 #include "base/text.h"
+#include "base/tool.h"
 
 static bool fail_at(const OwnVariant *variant, const char *key, const char *output,
                     const char *problem, GError **error)
@@ -15,19 +17,12 @@ static bool fail_at(const OwnVariant *variant, const char *key, const char *outp
 
 static bool run_build(const OwnVariant *variant, char **command, const char *folder, GError **error)
 {
-    g_autofree char *output = NULL;
-    g_autofree char *complaints = NULL;
-    g_autoptr(GError) cause = NULL;
-    int status = 0;
-    if (g_spawn_sync(folder, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &complaints,
-                     &status, &cause) &&
-        status == 0)
-        return true;
-    return fail_at(variant, "build",
-                   text_format("%s%s", output ? output : "", complaints ? complaints : ""),
-                   text_format("its build failed, so nothing was measured%s%s", cause ? ": " : "",
-                               cause ? cause->message : ""),
-                   error);
+    g_autoptr(GString) said = g_string_new("");
+    double began_s = clock_now_s();
+    return tool_run(folder, command, said, said) ||
+           (tool_was_left_alone(began_s, "a variant's build ran, so nothing was measured", error) &&
+            fail_at(variant, "build", said->str, "its build failed, so nothing was measured",
+                    error));
 }
 
 bool native_refresh(const Native *native, GError **error)

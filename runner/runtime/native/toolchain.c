@@ -3,13 +3,15 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/tool.h"
+#include "runtime/native/nvcc.h"
 
 static const struct {
-    const char *variable, *program, *elsewhere;
+    const char *variable, *program;
 } usual[COMPILED_LANGUAGE_COUNT] = {
     [LANGUAGE_C] = {"CC", "cc"},
     [LANGUAGE_CXX] = {"CXX", "c++"},
-    [LANGUAGE_CUDA] = {"CUDACXX", "nvcc", "/usr/local/cuda/bin/nvcc"},
+    [LANGUAGE_CUDA] = {"CUDACXX", "nvcc"},
     [LANGUAGE_FORTRAN] = {"FC", "gfortran"},
 };
 
@@ -17,6 +19,8 @@ struct Toolchain {
     Compiler *usual[COMPILED_LANGUAGE_COUNT], *fortran_reader;
     GHashTable *own; // of Compiler, by OwnVariant
     const char *versions[COMPILED_LANGUAGE_COUNT];
+    bool may_choose_nvcc; // CUDACXX names none
+    const Gpu *gpu;
 };
 
 static Compiler *compiler_new(const char *const *words, const char *elsewhere, const char *missing)
@@ -46,8 +50,10 @@ Toolchain *toolchain_new(void)
         const char *command = chosen && *chosen ? chosen : usual[language].program;
         g_auto(GStrv) words = NULL;
         g_shell_parse_argv(command, NULL, &words, NULL);
+        bool is_free = language == LANGUAGE_CUDA && command != chosen;
+        toolchain->may_choose_nvcc |= is_free;
         toolchain->usual[language] =
-            compiler_new((const char *const *)words, chosen ? NULL : usual[language].elsewhere,
+            compiler_new((const char *const *)words, is_free ? nvcc_find(NULL) : NULL,
                          text_format("there is no %s; install it, or name a compiler in %s",
                                      command, usual[language].variable));
     }
@@ -66,6 +72,11 @@ void toolchain_free(Toolchain *toolchain)
     compiler_free(toolchain->fortran_reader);
     g_hash_table_unref(toolchain->own);
     g_free(toolchain);
+}
+
+void toolchain_suit_gpu(Toolchain *toolchain, const Gpu *gpu)
+{
+    toolchain->gpu = gpu;
 }
 
 const Compiler *toolchain_find(Toolchain *toolchain, const OwnVariant *variant, Language language)
@@ -88,12 +99,11 @@ const Compiler *toolchain_find(Toolchain *toolchain, const OwnVariant *variant, 
 static const char *ask(const Compiler *compiler, const char *option)
 {
     g_autoptr(GPtrArray) command = g_ptr_array_copy(compiler->words, NULL, NULL);
-    g_autofree char *output = NULL;
+    g_autoptr(GString) output = g_string_new("");
     g_ptr_array_add(command, (char *)option);
     g_ptr_array_add(command, NULL);
-    g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL,
-                 &output, NULL, NULL, NULL);
-    return text_keep(output ? g_strstrip(output) : "");
+    tool_run(NULL, (char **)command->pdata, output, NULL);
+    return text_keep(g_strstrip(output->str));
 }
 
 // Its version is the first line with a version number in it.
@@ -119,6 +129,8 @@ const Compiler *toolchain_identify(Toolchain *toolchain, const OwnVariant *varia
 {
     Compiler *compiler = (Compiler *)toolchain_find(toolchain, variant, language);
     if (!compiler->version && !compiler->missing) {
+        if (compiler == toolchain->usual[LANGUAGE_CUDA] && toolchain->may_choose_nvcc)
+            compiler->words->pdata[0] = (char *)nvcc_find(toolchain->gpu);
         identify(compiler);
         toolchain->versions[language] =
             text_add_word(toolchain->versions[language], "; ", compiler->version);

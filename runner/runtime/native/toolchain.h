@@ -3,6 +3,7 @@
 #ifndef RUNTIME_NATIVE_TOOLCHAIN_H
 #define RUNTIME_NATIVE_TOOLCHAIN_H
 
+#include "record/gpu.h"
 #include "spec/spec.h"
 
 typedef enum { FAMILY_OTHER, FAMILY_GNU, FAMILY_CLANG, FAMILY_NVIDIA_HPC } Family;
@@ -20,6 +21,8 @@ typedef struct Toolchain Toolchain;
 
 Toolchain *toolchain_new(void);
 void toolchain_free(Toolchain *toolchain);
+
+void toolchain_suit_gpu(Toolchain *toolchain, const Gpu *gpu); // before nvcc is identified
 
 // A variant's `compiler` serves the language of its first source. This runs nothing.
 const Compiler *toolchain_find(Toolchain *toolchain, const OwnVariant *variant, Language language);

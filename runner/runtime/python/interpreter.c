@@ -76,7 +76,8 @@ void interpreter_clear(Interpreter *interpreter)
 static bool was_not_interrupted(const ChildReply *reply, GError **error)
 {
     return reply->outcome != CHILD_INTERRUPTED ||
-           FAIL(error, EXIT_SIGNAL_BASE + signal_caught(), "stopped by a signal");
+           (signal_caught() ? FAIL(error, EXIT_SIGNAL_BASE + signal_caught(), "stopped by a signal")
+                            : FAIL(error, EXIT_OUT_OF_TIME, "stopped by its budget"));
 }
 
 bool interpreter_start(Interpreter *interpreter, const json_t *needs, uint32_t most_threads,

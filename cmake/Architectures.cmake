@@ -1,0 +1,11 @@
+# Machine code for each generation from Pascal on that this nvcc knows, and PTX of the newest for later ones.
+function(gpuexp_default_architectures nvcc result)
+  execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE known)
+  foreach(architecture 60 70 75 80 90 100 110 120)
+    if(known MATCHES "sm_${architecture}\n")
+      list(APPEND real ${architecture}-real)
+      set(newest ${architecture}-virtual)
+    endif()
+  endforeach()
+  set(${result} ${real} ${newest} PARENT_SCOPE)
+endfunction()
