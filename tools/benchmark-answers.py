@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
 """Holds intervals, rules and comparisons to their targets on hosts that drift. Exits 1 on a miss.
 
-`drifting` and `steady` score the recordings in tests/data, and `scripted` needs a build with the
-tests. The other parts measure this host: `gate_cpu` without a GPU, `fresh` and `gate_gpu` with one.
+`drifting`, `steady` and `swinging` score the recordings in tests/data, and `scripted` needs a build
+with the tests. The other parts measure this host: `gate_cpu` without a GPU, `fresh` and `gate_gpu`
+with one.
 """
 
 import sys
 
-from benchmarks.drift import drifting, fresh, steady
+from benchmarks.drift import drifting, fresh, steady, swinging
 from benchmarks.gate import gate_cpu, gate_gpu, scripted
 from benchmarks.harness import run_parts
 
 if __name__ == "__main__":
-    sys.exit(run_parts(__doc__, drifting, steady, scripted, gate_cpu, fresh, gate_gpu))
+    sys.exit(run_parts(__doc__, drifting, steady, swinging, scripted, gate_cpu, fresh, gate_gpu))

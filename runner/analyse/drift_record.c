@@ -7,13 +7,23 @@
 // to be so many times the variance that they do show, up to what is assumed of any host.
 #define UNSEEN_OVER_SEEN 3.0
 #define CALM_SPELL_S 600.0
-#define USUAL_T 2.78 // by which five rounds' interval is wider than their standard error
+#define SWING_BY_CHANCE 1.5 // how far one run of a usual host can overstate its swing
+#define USUAL_T 2.78        // by which five rounds' interval is wider than their standard error
+
+enum { LEAST_SWINGING_CASES = 3 };
 
 typedef struct {
     DriftKind kind;
     double count, mean, squares; // of the logarithms
     double errors;               // the sum of their squares
 } Repeated;
+
+static void add_logarithm(Repeated *own, double time_s)
+{
+    double step = log(time_s) - own->mean;
+    own->mean += step / ++own->count;
+    own->squares += step * (log(time_s) - own->mean);
+}
 
 static void add_time(GHashTable *cases, const ArchivedTime *time)
 {
@@ -23,12 +33,40 @@ static void add_time(GHashTable *cases, const ArchivedTime *time)
     if (!g_hash_table_contains(cases, time->id))
         g_hash_table_insert(cases, (char *)time->id, g_new0(Repeated, 1));
     Repeated *own = g_hash_table_lookup(cases, time->id);
-    double step = log(time->time_s) - own->mean;
     own->kind = drift_kind_of(
         &(Case){.device = time->device, .threads = time->threads, .mode = time->mode});
-    own->mean += step / ++own->count;
-    own->squares += step * (log(time->time_s) - own->mean);
+    add_logarithm(own, time->time_s);
     own->errors += pow(log1p(noise) / USUAL_T, 2);
+}
+
+// The pooled deviation between the rounds of those cases; zero with too few.
+static double lone_threads_swing(const Run *run)
+{
+    double variances = 0;
+    size_t cases = 0;
+    for (size_t i = 0; i < run->cases->len; i++) {
+        Repeated own = {0};
+        for (guint j = 0; j < run_rounds(run, i)->len; j++)
+            if (run_round(run, i, j)->status == STATUS_OK && !run_round(run, i, j)->is_heat)
+                add_logarithm(&own, round_time_s(run_round(run, i, j)));
+        if (own.count > 1 && drift_kind_of(run_case(run, i)) == DRIFT_ONE_THREAD) {
+            variances += own.squares / (own.count - 1);
+            cases++;
+        }
+    }
+    return cases >= LEAST_SWINGING_CASES ? sqrt(variances / (double)cases) : 0;
+}
+
+// A lone thread is at the mercy of whoever shares its core. Hosts differ threefold in that, and its
+// times move about as far between runs as between rounds. Other kinds' rounds are no such guide.
+Drift drift_assumed(const Run *run)
+{
+    bool is_real = machine_is_real(&run->machine);
+    Drift drift = drift_without_record(is_real);
+    double *lone = &drift.deviations[DRIFT_ONE_THREAD];
+    double swing = is_real ? lone_threads_swing(run) : 0;
+    *lone = swing > SWING_BY_CHANCE * *lone ? swing : *lone;
+    return drift;
 }
 
 // A run's cases drift together, so it counts once however many it has.

@@ -1,4 +1,4 @@
-// Learning a host's drift from runs that repeated one another. Fed only their times.
+// Learning a host's drift from runs that repeated one another.
 #ifndef ANALYSE_DRIFT_RECORD_H
 #define ANALYSE_DRIFT_RECORD_H
 
@@ -15,5 +15,8 @@ typedef struct {
 void drift_record_add(DriftRecord *record, const GPtrArray *repeats, double span_s);
 
 Drift drift_record_weigh(const DriftRecord *record, Drift assumed);
+
+// Of the host with no record: what shared hosts do, or more if the run's own rounds show more.
+Drift drift_assumed(const Run *run);
 
 #endif

@@ -52,7 +52,7 @@ bool conduct_rest(Experiment *experiment, const char *folder, const RunOptions *
     run->is_judged |= options->compare || options->is_judged;
     if (run->state != RUN_FINISHED &&
         !(measure_run(experiment, run, SWEEP_RUN, folder, options, error) &&
-          advise(experiment, folder, options, error))) {
+          host_record_revise(folder, run, error) && advise(experiment, folder, options, error))) {
         // What there is; the first error stands.
         if (report_run(folder, &(ReportOptions){true, .json = options->json}, &outcome->tally,
                        NULL) &&

@@ -5,6 +5,7 @@
 #include "analyse/drift_record.h"
 #include "base/text.h"
 #include "store/fingerprint.h"
+#include "store/manifest.h"
 
 enum { ENOUGH_RUNS = 30 };
 
@@ -69,7 +70,7 @@ static Drift learn_drift(const char *folder, Archive beside, const Run *run)
             g_auto(Archive) archive = archive_list(others->pdata[i]);
             learn_from(&record, archive, run);
         }
-    return drift_record_weigh(&record, drift_without_record(machine_is_real(&run->machine)));
+    return drift_record_weigh(&record, drift_assumed(run));
 }
 
 Drift host_record_drift(const char *folder, const Run *run)
@@ -82,4 +83,13 @@ void host_record_apply(const char *folder, Archive beside, Run *run)
 {
     archive_place_last(beside, run);
     run->drift = learn_drift(folder, beside, run);
+}
+
+bool host_record_revise(const char *folder, Run *run, GError **error)
+{
+    Drift usual = drift_without_record(machine_is_real(&run->machine));
+    if (drift_assumed(run).deviations[DRIFT_ONE_THREAD] <= usual.deviations[DRIFT_ONE_THREAD])
+        return true;
+    run->drift = host_record_drift(folder, run);
+    return manifest_write_drift(folder, &run->drift, error);
 }

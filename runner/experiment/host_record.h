@@ -11,4 +11,7 @@ Drift host_record_drift(const char *folder, const Run *run);
 // Gives a new run that, and its place after the runs beside it.
 void host_record_apply(const char *folder, Archive beside, Run *run);
 
+// Once it has been measured, its own rounds may show that the host is worse than was assumed.
+bool host_record_revise(const char *folder, Run *run, GError **error);
+
 #endif

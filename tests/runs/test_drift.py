@@ -26,6 +26,13 @@ class Recordings(ProgramTest):
             held, factor = coverage(answers, "crossovers")
             self.assertTrue(held >= 0.9 and factor < 2.2, (held, factor))
 
+    def test_the_one_whose_lone_threads_swing(self):
+        self.assertLessEqual(
+            set(self.missed("swinging", stride=3)),
+            {"times held, with no record", "the median interval of a time, with no record"},
+        )
+        self.assertGreater(coverage(self.recording.alone, "times")[0], 0.9)
+
     def test_the_steady_one(self):
         missed = self.missed("steady", is_steady=True, stride=11)
         self.assertLessEqual(set(missed), {"crossovers held, with the earlier runs"})

@@ -374,7 +374,7 @@ static GpuDisturbance disturbance(void)
 {
     enum { MORE_THAN_OUR_WORKERS = 100, CONTEXT_BYTES = 500 << 20 };
     static unsigned readings;
-    bool is_shared = is_disturbed("shared") || (is_disturbed("shared-later") && readings++ > 0);
+    bool is_shared = is_disturbed("shared") || (is_disturbed("shared-later") && ++readings > 2);
     return (GpuDisturbance){is_shared ? MORE_THAN_OUR_WORKERS : 0, is_disturbed("throttled"),
                             is_disturbed("hidden") || is_disturbed("display") ? CONTEXT_BYTES : 0};
 }

@@ -189,8 +189,12 @@ def steady(gpuexp: Gpuexp) -> Iterator[Figure]:
     yield from recorded(gpuexp.program, "steady", gpuexp.folder).figures(is_steady=True)
 
 
+def swinging(gpuexp: Gpuexp) -> Iterator[Figure]:
+    yield from recorded(gpuexp.program, "swinging", gpuexp.folder).figures()
+
+
 def fresh(gpuexp: Gpuexp) -> Iterator[Figure]:
-    """Of another workload than the recordings', on this host."""
+    """The runs of which `swinging` is a recording, on this host."""
     spec = {"name": "fresh", "workload": "scan", "params": {"type": "f32"}, "advice": False}
     path = gpuexp.write_spec(
         "fresh", spec | {"sizes": {"from": "4Ki", "to": "16Mi", "times": 4}, "refine": False}
