@@ -41,7 +41,9 @@ GStrv worker_environment(const char *library_folder)
             environment, "LD_LIBRARY_PATH",
             text_add_word(library_folder, ":", others && *others ? others : NULL), TRUE);
     }
-    return g_environ_setenv(environment, "OMP_WAIT_POLICY", "active", TRUE);
+    // A test device's clock cannot see a thread wake, and spinning would be most of a test's time.
+    const char *policy = g_getenv("GPUEXP_DEVICE") ? "passive" : "active";
+    return g_environ_setenv(environment, "OMP_WAIT_POLICY", policy, TRUE);
 }
 
 // Once one has hung, the later ones are not waited for.

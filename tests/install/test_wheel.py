@@ -25,7 +25,8 @@ class Wheel(InstallTest):
         for command in (["init"], ["add", "."], [*who, "commit", "-m", "All"]):
             self.call("git", *command, cwd=clone)
         only_one = {
-            "CMAKE_ARGS": "-DGPUEXP_WORKLOADS=reduce" + " -DGPUEXP_CUDA=OFF" * (not HAS_CUDA)
+            "SKBUILD_CMAKE_BUILD_TYPE": "Debug",  # which compiles sooner
+            "CMAKE_ARGS": "-DGPUEXP_WORKLOADS=reduce" + " -DGPUEXP_CUDA=OFF" * (not HAS_CUDA),
         }
         self.call(self.bin / "pip", "wheel", "--no-deps", f"git+file://{clone}", env=only_one)
         (wheel,) = self.folder.glob("gpuexp-*-py3-none-linux_*.whl")

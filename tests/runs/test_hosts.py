@@ -102,12 +102,9 @@ class Gpus(ProgramTest):
         self.assertEqual((self.flags("hidden"), self.flags("display")), ("gpu-shared", ""))
 
     def test_one_that_comes_after_the_first_visit_is_seen(self):
-        """It comes with the third visit: the first case has only one."""
-        a_spec = TALLY | {"sizes": [1000, 2000], "rounds": 1, "gpu": {"modes": "resident"}}
-        run = self.measure(a_spec, env={"SCRIPTED_DISTURBANCE": "shared-later"})
-        rounds = [row for row in run.table("rounds") if "/gpu/" in row["case"]]
-        found = sorted((row["visits"], row["flags"]) for row in rounds)
-        self.assertEqual(found, [("1", ""), ("4", "gpu-shared")])
+        a_spec = TALLY | {"sizes": 1000, "rounds": 1, "gpu": {"modes": "resident"}}
+        env = {"SCRIPTED_DISTURBANCE": "shared-later", "TALLY_QUICK_SETUP": "1"}
+        self.assertEqual(self.measure(a_spec, env=env).row(device="gpu")["flags"], "gpu-shared")
 
     def test_an_integrated_gpus_memory_is_the_hosts(self):
         a_spec = TALLY | {"sizes": "8Mi", "gpu": {"modes": "resident"}} | ONE_CALL

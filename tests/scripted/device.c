@@ -42,11 +42,13 @@ static struct {
 
 static const char *fault(const char *function)
 {
-    if (g_strcmp0(g_getenv("SCRIPTED_CRASH"), function) == 0)
+    static const char *crashing, *failing;
+    if (g_str_equal(scripted_setting(&crashing, "SCRIPTED_CRASH"), function))
         _Exit(1);
     if (gpu.spoiled)
         return "an illegal memory access was encountered";
-    return g_strcmp0(g_getenv("SCRIPTED_FAIL"), function) == 0 ? "scripted failure" : NULL;
+    return g_str_equal(scripted_setting(&failing, "SCRIPTED_FAIL"), function) ? "scripted failure"
+                                                                              : NULL;
 }
 
 void scripted_spend(double seconds)
@@ -85,8 +87,9 @@ void scripted_shape_launch(const char *name, unsigned blocks, unsigned block)
 void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kernel,
                      const void *arguments, size_t bytes)
 {
-    const char *slowdown = g_getenv("SCRIPTED_SLOWDOWN");
-    seconds *= (gpu.cold ? 2 : 1) * (slowdown ? g_ascii_strtod(slowdown, NULL) : 1) *
+    static const char *slowdown;
+    scripted_setting(&slowdown, "SCRIPTED_SLOWDOWN");
+    seconds *= (gpu.cold ? 2 : 1) * (*slowdown ? g_ascii_strtod(slowdown, NULL) : 1) *
                (memory_take_pinned_use() ? SCRIPTED_MAPPED_FACTOR : 1);
     seconds = load_on(seconds);
     gpu.cold = false;
@@ -374,7 +377,7 @@ static GpuDisturbance disturbance(void)
 {
     enum { MORE_THAN_OUR_WORKERS = 100, CONTEXT_BYTES = 500 << 20 };
     static unsigned readings;
-    bool is_shared = is_disturbed("shared") || (is_disturbed("shared-later") && ++readings > 2);
+    bool is_shared = is_disturbed("shared") || (is_disturbed("shared-later") && ++readings > 1);
     return (GpuDisturbance){is_shared ? MORE_THAN_OUR_WORKERS : 0, is_disturbed("throttled"),
                             is_disturbed("hidden") || is_disturbed("display") ? CONTEXT_BYTES : 0};
 }

@@ -29,8 +29,8 @@ double load_on(double seconds)
     static const double spells_s[] = {0.003, 0.03, 0.3, 3};
     static Host *host;
     static GRand *random;
-    const char *path = g_getenv("SCRIPTED_LOAD");
-    if (!path)
+    static const char *path;
+    if (!*scripted_setting(&path, "SCRIPTED_LOAD"))
         return seconds;
     host = host ? host : open_host(path);
     random = random ? random : g_rand_new_with_seed(++host->draws);
