@@ -335,7 +335,7 @@ bool judgement_deliver(Judgement *judgement, size_t *regressed, GError **error)
         !report_store_json(output, VERDICT_FILE, judgement->verdict, error) ||
         (draws && !draw_trends(comparison, folder, output, error)) ||
         ((draws || (options->is_by_duel && !options->no_plots)) && !options->output &&
-         !report_run(folder, &(ReportOptions){.json = true}, &(Tally){0}, error)))
+         !report_rewrite_pages(folder, error)))
         return false;
     if (!options->json)
         printf("Wrote compare.csv, compare.md%s compare.xml%s in %s\n", draws ? "," : " and",

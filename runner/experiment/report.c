@@ -95,6 +95,20 @@ void report_print_json(const char *folder, json_t *verdict)
         report_print_line(answer);
 }
 
+// With any comparison's verdict, and with its trends if there are other pictures.
+static bool write_pages(const char *folder, RunFindings findings, GError **error)
+{
+    g_autofree char *spec = report_read_spec(folder);
+    g_autoptr(json_t) verdict = report_read_json(folder, VERDICT_FILE);
+    g_autoptr(GArray) verdict_lines = lines_from_json(verdict);
+    g_autoptr(GArray) trends = findings.pictures ? plots_read_trends(folder) : NULL;
+    findings.spec = spec;
+    findings.verdict = verdict_lines;
+    findings.trends = trends;
+    g_auto(Page) page = run_page(&findings);
+    return page_write(&page, folder, error);
+}
+
 // The reports are written even if gnuplot fails, so that none is left from an earlier time.
 static bool write_reports(const char *folder, RunFindings findings, const PlotStyle *style,
                           bool is_silent, GError **error)
@@ -106,17 +120,11 @@ static bool write_reports(const char *folder, RunFindings findings, const PlotSt
         g_auto(Subject) subject = subject_of(&source, 1, style);
         pictures = plots_draw(folder, &subject, &cause);
         report_check_heights(pictures, style);
+    } else {
+        plots_forget(folder);
     }
-    g_autofree char *spec = report_read_spec(folder);
     findings.pictures = pictures;
-    findings.spec = spec;
-    g_autoptr(json_t) verdict = report_read_json(folder, VERDICT_FILE);
-    g_autoptr(GArray) verdict_lines = lines_from_json(verdict);
-    g_autoptr(GArray) trends = style ? plots_read_trends(folder) : NULL;
-    findings.verdict = verdict_lines;
-    findings.trends = trends;
-    g_auto(Page) page = run_page(&findings);
-    if (!page_write(&page, folder, error))
+    if (!write_pages(folder, findings, error))
         return false;
     if (cause)
         return FAIL_LINES(error, cause->code,
@@ -176,4 +184,21 @@ bool report_run(const char *folder, const ReportOptions *options, Tally *tally, 
            report_store_json(folder, ANSWER_FILE, as_json, error) &&
            write_reports(folder, (RunFindings){analysis, answer, crossovers},
                          options->no_plots ? NULL : &style, options->json, error);
+}
+
+bool report_rewrite_pages(const char *folder, GError **error)
+{
+    g_autoptr(GArray) pictures = plots_read(folder);
+    if (!pictures)
+        return report_run(folder, &(ReportOptions){.json = true}, &(Tally){0}, error);
+    g_autoptr(Run) run = report_read_run(folder, error);
+    if (!run)
+        return false;
+    g_autoptr(Run) advice = read_advice(folder, run);
+    g_autoptr(Analysis) of_advice = advice ? analysis_new(advice) : NULL;
+    g_autoptr(Analysis) analysis = analysis_new(run);
+    analysis->advice = of_advice;
+    g_autoptr(GArray) crossovers = crossovers_compute(analysis);
+    g_autoptr(GArray) answer = answer_lines(analysis);
+    return write_pages(folder, (RunFindings){analysis, answer, crossovers, pictures}, error);
 }

@@ -1,5 +1,7 @@
 #include "record/plot_style.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 const char *const plot_names[] = {"speedup",   "time",   "throughput", "threads",
@@ -29,6 +31,64 @@ bool plot_style_shows(const PlotStyle *style, const Case *item, bool is_best)
         if (name_matches(style->series[i].text, item, is_best))
             return true;
     return false;
+}
+
+enum { PART_VARIANT = 1, PART_THREADS = 2 }; // the bits of a label's first two parts
+
+// A bit for each of the label's parts that the name's words stand for. Zero if one is not there.
+static unsigned parts_named(const char *name, const Case *item, const char *const *parts)
+{
+    g_auto(GStrv) words = g_strsplit(name, "/", -1);
+    unsigned named = 0;
+    for (char **word = words; *word; word++) {
+        if (name_index((const char *[]){"best", item->variant, NULL}, *word) >= 0) {
+            named |= PART_VARIANT;
+        } else if (g_ascii_strncasecmp(*word, "threads=", strlen("threads=")) == 0) {
+            if (!parts[1] || !strstr(parts[1], " thread"))
+                return 0;
+            named |= PART_THREADS;
+        } else if (name_index(mode_names, *word) >= 0) {
+            int place = name_index(parts, *word);
+            if (place < 0)
+                return 0;
+            named |= 1U << place;
+        }
+    }
+    return named;
+}
+
+const char *plot_style_rename(const PlotStyle *style, const char *label, const Case *item,
+                              SeriesRoles roles)
+{
+    enum { MOST_PARTS = 4 }; // the last has any settings
+    if (style->rename_count == 0)
+        return label;
+    g_auto(GStrv) parts = g_strsplit(label, ", ", MOST_PARTS);
+    const char *shown[MOST_PARTS] = {NULL};
+    unsigned taken = 0;
+    for (int count = MOST_PARTS; count > 0; count--) // a fuller name goes first
+        for (const SeriesName *name = style->renames; name < style->renames + style->rename_count;
+             name++) {
+            unsigned named = parts_named(name->text, item, (const char *const *)parts);
+            bool suits_variant = roles & AS_VARIANT || !(named & PART_VARIANT);
+            if (__builtin_popcount(named) == count && !(named & taken) &&
+                ((suits_variant && name_matches(name->text, item, false)) ||
+                 (roles & AS_BEST && name_matches(name->text, item, true)))) {
+                shown[__builtin_ctz(named)] = name->shown;
+                taken |= named;
+            }
+        }
+    const char *renamed = NULL;
+    for (size_t i = 0; i < MOST_PARTS && parts[i]; i++)
+        renamed = text_add_word(renamed, ", ", taken >> i & 1 ? shown[i] : parts[i]);
+    return text_one_line(renamed);
+}
+
+const char *plot_style_with_unit(const PlotStyle *style, const char *label)
+{
+    if (!style->size_unit)
+        return label;
+    return *label ? text_format("%s (%s)", label, style->size_unit) : style->size_unit;
 }
 
 // A build with no GPU module plans no GPU case, and the same spec must still run there.
@@ -61,17 +121,36 @@ static const char *advice_for(const char *name, const Run *run)
     return name_advice((const char *const *)names->pdata, name);
 }
 
+static bool check_name(const SeriesName *name, const Run *const *runs, size_t count, GError **error)
+{
+    for (size_t run = 0; run < count; run++)
+        if (may_name_a_case(name->text, runs[run]))
+            return true;
+    return FAIL(error, EXIT_BAD_INPUT, "%s: series \"%s\" matches no case; %s",
+                text_one_line(name->origin), text_one_line(name->text),
+                text_one_line(advice_for(name->text, runs[0])));
+}
+
+static bool check_rename(const SeriesName *name, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(name->text, "/", -1);
+    for (char **word = words; *word; word++)
+        if (name_index((const char *[]){"all", "cpu", "gpu", NULL}, *word) < 0)
+            return true;
+    return FAIL(error, EXIT_BAD_INPUT,
+                "%s: \"%s\" would give all its variants one name; rename a variant, best, a mode or "
+                "a thread count, as in gpu/best",
+                text_one_line(name->origin), text_one_line(name->text));
+}
+
 bool plot_style_check(const PlotStyle *style, const Run *const *runs, size_t count, GError **error)
 {
-    for (size_t i = 0; i < style->series_count; i++) {
-        const SeriesName *name = &style->series[i];
-        bool matches = false;
-        for (size_t run = 0; run < count && !matches; run++)
-            matches = may_name_a_case(name->text, runs[run]);
-        if (!matches)
-            return FAIL(error, EXIT_BAD_INPUT, "%s: series \"%s\" matches no case; %s",
-                        text_one_line(name->origin), text_one_line(name->text),
-                        text_one_line(advice_for(name->text, runs[0])));
-    }
+    for (size_t i = 0; i < style->series_count; i++)
+        if (!check_name(&style->series[i], runs, count, error))
+            return false;
+    for (size_t i = 0; i < style->rename_count; i++)
+        if (!check_name(&style->renames[i], runs, count, error) ||
+            !check_rename(&style->renames[i], error))
+            return false;
     return true;
 }

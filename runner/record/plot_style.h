@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
     const char *text;   // gpu/tuned/resident
     const char *origin; // where it was written, for messages
+    const char *shown;  // in `renames`, what the plots call it
 } SeriesName;
 
 typedef struct {
@@ -39,16 +40,29 @@ typedef struct {
     double width_pt, height_pt; // NaN to suit the panels
     bool is_in_pixels;
     double font_pt;
-    const char *title;              // NULL for the run's, empty for none
+    const char *title, *caption; // NULL for the plot's own, empty for none
+    const char *size_unit; // or NULL
     AxisStyle x, y[PLOT_BREAKDOWN]; // the size or parameter; each plot's own quantity
     SeriesName series[MAX_SERIES_NAMES];
     size_t series_count; // zero for those that answer the question
+    SeriesName renames[MAX_SERIES_NAMES];
+    size_t rename_count;
 } PlotStyle;
 
 // Whether the style names the case's series or, if `is_best`, the best of its side and mode.
 bool plot_style_shows(const PlotStyle *style, const Case *item, bool is_best);
 
-// Refuses a series name that matches no case in any of the runs.
+// What a series stands for. A side's only variant is its best too.
+typedef enum { AS_VARIANT = 1, AS_BEST = 2 } SeriesRoles;
+
+// `label` is parts between commas, as in "gpu/cub, pinned". Each rename replaces those it names.
+const char *plot_style_rename(const PlotStyle *style, const char *label, const Case *item,
+                              SeriesRoles roles);
+
+// "size (bytes)"; or the label itself, if the sizes have no unit.
+const char *plot_style_with_unit(const PlotStyle *style, const char *label);
+
+// Refuses a series name that matches no case in any of the runs, and a rename of a whole side.
 bool plot_style_check(const PlotStyle *style, const Run *const *runs, size_t count, GError **error);
 
 #endif

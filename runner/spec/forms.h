@@ -33,6 +33,7 @@ typedef enum {
     FORM_ENDS,
     FORM_Y_LABEL,
     FORM_Y_RANGE,
+    FORM_RENAMES,
 } Form;
 
 typedef struct {

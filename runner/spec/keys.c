@@ -293,6 +293,10 @@ const Key spec_keys[] = {
     {"plot", "font_size", "9", read_plot_font_size, NULL, "in points", FORM_NUMBER},
     {"plot", "title", "auto", read_plot_title, NULL, "text, or none; auto is the spec's title",
      FORM_TEXT},
+    {"plot", "caption", "auto", read_plot_caption, NULL, "text, or none; auto names the hardware",
+     FORM_TEXT},
+    {"plot", "size_unit", "none", read_plot_size_unit, NULL, "what a size counts, such as bytes",
+     FORM_TEXT},
     {"plot", "x_label", "auto", read_plot_x_label, NULL, "for the size or parameter, or none",
      FORM_TEXT},
     {"plot", "x_range", "auto", read_plot_x_range, NULL, "[low, high]; either may be auto",
@@ -302,5 +306,7 @@ const Key spec_keys[] = {
     {"plot", "y_range", "auto", read_plot_y_range, NULL, "[low, high], for the same", FORM_Y_RANGE},
     {"plot", "series", "auto", read_plot_series, NULL, "names such as gpu/cub, pinned, best or all",
      FORM_TEXTS},
+    {"plot", "rename", "none", read_plot_rename, NULL, "new names for series, as in {gpu/cub: CUB}",
+     FORM_RENAMES},
     {0},
 };

@@ -90,6 +90,16 @@ void read_plot_title(Spec *spec, Node *node, Problems *problems)
     spec->plot.title = read_words(node, "title", problems);
 }
 
+void read_plot_caption(Spec *spec, Node *node, Problems *problems)
+{
+    spec->plot.caption = read_words(node, "caption", problems);
+}
+
+void read_plot_size_unit(Spec *spec, Node *node, Problems *problems)
+{
+    spec->plot.size_unit = node_is(node, "none") ? NULL : key_text(node, "size_unit", problems);
+}
+
 typedef enum { END_ANY, END_POSITIVE, END_DURATION } EndKind;
 
 static double read_end(const Node *node, EndKind kind, Problems *problems)
@@ -160,6 +170,11 @@ void read_plot_y_range(Spec *spec, Node *node, Problems *problems)
                    kind == PLOT_TIME ? END_DURATION : END_POSITIVE, problems);
 }
 
+static const char *origin_text(Origin at)
+{
+    return at.line ? text_format("%s:%zu:%zu", at.source, at.line, at.column) : at.source;
+}
+
 void read_plot_series(Spec *spec, Node *node, Problems *problems)
 {
     if (node_is(node, "auto") || !axis_has_items(node, "series", problems))
@@ -172,10 +187,27 @@ void read_plot_series(Spec *spec, Node *node, Problems *problems)
     }
     for (size_t i = 0; i < node_item_count(node); i++) {
         const Node *item = node_item(node, i);
-        Origin at = item->origin;
-        const char *origin =
-            at.line ? text_format("%s:%zu:%zu", at.source, at.line, at.column) : at.source;
         if (key_text(item, "series", problems))
-            spec->plot.series[spec->plot.series_count++] = (SeriesName){item->text, origin};
+            spec->plot.series[spec->plot.series_count++] =
+                (SeriesName){item->text, origin_text(item->origin)};
+    }
+}
+
+void read_plot_rename(Spec *spec, Node *node, Problems *problems)
+{
+    if (node_is(node, "none"))
+        return;
+    if (node->kind != NODE_MAP || node_count(node) > MAX_SERIES_NAMES) {
+        problem_at(problems, node->origin,
+                   "rename must map at most %d series to new names, as in {gpu/cub: CUB}",
+                   MAX_SERIES_NAMES);
+        return;
+    }
+    for (size_t i = 0; i < node_count(node); i++) {
+        const Node *item = node_child(node, i);
+        Origin at = item->key_origin.source ? item->key_origin : item->origin;
+        if (key_text(item, "a series' new name", problems))
+            spec->plot.renames[spec->plot.rename_count++] =
+                (SeriesName){item->key, origin_text(at), item->text};
     }
 }

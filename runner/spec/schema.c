@@ -178,6 +178,8 @@ static json_t *form_schema(Form form)
         return for_each_plot(FORM_TEXT);
     case FORM_Y_RANGE:
         return for_each_plot(FORM_ENDS);
+    case FORM_RENAMES:
+        return either(word("none"), map_of(text()));
     }
     return text();
 }

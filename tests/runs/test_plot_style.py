@@ -58,6 +58,37 @@ class Style(ProgramTest):
         self.assertLessEqual({"Other", "1 s", "100M"}, set(texts(folder, "time")))
         self.assertNotIn("100", texts(folder, "time"))
 
+    def test_the_caption_can_go_but_a_test_device_is_still_named(self):
+        real = shutil.copytree(SOURCE / "tests/data/format-2/saxpy", self.folder / "real")
+        self.restyle(real, "caption=none")
+        self.assertNotRegex(prose(real), "NVIDIA|cache")
+        self.assertEqual(max(placed_texts(real), key=lambda text: text.y).words, "size")
+        folder = self.measure(TALLY).folder
+        self.restyle(folder, "caption=Mine.")
+        self.assertIn("Mine. From the scripted back end.", prose(folder))
+        self.assertNotIn("cache", prose(folder))
+
+    def test_the_unit_goes_wherever_sizes_are_an_axis(self):
+        folder = self.measure(TALLY | {"gpu": {"block": [64, 128]}}).folder
+        self.restyle(folder, "size_unit=bytes")
+        for plot in ("speedup", "time", "breakdown", "launch"):
+            self.assertIn("size (bytes)", prose(folder, plot))
+        folder = self.measure(PANELS | {"sizes": 1000, "gpu": {}}).folder
+        self.restyle(folder, "size_unit=bytes")
+        self.assertIn("item_ns", texts(folder))
+        self.assertNotIn("bytes", prose(folder))
+
+    def test_a_rename_replaces_the_parts_that_it_names(self):
+        folder = self.measure(PANELS | {"params": {"item_ns": 1}}).folder
+        names = "gpu/twice: Two, pinned: copied, gpu/twice/pinned: Mine, best: Top, threads=1: alone"
+        self.restyle(folder, "series=[all, gpu/best]", f"rename={{{names}}}")
+        expected = {"Two, resident", "Mine", "gpu/good, copied", "Top, copied", "Top, alone"}
+        self.assertLessEqual(expected, set(texts(folder, "time")))
+        self.assertLessEqual({"Mine", "Two, pageable"}, set(texts(folder, "breakdown")))
+        self.assertIn("gpu/twice, pinned", (folder / "report.md").read_text())
+        self.restyle(folder, "series=pinned", "rename={gpu/good: Same, gpu/twice: Same}")
+        self.assertEqual(texts(folder).count("Same, pinned"), 2)
+
     def test_bands_are_cut_to_the_ranges(self):
         folder = self.measure(TALLY).folder
         self.restyle(folder, "x_range=[1k, 100k]", "y_range=[0.1, 2]")
@@ -84,7 +115,7 @@ class Style(ProgramTest):
                 index = [block.splitlines()[0] for block in blocks].index("# gpu/twice, pinned")
                 script = (folder / f"{plot}.gp").read_text()
                 looks.add(tuple(re.findall(rf"index {index} using .*? (with [^,\n]*)", script)))
-        self.assertEqual([len(look) for look in looks], [2])
+        self.assertEqual([len(look) for look in looks], [3])
 
     def test_bad_values_are_refused_before_anything_is_measured(self):
         for line, message in {
@@ -100,6 +131,11 @@ class Style(ProgramTest):
             "y_range: {tme: [1s, 2s]}": 'did you mean "time"',
             "x_range: [10, 1]": "must rise",
             "x_range: 10": r"must be \[low, high\]",
+            "rename: {gpu/god: G}": 'matches no case; did you mean "gpu/good"',
+            "rename: {gpu: G}": "would give all its variants one name",
+            "rename: [gpu/good]": "must map at most 32 series to new names",
+            "rename: {gpu/good: [a, b]}": "new name needs one value",
+            "size_unit: [a]": "size_unit needs one value",
             "series: gpu/god": 'matches no case; did you mean "gpu/good"',
         }.items():
             spec = self.write_spec(f"workload: {TALLY['workload']}\nsizes: 8\nplot:\n  {line}\n")

@@ -1,9 +1,10 @@
 """What the plots show."""
 
+import itertools
 import re
 import subprocess
 
-from support.figures import HOSTILE, data_blocks, drawn, placed_texts, prose, texts
+from support.figures import HOSTILE, data_blocks, drawn, illegible, placed_texts, prose, texts
 from support.program import SCRIPTED, TALLY, ProgramTest
 
 TWO_VARIANTS = {"gpu": {"variants": ["good", "twice"]}}
@@ -55,27 +56,36 @@ class Lines(PlotTest):
         run = self.plot(TALLY | {"gpu": gpu})
         self.assert_shows(run, "speedup", "best GPU, resident", "gpu/twice, resident")
 
-    def test_each_crossover_has_a_label_clear_of_the_others_and_of_the_curves(self):
-        run = self.plot(CROSSING)
-        sizes = [float(r["size"]) for r in run.table("crossovers") if r["variant"] == "best"]
-        placed = placed_texts(run.folder)
-        labels = [text for text in placed if re.fullmatch(r"\S+k \(\S+–\S+\)", text.words)]
-        shown = sorted(1000 * float(label.words.split("k")[0]) for label in labels)
-        self.assertEqual(len(sizes), 3)
-        for size, figure in zip(sorted(sizes), shown, strict=True):
-            self.assert_near(figure, size)
-        highest_tick = min(text.y for text in placed if text.words.endswith("×"))
-        for label in labels:
-            self.assertLess(label.y, highest_tick)
-            self.assertEqual([other for other in placed if label.meets(other)], [label])
+    def test_each_crossover_has_a_label_in_the_axis_units_clear_of_the_curves(self):
+        decimal = {"sizes": {"from": "1k", "to": "10M", "times": 10}}
+        for spec, prefix, factor in ((CROSSING, "Ki", 1024), (CROSSING | decimal, "k", 1000)):
+            run = self.plot(spec)
+            sizes = [float(r["size"]) for r in run.table("crossovers") if r["variant"] == "best"]
+            placed = placed_texts(run.folder)
+            pattern = rf"gpu/good, \w+: wins from ([\d.]+){prefix} \(\S+{prefix}–\S+{prefix}\)"
+            labels = [text for text in placed if re.fullmatch(pattern, text.words)]
+            self.assertEqual(len(sizes), 3)
+            highest_tick = min(text.y for text in placed if text.words.endswith("×"))
+            for size, label in zip(sorted(sizes), labels, strict=True):
+                self.assert_near(factor * float(re.fullmatch(pattern, label.words)[1]), size)
+                self.assertLess(label.y, highest_tick)
+            self.assertEqual(illegible(run.folder, "speedup"), [])
+            # The only markers are those of the data, and one for each series in the key.
+            points = sum(map(len, data_blocks(run.folder, "speedup").values()))
+            markers = (run.folder / "speedup.svg").read_text().split("</defs>")[1].count("#gpPt")
+            self.assertEqual(markers, points + 3)
 
-    def test_refined_sizes_are_on_the_line_without_markers_and_not_in_the_breakdown(self):
+    def test_refined_sizes_have_a_marker_of_their_own_and_are_not_in_the_breakdown(self):
         run = self.plot(CROSSING | {"refine": True, "rounds": 3})
         rows = run.rows(mode="resident")
         refined = {float(row["size"]) for row in rows if "refined" in row["flags"]}
         points = data_blocks(run.folder, "speedup")["gpu/good, resident"]
         self.assertTrue(refined)
-        self.assertEqual({point[0] for point in points if not point[4]}, refined)
+        self.assertEqual({point[0] for point in points if point[4] == 2}, refined)
+        self.assert_shows(run, "speedup", "refined size")
+        scales = re.findall(r"#gpPt.*?scale\((.*?)\)", (run.folder / "speedup.svg").read_text())
+        added = [row for row in run.rows(device="gpu") if "refined" in row["flags"]]
+        self.assertEqual(scales.count(min(scales, key=float)), len(added) + 1)
         stack = data_blocks(run.folder, "breakdown")["gpu/good, resident"]
         self.assertEqual(len(stack), len(rows) - len(refined))
 
@@ -88,7 +98,7 @@ class Lines(PlotTest):
         run = self.plot(TALLY)
         level = run.manifest["ceilings"]["gpu_read_bytes_per_s"]
         script = (run.folder / "throughput.gp").read_text()
-        levels = [float(n) for n in re.findall(r"from graph 0, first (\S+)", script)]
+        levels = [float(n) for n in re.findall(r"(\S+e\+\d+) with lines", script)]
         self.assertIn(level, levels)
         self.assert_shows(run, "throughput", "GPU read")
 
@@ -173,12 +183,30 @@ class Others(PlotTest):
 class Files(PlotTest):
     def test_the_users_text_stays_text(self):
         words = HOSTILE + "\n!touch ran"
-        plot = {"formats": "svg", "width": "300mm", "x_label": "x" + words, "y_label": "y" + words}
-        for sizes, prefixes in ((100, ["t", "y"]), ([100, 200], ["t", "x", "y"])):
+        plot = {"formats": "svg", "width": "400mm", "x_label": "x" + words, "y_label": "y" + words}
+        plot |= {"caption": "c" + words, "size_unit": "u" + words}
+        plot |= {"rename": {"gpu/good": "r" + words, "cpu/good": "%s%n"}}
+        for sizes, prefixes in ((100, "tycr"), ([100, 200], "txycur")):
             run = self.plot(TALLY | {"title": "t" + words, "sizes": sizes, "plot": plot})
             for prefix in prefixes:
                 self.assertIn(f"{prefix}{HOSTILE} !touch ran", prose(run.folder))
+            self.assertIn("%s%n, 1 thread", texts(run.folder, "time"))
             self.assertEqual(list(self.folder.rglob("ran")), [])
+
+    def test_long_words_and_many_series_stay_legible_at_any_width(self):
+        long = "A long name that a reader would still like to see, all 100% of it"
+        plot = {"title": f"{long}. {long}", "y_label": long, "rename": {"gpu/twice": long}}
+        gpu = {"variants": ["good", "twice"], "block": [64, 128]}
+        spec = CROSSING | {"params": {"item_ns": [1, 2]}, "gpu": gpu, "plot": plot}
+        lines = self.measure(spec | {"sizes": ["1Ki", "64Ki", "4Mi"]})
+        bars = self.measure(spec | {"sizes": "1Mi", "params": {"item_ns": 1}})
+        for run, width in itertools.product((lines, bars), ("auto", "85mm")):
+            settings = [f"--set=plot.{s}" for s in ("formats=svg", "series=all", f"width={width}")]
+            self.gpuexp("report", run.folder, *settings)
+            self.assertEqual(len(drawn(run.folder)), 6)
+            for name in drawn(run.folder):
+                self.assertEqual(illegible(run.folder, name), [], (name, width))
+        self.assertIn(f"{long}, pinned", prose(lines.folder))
 
     def test_plain_gnuplot_redraws_each_plot(self):
         run = self.plot(TALLY | {"gpu": {"block": [64, 128]}})

@@ -3,10 +3,11 @@
 import base64
 import json
 import re
+import shutil
 from html.parser import HTMLParser
 
 from support.figures import HOSTILE, data_blocks, drawn, prose, texts
-from support.program import SCRIPTED, TALLY, ProgramTest, read_table
+from support.program import SCRIPTED, SOURCE, TALLY, ProgramTest, read_table
 
 SVG_ONLY = {"plot": {"formats": "svg"}}
 
@@ -45,11 +46,60 @@ class Reports(ProgramTest):
         self.assertEqual(images, {path.read_bytes() for path in run.folder.glob("*.svg")})
         self.assertEqual(set(re.findall(r"!\[.*\]\((\w+)\.svg\)", markdown)), drawn(run.folder))
 
+    def test_it_opens_with_the_verdict_and_the_main_plot_and_explains_its_terms(self):
+        sizes = {"sizes": ["1Ki", "32Ki", "4Mi"], "params": {"item_ns": [1, 2]}}
+        run = self.measure(TALLY | SVG_ONLY | sizes | {"gpu": {"modes": ["resident", "pinned"]}}, plots=True)
+        opening, rest = (run.folder / "report.html").read_text().split("<h2>", 1)
+        rows = [row for row in run.table("crossovers") if row["variant"] == "best"]
+        said = re.search(r"from a size of about ([\d.]+)k in the resident and pinned modes", opening)
+        self.assert_near(1000 * float(said[1]), max(float(row["size"]) for row in rows))
+        self.assertRegex(opening, r'</h1>\n<p class="lead">Against the best CPU case, .* sooner\.</p>')
+        self.assertEqual(re.findall(r'<img alt="(.*?)"', opening), ["Speedup"])
+        first, later = (re.findall("<dfn>(.*?)</dfn>", part) for part in (opening, rest))
+        self.assertLessEqual({"resident", "pinned", "speedup", "crossover"}, set(first))
+        self.assertIn("ceiling", later)
+        self.assertEqual(len(first + later), len({*first, *later} - {"pageable"}))
+
+    def test_the_verdict_suits_the_run(self):
+        for change, verdict in (
+            ({"sizes": 1_000_000, "gpu": {"modes": "resident"}}, r"is faster \(33.3×\) in the resident"),
+            ({"sizes": [10, 20]}, "slower at every size in the resident, pinned and pageable modes"),
+            ({"rounds": 1}, "is not judged from one round"),
+            ({"baseline": "cpu/good"}, "1M, the highest speedup over cpu/good is 33.3×.* resident"),
+            ({"gpu": "none"}, "1M, the shortest time is 500 µs, by cpu/good"),
+        ):
+            self.assertRegex(markdown_text(self.measure(TALLY | change).folder).splitlines()[2], verdict)
+
+    def test_a_skip_that_the_spec_asked_for_is_no_warning(self):
+        run = self.measure(TALLY | {"gpu": {"variants": ["good", {"name": "twice", "max_size": 100}]}})
+        old = shutil.copytree(SOURCE / "results/reference/gemm", self.folder / "old")
+        self.gpuexp("report", old, "--no-plots")
+        for folder, skip in ((run.folder, "gpu/twice"), (old, "cpu/plain")):
+            answer, rest = markdown_text(folder).split("## Warnings")
+            self.assertIn(f"Skipped as the spec asks: {skip} above its max_size", answer)
+            self.assertNotIn("max_size", rest.split("##")[0])
+
+    def test_a_comparison_rewrites_the_pages_and_leaves_the_plots(self):
+        spec = self.write_spec(TALLY | {"name": "nightly", "plot": {"formats": "pdf"}})
+        self.gpuexp(spec, "--no-plots")
+        self.gpuexp(spec, "--no-plots")
+        latest = self.folder / "results/nightly/latest"
+        self.gpuexp("report", latest, "--set", "plot.title=Restyled")
+        pictures, script = Page(latest).links, (latest / "speedup.gp").read_text()
+        self.gpuexp("compare", "results/nightly")
+        self.assertIn("Comparison", Page(latest).texts)
+        self.assertEqual(Page(latest).links, pictures)
+        self.assertEqual((latest / "speedup.gp").read_text(), script)
+        (latest / "plots.json").unlink()  # as in a folder from an earlier release
+        self.gpuexp("compare", "results/nightly")
+        self.assertEqual(len(Page(latest).links), len(pictures))
+
     def test_without_plots_they_have_no_pictures(self):
         run = self.measure(TALLY | {"gpu": {"variants": ["good", "wrong_bin"]}}, status=1)
         self.assertEqual(Page(run.folder).links, [])
         self.assertNotIn("![", markdown_text(run.folder))
         self.assertRegex(markdown_text(run.folder), r"## Warnings\n\n(- .*\n)*- wrong: ")
+        self.assertRegex(markdown_text(run.folder), r"Read the \d+ warnings below")
 
     def test_the_users_text_stays_text(self):
         run = self.measure(TALLY | {"title": HOSTILE, "plot": {"x_label": "```"}})

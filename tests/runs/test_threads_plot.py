@@ -151,7 +151,7 @@ class ThreadsPlot(ProgramTest):
         cpu = {"threads": [1, 2, 32]}
         run = self.plot(RACE | {"sizes": [10, "8Mi"], "cpu": cpu, "gpu": "none", "rounds": 2})
         self.assert_near(self.lines(run)["cpu/team: size 10"][-1][1], 1 / 32)
-        low = re.search(r"set yrange \[(.*?):", (run.folder / "threads.gp").read_text())[1]
+        low = re.search(r"  set yrange \[(.*?):", (run.folder / "threads.gp").read_text())[1]
         self.assertTrue(0.07 < float(low) < 0.1, low)
         self.assertIn("under 0.1× are cut off", prose(run.folder, "threads"))
         self.assertIn("Beyond 8 threads, there are more", prose(run.folder, "threads"))

@@ -1,5 +1,6 @@
 """Reading the plots and reports that a run leaves."""
 
+import itertools
 import re
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -14,16 +15,20 @@ class Text(NamedTuple):
     y: float
     size: float
     anchor: str
+    is_upright: bool
 
-    def ends(self):
-        """By the width of a digit."""
-        width = 0.6 * self.size * len(self.words)
-        left = self.x - width * {"start": 0, "middle": 0.5, "end": 1}[self.anchor]
-        return left, left + width
+    def box(self):
+        """Its left, right, top and bottom, by the width of a digit."""
+        length = 0.6 * self.size * len(self.words)
+        before = length * {"start": 0, "middle": 0.5, "end": 1}[self.anchor]
+        ascent, descent = 0.75 * self.size, 0.2 * self.size
+        if self.is_upright:
+            return self.x - ascent, self.x + descent, self.y + before - length, self.y + before
+        return self.x - before, self.x - before + length, self.y - ascent, self.y + descent
 
     def meets(self, other):
-        (left, right), (other_left, other_right) = self.ends(), other.ends()
-        return abs(self.y - other.y) < self.size and left < other_right and other_left < right
+        a, b = self.box(), other.box()
+        return a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3]
 
 
 def placed_texts(folder, plot="speedup"):
@@ -32,8 +37,22 @@ def placed_texts(folder, plot="speedup"):
         x, y = re.match(r"translate\((.*?),(.*?)\)", group.get("transform")).groups()
         words = "".join(group.itertext()).strip()
         size, anchor = float(group.get("font-size")), group.get("text-anchor")
-        texts.append(Text(words, float(x), float(y), size, anchor))
-    return [text for text in texts if text.words]  # a marker is a label without words
+        texts.append(Text(words, float(x), float(y), size, anchor, "rotate" in group.get("transform")))
+    # A marker is a label without words, and a label in a box is written twice.
+    return [text for text in dict.fromkeys(texts) if text.words]
+
+
+def illegible(folder, plot):
+    """The texts that overlap another, or leave the page."""
+    page = ElementTree.parse(folder / f"{plot}.svg").getroot()
+    width, height = float(page.get("width")), float(page.get("height"))
+    placed = placed_texts(folder, plot)
+    found = [(a.words, b.words) for a, b in itertools.combinations(placed, 2) if a.meets(b)]
+    for text in placed:
+        left, right, top, bottom = text.box()
+        if min(left, top, width - right, height - bottom) < 0:
+            found.append(text.words)
+    return found
 
 
 def texts(folder, plot="speedup"):

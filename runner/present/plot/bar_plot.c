@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "present/plot/caption.h"
 #include "present/plot/ceiling_lines.h"
-#include "present/plot/chart.h"
 #include "present/plot/kinds.h"
+#include "present/plot/tiles.h"
 
-#define LEAST_BAR_SHARE 0.33 // of the width; with less, the words go above the bars
+#define LEAST_BAR_SHARE 0.3 // of the width; with less, the words go above the bars
 #define LOG_FROM_RATIO 100
 #define LEAST_SPEEDUP_SPAN 1.2
 
@@ -25,10 +25,8 @@ typedef struct {
 } Row;
 
 typedef struct {
-    Sheet *sheet;
+    Tiles tiles;
     GArray *rows;
-    Box frame;
-    double pitch;
     bool words_above;
 } Bars;
 
@@ -40,18 +38,16 @@ static const char *short_label(const Subject *subject, const Source *source)
                : text_format("run %td", source - subject->sources + 1);
 }
 
-static void draw_key_of_runs(Sheet *sheet, const Chart *chart)
+static void add_runs_to_key(Sheet *sheet, const Chart *chart)
 {
     const Subject *subject = chart->subject;
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(KeyEntry));
     for (size_t i = 0; i < subject->source_count; i++) {
         const Source *source = &subject->sources[i];
-        KeyEntry entry = {chart_run_label(chart, source), look_of_run(i), "solid 0.7"};
-        if (!strstr(entry.label, short_label(subject, source)))
-            entry.label = text_format("%s: %s", short_label(subject, source), entry.label);
-        g_array_append_val(entries, entry);
+        const char *label = chart_run_label(chart, source);
+        if (!strstr(label, short_label(subject, source)))
+            label = text_format("%s: %s", short_label(subject, source), label);
+        sheet_key_add(sheet, label, look_boxes(look_of_run(i).colour, "solid 0.7"));
     }
-    sheet_key(sheet, entries);
 }
 
 static Row bar_of(const Chart *chart, const Strand *strand)
@@ -117,134 +113,96 @@ static Scale scale_of(const Chart *chart, const GArray *rows)
     return scale;
 }
 
-static void lay_out(Bars *bars, const char *axis_label)
+static void arrange(Bars *bars)
 {
-    Sheet *sheet = bars->sheet;
-    Font font = sheet_font(sheet, FACE_SMALL);
-    double labels = 0;
-    double notes = 0;
+    Tiles *tiles = &bars->tiles;
     for (guint i = 0; i < bars->rows->len; i++) {
         const Row *row = &g_array_index(bars->rows, Row, i);
-        labels = fmax(labels, row->kind == ROW_HEADING ? 0 : text_width_pt(row->label, font));
-        notes = fmax(notes, text_width_pt(row->note, font));
+        tiles->left = MAX(tiles->left, row->kind == ROW_HEADING ? 0 : text_length(row->label));
+        tiles->right = MAX(tiles->right, text_length(row->note));
     }
-    double inner = sheet_inner_width(sheet);
-    bars->words_above = inner - labels - notes - sheet->em < LEAST_BAR_SHARE * inner;
-    labels = bars->words_above ? sheet->em : labels + sheet->em / 2;
-    notes = bars->words_above ? sheet->em : notes;
-    bars->frame =
-        (Box){sheet->edge + labels, sheet->top, inner - labels - notes - sheet->em / 2, 0};
-    double foot = 1.8 * sheet->em + sheet_paragraph_height(sheet, inner, axis_label, FACE_NORMAL);
-    double least = font_line_pt(font) * (bars->words_above ? 1.7 : 1);
-    bars->pitch = sheet_share(sheet, foot, bars->rows->len, least + 0.4 * sheet->em, least);
-    bars->frame.height = bars->pitch * bars->rows->len;
-    double width = fmin(inner, text_width_pt(axis_label, sheet_font(sheet, FACE_NORMAL)) + 1);
-    double left = bars->frame.left + (bars->frame.width - width) / 2;
-    Box box = {CLAMP(left, sheet->edge, sheet->edge + inner - width),
-               sheet->top + bars->frame.height + 1.7 * sheet->em, width, 0};
-    sheet_paragraph(sheet, box, axis_label, (Pen){FACE_NORMAL, ALIGN_CENTRE, NULL});
+    bars->words_above = tiles_frame_width(tiles) < LEAST_BAR_SHARE * tiles->sheet->width;
+    if (bars->words_above)
+        tiles->left = tiles->right = 0;
+    double least_ems = LINE_EMS * (bars->words_above ? 1.7 : 1);
+    tiles_arrange(tiles, least_ems + (bars->words_above ? 0.1 : 0.4), least_ems);
 }
 
-// In rows from the top of the frame.
-static double bar_middle(const Bars *bars, guint index)
+// The grid is cleared from behind words in the frame.
+static void draw_words_in_frame(const Bars *bars, guint index)
 {
-    return index + (bars->words_above ? 0.72 : 0.5);
-}
-
-static double bar_half(const Bars *bars)
-{
-    return bars->words_above ? 0.19 : 0.33;
-}
-
-// Words inside the frame have the grid cleared from behind them.
-static void draw_cleared(Sheet *sheet, Box room, const char *text, Pen pen)
-{
-    Font font = sheet_font(sheet, pen.face);
-    text = text_shortened(text, font, room.width);
-    double width = text_width_pt(text, font);
-    double x = room.left + (pen.align == ALIGN_RIGHT ? room.width : 0);
-    double left = pen.align == ALIGN_RIGHT ? x - width : x;
-    sheet_command(sheet,
-                  "set object rectangle from screen x(%.2f), y(%.2f) to screen x(%.2f), y(%.2f) "
-                  "front noclip fillcolor rgb 'white' fillstyle solid noborder",
-                  left - 1, room.top - 0.45 * sheet->em, left + width + 1,
-                  room.top + 0.45 * sheet->em);
-    sheet_text(sheet, x, room.top, text, pen);
-}
-
-static void draw_words(const Bars *bars, guint index)
-{
-    Sheet *sheet = bars->sheet;
+    Sheet *sheet = bars->tiles.sheet;
     const Row *row = &g_array_index(bars->rows, Row, index);
-    Pen left = {FACE_SMALL, ALIGN_LEFT, row->kind == ROW_CEILING ? "faint" : NULL};
-    Pen right = {FACE_SMALL, ALIGN_RIGHT, left.colour};
-    Box line = {sheet->edge, bars->frame.top + bars->pitch * bar_middle(bars, index),
-                sheet_inner_width(sheet), 0};
+    double room = (sheet->width - 2 * sheet->edge) / sheet->character;
+    const char *left = text_format("screen x(%.2f)", sheet->edge);
     if (row->kind == ROW_HEADING) {
-        draw_cleared(sheet, line, row->label, (Pen){FACE_SMALL_BOLD, ALIGN_LEFT, NULL});
+        sheet_label(sheet, text_shortened(row->label, room / BOLD_BREADTH), FACE_SMALL_BOLD,
+                    text_format("%s, first %u boxed", left, index));
     } else if (bars->words_above) {
-        line.top -= bars->pitch * bar_half(bars) + 0.55 * sheet->em;
-        draw_cleared(sheet, line, row->note, right);
-        line.width -= text_width_pt(row->note, sheet_font(sheet, FACE_SMALL)) + sheet->em / 2;
-        draw_cleared(sheet, line, row->label, left);
-    } else {
-        sheet_text(sheet, bars->frame.left - sheet->em / 2, line.top, row->label, right);
-        sheet_text(sheet, line.left + line.width, line.top, row->note, right);
+        sheet_label(sheet, text_shortened(row->label, room - text_length(row->note) - 1), FACE_SMALL,
+                    text_format("%s, first %u - 0.2 boxed", left, index));
+        sheet_label(sheet, row->note, FACE_SMALL,
+                    text_format("screen 1 - x(%.2f), first %u - 0.2 right boxed", sheet->edge, index));
     }
 }
 
-static void draw_ceiling(const Bars *bars, const Scale *scale, guint index)
+static void draw_words(const Bars *bars)
 {
-    const Row *row = &g_array_index(bars->rows, Row, index);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    g_autoptr(GPtrArray) notes = g_ptr_array_new();
+    for (guint i = 0; i < bars->rows->len; i++) {
+        const Row *row = &g_array_index(bars->rows, Row, i);
+        draw_words_in_frame(bars, i);
+        g_ptr_array_add(labels, (char *)(row->kind == ROW_HEADING || bars->words_above ? "" : row->label));
+        g_ptr_array_add(notes, (char *)row->note);
+    }
+    tiles_name_rows(&bars->tiles, "y", labels);
+    if (!bars->words_above)
+        tiles_name_rows(&bars->tiles, "y2", notes);
+}
+
+static void draw_ceiling(Sheet *sheet, const Row *row, double middle)
+{
     double value = row->value.value;
-    if (value < scale->low || value > scale->high)
-        return;
-    sheet_command(
-        bars->sheet,
-        "set arrow from first %.9g, %u to first %.9g, %.2f nohead front linecolor rgb ink "
-        "linewidth 0.6 dashtype 2",
-        value, row->first, value, bar_middle(bars, index));
-    sheet_marker(bars->sheet, bars->frame.left + bars->frame.width * scale_share(scale, value),
-                 bars->frame.top + bars->pitch * bar_middle(bars, index),
-                 (Look){row->colour, 1, 9});
+    sheet_command(sheet,
+                  "set arrow from first %.9g, %u - 0.5 to first %.9g, %.2f nohead front "
+                  "linecolor rgb ink linewidth 0.6 dashtype 2",
+                  value, row->first, value, middle);
+    sheet_command(sheet,
+                  "set label '' at first %.9g, %.2f front point pointtype 9 pointsize marker "
+                  "linecolor rgb '%s'",
+                  value, middle, row->colour);
 }
 
 static void draw_bars(const Bars *bars, const Scale *scale)
 {
-    Sheet *sheet = bars->sheet;
+    Sheet *sheet = bars->tiles.sheet;
     const char *block = sheet_block(sheet, "bars", "row, value, its 95% interval, colour");
+    double half = bars->words_above ? 0.17 : 0.33;
     for (guint i = 0; i < bars->rows->len; i++) {
         const Row *row = &g_array_index(bars->rows, Row, i);
-        draw_words(bars, i);
-        if (row->kind == ROW_CEILING)
-            draw_ceiling(bars, scale, i);
+        double middle = i + (bars->words_above ? 0.27 : 0);
+        if (row->kind == ROW_CEILING && row->value.value >= scale->low &&
+            row->value.value <= scale->high)
+            draw_ceiling(sheet, row, middle);
         if (row->kind == ROW_BAR)
-            sheet_row(sheet, "%.2f %.7g %.7g %.7g 0x%s # %s", bar_middle(bars, i), row->value.value,
+            sheet_row(sheet, "%.2f %.7g %.7g %.7g 0x%s # %s", middle, row->value.value,
                       row->value.lo, row->value.hi, row->colour + 1, row->label);
         else
             sheet_row(sheet, "# %s %s", row->label, row->note);
     }
     double base = scale->unit == UNIT_SPEEDUP ? CLAMP(1, scale->low, scale->high) : scale->low;
-    sheet_command(
-        sheet, "%s offset 0, 0.3",
-        scale_ticks(scale, 'x', bars->frame.width, sheet_font(sheet, FACE_SMALL)).commands);
-    sheet_command(sheet, "set yrange [%u:0]; unset ytics; set border 1", bars->rows->len);
+    sheet_command(sheet, "%s; set border 1; set grid noytics",
+                  scale_ticks(scale, 'x', tiles_frame_width(&bars->tiles) / sheet->em).commands);
     sheet_command(sheet, "start = %.12g; low = %.12g; high = %.12g", base, scale->low, scale->high);
     sheet_command(sheet, "set arrow from first start, graph 0 to first start, graph 1 nohead back "
                          "linecolor rgb ink linewidth 0.7");
-    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
-    g_ptr_array_add(
-        clauses,
-        (char *)text_format(
-            "%s using (start):1:(start):(inside($2)):($1 - %.2f):($1 + %.2f):5 with boxxyerror "
-            "fillcolor rgb variable fillstyle solid 0.7 noborder",
-            block, bar_half(bars), bar_half(bars)));
-    g_ptr_array_add(
-        clauses,
-        (char *)text_format(
-            "%s using 2:1:3:4 with xerrorbars linecolor rgb ink linewidth 0.6 pointtype -1",
-            block));
-    sheet_plot(sheet, bars->frame, clauses);
+    sheet_clause(sheet,
+                 "%s using (start):1:(start):(inside($2)):($1 - %.2f):($1 + %.2f):5 with boxxyerror "
+                 "fillcolor rgb variable fillstyle solid 0.7 noborder",
+                 block, half, half);
+    sheet_clause(sheet, "%s using 2:1:3:4 with xerrorbars linecolor rgb ink linewidth 0.6 pointtype -1",
+                 block);
 }
 
 bool bar_plot(Sheet *sheet, const Subject *subject, PlotKind kind)
@@ -259,9 +217,12 @@ bool bar_plot(Sheet *sheet, const Subject *subject, PlotKind kind)
         note = text_add_word(note, ". ", "The axis is logarithmic");
     sheet_open(sheet, subject, 1, 1, caption_of(subject, note, chart.left_out));
     if (subject_is_overlay(subject))
-        draw_key_of_runs(sheet, &chart);
-    Bars bars = {sheet, rows};
-    lay_out(&bars, chart_y_label(&chart));
+        add_runs_to_key(sheet, &chart);
+    Tile tile = {NULL, chart_y_label(&chart), rows->len, .below = TICKS_EMS * sheet->em};
+    Bars bars = {{sheet, .count = 1, .each = {tile}}, rows};
+    arrange(&bars);
+    draw_words(&bars);
     draw_bars(&bars, &scale);
+    tiles_plot(&bars.tiles, 0);
     return true;
 }

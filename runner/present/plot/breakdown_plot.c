@@ -4,11 +4,11 @@
 #include "base/text.h"
 #include "present/labels.h"
 #include "present/plot/caption.h"
-#include "present/plot/chart.h"
 #include "present/plot/kinds.h"
+#include "present/plot/tiles.h"
 
 #define LEAST_PANEL_EMS 17
-#define WIDEST_LABEL 0.55 // of a panel
+#define WIDEST_LABEL 0.47 // of a panel
 
 enum { LEAST_ROWS = 4, MAX_ROWS = 16, ROWS_ON_PAGE = 42 };
 
@@ -32,13 +32,11 @@ typedef struct {
 } Row;
 
 typedef struct {
-    Sheet *sheet;
+    Tiles tiles;
     const Chart *chart;
     GPtrArray *stacks; // for each panel, a GArray of Row
     bool is_thinned;
     bool has_more_inside;  // a call does more than launch a kernel
-    double labels, totals; // the widths beside a frame
-    double pitch, row_height;
 } Grid;
 
 // For one panel, so that a column of them still fits on a page.
@@ -81,17 +79,16 @@ static const char *total_text(const Row *row)
     return unit_measured(UNIT_SECONDS, row->result->time_s.value);
 }
 
-// Measures the rows' words, and gives a bit for each part that any of them has.
-static unsigned survey(Grid *grid, double em)
+// Finds the rows' longest words, and gives a bit for each part that any of them has.
+static unsigned survey(Grid *grid)
 {
-    Font font = {FACE_SMALL, em};
     unsigned parts = 0;
     for (guint i = 0; i < grid->stacks->len; i++) {
         const GArray *rows = grid->stacks->pdata[i];
         for (guint j = 0; j < rows->len; j++) {
             const Row *row = &g_array_index(rows, Row, j);
-            grid->labels = fmax(grid->labels, text_width_pt(row->label, font) + 0.4 * em);
-            grid->totals = fmax(grid->totals, text_width_pt(total_text(row), font) + 0.4 * em);
+            grid->tiles.left = MAX(grid->tiles.left, text_length(row->label));
+            grid->tiles.right = MAX(grid->tiles.right, text_length(total_text(row)));
             grid->has_more_inside |= cause_is_inside(row->result->cause.kind) ||
                                      flags_have(row->result->flags, FLAG_SYNCHRONISES);
             for (Part part = 0; part < PART_COUNT; part++)
@@ -108,112 +105,50 @@ static const char *key_label(const Grid *grid, Part part)
     return label_part(part, GX_GPU);
 }
 
-static void draw_key(const Grid *grid, unsigned parts)
+static void draw_row(const Tiles *tiles, const Row *row, guint place)
 {
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(KeyEntry));
-    for (Part part = 0; part < PART_COUNT; part++) {
-        KeyEntry entry = {key_label(grid, part), {fills[part].colour}, fills[part].fill};
-        if (parts & 1U << part)
-            g_array_append_val(entries, entry);
-    }
-    sheet_key(grid->sheet, entries);
-}
-
-static void draw_row(const Grid *grid, const Row *row, Box box)
-{
-    Sheet *sheet = grid->sheet;
-    Font font = sheet_font(sheet, FACE_SMALL);
-    double middle = box.top + box.height / 2;
-    sheet_text(sheet, box.left - 0.4 * sheet->em, middle,
-               text_shortened(row->label, font, grid->labels - 0.4 * sheet->em),
-               (Pen){FACE_SMALL, ALIGN_RIGHT, NULL});
-    sheet_text(sheet, box.left + box.width + grid->totals, middle, total_text(row),
-               (Pen){FACE_SMALL, ALIGN_RIGHT, NULL});
+    Sheet *sheet = tiles->sheet;
     g_autoptr(GString) shares = g_string_new("");
+    double start = 0;
     for (Part part = 0; part < PART_COUNT; part++) {
         double share = fmax(row->result->breakdown.parts_s[part], 0) / row->result->time_s.value;
         const char *text = label_percent(share);
-        if (fills[part].ink && text_width_pt(text, font) + 2 < share * box.width)
-            sheet_text(sheet, box.left + share * box.width / 2, middle, text,
-                       (Pen){FACE_SMALL, ALIGN_CENTRE, fills[part].ink});
-        box.left += share * box.width;
+        if (fills[part].ink &&
+            text_length(text) + 1 < share * tiles_frame_width(tiles) / sheet->character)
+            sheet_label(sheet, text, FACE_SMALL,
+                        text_format("first %.4f, %u center textcolor rgb %s", start + share / 2,
+                                    place, fills[part].ink));
+        start += share;
         g_string_append_printf(shares, " %.5f", share);
     }
     sheet_row(sheet, "%.7g%s # %s", row->result->time_s.value, shares->str, row->label);
 }
 
-static double title_height(const Grid *grid, guint index)
+static void draw_panel(const Tiles *tiles, guint index, const GArray *rows)
 {
-    const Panel *panel = grid->chart->panels->pdata[index];
-    return sheet_paragraph_height(grid->sheet, grid->pitch - grid->sheet->em, panel->title,
-                                  FACE_SMALL_BOLD);
-}
-
-static void draw_panel(const Grid *grid, guint index, double top, double head)
-{
-    Sheet *sheet = grid->sheet;
-    const Panel *panel = grid->chart->panels->pdata[index];
-    const GArray *rows = grid->stacks->pdata[index];
-    Box whole = {sheet->edge + grid->pitch * (index % sheet->columns), top, grid->pitch - sheet->em,
-                 0};
-    Box frame = {whole.left + grid->labels, top + head, whole.width - grid->labels - grid->totals,
-                 grid->row_height * rows->len};
-    if (rows->len == 0)
-        return;
-    sheet_paragraph(sheet, whole, panel->title, (Pen){FACE_SMALL_BOLD, ALIGN_CENTRE, NULL});
-    const char *block = sheet_block(sheet, panel->title,
+    Sheet *sheet = tiles->sheet;
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    g_autoptr(GPtrArray) totals = g_ptr_array_new();
+    const char *block = sheet_block(sheet, tiles->each[index].title,
                                     "seconds, and the shares of load, context, allocation, "
                                     "handles, upload, launch, kernel and download");
-    for (guint i = 0; i < rows->len; i++)
-        draw_row(
-            grid, &g_array_index(rows, Row, i),
-            (Box){frame.left, frame.top + i * grid->row_height, frame.width, grid->row_height});
-    sheet_command(sheet, "set yrange [%u - 0.5:-0.5]", rows->len);
-    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
-    for (Part part = 0; part < PART_COUNT; part++)
-        g_ptr_array_add(
-            clauses,
-            (char *)text_format(
-                "%s using (column(%d) > 0.0005 ? 0 : NaN):0:(up_to(%d)):(up_to(%d)):($0 - "
-                "0.45):($0 + 0.45) "
-                "with boxxyerror fillcolor rgb '%s' fillstyle %s border rgb faint linewidth 0.3",
-                block, part + 2, part + 1, part + 2, fills[part].colour, fills[part].fill));
-    sheet_plot(sheet, frame, clauses);
-}
-
-// Gives the most rows in the band of panels that starts at `first`, and the height of its titles.
-static guint measure_band(const Grid *grid, guint first, double *head)
-{
-    guint rows = 0;
-    *head = 0;
-    for (guint i = first; i < MIN(first + grid->sheet->columns, grid->stacks->len); i++) {
-        rows = MAX(rows, ((const GArray *)grid->stacks->pdata[i])->len);
-        *head = fmax(*head, title_height(grid, i) + 0.2 * grid->sheet->em);
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = &g_array_index(rows, Row, i);
+        draw_row(tiles, row, i);
+        g_ptr_array_add(labels, (char *)row->label);
+        g_ptr_array_add(totals, (char *)total_text(row));
     }
-    return rows;
-}
-
-static void draw_panels(Grid *grid)
-{
-    Sheet *sheet = grid->sheet;
-    double gap = 0.6 * sheet->em;
-    double fixed = -gap;
-    double head = 0;
-    guint rows = 0;
-    for (guint first = 0; first < grid->stacks->len; first += sheet->columns) {
-        rows += measure_band(grid, first, &head);
-        fixed += head + gap;
-    }
-    grid->row_height = sheet_share(sheet, fixed, rows, 1.2 * sheet->em, 0.95 * sheet->em);
-    sheet_command(sheet, "unset tics; unset border; unset grid; set xrange [0:1.001]");
+    sheet_command(sheet, "eval bare; set xrange [0:1.001]");
     sheet_command(sheet, "up_to(last) = sum [part = 2:last] column(part)");
-    double top = sheet->top;
-    for (guint first = 0; first < grid->stacks->len; first += sheet->columns) {
-        rows = measure_band(grid, first, &head);
-        for (guint i = first; i < MIN(first + sheet->columns, grid->stacks->len); i++)
-            draw_panel(grid, i, top, head);
-        top += head + rows * grid->row_height + gap;
-    }
+    tiles_name_rows(tiles, "y", labels);
+    tiles_name_rows(tiles, "y2", totals);
+    for (Part part = 0; part < PART_COUNT; part++)
+        sheet_clause(sheet,
+                     "%s using (column(%d) > 0.0005 ? 0 : NaN):0:(up_to(%d)):(up_to(%d)):"
+                     "($0 - 0.45):($0 + 0.45) with %s",
+                     block, part + 2, part + 1, part + 2,
+                     look_boxes(fills[part].colour, fills[part].fill));
+    tiles_plot(tiles, index);
 }
 
 static const char *reading_note(const Grid *grid)
@@ -238,21 +173,29 @@ bool breakdown_plot(Sheet *sheet, const Subject *subject)
 {
     g_auto(Chart) chart = chart_of(subject, PLOT_BREAKDOWN);
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    Grid grid = {sheet, &chart, stacks};
+    Grid grid = {{sheet, .count = chart.panels->len}, &chart, stacks};
     for (guint i = 0; i < chart.panels->len; i++)
         g_ptr_array_add(stacks, rows_of(&grid, chart.panels->pdata[i]));
-    double em = subject->style->font_pt;
-    unsigned parts = survey(&grid, em);
+    Tiles *tiles = &grid.tiles;
+    unsigned parts = survey(&grid);
     if (parts == 0)
         return false;
     sheet_open(sheet, subject, is_one_column(&grid) ? 1 : stacks->len,
-               LEAST_PANEL_EMS + fmax(0, grid.labels / em - 4),
+               LEAST_PANEL_EMS + fmax(0, tiles->left * CHARACTER_EMS - 4),
                caption_of(subject,
                           text_add_word(reading_note(&grid), ". ", chart_launch_note(&chart)),
                           chart.left_out));
-    draw_key(&grid, parts);
-    grid.pitch = (sheet_inner_width(sheet) + em) / sheet->columns;
-    grid.labels = fmin(grid.labels, WIDEST_LABEL * (grid.pitch - em));
-    draw_panels(&grid);
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (parts & 1U << part)
+            sheet_key_add(sheet, key_label(&grid, part),
+                          look_boxes(fills[part].colour, fills[part].fill));
+    for (guint i = 0; i < tiles->count; i++)
+        tiles->each[i] = (Tile){((const Panel *)chart.panels->pdata[i])->title, NULL,
+                                ((const GArray *)stacks->pdata[i])->len};
+    tiles->left = (int)fmin(tiles->left, WIDEST_LABEL * sheet->width / sheet->columns / sheet->character);
+    tiles_arrange(tiles, 1.2, 0.95);
+    for (guint i = 0; i < tiles->count; i++)
+        if (tiles->each[i].rows > 0)
+            draw_panel(tiles, i, stacks->pdata[i]);
     return true;
 }

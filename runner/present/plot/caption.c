@@ -101,3 +101,17 @@ const char *caption_of(const Subject *subject, const char *note, size_t series_l
                                            series_left_out));
     return text_keep(caption->str);
 }
+
+// A test device's figures must not pass for real ones, so its name stays.
+const char *caption_as_styled(const Subject *subject, const char *caption)
+{
+    if (!subject->style->caption)
+        return caption;
+    caption = subject->style->caption;
+    for (size_t i = 0; i < subject->source_count; i++) {
+        const Machine *machine = &subject->sources[i].analysis->run->machine;
+        if (!machine_is_real(machine))
+            return text_format("%s\nFrom the %s back end.", caption, machine->backend);
+    }
+    return caption;
+}

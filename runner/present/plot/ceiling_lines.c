@@ -10,7 +10,7 @@
 
 static void add_level(GArray *levels, const char *owner, Ceiling ceiling, const char *colour)
 {
-    Level level = {text_format("%s %s", owner, ceiling.name), ceiling.per_s, colour};
+    Level level = {text_format("%s %s", owner, ceiling.name), ceiling.per_s, colour, g_str_equal(owner, "CPU")};
     for (guint i = 0; i < levels->len; i++)
         if (g_array_index(levels, Level, i).name == level.name)
             return;
@@ -56,6 +56,32 @@ GArray *throughput_levels(const Chart *chart, const Panel *panel)
         add_ceilings(levels, &strand->series, strand_dot(strand, last)->result, chart->unit);
     }
     return levels;
+}
+
+static const char *level_style(const Level *level)
+{
+    return text_format("lines linecolor rgb '%s' linewidth 0.6 dashtype %d", level->colour,
+                       level->is_of_cpu ? 2 : 1);
+}
+
+void ceilings_add_to_key(Sheet *sheet, const Chart *chart)
+{
+    for (guint i = 0; i < chart->panels->len; i++) {
+        g_autoptr(GArray) levels = throughput_levels(chart, chart->panels->pdata[i]);
+        for (guint j = 0; j < levels->len; j++) {
+            const Level *level = &g_array_index(levels, Level, j);
+            sheet_key_add(sheet, level->name, level_style(level));
+        }
+    }
+}
+
+void ceilings_draw(Sheet *sheet, const Chart *chart, const Panel *panel)
+{
+    g_autoptr(GArray) levels = throughput_levels(chart, panel);
+    for (guint i = 0; i < levels->len; i++) {
+        const Level *level = &g_array_index(levels, Level, i);
+        sheet_clause(sheet, "%.9e with %s", level->per_s, level_style(level));
+    }
 }
 
 const char *throughput_note(const Chart *chart)

@@ -9,7 +9,7 @@
 #include "present/labels.h"
 #include "present/plot/throughput.h"
 
-enum { MAX_LINES_IN_PANEL = 16, MAX_BARS = 64, WIDEST_BAND = 3 };
+enum { MAX_LINES_IN_PANEL = 16, WIDEST_BAND = 3 };
 
 static void strand_free(Strand *strand)
 {
@@ -101,14 +101,17 @@ static Panel *panel_for(Chart *chart, GHashTable *panels, const Series *series)
     bool is_bars = subject->layout == AS_BARS;
     bool is_first_call = mode_is_first_call(item->mode) && !is_bars;
     const char *title = subject_group(subject, &item->point, subject->axis_param);
-    if (subject_is_overlay(subject) || (chart->kind == PLOT_BREAKDOWN && !is_bars))
-        title = subject_series_title(subject, series, subject->axis_param);
-    else if (is_first_call)
-        title = text_format("%s%sfirst call", title, *title ? ": " : "");
-    Panel *panel = g_hash_table_lookup(panels, title);
+    const char *key = is_first_call ? text_format("%s%sfirst call", title, *title ? ": " : "") : title;
+    if (subject_is_overlay(subject) || (chart->kind == PLOT_BREAKDOWN && !is_bars)) {
+        key = subject_series_title(subject, series, subject->axis_param);
+        title = text_format("%s%s%s", title, *title ? ": " : "", series->shown);
+    } else {
+        title = key;
+    }
+    Panel *panel = g_hash_table_lookup(panels, key);
     if (!panel) {
         panel = chart_add_panel(chart, title, is_first_call);
-        g_hash_table_insert(panels, (char *)title, panel);
+        g_hash_table_insert(panels, (char *)key, panel);
     }
     return panel;
 }
@@ -139,8 +142,8 @@ static void gather(Chart *chart, const GArray *all)
         Panel *panel = panel_for(chart, panels, series);
         const char *label = subject_is_overlay(chart->subject)
                                 ? chart_run_label(chart, series->source)
-                                : series->label;
-        g_autofree char *key = g_strdup_printf("%p %s", (void *)panel, label);
+                                : series->shown;
+        g_autofree char *key = g_strdup_printf("%p %p %s", (void *)panel, (void *)series->source, series->label);
         Strand *strand = g_hash_table_lookup(strands, key);
         if (!strand) {
             strand = panel_add_strand(panel, label, series);
@@ -301,10 +304,10 @@ const char *chart_x_label(const Chart *chart)
     const Subject *subject = chart->subject;
     if (chart->kind == PLOT_THREADS)
         return "threads";
-    if (subject->style->x.label)
-        return subject->style->x.label;
-    return subject->axis_param < 0 ? "size"
-                                   : subject_run(subject)->param_names[subject->axis_param];
+    const char *label = subject->style->x.label;
+    if (subject->axis_param >= 0)
+        return label ? label : subject_run(subject)->param_names[subject->axis_param];
+    return plot_style_with_unit(subject->style, label ? label : "size");
 }
 
 const char *chart_y_label(const Chart *chart)

@@ -5,7 +5,7 @@
 #include "present/plot/scale.h"
 #include "present/plot/subject.h"
 
-enum { MAX_PANELS = 18 };
+enum { MAX_PANELS = 18, MAX_BARS = 64 };
 
 typedef struct {
     double x;   // the size, the parameter's value, or the threads

@@ -152,13 +152,15 @@ static void map_free(LaunchMap *map)
     g_free(map);
 }
 
-static const char *title_of(const Run *run, const LaunchMap *map)
+static const char *title_of(const Subject *subject, const LaunchMap *map)
 {
+    const Run *run = subject_run(subject);
     const Case *item = &g_array_index(map->cells, Cell, 0).result->item;
+    const char *series = subject_renamed(subject, label_series(item), item);
     if (map->down.kind == ALONG_PARAMS)
-        return label_series(item);
+        return series;
     const char *group = run_group_label(run, &item->point, NULL);
-    const char *title = text_format("%s%s%s", group, *group ? ": " : "", label_series(item));
+    const char *title = text_format("%s%s%s", group, *group ? ": " : "", series);
     for (Setting setting = 0; setting < SETTING_COUNT; setting++)
         if ((item->swept & ~(map->across.settings | map->down.settings)) >> setting & 1)
             title = text_format("%s, %s %s", title, setting_name(run, setting),
@@ -185,15 +187,16 @@ static LaunchMap *map_of(const Subject *subject, LaunchMap axes, Result **result
             place_of(rows, map->rows, label_on(subject_run(subject), &map->down, item))};
         g_array_append_val(map->cells, cell);
     }
-    map->title = title_of(subject_run(subject), map);
+    map->title = title_of(subject, map);
     crop(map);
     return map;
 }
 
 // A grid may be a long expression, which has more room beside a row than under a column.
-static LaunchMap axes_of(const Run *run, const GPtrArray *sweep, bool has_one_size_for_each)
+static LaunchMap axes_of(const Subject *subject, const GPtrArray *sweep, bool has_one_size_for_each)
 {
-    static const MapAxis sizes = {ALONG_SIZES, 0, "size"};
+    const Run *run = subject_run(subject);
+    MapAxis sizes = {ALONG_SIZES, 0, plot_style_with_unit(subject->style, "size")};
     const Case *item = &((const Result *)sweep->pdata[0])->item;
     if (params_make_rows(item, has_one_size_for_each))
         return (LaunchMap){
@@ -241,7 +244,7 @@ GPtrArray *launch_maps(const Subject *subject, guint room, size_t *left_out)
         g_ptr_array_sort(sweeps, compare_best_times);
     for (guint i = 0; i < sweeps->len; i++) {
         GPtrArray *sweep = sweeps->pdata[i];
-        LaunchMap axes = axes_of(run, sweep, has_one_size_for_each);
+        LaunchMap axes = axes_of(subject, sweep, has_one_size_for_each);
         bool is_by_size = axes.down.kind != ALONG_PARAMS && !has_size_axis(&axes);
         guint first_map = maps->len;
         guint limit = MIN(room, first_map + MAX(1, room / sweeps->len));

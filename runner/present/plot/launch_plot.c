@@ -3,14 +3,14 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "present/labels.h"
+#include "present/gnuplot.h"
 #include "present/plot/caption.h"
-#include "present/plot/chart.h"
 #include "present/plot/kinds.h"
 #include "present/plot/launch_map.h"
+#include "present/plot/tiles.h"
 
 #define CELL_EMS 3.1
-#define WIDEST_LABEL 0.45 // of a panel
+#define WIDEST_LABEL 0.4 // of a panel
 
 // One hue that darkens, so it reads the same in grey and to any eye.
 static const struct {
@@ -21,12 +21,7 @@ static const struct {
               {2, "to 2×", "#3787C0", "'white'"},         {4, "to 4×", "#135FA7", "'white'"},
               {INFINITY, "over 4×", "#08306B", "'white'"}};
 
-typedef struct {
-    Sheet *sheet;
-    GPtrArray *maps;
-    double labels, times; // the widths left and right of a frame
-    double pitch, row_height;
-} Grid;
+enum { TIME_CHARACTERS = 7, LONGEST_UPRIGHT_LABEL = 18 };
 
 static double slowdown_of(const Cell *cell)
 {
@@ -41,36 +36,22 @@ static size_t shade_of(const Cell *cell)
     return shade;
 }
 
-static double widest(const GPtrArray *labels, double em)
+static int longest(const GPtrArray *labels)
 {
-    double width = 0;
+    int length = 0;
     for (guint i = 0; i < labels->len; i++)
-        width = fmax(width, text_width_pt(labels->pdata[i], (Font){FACE_SMALL, em}));
-    return width;
+        length = MAX(length, text_length(labels->pdata[i]));
+    return length;
 }
 
-static void draw_key(Sheet *sheet)
+static double cell_characters(const Tiles *tiles, const LaunchMap *map)
 {
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(KeyEntry));
-    for (size_t i = 0; i < G_N_ELEMENTS(shades); i++)
-        g_array_append_vals(entries, &(KeyEntry){shades[i].label, {shades[i].colour}, "solid"}, 1);
-    sheet_key(sheet, entries);
+    return tiles_frame_width(tiles) / tiles->sheet->character / map->columns->len;
 }
 
-static double frame_width(const Grid *grid)
+static bool labels_stand(const Tiles *tiles, const LaunchMap *map)
 {
-    return grid->pitch - grid->sheet->em - grid->labels - grid->times;
-}
-
-static bool labels_stand(const Grid *grid, const LaunchMap *map)
-{
-    return widest(map->columns, grid->sheet->em) + 2 > frame_width(grid) / map->columns->len;
-}
-
-static double column_labels_height(const Grid *grid, const LaunchMap *map)
-{
-    double em = grid->sheet->em;
-    return 0.3 * em + (labels_stand(grid, map) ? fmin(widest(map->columns, em), 10 * em) : em);
+    return longest(map->columns) + 0.5 > cell_characters(tiles, map);
 }
 
 static const Cell *cell_at(const LaunchMap *map, guint index)
@@ -103,159 +84,110 @@ static bool shows_row_times(const LaunchMap *map)
     return !has_one_best(map) && map->across.kind != ALONG_SIZES;
 }
 
-static void draw_row_times(const Grid *grid, const LaunchMap *map, Box frame)
+static void draw_row_times(const Tiles *tiles, const LaunchMap *map)
 {
-    g_autofree bool *is_drawn = g_new0(bool, map->rows->len);
-    for (guint i = 0; i < map->cells->len; i++) {
-        const Cell *cell = cell_at(map, i);
-        if (!is_drawn[cell->row])
-            sheet_text(grid->sheet, frame.left + frame.width + grid->times,
-                       frame.top + (cell->row + 0.5) * grid->row_height, best_time(cell),
-                       (Pen){FACE_SMALL, ALIGN_RIGHT, NULL});
-        is_drawn[cell->row] = true;
+    g_autoptr(GPtrArray) times = g_ptr_array_new();
+    for (guint row = 0; row < map->rows->len; row++)
+        g_ptr_array_add(times, "");
+    for (guint i = map->cells->len; i-- > 0;)
+        times->pdata[cell_at(map, i)->row] = (char *)best_time(cell_at(map, i));
+    tiles_name_rows(tiles, "y2", times);
+}
+
+static void draw_axes(const Tiles *tiles, const LaunchMap *map)
+{
+    Sheet *sheet = tiles->sheet;
+    bool stand = labels_stand(tiles, map);
+    guint stride = stand ? (guint)ceil(0.9 / CHARACTER_EMS / cell_characters(tiles, map)) : 1;
+    const char *list = NULL;
+    for (guint i = 0; i < map->columns->len; i += stride) {
+        const char *label = map->columns->pdata[i];
+        label = stand ? text_shortened(label, LONGEST_UPRIGHT_LABEL) : label;
+        list = text_add_word(list, ", ", tiles_tick(label, i));
     }
+    sheet_command(sheet, "set border 15 back; unset grid; set ylabel %s font normal offset 0.3",
+                  gnuplot_quote(map->down.name));
+    sheet_command(sheet, "set xrange [-0.5:%u - 0.5]; set xtics (%s) scale 0 %s", map->columns->len,
+                  list, stand ? "rotate offset 0, 0.1" : "");
+    tiles_name_rows(tiles, "y", map->rows);
+    if (shows_row_times(map))
+        draw_row_times(tiles, map);
+}
+
+static void draw_in_cell(Sheet *sheet, guint column, guint row, const char *text, Face face,
+                         const char *ink)
+{
+    sheet_label(sheet, text, face,
+                text_format("first %u, %u center textcolor rgb %s", column, row, ink));
 }
 
 // A launch that `where` left out would otherwise look like a white cell, which is a quick one.
-static void draw_absent_cells(const Grid *grid, const LaunchMap *map, Box frame)
+static void draw_absent_cells(Sheet *sheet, const LaunchMap *map)
 {
     guint columns = map->columns->len;
     g_autofree bool *is_present = g_new0(bool, (size_t)columns * map->rows->len);
     for (guint i = 0; i < map->cells->len; i++)
         is_present[cell_at(map, i)->row * columns + cell_at(map, i)->column] = true;
-    for (guint row = 0; row < map->rows->len; row++)
-        for (guint column = 0; column < columns; column++)
-            if (!is_present[row * columns + column])
-                sheet_text(grid->sheet, frame.left + (column + 0.5) * frame.width / columns,
-                           frame.top + (row + 0.5) * grid->row_height, "–",
-                           (Pen){FACE_SMALL, ALIGN_CENTRE, "faint"});
+    for (guint i = 0; i < columns * map->rows->len; i++)
+        if (!is_present[i])
+            draw_in_cell(sheet, i % columns, i / columns, "–", FACE_SMALL, "faint");
 }
 
-static void draw_axes(const Grid *grid, const LaunchMap *map, Box frame)
-{
-    Sheet *sheet = grid->sheet;
-    Font font = sheet_font(sheet, FACE_SMALL);
-    double em = sheet->em;
-    double bottom = frame.top + frame.height;
-    double height = column_labels_height(grid, map);
-    double width = frame.width / map->columns->len;
-    bool stand = labels_stand(grid, map);
-    guint stride = stand ? (guint)ceil(0.9 * em / width) : 1;
-    for (guint i = 0; i < map->columns->len; i += stride)
-        sheet_text(sheet, frame.left + (i + 0.5) * width, bottom + 0.15 * em + height / 2,
-                   text_shortened(map->columns->pdata[i], font, stand ? height : width),
-                   (Pen){FACE_SMALL, stand ? ALIGN_UPWARD : ALIGN_CENTRE, NULL});
-    for (guint i = 0; i < map->rows->len; i++)
-        sheet_text(sheet, frame.left - 0.4 * em, frame.top + (i + 0.5) * grid->row_height,
-                   text_shortened(map->rows->pdata[i], font, grid->labels - 1.8 * em),
-                   (Pen){FACE_SMALL, ALIGN_RIGHT, NULL});
-    sheet_text(sheet, frame.left + frame.width / 2, bottom + height + 0.7 * em, map->across.name,
-               (Pen){FACE_NORMAL, ALIGN_CENTRE, NULL});
-    sheet_text(sheet, frame.left - grid->labels + 0.6 * em, frame.top + frame.height / 2,
-               map->down.name, (Pen){FACE_NORMAL, ALIGN_UPWARD, NULL});
-}
-
-static void draw_cell(Sheet *sheet, const Cell *cell, Box box)
+static void draw_cell(Sheet *sheet, const Cell *cell, double characters)
 {
     const Result *result = cell->result;
-    Pen pen = {result->rank == RANK_BEST ? FACE_SMALL_BOLD : FACE_SMALL, ALIGN_CENTRE, "faint"};
-    const char *text = status_is_failure(result->status) ? "fails" : "–";
-    if (result->status == STATUS_OK) {
-        text = text_keep(label_rounded(slowdown_of(cell)).text);
-        pen.colour = shades[shade_of(cell)].ink;
-        sheet_row(sheet, "%u %u %.7g %.7g 0x%s %d # %s", cell->column, cell->row,
-                  result->time_s.value, slowdown_of(cell), shades[shade_of(cell)].colour + 1,
-                  result->rank, result->item.swept_label);
-    } else if (text_width_pt(text, sheet_font(sheet, pen.face)) >= box.width) {
-        text = "–";
+    if (result->status != STATUS_OK) {
+        bool says_so = status_is_failure(result->status) && characters >= text_length("fails") - 1;
+        draw_in_cell(sheet, cell->column, cell->row, says_so ? "fails" : "–", FACE_SMALL, "faint");
+        return;
     }
-    if (text_width_pt(text, sheet_font(sheet, FACE_SMALL)) + 2 < box.width)
-        sheet_text(sheet, box.left + box.width / 2, box.top + box.height / 2, text, pen);
+    const char *text = text_keep(label_rounded(slowdown_of(cell)).text);
+    sheet_row(sheet, "%u %u %.7g %.7g 0x%s %d # %s", cell->column, cell->row, result->time_s.value,
+              slowdown_of(cell), shades[shade_of(cell)].colour + 1, result->rank,
+              result->item.swept_label);
+    if (text_length(text) <= characters)
+        draw_in_cell(sheet, cell->column, cell->row, text,
+                     result->rank == RANK_BEST ? FACE_SMALL_BOLD : FACE_SMALL,
+                     shades[shade_of(cell)].ink);
 }
 
-static void draw_map(const Grid *grid, guint index, double top, double head)
+static void draw_map(const Tiles *tiles, guint index, const LaunchMap *map)
 {
-    Sheet *sheet = grid->sheet;
-    const LaunchMap *map = grid->maps->pdata[index];
-    Box whole = {sheet->edge + grid->pitch * (index % sheet->columns), top, grid->pitch - sheet->em,
-                 0};
-    Box frame = {whole.left + grid->labels, top + head, frame_width(grid),
-                 grid->row_height * map->rows->len};
-    double width = frame.width / map->columns->len;
-    sheet_paragraph(sheet, whole, full_title(map), (Pen){FACE_SMALL_BOLD, ALIGN_CENTRE, NULL});
-    draw_axes(grid, map, frame);
-    draw_absent_cells(grid, map, frame);
-    if (shows_row_times(map))
-        draw_row_times(grid, map, frame);
+    Sheet *sheet = tiles->sheet;
+    draw_axes(tiles, map);
+    draw_absent_cells(sheet, map);
     const char *block =
         sheet_block(sheet, map->title,
                     "column, row, seconds, over the best, colour, rank (1 best, 2 tied, 3 slower)");
-    for (guint i = 0; i < map->cells->len; i++) {
-        const Cell *cell = &g_array_index(map->cells, Cell, i);
-        draw_cell(sheet, cell,
-                  (Box){frame.left + cell->column * width, frame.top + cell->row * grid->row_height,
-                        width, grid->row_height});
-    }
-    sheet_command(sheet, "set xrange [-0.5:%u - 0.5]; set yrange [%u - 0.5:-0.5]",
-                  map->columns->len, map->rows->len);
-    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
-    g_ptr_array_add(
-        clauses,
-        (char *)text_format(
-            "%s using 1:2:(0.5):(0.5):5 with boxxyerror fillcolor rgb variable fillstyle solid "
-            "border rgb '#C8C8C8' linewidth 0.3",
-            block));
+    for (guint i = 0; i < map->cells->len; i++)
+        draw_cell(sheet, cell_at(map, i), cell_characters(tiles, map));
+    sheet_clause(sheet,
+                 "%s using 1:2:(0.5):(0.5):5 with boxxyerror fillcolor rgb variable fillstyle solid "
+                 "border rgb '#C8C8C8' linewidth 0.3",
+                 block);
     for (Rank rank = RANK_BEST; rank <= RANK_TIED; rank++)
-        g_ptr_array_add(
-            clauses,
-            (char *)text_format(
-                "%s using 1:($6 == %d ? $2 : NaN):(%.3f):(%.3f) with boxxyerror fillstyle empty "
-                "linecolor rgb '#D55E00' %s",
-                block, rank, 0.5 - 1.2 / width, 0.5 - 1.2 / grid->row_height,
-                rank == RANK_BEST ? "linewidth 1.8" : "linewidth 0.8 dashtype 3"));
-    sheet_plot(sheet, frame, clauses);
+        sheet_clause(sheet,
+                     "%s using 1:($6 == %d ? $2 : NaN):(%.3f):(%.3f) with boxxyerror fillstyle empty "
+                     "linecolor rgb '#D55E00' %s",
+                     block, rank, 0.5 - 1.2 * map->columns->len / tiles_frame_width(tiles),
+                     0.5 - 1.2 / tiles->row_height,
+                     rank == RANK_BEST ? "linewidth 1.8" : "linewidth 0.8 dashtype 3");
+    tiles_plot(tiles, index);
 }
 
-typedef struct {
-    guint rows;
-    double head, foot;
-} Band; // the maps that stand side by side
-
-static Band measure_band(const Grid *grid, guint first)
+static void arrange(Tiles *tiles, const GPtrArray *maps)
 {
-    const Sheet *sheet = grid->sheet;
-    Band band = {0};
-    for (guint i = first; i < MIN(first + sheet->columns, grid->maps->len); i++) {
-        const LaunchMap *map = grid->maps->pdata[i];
-        band.rows = MAX(band.rows, map->rows->len);
-        band.head = fmax(band.head, sheet_paragraph_height(sheet, grid->pitch - sheet->em,
-                                                           full_title(map), FACE_SMALL_BOLD) +
-                                        0.3 * sheet->em);
-        band.foot = fmax(band.foot, column_labels_height(grid, map) + 1.7 * sheet->em);
-    }
-    return band;
-}
-
-static void draw_maps(Grid *grid)
-{
-    Sheet *sheet = grid->sheet;
-    double fixed = 0;
+    Sheet *sheet = tiles->sheet;
     guint rows = 0;
-    for (guint first = 0; first < grid->maps->len; first += sheet->columns) {
-        Band band = measure_band(grid, first);
-        rows += band.rows;
-        fixed += band.head + band.foot;
+    tiles->left = (int)fmin(tiles->left, WIDEST_LABEL * sheet->width / sheet->columns / sheet->character);
+    for (guint i = 0; i < maps->len; i++) {
+        const LaunchMap *map = maps->pdata[i];
+        double upright = (MIN(longest(map->columns), LONGEST_UPRIGHT_LABEL) + 1) * sheet->character;
+        tiles->each[i] = (Tile){full_title(map), map->across.name, map->rows->len,
+                                .below = labels_stand(tiles, map) ? upright : 1.3 * sheet->em};
+        rows += i % sheet->columns == 0 ? map->rows->len : 0;
     }
-    grid->row_height =
-        sheet_share(sheet, fixed, rows, (rows < 10 ? 2.2 : 1.6) * sheet->em, 1.1 * sheet->em);
-    sheet_command(sheet, "unset tics; unset grid; set border 15 back");
-    double top = sheet->top;
-    for (guint first = 0; first < grid->maps->len; first += sheet->columns) {
-        Band band = measure_band(grid, first);
-        for (guint i = first; i < MIN(first + sheet->columns, grid->maps->len); i++)
-            draw_map(grid, i, top, band.head);
-        top += band.head + band.rows * grid->row_height + band.foot;
-    }
+    tiles_arrange(tiles, rows < 10 ? 2.2 : 1.6, 1.1);
 }
 
 static const char *reading_note(const GPtrArray *maps, size_t left_out)
@@ -292,22 +224,21 @@ bool launch_plot(Sheet *sheet, const Subject *subject)
     g_autoptr(GPtrArray) maps = launch_maps(subject, MAX_PANELS / 2, &left_out);
     if (maps->len == 0)
         return false;
-    double em = subject->style->font_pt;
-    Grid grid = {sheet, maps};
+    Tiles tiles = {sheet, .has_own_y_labels = true, .count = maps->len};
     guint columns = 0;
     for (guint i = 0; i < maps->len; i++) {
         const LaunchMap *map = maps->pdata[i];
-        grid.labels = fmax(grid.labels, widest(map->rows, em) + 1.8 * em);
-        if (shows_row_times(map))
-            grid.times = text_width_pt("0.00 ms", (Font){FACE_SMALL, em}) + 0.5 * em;
+        tiles.left = MAX(tiles.left, longest(map->rows));
+        tiles.right = shows_row_times(map) ? TIME_CHARACTERS : tiles.right;
         columns = MAX(columns, map->columns->len);
     }
-    sheet_open(sheet, subject, maps->len,
-               fmax(16, fmin(grid.labels / em, 16) + grid.times / em + CELL_EMS * columns),
+    double margins_ems = 2 + fmin(CHARACTER_EMS * tiles.left, 14) + CHARACTER_EMS * tiles.right;
+    sheet_open(sheet, subject, maps->len, fmax(16, margins_ems + CELL_EMS * columns),
                caption_of(subject, reading_note(maps, left_out), 0));
-    draw_key(sheet);
-    grid.pitch = (sheet_inner_width(sheet) + em) / sheet->columns;
-    grid.labels = fmin(grid.labels, WIDEST_LABEL * grid.pitch);
-    draw_maps(&grid);
+    for (size_t i = 0; i < G_N_ELEMENTS(shades); i++)
+        sheet_key_add(sheet, shades[i].label, look_boxes(shades[i].colour, "solid"));
+    arrange(&tiles, maps);
+    for (guint i = 0; i < maps->len; i++)
+        draw_map(&tiles, i, maps->pdata[i]);
     return true;
 }

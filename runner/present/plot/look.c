@@ -77,3 +77,15 @@ Look look_of_run(size_t index)
     return (Look){NTH(colours, index), (int)(index % DASHES) + 1,
                   index % 2 ? NTH(open_markers, index) : NTH(filled_markers, index)};
 }
+
+const char *look_line(Look look)
+{
+    return text_format("linespoints linecolor rgb '%s' linewidth 1.1 dashtype %d pointtype %d "
+                       "pointsize marker", look.colour, look.dash, look.marker);
+}
+
+const char *look_boxes(const char *colour, const char *fill)
+{
+    return text_format("boxxyerror fillcolor rgb '%s' fillstyle %s border rgb faint linewidth 0.3",
+                       colour, fill);
+}

@@ -25,4 +25,8 @@ Look look_of_series(const Looks *looks, const Case *item, bool is_best);
 Look look_of_run(size_t index); // in an overlay; or of a size, against threads
 Look look_of_ideal(void);
 
+// As gnuplot styles, for the words after `with`.
+const char *look_line(Look look); // with its markers
+const char *look_boxes(const char *colour, const char *fill);
+
 #endif

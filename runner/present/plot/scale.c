@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "present/plot/wrapping.h"
 
 #define SLACK 1e-9 // a tick at an end of the range stays, whatever the rounding
 
@@ -47,8 +48,15 @@ const char *unit_round(Unit unit, double value)
 
 const char *unit_measured(Unit unit, double value)
 {
-    return unit == UNIT_SPEEDUP ? text_format("%s×", label_rounded(value).text)
-                                : with_prefix(unit, value, true);
+    static const char *const binary[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi"};
+    if (unit == UNIT_SPEEDUP)
+        return text_format("%s×", label_rounded(value).text);
+    if (unit == UNIT_NUMBER || (unit == UNIT_BINARY && value < 999.5))
+        return text_keep(label_about(value).text);
+    if (unit != UNIT_BINARY)
+        return with_prefix(unit, value, true);
+    int power = (int)fmin(floor(log2(value / 999.5) / 10) + 1, 5);
+    return text_format("%s%s", label_rounded(ldexp(value, -10 * power)).text, binary[power]);
 }
 
 Scale scale_empty(Unit unit)
@@ -147,41 +155,40 @@ static Marks stops_marks(const Scale *scale)
     return marks;
 }
 
-static bool marks_fit(const Marks *marks, const Scale *scale, char axis, double length_pt,
-                      Font font)
+static bool marks_fit(const Marks *marks, const Scale *scale, char axis, double length_ems)
 {
     for (size_t i = 1; i < MIN(marks->count, MAX_TICKS); i++) {
         double before = marks->values[i - 1];
         double after = marks->values[i];
-        double widths_pt = text_width_pt(unit_round(scale->unit, before), font) +
-                           text_width_pt(unit_round(scale->unit, after), font);
-        double needed_pt = axis == 'x' ? widths_pt / 2 + font.base_pt : 1.2 * font_line_pt(font);
-        if ((scale_share(scale, after) - scale_share(scale, before)) * length_pt < needed_pt)
+        int characters = text_length(unit_round(scale->unit, before)) +
+                         text_length(unit_round(scale->unit, after));
+        double needed_ems = axis == 'x' ? CHARACTER_EMS * characters / 2 + 0.7 : 1.2 * LINE_EMS;
+        if ((scale_share(scale, after) - scale_share(scale, before)) * length_ems < needed_ems)
             return false;
     }
     return marks->count <= MAX_TICKS;
 }
 
-Ticks scale_ticks(const Scale *scale, char axis, double length_pt, Font font)
+Ticks scale_ticks(const Scale *scale, char axis, double length_ems)
 {
     bool by_powers = scale->is_log && powers_marks(scale, 0).count >= 3;
     Marks marks = stops_marks(scale);
-    bool fits = marks.count > 0 && marks_fit(&marks, scale, axis, length_pt, font);
+    bool fits = marks.count > 0 && marks_fit(&marks, scale, axis, length_ems);
     for (size_t sparseness = 0; !fits && sparseness < MAX_TICKS; sparseness++) {
         marks = (by_powers ? powers_marks : even_marks)(scale, sparseness);
-        fits = marks_fit(&marks, scale, axis, length_pt, font);
+        fits = marks_fit(&marks, scale, axis, length_ems);
     }
     if (scale->stops && marks.count > 0) { // the last is worth a tick of its own, given room
         Marks more = marks;
         add_mark(&more, scale, g_array_index(scale->stops, double, scale->stops->len - 1));
-        marks = marks_fit(&more, scale, axis, length_pt, font) ? more : marks;
+        marks = marks_fit(&more, scale, axis, length_ems) ? more : marks;
     }
     Ticks ticks = {0};
     const char *list = NULL;
     for (size_t i = 0; i < MIN(marks.count, MAX_TICKS); i++) {
         const char *label = unit_round(scale->unit, marks.values[i]);
         list = text_add_word(list, ", ", text_format("'%s' %.12g", label, marks.values[i]));
-        ticks.widest_pt = fmax(ticks.widest_pt, text_width_pt(label, font));
+        ticks.longest = MAX(ticks.longest, text_length(label));
     }
     ticks.commands =
         text_format("set %crange [%.12g:%.12g]; %s logscale %c; set %ctics (%s)", axis, scale->low,

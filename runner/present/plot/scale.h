@@ -2,7 +2,6 @@
 #ifndef PRESENT_PLOT_SCALE_H
 #define PRESENT_PLOT_SCALE_H
 
-#include "present/plot/lettering.h"
 #include "record/plot_style.h"
 
 typedef enum {
@@ -17,7 +16,7 @@ typedef enum {
 } Unit;
 
 const char *unit_round(Unit unit, double value);    // "10 µs", "100×", "4Ki"
-const char *unit_measured(Unit unit, double value); // "12.5 µs": three figures
+const char *unit_measured(Unit unit, double value); // "12.5 µs", "59.5Ki": three figures
 
 typedef struct {
     double low, high;
@@ -37,10 +36,10 @@ double scale_value(const Scale *scale, double share);
 
 typedef struct {
     const char *commands; // sets the range and the ticks
-    double widest_pt;     // of the labels
+    int longest; // of the labels, in characters
 } Ticks;
 
-// As many as can be read. `axis` is 'x' or 'y'.
-Ticks scale_ticks(const Scale *scale, char axis, double length_pt, Font font);
+// As many as can be read, where gnuplot's own would overlap. `axis` is 'x' or 'y'.
+Ticks scale_ticks(const Scale *scale, char axis, double length_ems);
 
 #endif

@@ -1,18 +1,26 @@
 #include "present/plot/sheet.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "plot_scripts.h"
 #include "present/gnuplot.h"
+#include "present/plot/caption.h"
 
-#define SAMPLE_EMS 2.8 // a key's line
-#define SWATCH_EMS 1.3
 #define NARROWEST_EMS 44
 #define WIDEST_EMS 78
 #define PRINT_DPI 300
 #define SCREEN_DPI 96
+#define PROSE_BREADTH 0.94 // a caption has many spaces, which are narrow
+
+// As plots/style.gp has them; the sizes are over the small font's.
+static const struct {
+    const char *name;
+    double size, breadth;
+} faces[] = {{"normal", 1 / 0.85, 1},
+             {"small", 1, PROSE_BREADTH},
+             {"small_bold", 1, BOLD_BREADTH},
+             {"large", 1.15 / 0.85, BOLD_BREADTH}};
 
 static guint columns_for(guint panels)
 {
@@ -28,27 +36,24 @@ static double usual_width(double em, double least_panel_ems, guint columns)
     return 3 * round(em * CLAMP(ems, NARROWEST_EMS, WIDEST_EMS) / 3);
 }
 
-static void wrap_caption(Sheet *sheet, const char *caption)
+static double inner_width(const Sheet *sheet)
 {
-    g_auto(GStrv) paragraphs = g_strsplit(caption, "\n", -1);
-    sheet->caption = g_ptr_array_new();
-    for (char **paragraph = paragraphs; *paragraph; paragraph++)
-        g_ptr_array_extend_and_steal(
-            sheet->caption,
-            text_wrapped(*paragraph, sheet_font(sheet, FACE_SMALL), sheet_inner_width(sheet)));
+    return sheet->width - 2 * sheet->edge;
 }
 
 // As narrow as it can be in its number of lines, so that no word is left alone on the last.
 static void draw_title(Sheet *sheet, const char *title)
 {
-    double width = sheet_inner_width(sheet);
-    double height = sheet_paragraph_height(sheet, width, title, FACE_LARGE);
-    while (width > sheet->width / 2 && strchr(title, ' ') &&
-           sheet_paragraph_height(sheet, width - sheet->em, title, FACE_LARGE) == height)
-        width -= sheet->em;
-    sheet_paragraph(sheet, (Box){(sheet->width - width) / 2, sheet->edge, width, 0}, title,
-                    (Pen){FACE_LARGE, ALIGN_CENTRE, NULL});
-    sheet->top = sheet->edge + (height > 0 ? height + 0.4 * sheet->em : 0);
+    g_autoptr(GPtrArray) lines = sheet_wrapped(sheet, title, FACE_LARGE, inner_width(sheet));
+    for (int ems = 1; lines->len > 1 && 2 * ems * sheet->em < sheet->width; ems++) {
+        g_autoptr(GPtrArray) narrower =
+            sheet_wrapped(sheet, title, FACE_LARGE, inner_width(sheet) - ems * sheet->em);
+        for (guint i = 0; narrower->len == lines->len && i < lines->len; i++)
+            lines->pdata[i] = narrower->pdata[i];
+    }
+    sheet_lines(sheet, lines, FACE_LARGE, "screen 0.5", sheet->top);
+    if (lines->len > 0)
+        sheet->top += lines->len * sheet_line_height(sheet, FACE_LARGE) + 0.3 * sheet->em;
 }
 
 void sheet_open(Sheet *sheet, const Subject *subject, guint panels, double least_panel_ems,
@@ -58,16 +63,26 @@ void sheet_open(Sheet *sheet, const Subject *subject, guint panels, double least
     double em = style->font_pt;
     *sheet = (Sheet){style,
                      em,
-                     0.4 * em,
-                     style->width_pt,
+                     CHARACTER_EMS * em,
+                     LINE_EMS * em,
+                     .edge = 0.4 * em,
+                     .width = style->width_pt,
+                     .top = 0.4 * em,
                      .columns = columns_for(panels),
+                     .caption = g_ptr_array_new(),
+                     .key_labels = g_ptr_array_new(),
+                     .key_samples = g_ptr_array_new(),
                      .commands = g_string_new(""),
-                     .data = g_string_new("")};
+                     .data = g_string_new(""),
+                     .clauses = g_ptr_array_new()};
     if (isnan(sheet->width))
         sheet->width = usual_width(em, least_panel_ems, sheet->columns);
     guint room = (guint)(sheet->width / (least_panel_ems * em));
     sheet->columns = CLAMP(room, 1, sheet->columns);
-    wrap_caption(sheet, caption);
+    g_auto(GStrv) paragraphs = g_strsplit(caption_as_styled(subject, caption), "\n", -1);
+    for (char **paragraph = paragraphs; *paragraph; paragraph++)
+        g_ptr_array_extend_and_steal(
+            sheet->caption, sheet_wrapped(sheet, *paragraph, FACE_SMALL, inner_width(sheet)));
     const char *title = style->title ? style->title : subject_run(subject)->title;
     draw_title(sheet, title ? title : "");
 }
@@ -77,139 +92,85 @@ void sheet_clear(Sheet *sheet)
     if (!sheet->commands)
         return;
     g_ptr_array_unref(sheet->caption);
+    g_ptr_array_unref(sheet->key_labels);
+    g_ptr_array_unref(sheet->key_samples);
+    g_ptr_array_unref(sheet->clauses);
     g_string_free(sheet->commands, TRUE);
     g_string_free(sheet->data, TRUE);
 }
 
-static double sample_width(const Sheet *sheet, const KeyEntry *entry)
+void sheet_key_add(Sheet *sheet, const char *label, const char *sample)
 {
-    return sheet->em * ((entry->fill ? SWATCH_EMS : SAMPLE_EMS) + 0.4);
+    for (guint i = 0; i < sheet->key_labels->len; i++)
+        if (g_str_equal(sheet->key_labels->pdata[i], label) &&
+            g_str_equal(sheet->key_samples->pdata[i], sample))
+            return;
+    g_ptr_array_add(sheet->key_labels, (char *)label);
+    g_ptr_array_add(sheet->key_samples, (char *)sample);
 }
 
-static double draw_key_entry(Sheet *sheet, const KeyEntry *entry, Box box)
+// A plot of nothing but a key, so that the panels share it. gnuplot lays it out, but the page's
+// height must be known first, so its columns are limited here to a number that is sure to fit.
+void sheet_key_draw(Sheet *sheet)
 {
-    double middle = box.top + font_line_pt(sheet_font(sheet, FACE_SMALL)) / 2;
-    Look look = entry->look;
-    if (entry->fill) {
-        sheet_command(
-            sheet,
-            "set object rectangle from screen x(%.2f), y(%.2f) to screen x(%.2f), "
-            "y(%.2f) noclip fillcolor rgb '%s' fillstyle %s border rgb faint linewidth 0.4",
-            box.left, middle - 0.4 * sheet->em, box.left + SWATCH_EMS * sheet->em,
-            middle + 0.4 * sheet->em, look.colour, entry->fill);
-    } else {
-        sheet_command(sheet,
-                      "set arrow from screen x(%.2f), y(%.2f) to screen x(%.2f), y(%.2f) nohead "
-                      "linecolor rgb '%s' linewidth 1.1 dashtype %d",
-                      box.left, middle, box.left + SAMPLE_EMS * sheet->em, middle, look.colour,
-                      look.dash);
-        sheet_marker(sheet, box.left + SAMPLE_EMS * sheet->em / 2, middle, look);
+    double room = inner_width(sheet) / sheet->character;
+    int longest = 0;
+    for (guint i = 0; i < sheet->key_labels->len; i++) {
+        const char *label = sheet->key_labels->pdata[i];
+        g_autoptr(GPtrArray) lines = text_wrapped(label, room - KEY_SAMPLE_CHARACTERS);
+        for (guint j = 0; j < lines->len; j++)
+            sheet_clause(sheet, "keyentry with %s title %s",
+                         j == 0 ? (const char *)sheet->key_samples->pdata[i] : "points pointtype -1",
+                         gnuplot_quote(lines->pdata[j]));
+        longest = MAX(longest, lines->len > 1 ? (int)(room - KEY_SAMPLE_CHARACTERS)
+                                              : text_length(label));
     }
-    box.left += sample_width(sheet, entry);
-    box.width -= sample_width(sheet, entry);
-    return sheet_paragraph(sheet, box, entry->label, (Pen){FACE_SMALL, ALIGN_LEFT, NULL});
-}
-
-// Fills `widths` for each column, and gives their sum with the gaps.
-static double measure_key(const Sheet *sheet, const GArray *entries, guint columns, double *widths)
-{
-    double total = sheet->em * (columns - 1);
-    for (guint column = 0; column < columns; column++) {
-        widths[column] = 0;
-        for (guint i = column; i < entries->len; i += columns) {
-            const KeyEntry *entry = &g_array_index(entries, KeyEntry, i);
-            double label = text_width_pt(entry->label, sheet_font(sheet, FACE_SMALL)) + 0.1;
-            widths[column] = fmax(widths[column], sample_width(sheet, entry) + label);
-        }
-        widths[column] = fmin(widths[column], sheet_inner_width(sheet));
-        total += widths[column];
-    }
-    return total;
-}
-
-void sheet_key(Sheet *sheet, const GArray *entries)
-{
-    g_autofree double *widths = g_new0(double, entries->len);
-    guint columns = entries->len;
-    double total = measure_key(sheet, entries, columns, widths);
-    for (guint rows = 2; columns > 1 && total > sheet_inner_width(sheet); rows++) {
-        columns = (entries->len + rows - 1) / rows;
-        total = measure_key(sheet, entries, columns, widths);
-    }
-    for (guint first = 0; first < entries->len; first += columns) {
-        Box box = {(sheet->width - total) / 2, sheet->top, 0, 0};
-        for (guint i = first; i < MIN(first + columns, entries->len); i++) {
-            box.width = widths[i - first];
-            double height = draw_key_entry(sheet, &g_array_index(entries, KeyEntry, i), box);
-            sheet->top = fmax(sheet->top, box.top + height + 0.1 * sheet->em);
-            box.left += box.width + sheet->em;
-        }
-    }
-    sheet->top += 0.5 * sheet->em;
+    guint columns = MAX(1, (guint)(room / (longest + KEY_SAMPLE_CHARACTERS)));
+    guint rows = (sheet->clauses->len + columns - 1) / columns;
+    if (rows == 0)
+        return;
+    sheet_command(sheet, "eval only_key(%.2f, %u, %d)", sheet->top, columns, longest);
+    sheet_clause(sheet, "NaN notitle");
+    sheet_plot(sheet);
+    sheet->top += rows * KEY_LINE_EMS * sheet->em + 0.3 * sheet->em;
 }
 
 static double caption_height(const Sheet *sheet)
 {
-    return sheet->caption->len * font_line_pt(sheet_font(sheet, FACE_SMALL)) + sheet->edge;
+    return sheet->caption->len * sheet->line + sheet->edge;
 }
 
-double sheet_share(Sheet *sheet, double fixed, guint count, double usual, double least)
+double sheet_share(Sheet *sheet, double fixed, double rows, double usual, double least)
 {
-    double taken = sheet->top + fixed + 0.5 * sheet->em + caption_height(sheet);
+    double taken = sheet->top + fixed + caption_height(sheet);
     double asked = sheet->style->height_pt;
-    double each = isnan(asked) ? usual : (asked - taken) / count;
-    sheet->height = each >= least && !isnan(asked) ? asked : taken + count * fmax(each, least);
+    double each = isnan(asked) ? usual : (asked - taken) / rows;
+    sheet->height = each >= least && !isnan(asked) ? asked : taken + rows * fmax(each, least);
     return fmax(each, least);
 }
 
-void sheet_command(Sheet *sheet, const char *format, ...)
+void sheet_label(Sheet *sheet, const char *text, Face face, const char *place)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_append(sheet->commands, "    ");
-    g_string_append_vprintf(sheet->commands, format, arguments);
-    g_string_append_c(sheet->commands, '\n');
-    va_end(arguments);
+    sheet_command(sheet, "set label %s front font %s at %s", gnuplot_quote(text), faces[face].name,
+                  place);
 }
 
-void sheet_text(Sheet *sheet, double x, double middle, const char *text, Pen pen)
+GPtrArray *sheet_wrapped(const Sheet *sheet, const char *text, Face face, double width)
 {
-    static const char *const alignments[] = {"left", "center", "right", "center rotate"};
-    if (*text)
-        sheet_command(sheet,
-                      "set label %s at screen x(%.2f), y(%.2f) %s front font %s textcolor rgb %s",
-                      gnuplot_quote(text), x, middle, alignments[pen.align],
-                      font_name(sheet_font(sheet, pen.face)), pen.colour ? pen.colour : "ink");
+    return text_wrapped(text, width / (sheet->character * faces[face].size * faces[face].breadth));
 }
 
-void sheet_marker(Sheet *sheet, double x, double y, Look look)
+double sheet_line_height(const Sheet *sheet, Face face)
 {
-    sheet_command(sheet,
-                  "set label '' at screen x(%.2f), y(%.2f) front point pointtype %d "
-                  "pointsize marker linecolor rgb '%s' linewidth 0.8",
-                  x, y, look.marker, look.colour);
+    return sheet->line * faces[face].size;
 }
 
-double sheet_paragraph(Sheet *sheet, Box box, const char *text, Pen pen)
+void sheet_lines(Sheet *sheet, const GPtrArray *lines, Face face, const char *x, double top)
 {
-    Font font = sheet_font(sheet, pen.face);
-    bool is_upward = pen.align == ALIGN_UPWARD;
-    g_autoptr(GPtrArray) lines = text_wrapped(text, font, is_upward ? box.height : box.width);
-    for (guint i = 0; i < lines->len; i++) {
-        double offset = (i + 0.5) * font_line_pt(font);
-        if (is_upward)
-            sheet_text(sheet, box.left + offset, box.top + box.height / 2, lines->pdata[i], pen);
-        else
-            sheet_text(sheet, box.left + box.width * pen.align / 2, box.top + offset,
-                       lines->pdata[i], pen);
-    }
-    return lines->len * font_line_pt(font);
-}
-
-double sheet_paragraph_height(const Sheet *sheet, double width, const char *text, Face face)
-{
-    g_autoptr(GPtrArray) lines = text_wrapped(text, sheet_font(sheet, face), width);
-    return lines->len * font_line_pt(sheet_font(sheet, face));
+    for (guint i = 0; i < lines->len; i++)
+        sheet_label(sheet, lines->pdata[i], face,
+                    text_format("%s, screen y(%.2f) center", x,
+                                top + (i + 0.5) * sheet_line_height(sheet, face)));
 }
 
 const char *sheet_block(Sheet *sheet, const char *about, const char *columns)
@@ -228,26 +189,47 @@ void sheet_row(Sheet *sheet, const char *format, ...)
     va_end(arguments);
 }
 
-// The caption goes with the first panel, since gnuplot draws labels only when it plots.
+void sheet_command(Sheet *sheet, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append(sheet->commands, "    ");
+    g_string_append_vprintf(sheet->commands, format, arguments);
+    g_string_append_c(sheet->commands, '\n');
+    va_end(arguments);
+}
+
+void sheet_clause(Sheet *sheet, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *clause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(sheet->clauses, (char *)text_keep(clause));
+}
+
+// gnuplot draws labels only when it plots, so the caption goes with the first plot that knows the
+// page's height.
 static void draw_caption(Sheet *sheet)
 {
-    double line = font_line_pt(sheet_font(sheet, FACE_SMALL));
     double top = sheet->height - caption_height(sheet);
     for (guint i = 0; i < sheet->caption->len; i++)
-        sheet_text(sheet, sheet->edge, top + (i + 0.5) * line, sheet->caption->pdata[i],
-                   (Pen){FACE_SMALL, ALIGN_LEFT, "faint"});
+        sheet_label(sheet, sheet->caption->pdata[i], FACE_SMALL,
+                    text_format("screen x(%.2f), y(%.2f) textcolor rgb faint", sheet->edge,
+                                top + (i + 0.5) * sheet->line));
     g_ptr_array_set_size(sheet->caption, 0);
 }
 
-void sheet_plot(Sheet *sheet, Box frame, const GPtrArray *clauses)
+void sheet_plot(Sheet *sheet)
 {
-    draw_caption(sheet);
-    sheet_command(sheet, "eval frame(%.2f, %.2f, %.2f, %.2f)", frame.left, frame.top, frame.width,
-                  frame.height);
-    for (guint i = 0; i < clauses->len; i++)
-        sheet_command(sheet, "%s %s%s", i == 0 ? "plot" : "    ", (const char *)clauses->pdata[i],
-                      i + 1 < clauses->len ? ", \\" : "");
-    sheet_command(sheet, "eval next_panel");
+    if (sheet->height > 0)
+        draw_caption(sheet);
+    for (guint i = 0; i < sheet->clauses->len; i++)
+        sheet_command(sheet, "%s %s%s", i == 0 ? "plot" : "    ",
+                      (const char *)sheet->clauses->pdata[i],
+                      i + 1 < sheet->clauses->len ? ", \\" : "");
+    g_ptr_array_set_size(sheet->clauses, 0);
+    sheet_command(sheet, "eval new_panel");
 }
 
 const char *format_words(unsigned formats)
@@ -279,6 +261,7 @@ char *sheet_script(Sheet *sheet, const char *name)
                            "    marker = marker_size(format)\n"
                            "    set output name.'.'.format\n"
                            "    set multiplot\n"
+                           "    eval new_panel\n"
                            "%s"
                            "    unset multiplot\n"
                            "    unset output\n"

@@ -111,6 +111,12 @@ const char *subject_series_title(const Subject *subject, const Series *series, i
     return *group ? text_format("%s: %s", group, series->label) : series->label;
 }
 
+const char *subject_renamed(const Subject *subject, const char *label, const Case *item)
+{
+    bool is_only = subject->looks.variants[item->device] == 1 && !subject_is_overlay(subject);
+    return plot_style_rename(subject->style, label, item, AS_VARIANT | (is_only ? AS_BEST : 0));
+}
+
 static Grouping default_grouping(const Subject *subject, PlotKind kind)
 {
     if (subject->layout == AS_BARS) {
@@ -124,13 +130,20 @@ static Grouping default_grouping(const Subject *subject, PlotKind kind)
     return subject->style->series_count > 0 ? BY_VARIANT : BY_MODE;
 }
 
+// Or else it goes by the name of its side's only variant.
+static bool is_called_best(const Subject *subject, const Case *item, Grouping grouping)
+{
+    return grouping == BY_MODE &&
+           (subject_is_overlay(subject) || subject->looks.variants[item->device] > 1);
+}
+
 static const char *series_label(const Subject *subject, const Series *series, Grouping grouping)
 {
     const Run *run = series->source->analysis->run;
     const Case *item = run_case(run, curve_last_measured(series->curve)->winner);
     const char *first_call = mode_is_first_call(item->mode) ? ", first-call" : "";
     bool is_overlay = subject_is_overlay(subject);
-    if (grouping == BY_MODE && (is_overlay || subject->looks.variants[item->device] > 1))
+    if (is_called_best(subject, item, grouping))
         return item->device == GX_GPU ? text_format("best GPU, %s", mode_names[item->mode])
                                       : text_format("best CPU%s", first_call);
     if (is_overlay && item->threads > 1 && item->threads == run->machine.cpu.cores)
@@ -161,6 +174,9 @@ static void add_series(GArray *all, const Subject *subject, size_t source, Group
             plot_style_shows(style, item, false))
             continue;
         series.label = text_one_line(series_label(subject, &series, grouping));
+        series.shown = is_called_best(subject, item, grouping)
+                           ? plot_style_rename(style, series.label, item, AS_BEST)
+                           : subject_renamed(subject, series.label, item);
         series.look = subject_is_overlay(subject) ? look_of_run(source)
                                                   : look_of_series(&subject->looks, item, is_best);
         g_array_append_val(all, series);

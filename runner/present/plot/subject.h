@@ -45,10 +45,14 @@ typedef struct {
     const Curve *curve;
     const char *label; // the same on any machine, in an overlay
     Look look;
+    const char *shown; // the label after plot.rename, which need not tell series apart
 } Series;
 
 // "bins = 4: best GPU, pinned"
 const char *subject_series_title(const Subject *subject, const Series *series, int omitted);
+
+// A label of the case's variant, after plot.rename.
+const char *subject_renamed(const Subject *subject, const char *label, const Case *item);
 
 // A GArray of the Series that a plot shows, for each set of parameter values and each source.
 GArray *subject_series(const Subject *subject, PlotKind kind);

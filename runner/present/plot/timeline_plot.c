@@ -7,7 +7,7 @@
 #include "present/labels.h"
 #include "present/plot/caption.h"
 #include "present/plot/kinds.h"
-#include "present/plot/scale.h"
+#include "present/plot/tiles.h"
 
 #define LEAST_EMS 30
 #define NARROWEST 0.002 // of the frame, so that a short kernel still shows
@@ -46,30 +46,30 @@ static double shown_s(const Trace *trace)
     return trace->stretch_count == MAX_STRETCHES && last_s > 0 ? last_s : trace->length_s;
 }
 
-static const char *reading_note(const Result *result)
+static const char *reading_note(const Subject *subject, const Result *result)
 {
     const Trace *trace = result->trace;
     const char *part = shown_s(trace) < trace->length_s
                            ? text_format("The first %s of one", label_seconds(shown_s(trace)).text)
                            : "One";
     return text_format("%s call of %s at size %s. It took %s while traced, which slows the host",
-                       part, case_variant_name(&result->item),
+                       part, subject_renamed(subject, case_variant_name(&result->item), &result->item),
                        label_count(result->item.point.size).text,
                        label_seconds(trace->length_s).text);
 }
 
-static const char *add_stroke(Sheet *sheet, const Trace *trace, size_t stroke, double unit_s)
+static void add_stroke(Sheet *sheet, const Trace *trace, size_t stroke)
 {
     const char *block = sheet_block(sheet, strokes[stroke].label, "start and end, in seconds");
     for (uint32_t i = 0; i < trace->stretch_count; i++)
         if (trace->timeline[i].kind == strokes[stroke].kind)
             sheet_row(sheet, "%.9f %.9f", trace->timeline[i].start_s, trace->timeline[i].end_s);
-    return text_format(
-        "%s using (0):(0):(inside($1 / %g)):(inside(($2 + ($2 - $1 < %g ? %g : 0)) / "
-        "%g)):(%d - 0.4):(%d + 0.4) with boxxyerror fillcolor rgb '%s' fillstyle %s "
-        "border rgb faint linewidth 0.2",
-        block, unit_s, NARROWEST * shown_s(trace), NARROWEST * shown_s(trace), unit_s,
-        strokes[stroke].row, strokes[stroke].row, strokes[stroke].colour, strokes[stroke].fill);
+    sheet_clause(sheet,
+                 "%s using (0):(0):(inside($1)):(inside($2 + ($2 - $1 < %g ? %g : 0))):"
+ "(%d - 0.4):(%d + 0.4) with %s",
+                 block, NARROWEST * shown_s(trace), NARROWEST * shown_s(trace),
+                 strokes[stroke].row, strokes[stroke].row,
+                 look_boxes(strokes[stroke].colour, strokes[stroke].fill));
 }
 
 bool timeline_plot(Sheet *sheet, const Subject *subject)
@@ -78,30 +78,23 @@ bool timeline_plot(Sheet *sheet, const Subject *subject)
     if (!result || result->trace->stretch_count == 0)
         return false;
     const Trace *trace = result->trace;
-    bool is_long = shown_s(trace) >= 3e-3;
-    double unit_s = is_long ? 1e-3 : 1e-6;
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(KeyEntry));
-    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
     const char *group = subject_group(subject, &result->item.point, -1);
     sheet_open(
         sheet, subject, 1, LEAST_EMS,
-        caption_of(subject, text_add_word(*group ? group : NULL, ". ", reading_note(result)), 0));
+        caption_of(subject, text_add_word(*group ? group : NULL, ". ", reading_note(subject, result)), 0));
     for (size_t i = 0; i < G_N_ELEMENTS(strokes); i++)
-        if (has_kind(trace, strokes[i].kind)) {
-            KeyEntry entry = {strokes[i].label, {strokes[i].colour}, strokes[i].fill};
-            g_array_append_val(entries, entry);
-            g_ptr_array_add(clauses, (char *)add_stroke(sheet, trace, i, unit_s));
-        }
-    sheet_key(sheet, entries);
-    double em = sheet->em;
-    double row_height = sheet_share(sheet, 1.8 * em, ROW_COUNT, 2.5 * em, 1.2 * em);
-    sheet_command(sheet, "low = 0; high = %g; set xrange [low:high]; set yrange [1.5:-0.5]",
-                  shown_s(trace) / unit_s);
-    sheet_command(sheet, "set ytics ('host' 0, 'GPU' 1) scale 0; set format x '%%g %s'; unset grid",
-                  is_long ? "ms" : "µs");
-    sheet_plot(sheet,
-               (Box){sheet->edge + 3 * em, sheet->top, sheet_inner_width(sheet) - 5 * em,
-                     ROW_COUNT * row_height},
-               clauses);
+        if (has_kind(trace, strokes[i].kind))
+            sheet_key_add(sheet, strokes[i].label, look_boxes(strokes[i].colour, strokes[i].fill));
+    Tiles tiles = {sheet, .left = text_length("host"), .count = 1,
+                   .each = {{.rows = ROW_COUNT, .below = TICKS_EMS * sheet->em}}};
+    tiles_arrange(&tiles, 2.5, 1.2);
+    Scale x = {0, shown_s(trace), UNIT_SECONDS};
+    sheet_command(sheet, "%s; low = 0; high = %g; unset grid",
+                  scale_ticks(&x, 'x', tiles_frame_width(&tiles) / sheet->em).commands, x.high);
+    sheet_command(sheet, "set yrange [1.5:-0.5]; set ytics ('host' 0, 'GPU' 1) scale 0");
+    for (size_t i = 0; i < G_N_ELEMENTS(strokes); i++)
+        if (has_kind(trace, strokes[i].kind))
+            add_stroke(sheet, trace, i);
+    tiles_plot(&tiles, 0);
     return true;
 }

@@ -9,8 +9,7 @@
 #include "base/units.h"
 #include "present/gnuplot.h"
 #include "present/labels.h"
-#include "present/plot/scale.h"
-#include "present/plot/sheet.h"
+#include "present/plot/tiles.h"
 
 #define DAY_S 86400.0
 #define MONTH_S (30.4 * DAY_S)
@@ -204,11 +203,11 @@ static void set_dates(Sheet *sheet, double first_s, double last_s, double width)
     }
     sheet_command(
         sheet,
-        "unset logscale x; set xrange [%.3f:%.3f]; set format x ''; set xtics (%s) offset 0, 0.3",
+        "set xrange [%.3f:%.3f]; set xtics (%s)",
         from_s - first_s - margin_s, last_s - first_s + margin_s, list ? list : "'' 0");
 }
 
-static const char *write_trend(Sheet *sheet, const Comparison *comparison, const Trend *trend,
+static void draw_trend(Sheet *sheet, const Comparison *comparison, const Trend *trend,
                                Look look)
 {
     size_t runs = comparison->history.runs;
@@ -222,15 +221,13 @@ static const char *write_trend(Sheet *sheet, const Comparison *comparison, const
                   started_s(comparison, run) - started_s(comparison, 0), value.value,
                   fmin(value.lo, value.value), fmax(value.hi, value.value));
     }
-    const char *line = text_format("%s using 1:2 with linespoints linecolor rgb '%s' linewidth %g "
-                                   "dashtype %d pointtype %d pointsize marker * %g",
-                                   block, look.colour, runs < MARKERS_UP_TO_RUNS ? 1.1 : 0.15,
-                                   look.dash, look.marker, runs < MARKERS_UP_TO_RUNS ? 1 : 0.3);
-    if (!has_bars || runs >= MARKERS_UP_TO_RUNS)
-        return line;
-    return text_format(
-        "%s using 1:2:3:4 with yerrorbars linecolor rgb '%s' linewidth 0.6 pointtype -1, %s", block,
-        look.colour, line);
+    if (has_bars && runs < MARKERS_UP_TO_RUNS)
+        sheet_clause(sheet, "%s using 1:2:3:4 with yerrorbars linecolor rgb '%s' linewidth 0.6 pointtype -1",
+                     block, look.colour);
+    sheet_clause(sheet, "%s using 1:2 with linespoints linecolor rgb '%s' linewidth %g "
+                 "dashtype %d pointtype %d pointsize marker * %g",
+                 block, look.colour, runs < MARKERS_UP_TO_RUNS ? 1.1 : 0.15,
+                 look.dash, look.marker, runs < MARKERS_UP_TO_RUNS ? 1 : 0.3);
 }
 
 static void include_value(Scale *scale, Interval value, bool with_bar)
@@ -245,8 +242,6 @@ static void fill_sheet(Sheet *sheet, const Subject *subject, const Comparison *c
                        const Figure *figure)
 {
     size_t runs = comparison->history.runs;
-    g_autoptr(GArray) key = g_array_new(FALSE, FALSE, sizeof(KeyEntry));
-    g_autoptr(GPtrArray) clauses = g_ptr_array_new();
     Scale y = scale_empty(figure->unit);
     sheet_open(sheet, subject, 1, 48,
                text_format("%s\n%zu runs. %s%s", machine_label(&comparison->now->run->machine),
@@ -254,25 +249,21 @@ static void fill_sheet(Sheet *sheet, const Subject *subject, const Comparison *c
                            figure->left_out ? " Further series are left out." : ""));
     for (guint i = 0; i < figure->trends->len; i++) {
         const Trend *trend = &g_array_index(figure->trends, Trend, i);
-        g_array_append_val(key, ((KeyEntry){trend->label, look_of_run(i), NULL}));
-        g_ptr_array_add(clauses, (char *)write_trend(sheet, comparison, trend, look_of_run(i)));
+        sheet_key_add(sheet, trend->label, look_line(look_of_run(i)));
         for (size_t run = 0; run <= runs; run++)
             include_value(&y, trend->values[run], runs < MARKERS_UP_TO_RUNS);
     }
     scale_finish(&y, 0.03, &(AxisStyle){NULL, NAN, NAN});
-    sheet_key(sheet, key);
-    double em = sheet->em;
-    double height = sheet_share(sheet, 4 * em, 1, 20 * em, 4 * em);
-    Ticks ticks = scale_ticks(&y, 'y', height, sheet_font(sheet, FACE_SMALL));
-    Box frame = {sheet->edge + 2.4 * em + ticks.widest_pt, sheet->top + 0.5 * em, 0, height};
-    frame.width = sheet->width - frame.left - 3 * em;
-    sheet_paragraph(sheet, (Box){sheet->edge, frame.top, 0, height}, figure->y_label,
-                    (Pen){FACE_NORMAL, ALIGN_UPWARD, NULL});
-    sheet_text(sheet, frame.left + frame.width / 2, frame.top + height + 2.4 * em, "date (UTC)",
-               (Pen){FACE_NORMAL, ALIGN_CENTRE, NULL});
-    sheet_command(sheet, "%s offset 0.4, 0", ticks.commands);
-    set_dates(sheet, started_s(comparison, 0), started_s(comparison, runs), frame.width);
-    sheet_plot(sheet, frame, clauses);
+    Tiles tiles = {sheet, figure->y_label, .count = 1,
+                   .each = {{NULL, "date (UTC)", 1, 0.3 * sheet->em, TICKS_EMS * sheet->em}}};
+    tiles_arrange(&tiles, 20, 4);
+    Ticks ticks = scale_ticks(&y, 'y', tiles.row_height / sheet->em);
+    tiles.left = ticks.longest;
+    sheet_command(sheet, "%s", ticks.commands);
+    set_dates(sheet, started_s(comparison, 0), started_s(comparison, runs), tiles_frame_width(&tiles));
+    for (guint i = 0; i < figure->trends->len; i++)
+        draw_trend(sheet, comparison, &g_array_index(figure->trends, Trend, i), look_of_run(i));
+    tiles_plot(&tiles, 0);
 }
 
 static bool draw(const char *folder, const Subject *subject, const Comparison *comparison,
@@ -306,7 +297,7 @@ bool trends_draw(const char *folder, const Comparison *comparison, const GPtrArr
     g_autoptr(GArray) sizes = trends_new();
     Figure time = {"trend-time", "time over the usual time",
                    "Each line is one case, and the key has its usual time.", UNIT_SPEEDUP, times};
-    Figure crossover = {"trend-crossover", "crossover size",
+    Figure crossover = {"trend-crossover", plot_style_with_unit(style, "crossover size"),
                         comparison->history.runs < MARKERS_UP_TO_RUNS
                             ? "Each line is a series' first crossover, with its 95% interval."
                             : "Each line is a series' first crossover.",

@@ -18,6 +18,10 @@ static const char head[] =
     "dt { color: #005a8d; font-weight: 600 }\n"
     "dd { grid-column: 2; margin: 0 }\n"
     "dd + dd { color: #555; font-size: .92rem }\n"
+    ".lead { font-size: 1.2rem }\n"
+    ".terms { list-style: none; color: #444; font-size: .88rem; border-left: 3px solid #c9dcea;\n"
+    "  padding-left: .8rem }\n"
+    "dfn { font-style: normal; font-weight: 600 }\n"
     ".warning { background: #fdf3e7; border-left: 4px solid #d55e00; padding: .4rem .8rem;\n"
     "  margin: .5rem 0 }\n"
     ".wide, pre { overflow-x: auto }\n"
@@ -48,6 +52,15 @@ static void append_finding(GString *html, const Block *block)
     for (guint i = 0; i < block->items->len; i++)
         append(html, "<dd>%s</dd>", (const char *)block->items->pdata[i]);
     g_string_append(html, "</dl>\n");
+}
+
+static void append_terms(GString *html, const Block *block)
+{
+    g_string_append(html, "<ul class=\"terms\">\n");
+    for (guint i = 0; i < block->items->len; i += 2)
+        append(html, "<li><dfn>%s</dfn>: %s</li>\n", (const char *)block->items->pdata[i],
+               (const char *)block->items->pdata[i + 1]);
+    g_string_append(html, "</ul>\n");
 }
 
 static void append_item(GString *html, const Block *block, guint place)
@@ -93,10 +106,13 @@ static void append_block(GString *html, const Block *block)
     static const char *const tags[][2] = {[BLOCK_SECTION] = {"<h2>", "</h2>\n"},
                                           [BLOCK_HEADING] = {"<h3>", "</h3>\n"},
                                           [BLOCK_PARAGRAPH] = {"<p>", "</p>\n"},
-                                          [BLOCK_WARNING] = {"<p class=\"warning\">", "</p>\n"},
+                                          [BLOCK_LEAD] = {"<p class=\"lead\">", "</p>\n"},
+[BLOCK_WARNING] = {"<p class=\"warning\">", "</p>\n"},
                                           [BLOCK_CODE] = {"<pre>", "</pre>\n"}};
     if (block->kind == BLOCK_FINDING) {
         append_finding(html, block);
+    } else if (block->kind == BLOCK_TERMS) {
+        append_terms(html, block);
     } else if (block->kind == BLOCK_TABLE) {
         append_table(html, block);
     } else if (block->kind == BLOCK_PICTURE) {

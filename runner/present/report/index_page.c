@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "present/lines.h"
+#include "present/report/terms.h"
 
 enum { MOST_FINDINGS = 12 };
 
@@ -62,5 +63,6 @@ Page index_page(const char *title, const GArray *entries)
                                 text_format("On %s.", machine_label(&entry->run->machine))),
                        "The whole report", report_of(entry));
     }
+    terms_explain(&page);
     return page;
 }

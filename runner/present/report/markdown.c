@@ -35,6 +35,13 @@ static void append_finding(GString *out, const Block *block)
         g_string_append_printf(out, "%s%s\n", i > 0 ? "  - " : "", escaped(block->items->pdata[i]));
 }
 
+static void append_terms(GString *out, const Block *block)
+{
+    for (guint i = 0; i < block->items->len; i += 2)
+        g_string_append_printf(out, "> - *%s*: %s\n", escaped(block->items->pdata[i]),
+                               escaped(block->items->pdata[i + 1]));
+}
+
 static void append_table(GString *out, const Block *block)
 {
     if (block->is_folded) {
@@ -64,10 +71,13 @@ static void append_block(GString *out, const Block *block)
     static const char *const prefixes[] = {[BLOCK_SECTION] = "## ",
                                            [BLOCK_HEADING] = "### ",
                                            [BLOCK_PARAGRAPH] = "",
+[BLOCK_LEAD] = "",
                                            [BLOCK_WARNING] = "- "};
     const Picture *picture = block->picture;
     if (block->kind == BLOCK_FINDING)
         append_finding(out, block);
+    else if (block->kind == BLOCK_TERMS)
+        append_terms(out, block);
     else if (block->kind == BLOCK_TABLE)
         append_table(out, block);
     else if (block->kind == BLOCK_CODE)

@@ -9,7 +9,9 @@
 #include "present/evidence.h"
 #include "present/labels.h"
 #include "present/machine_facts.h"
+#include "present/report/summary.h"
 #include "present/report/tables.h"
+#include "present/report/terms.h"
 
 // One series, with its curve in each run or NULL.
 typedef struct {
@@ -128,10 +130,13 @@ Page overlay_page(const Subject *subject, const GArray *pictures, char *const *s
     const Run *first = subject_run(subject);
     g_autoptr(GArray) answer = overlay_lines(subject);
     Page page = page_begin(first->title ? first->title : first->workload);
+    for (const Source *source = subject->sources; source < subject->sources + subject->source_count; source++)
+        page_add(&page, BLOCK_LEAD, text_format("%s: %s", source->label, summary_sentence(source->analysis)));
+    page_add_main_picture(&page, pictures);
     page_add(&page, BLOCK_SECTION, "Answer");
     page_add_lines(&page, answer);
     add_warnings(&page, subject);
-    page_add_pictures(&page, pictures);
+    page_add_other_pictures(&page, pictures);
     add_crossovers(&page, subject);
     for (size_t run = 0; run < subject->source_count; run++) {
         const Source *source = &subject->sources[run];
@@ -143,5 +148,6 @@ Page overlay_page(const Subject *subject, const GArray *pictures, char *const *s
             page_add(&page, BLOCK_CODE, specs[run]);
         }
     }
+    terms_explain(&page);
     return page;
 }

@@ -81,20 +81,37 @@ guint page_add_warnings(Page *page, const GArray *lines, const char *prefix)
     return count;
 }
 
-void page_add_figures(Page *page, const GArray *pictures)
+static void add_picture(Page *page, const Picture *picture)
 {
-    for (guint i = 0; pictures && i < pictures->len; i++) {
-        const Picture *picture = &g_array_index(pictures, Picture, i);
-        page_add(page, BLOCK_HEADING, picture->description);
-        page_add(page, BLOCK_PICTURE, picture->description)->picture = picture;
+    page_add(page, BLOCK_PICTURE, picture->description)->picture = picture;
+    if (picture->reading)
+        page_add(page, BLOCK_PARAGRAPH, picture->reading);
+}
+
+static void add_figures_from(Page *page, const GArray *pictures, guint first)
+{
+    for (guint i = first; pictures && i < pictures->len; i++) {
+        page_add(page, BLOCK_HEADING, g_array_index(pictures, Picture, i).description);
+        add_picture(page, &g_array_index(pictures, Picture, i));
     }
 }
 
-void page_add_pictures(Page *page, const GArray *pictures)
+void page_add_figures(Page *page, const GArray *pictures)
+{
+    add_figures_from(page, pictures, 0);
+}
+
+void page_add_main_picture(Page *page, const GArray *pictures)
 {
     if (pictures && pictures->len > 0)
-        page_add(page, BLOCK_SECTION, "Plots");
-    page_add_figures(page, pictures);
+        add_picture(page, &g_array_index(pictures, Picture, 0));
+}
+
+void page_add_other_pictures(Page *page, const GArray *pictures)
+{
+    if (pictures && pictures->len > 1)
+        page_add(page, BLOCK_SECTION, "More plots");
+    add_figures_from(page, pictures, 1);
 }
 
 bool page_write(const Page *page, const char *folder, GError **error)

@@ -8,6 +8,8 @@ typedef enum {
     BLOCK_SECTION,
     BLOCK_HEADING,
     BLOCK_PARAGRAPH,
+    BLOCK_LEAD,  // the sentence that a page opens with
+    BLOCK_TERMS, // the items are a term and its meaning, in turn
     BLOCK_FINDING, // `text` is its label, and the items are a statement and then its evidence
     BLOCK_WARNING,
     BLOCK_TABLE, // the items are its cells, row by row, from the header
@@ -45,8 +47,9 @@ Block *page_add_table(Page *page, const char *const *header);
 void page_add_lines(Page *page, const GArray *lines);
 guint page_add_warnings(Page *page, const GArray *lines, const char *prefix);
 
-// `pictures` is a GArray of Picture that outlives the page, or NULL.
-void page_add_pictures(Page *page, const GArray *pictures); // as a section
+// `pictures` is a GArray of Picture that outlives the page, or NULL. The first is the main one.
+void page_add_main_picture(Page *page, const GArray *pictures);
+void page_add_other_pictures(Page *page, const GArray *pictures); // as a section
 void page_add_figures(Page *page, const GArray *pictures);
 
 // The caller frees the text.
