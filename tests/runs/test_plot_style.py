@@ -1,12 +1,11 @@
 """The spec's plot section, and restyling with report --set."""
 
 import re
-import shutil
 import struct
 import zlib
 
-from support.figures import data_blocks, placed_texts, prose, texts
-from support.program import SCRIPTED, SOURCE, TALLY, ProgramTest
+from support.figures import data_blocks, placed_texts, prose, stored_run, texts
+from support.program import SCRIPTED, TALLY, ProgramTest
 
 PANELS = TALLY | {"params": {"item_ns": [1, 10]}, "gpu": {"variants": ["good", "twice"]}}
 
@@ -59,7 +58,7 @@ class Style(ProgramTest):
         self.assertNotIn("100", texts(folder, "time"))
 
     def test_the_caption_can_go_but_a_test_device_is_still_named(self):
-        real = shutil.copytree(SOURCE / "tests/data/format-2/saxpy", self.folder / "real")
+        real = stored_run(self, "format-2/saxpy")
         self.restyle(real, "caption=none")
         self.assertNotRegex(prose(real), "NVIDIA|cache")
         self.assertEqual(max(placed_texts(real), key=lambda text: text.y).words, "size")
@@ -69,18 +68,20 @@ class Style(ProgramTest):
         self.assertNotIn("cache", prose(folder))
 
     def test_the_unit_goes_wherever_sizes_are_an_axis(self):
-        folder = self.measure(TALLY | {"gpu": {"block": [64, 128]}}).folder
+        folder = self.measure(TALLY | {"gpu": {"block": [64, 128], "modes": "resident"}}).folder
         self.restyle(folder, "size_unit=bytes")
         for plot in ("speedup", "time", "breakdown", "launch"):
             self.assertIn("size (bytes)", prose(folder, plot))
-        folder = self.measure(PANELS | {"sizes": 1000, "gpu": {}}).folder
+        folder = self.measure(PANELS | {"sizes": 1000, "gpu": "none"}).folder
         self.restyle(folder, "size_unit=bytes")
         self.assertIn("item_ns", texts(folder))
         self.assertNotIn("bytes", prose(folder))
 
     def test_a_rename_replaces_the_parts_that_it_names(self):
         folder = self.measure(PANELS | {"params": {"item_ns": 1}}).folder
-        names = "gpu/twice: Two, pinned: copied, gpu/twice/pinned: Mine, best: Top, threads=1: alone"
+        names = (
+            "gpu/twice: Two, pinned: copied, gpu/twice/pinned: Mine, best: Top, threads=1: alone"
+        )
         self.restyle(folder, "series=[all, gpu/best]", f"rename={{{names}}}")
         expected = {"Two, resident", "Mine", "gpu/good, copied", "Top, copied", "Top, alone"}
         self.assertLessEqual(expected, set(texts(folder, "time")))
@@ -155,6 +156,6 @@ class Style(ProgramTest):
         self.assertIn("matches no case", self.restyle(folder, "series=none", status=2).stderr)
 
     def test_a_folder_from_before_the_section_opens(self):
-        folder = shutil.copytree(SOURCE / "tests/data/format-1/lcg-grid", self.folder / "old")
+        folder = stored_run(self, "format-1/lcg-grid")
         self.restyle(folder)
         self.assertIn("NVIDIA", prose(folder, "launch"))

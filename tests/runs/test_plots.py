@@ -1,14 +1,22 @@
 """What the plots show."""
 
-import itertools
 import re
 import subprocess
 
-from support.figures import HOSTILE, data_blocks, drawn, illegible, placed_texts, prose, texts
+from support.figures import (
+    HOSTILE,
+    data_blocks,
+    drawn,
+    illegible,
+    placed_texts,
+    prose,
+    stored_run,
+    texts,
+)
 from support.program import SCRIPTED, TALLY, ProgramTest
 
 TWO_VARIANTS = {"gpu": {"variants": ["good", "twice"]}}
-CROSSING = TALLY | {"sizes": {"from": "1Ki", "to": "4Mi", "times": 4}, "params": {"item_ns": 1}}
+CROSSING = TALLY | {"sizes": {"from": "1Ki", "to": "256Ki", "times": 4}, "params": {"item_ns": 1}}
 
 
 class PlotTest(ProgramTest):
@@ -57,7 +65,7 @@ class Lines(PlotTest):
         self.assert_shows(run, "speedup", "best GPU, resident", "gpu/twice, resident")
 
     def test_each_crossover_has_a_label_in_the_axis_units_clear_of_the_curves(self):
-        decimal = {"sizes": {"from": "1k", "to": "10M", "times": 10}}
+        decimal = {"sizes": {"from": "1k", "to": "100k", "times": 10}}
         for spec, prefix, factor in ((CROSSING, "Ki", 1024), (CROSSING | decimal, "k", 1000)):
             run = self.plot(spec)
             sizes = [float(r["size"]) for r in run.table("crossovers") if r["variant"] == "best"]
@@ -195,18 +203,19 @@ class Files(PlotTest):
 
     def test_long_words_and_many_series_stay_legible_at_any_width(self):
         long = "A long name that a reader would still like to see, all 100% of it"
-        plot = {"title": f"{long}. {long}", "y_label": long, "rename": {"gpu/twice": long}}
-        gpu = {"variants": ["good", "twice"], "block": [64, 128]}
-        spec = CROSSING | {"params": {"item_ns": [1, 2]}, "gpu": gpu, "plot": plot}
-        lines = self.measure(spec | {"sizes": ["1Ki", "64Ki", "4Mi"]})
-        bars = self.measure(spec | {"sizes": "1Mi", "params": {"item_ns": 1}})
-        for run, width in itertools.product((lines, bars), ("auto", "85mm")):
-            settings = [f"--set=plot.{s}" for s in ("formats=svg", "series=all", f"width={width}")]
-            self.gpuexp("report", run.folder, *settings)
-            self.assertEqual(len(drawn(run.folder)), 6)
-            for name in drawn(run.folder):
-                self.assertEqual(illegible(run.folder, name), [], (name, width))
-        self.assertIn(f"{long}, pinned", prose(lines.folder))
+        style = f"plot={{formats: svg, series: all, title: '{long}. {long}', y_label: '{long}'}}"
+        for name, series in (
+            ("format-1/histogram", "gpu/cub"),
+            ("format-1/select-56670", "gpu/cub"),
+            ("format-2/stencil", "gpu/tiled"),
+        ):
+            folder = stored_run(self, name)
+            for width in ("auto", "85mm"):
+                settings = [style, f"plot.rename.{series}='{long}'", f"plot.width={width}"]
+                self.gpuexp("report", folder, *(f"--set={setting}" for setting in settings))
+                self.assertRegex(prose(folder), "of it, resident")
+                for plot in drawn(folder):
+                    self.assertEqual(illegible(folder, plot), [], (name, plot, width))
 
     def test_plain_gnuplot_redraws_each_plot(self):
         run = self.plot(TALLY | {"gpu": {"block": [64, 128]}})

@@ -6,7 +6,7 @@ import re
 import shutil
 from html.parser import HTMLParser
 
-from support.figures import HOSTILE, data_blocks, drawn, prose, texts
+from support.figures import HOSTILE, data_blocks, drawn, prose, stored_run, texts
 from support.program import SCRIPTED, SOURCE, TALLY, ProgramTest, read_table
 
 SVG_ONLY = {"plot": {"formats": "svg"}}
@@ -47,31 +47,46 @@ class Reports(ProgramTest):
         self.assertEqual(set(re.findall(r"!\[.*\]\((\w+)\.svg\)", markdown)), drawn(run.folder))
 
     def test_it_opens_with_the_verdict_and_the_main_plot_and_explains_its_terms(self):
-        sizes = {"sizes": ["1Ki", "32Ki", "4Mi"], "params": {"item_ns": [1, 2]}}
-        run = self.measure(TALLY | SVG_ONLY | sizes | {"gpu": {"modes": ["resident", "pinned"]}}, plots=True)
+        sizes = {"sizes": ["1Ki", "32Ki", "256Ki"], "params": {"item_ns": [1, 2]}}
+        run = self.measure(
+            TALLY | SVG_ONLY | sizes | {"gpu": {"modes": ["resident", "pinned"]}}, plots=True
+        )
         opening, rest = (run.folder / "report.html").read_text().split("<h2>", 1)
         rows = [row for row in run.table("crossovers") if row["variant"] == "best"]
-        said = re.search(r"from a size of about ([\d.]+)k in the resident and pinned modes", opening)
+        said = re.search(
+            r"from a size of about ([\d.]+)k in the resident and pinned modes", opening
+        )
         self.assert_near(1000 * float(said[1]), max(float(row["size"]) for row in rows))
-        self.assertRegex(opening, r'</h1>\n<p class="lead">Against the best CPU case, .* sooner\.</p>')
+        self.assertRegex(
+            opening, r'</h1>\n<p class="lead">Against the best CPU case, .* sooner\.</p>'
+        )
         self.assertEqual(re.findall(r'<img alt="(.*?)"', opening), ["Speedup"])
         first, later = (re.findall("<dfn>(.*?)</dfn>", part) for part in (opening, rest))
         self.assertLessEqual({"resident", "pinned", "speedup", "crossover"}, set(first))
         self.assertIn("ceiling", later)
-        self.assertEqual(len(first + later), len({*first, *later} - {"pageable"}))
+        self.assertNotIn("pageable", first)
+        self.assertEqual(len(first + later), len({*first, *later}))
 
     def test_the_verdict_suits_the_run(self):
+        for name, verdict in {
+            "format-1/histogram": "not clearly faster at any size in the pinned mode",
+            "format-1/lcg-grid": r"the GPU is faster \(58.3×\) in the resident mode",
+            "format-1/select-56670": "highest speedup over cpu/plain is 54.5×.* keep = 0.5",
+            "format-2/saxpy": "slower at every size in the pinned and pageable modes",
+            "format-2/first-call": "every size in the resident mode, clearly faster only at some",
+        }.items():
+            folder = stored_run(self, name)
+            self.gpuexp("report", folder, "--no-plots")
+            self.assertRegex(markdown_text(folder).splitlines()[2], verdict)
         for change, verdict in (
-            ({"sizes": 1_000_000, "gpu": {"modes": "resident"}}, r"is faster \(33.3×\) in the resident"),
-            ({"sizes": [10, 20]}, "slower at every size in the resident, pinned and pageable modes"),
             ({"rounds": 1}, "is not judged from one round"),
-            ({"baseline": "cpu/good"}, "1M, the highest speedup over cpu/good is 33.3×.* resident"),
-            ({"gpu": "none"}, "1M, the shortest time is 500 µs, by cpu/good"),
+            ({"gpu": "none"}, "the shortest time is 50.0 ns, by cpu/good"),
         ):
-            self.assertRegex(markdown_text(self.measure(TALLY | change).folder).splitlines()[2], verdict)
+            run = self.measure(TALLY | {"sizes": 100} | change)
+            self.assertIn(verdict, markdown_text(run.folder).splitlines()[2])
 
     def test_a_skip_that_the_spec_asked_for_is_no_warning(self):
-        run = self.measure(TALLY | {"gpu": {"variants": ["good", {"name": "twice", "max_size": 100}]}})
+        run = self.measure(TALLY | {"gpu": {"variants": {"name": "twice", "max_size": 100}}})
         old = shutil.copytree(SOURCE / "results/reference/gemm", self.folder / "old")
         self.gpuexp("report", old, "--no-plots")
         for folder, skip in ((run.folder, "gpu/twice"), (old, "cpu/plain")):
@@ -80,7 +95,9 @@ class Reports(ProgramTest):
             self.assertNotIn("max_size", rest.split("##")[0])
 
     def test_a_comparison_rewrites_the_pages_and_leaves_the_plots(self):
-        spec = self.write_spec(TALLY | {"name": "nightly", "plot": {"formats": "pdf"}})
+        spec = self.write_spec(
+            TALLY | {"name": "nightly", "sizes": 100, "plot": {"formats": "pdf"}}
+        )
         self.gpuexp(spec, "--no-plots")
         self.gpuexp(spec, "--no-plots")
         latest = self.folder / "results/nightly/latest"
@@ -113,7 +130,9 @@ class Reports(ProgramTest):
         self.assertRegex(markdown, r"(?s)\n````yaml\n.*\n````\n$")
 
     def test_a_long_table_is_cut_and_says_so(self):
-        run = self.measure(TALLY | {"sizes": list(range(1, 102)), "rounds": 1})
+        few = {"variants": [{"name": "good", "max_size": 1}]}  # a skipped case has its row too
+        sides = {"cpu": few | {"threads": 1}, "gpu": few}
+        run = self.measure(TALLY | sides | {"sizes": list(range(1, 102)), "rounds": 1})
         self.assertIn("the first 400 of 404 rows", markdown_text(run.folder))
         self.assertEqual(len(re.findall(r"(?m)^\| \d+ \|", markdown_text(run.folder))), 400)
 

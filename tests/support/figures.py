@@ -2,8 +2,11 @@
 
 import itertools
 import re
+import shutil
 from typing import NamedTuple
 from xml.etree import ElementTree
+
+from support.program import SOURCE
 
 PLOTS = ["speedup", "time", "throughput", "threads", "breakdown", "launch", "timeline"]
 HOSTILE = "'a_b^c' \"`touch ran`\" @x {&<é>} # \\'; system 'touch ran' <script>*b*|[l](u) \\"
@@ -37,7 +40,9 @@ def placed_texts(folder, plot="speedup"):
         x, y = re.match(r"translate\((.*?),(.*?)\)", group.get("transform")).groups()
         words = "".join(group.itertext()).strip()
         size, anchor = float(group.get("font-size")), group.get("text-anchor")
-        texts.append(Text(words, float(x), float(y), size, anchor, "rotate" in group.get("transform")))
+        texts.append(
+            Text(words, float(x), float(y), size, anchor, "rotate" in group.get("transform"))
+        )
     # A marker is a label without words, and a label in a box is written twice.
     return [text for text in dict.fromkeys(texts) if text.words]
 
@@ -62,6 +67,11 @@ def texts(folder, plot="speedup"):
 def prose(folder, plot="speedup"):
     """The plot's texts with wrapped lines joined again."""
     return " ".join(texts(folder, plot))
+
+
+def stored_run(test, name):
+    """A copy of a real run, which costs less than measuring one."""
+    return shutil.copytree(SOURCE / "tests/data" / name, test.folder / name)
 
 
 def drawn(folder):
