@@ -30,7 +30,8 @@ void report_check_heights(const GArray *pictures, const PlotStyle *style);
 // Adds its cases to `tally`.
 bool report_run(const char *folder, const ReportOptions *options, Tally *tally, GError **error);
 
-// Writes the two pages again, with the plots that the folder has. Only if it has none are they drawn.
+// Writes the two pages again, with the plots that the folder has. Only if it has none are they
+// drawn.
 bool report_rewrite_pages(const char *folder, GError **error);
 
 json_t *report_read_json(const char *folder, const char *name); // NULL if it has none

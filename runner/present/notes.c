@@ -128,11 +128,13 @@ static void add_asked_skips(GArray *lines, const GArray *results)
     for (guint i = 0; i < results->len; i++) {
         const Result *result = &g_array_index(results, Result, i);
         if (spec_asked_to_skip(result))
-            variants = text_add_word(variants, "; ",
-                                     text_format("%s %s", case_variant_name(&result->item), result->reason));
+            variants = text_add_word(
+                variants, "; ",
+                text_format("%s %s", case_variant_name(&result->item), result->reason));
     }
     if (variants)
-        lines_add(lines, LINE_CONTEXT, NULL, text_format("Skipped as the spec asks: %s.", variants));
+        lines_add(lines, LINE_CONTEXT, NULL,
+                  text_format("Skipped as the spec asks: %s.", variants));
 }
 
 // A missing GPU has been said once already.

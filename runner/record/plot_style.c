@@ -137,10 +137,11 @@ static bool check_rename(const SeriesName *name, GError **error)
     for (char **word = words; *word; word++)
         if (name_index((const char *[]){"all", "cpu", "gpu", NULL}, *word) < 0)
             return true;
-    return FAIL(error, EXIT_BAD_INPUT,
-                "%s: \"%s\" would give all its variants one name; rename a variant, best, a mode or "
-                "a thread count, as in gpu/best",
-                text_one_line(name->origin), text_one_line(name->text));
+    return FAIL(
+        error, EXIT_BAD_INPUT,
+        "%s: \"%s\" would give all its variants one name; rename a variant, best, a mode or "
+        "a thread count, as in gpu/best",
+        text_one_line(name->origin), text_one_line(name->text));
 }
 
 bool plot_style_check(const PlotStyle *style, const Run *const *runs, size_t count, GError **error)

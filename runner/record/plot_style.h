@@ -40,8 +40,8 @@ typedef struct {
     double width_pt, height_pt; // NaN to suit the panels
     bool is_in_pixels;
     double font_pt;
-    const char *title, *caption; // NULL for the plot's own, empty for none
-    const char *size_unit; // or NULL
+    const char *title, *caption;    // NULL for the plot's own, empty for none
+    const char *size_unit;          // or NULL
     AxisStyle x, y[PLOT_BREAKDOWN]; // the size or parameter; each plot's own quantity
     SeriesName series[MAX_SERIES_NAMES];
     size_t series_count; // zero for those that answer the question

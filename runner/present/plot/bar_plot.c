@@ -139,10 +139,11 @@ static void draw_words_in_frame(const Bars *bars, guint index)
         sheet_label(sheet, text_shortened(row->label, room / BOLD_BREADTH), FACE_SMALL_BOLD,
                     text_format("%s, first %u boxed", left, index));
     } else if (bars->words_above) {
-        sheet_label(sheet, text_shortened(row->label, room - text_length(row->note) - 1), FACE_SMALL,
-                    text_format("%s, first %u - 0.2 boxed", left, index));
-        sheet_label(sheet, row->note, FACE_SMALL,
-                    text_format("screen 1 - x(%.2f), first %u - 0.2 right boxed", sheet->edge, index));
+        sheet_label(sheet, text_shortened(row->label, room - text_length(row->note) - 1),
+                    FACE_SMALL, text_format("%s, first %u - 0.2 boxed", left, index));
+        sheet_label(
+            sheet, row->note, FACE_SMALL,
+            text_format("screen 1 - x(%.2f), first %u - 0.2 right boxed", sheet->edge, index));
     }
 }
 
@@ -153,7 +154,8 @@ static void draw_words(const Bars *bars)
     for (guint i = 0; i < bars->rows->len; i++) {
         const Row *row = &g_array_index(bars->rows, Row, i);
         draw_words_in_frame(bars, i);
-        g_ptr_array_add(labels, (char *)(row->kind == ROW_HEADING || bars->words_above ? "" : row->label));
+        g_ptr_array_add(labels,
+                        (char *)(row->kind == ROW_HEADING || bars->words_above ? "" : row->label));
         g_ptr_array_add(notes, (char *)row->note);
     }
     tiles_name_rows(&bars->tiles, "y", labels);
@@ -197,11 +199,13 @@ static void draw_bars(const Bars *bars, const Scale *scale)
     sheet_command(sheet, "start = %.12g; low = %.12g; high = %.12g", base, scale->low, scale->high);
     sheet_command(sheet, "set arrow from first start, graph 0 to first start, graph 1 nohead back "
                          "linecolor rgb ink linewidth 0.7");
+    sheet_clause(
+        sheet,
+        "%s using (start):1:(start):(inside($2)):($1 - %.2f):($1 + %.2f):5 with boxxyerror "
+        "fillcolor rgb variable fillstyle solid 0.7 noborder",
+        block, half, half);
     sheet_clause(sheet,
-                 "%s using (start):1:(start):(inside($2)):($1 - %.2f):($1 + %.2f):5 with boxxyerror "
-                 "fillcolor rgb variable fillstyle solid 0.7 noborder",
-                 block, half, half);
-    sheet_clause(sheet, "%s using 2:1:3:4 with xerrorbars linecolor rgb ink linewidth 0.6 pointtype -1",
+                 "%s using 2:1:3:4 with xerrorbars linecolor rgb ink linewidth 0.6 pointtype -1",
                  block);
 }
 

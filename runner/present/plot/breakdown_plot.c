@@ -36,7 +36,7 @@ typedef struct {
     const Chart *chart;
     GPtrArray *stacks; // for each panel, a GArray of Row
     bool is_thinned;
-    bool has_more_inside;  // a call does more than launch a kernel
+    bool has_more_inside; // a call does more than launch a kernel
 } Grid;
 
 // For one panel, so that a column of them still fits on a page.
@@ -192,7 +192,8 @@ bool breakdown_plot(Sheet *sheet, const Subject *subject)
     for (guint i = 0; i < tiles->count; i++)
         tiles->each[i] = (Tile){((const Panel *)chart.panels->pdata[i])->title, NULL,
                                 ((const GArray *)stacks->pdata[i])->len};
-    tiles->left = (int)fmin(tiles->left, WIDEST_LABEL * sheet->width / sheet->columns / sheet->character);
+    tiles->left =
+        (int)fmin(tiles->left, WIDEST_LABEL * sheet->width / sheet->columns / sheet->character);
     tiles_arrange(tiles, 1.2, 0.95);
     for (guint i = 0; i < tiles->count; i++)
         if (tiles->each[i].rows > 0)

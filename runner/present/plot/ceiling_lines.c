@@ -10,7 +10,8 @@
 
 static void add_level(GArray *levels, const char *owner, Ceiling ceiling, const char *colour)
 {
-    Level level = {text_format("%s %s", owner, ceiling.name), ceiling.per_s, colour, g_str_equal(owner, "CPU")};
+    Level level = {text_format("%s %s", owner, ceiling.name), ceiling.per_s, colour,
+                   g_str_equal(owner, "CPU")};
     for (guint i = 0; i < levels->len; i++)
         if (g_array_index(levels, Level, i).name == level.name)
             return;

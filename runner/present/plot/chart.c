@@ -52,6 +52,14 @@ void strand_add_dot(Strand *strand, Dot dot)
     g_array_append_val(strand->dots, dot);
 }
 
+GPtrArray *chart_strands(const Chart *chart)
+{
+    GPtrArray *strands = g_ptr_array_new();
+    for (guint i = 0; i < chart->panels->len; i++)
+        g_ptr_array_extend(strands, ((const Panel *)chart->panels->pdata[i])->strands, NULL, NULL);
+    return strands;
+}
+
 static bool has_parts(const Result *result)
 {
     int count = 0;
@@ -101,7 +109,8 @@ static Panel *panel_for(Chart *chart, GHashTable *panels, const Series *series)
     bool is_bars = subject->layout == AS_BARS;
     bool is_first_call = mode_is_first_call(item->mode) && !is_bars;
     const char *title = subject_group(subject, &item->point, subject->axis_param);
-    const char *key = is_first_call ? text_format("%s%sfirst call", title, *title ? ": " : "") : title;
+    const char *key =
+        is_first_call ? text_format("%s%sfirst call", title, *title ? ": " : "") : title;
     if (subject_is_overlay(subject) || (chart->kind == PLOT_BREAKDOWN && !is_bars)) {
         key = subject_series_title(subject, series, subject->axis_param);
         title = text_format("%s%s%s", title, *title ? ": " : "", series->shown);
@@ -143,7 +152,8 @@ static void gather(Chart *chart, const GArray *all)
         const char *label = subject_is_overlay(chart->subject)
                                 ? chart_run_label(chart, series->source)
                                 : series->shown;
-        g_autofree char *key = g_strdup_printf("%p %p %s", (void *)panel, (void *)series->source, series->label);
+        g_autofree char *key =
+            g_strdup_printf("%p %p %s", (void *)panel, (void *)series->source, series->label);
         Strand *strand = g_hash_table_lookup(strands, key);
         if (!strand) {
             strand = panel_add_strand(panel, label, series);
@@ -171,12 +181,10 @@ static bool shows_baselines(const Chart *chart)
         (subject->layout == AS_BARS && !subject_is_overlay(subject) &&
          subject_run(subject)->baseline.kind != BASELINE_PARAM))
         return true;
-    for (guint i = 0; i < chart->panels->len; i++) {
-        const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->strands->len; j++)
-            if (has_dot(panel->strands->pdata[j], false))
-                return false;
-    }
+    g_autoptr(GPtrArray) strands = chart_strands(chart);
+    for (guint i = 0; i < strands->len; i++)
+        if (has_dot(strands->pdata[i], false))
+            return false;
     return true;
 }
 
@@ -288,13 +296,11 @@ void panel_extend(const Panel *panel, Scale *scale)
 const char *chart_launch_note(const Chart *chart)
 {
     bool is_bars = chart->subject->layout == AS_BARS && chart->kind != PLOT_THREADS;
-    for (guint i = 0; !is_bars && i < chart->panels->len; i++) {
-        const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->strands->len; j++)
-            if (((const Strand *)panel->strands->pdata[j])->series.curve->example->swept)
-                return text_format(
-                    "Each point has its %s",
-                    label_best(((const Strand *)panel->strands->pdata[j])->series.curve->example));
+    g_autoptr(GPtrArray) strands = chart_strands(chart);
+    for (guint i = 0; !is_bars && i < strands->len; i++) {
+        const Case *item = ((const Strand *)strands->pdata[i])->series.curve->example;
+        if (item->swept)
+            return text_format("Each point has its %s", label_best(item));
     }
     return NULL;
 }

@@ -54,6 +54,8 @@ static inline const Dot *strand_dot(const Strand *strand, size_t index)
     return &g_array_index(strand->dots, Dot, index);
 }
 
+GPtrArray *chart_strands(const Chart *chart); // of all its panels
+
 // Widens the scale to hold the panel's dots, and their intervals unless they are very wide.
 void panel_extend(const Panel *panel, Scale *scale);
 

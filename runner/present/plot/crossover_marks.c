@@ -78,18 +78,20 @@ void crossovers_draw(const Tiles *tiles, const Chart *chart, const Panel *panel,
     Wording wording = WITH_SERIES;
     while (wording < SIZE_ALONE && longest_text(chart, x, wording) > room)
         wording++;
-    sheet_command(sheet, "eval 'set key at graph 0, 1 left bottom maxcols 1 noautotitle'.key_style(%d)",
+    sheet_command(sheet,
+                  "eval 'set key at graph 0, 1 left bottom maxcols 1 noautotitle'.key_style(%d)",
                   longest_text(chart, x, wording));
     sheet_command(sheet, "set errorbars 2");
     for (guint i = 0; i < marks->len; i++) {
         const Mark *mark = &g_array_index(marks, Mark, i);
         Interval size = mark->crossing->size;
         const char *colour = mark->strand->series.look.colour;
-        sheet_clause(sheet,
-                     "'+' every ::0::0 using (%.9g):(1):(%.9g):(%.9g) with xerrorbars linecolor rgb "
-                     "'%s' linewidth 1.3 pointtype -1 title %s",
-                     size.value, size.lo, size.hi, colour,
-                     gnuplot_quote(i < MAX_CROSSOVER_LABELS ? mark_text(mark, x->unit, wording) : ""));
+        sheet_clause(
+            sheet,
+            "'+' every ::0::0 using (%.9g):(1):(%.9g):(%.9g) with xerrorbars linecolor rgb "
+            "'%s' linewidth 1.3 pointtype -1 title %s",
+            size.value, size.lo, size.hi, colour,
+            gnuplot_quote(i < MAX_CROSSOVER_LABELS ? mark_text(mark, x->unit, wording) : ""));
         sheet_command(sheet,
                       "set arrow from first %.9g, graph 0 to first %.9g, graph 1 nohead back "
                       "linecolor rgb '%s' linewidth 0.4",

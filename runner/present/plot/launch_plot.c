@@ -161,17 +161,19 @@ static void draw_map(const Tiles *tiles, guint index, const LaunchMap *map)
                     "column, row, seconds, over the best, colour, rank (1 best, 2 tied, 3 slower)");
     for (guint i = 0; i < map->cells->len; i++)
         draw_cell(sheet, cell_at(map, i), cell_characters(tiles, map));
-    sheet_clause(sheet,
-                 "%s using 1:2:(0.5):(0.5):5 with boxxyerror fillcolor rgb variable fillstyle solid "
-                 "border rgb '#C8C8C8' linewidth 0.3",
-                 block);
+    sheet_clause(
+        sheet,
+        "%s using 1:2:(0.5):(0.5):5 with boxxyerror fillcolor rgb variable fillstyle solid "
+        "border rgb '#C8C8C8' linewidth 0.3",
+        block);
     for (Rank rank = RANK_BEST; rank <= RANK_TIED; rank++)
-        sheet_clause(sheet,
-                     "%s using 1:($6 == %d ? $2 : NaN):(%.3f):(%.3f) with boxxyerror fillstyle empty "
-                     "linecolor rgb '#D55E00' %s",
-                     block, rank, 0.5 - 1.2 * map->columns->len / tiles_frame_width(tiles),
-                     0.5 - 1.2 / tiles->row_height,
-                     rank == RANK_BEST ? "linewidth 1.8" : "linewidth 0.8 dashtype 3");
+        sheet_clause(
+            sheet,
+            "%s using 1:($6 == %d ? $2 : NaN):(%.3f):(%.3f) with boxxyerror fillstyle empty "
+            "linecolor rgb '#D55E00' %s",
+            block, rank, 0.5 - 1.2 * map->columns->len / tiles_frame_width(tiles),
+            0.5 - 1.2 / tiles->row_height,
+            rank == RANK_BEST ? "linewidth 1.8" : "linewidth 0.8 dashtype 3");
     tiles_plot(tiles, index);
 }
 
@@ -179,7 +181,8 @@ static void arrange(Tiles *tiles, const GPtrArray *maps)
 {
     Sheet *sheet = tiles->sheet;
     guint rows = 0;
-    tiles->left = (int)fmin(tiles->left, WIDEST_LABEL * sheet->width / sheet->columns / sheet->character);
+    tiles->left =
+        (int)fmin(tiles->left, WIDEST_LABEL * sheet->width / sheet->columns / sheet->character);
     for (guint i = 0; i < maps->len; i++) {
         const LaunchMap *map = maps->pdata[i];
         double upright = (MIN(longest(map->columns), LONGEST_UPRIGHT_LABEL) + 1) * sheet->character;

@@ -42,19 +42,17 @@ static Scale x_scale(const Chart *chart)
     Scale scale = scale_empty(UNIT_NUMBER);
     size_t count = 0;
     size_t binary = 0;
-    for (guint i = 0; i < chart->panels->len; i++) {
-        const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->strands->len; j++) {
-            const Strand *strand = panel->strands->pdata[j];
-            for (guint k = 0; k < strand->dots->len; k++) {
-                const Dot *dot = strand_dot(strand, k);
-                if (isnan(dot->y.value) || dot->point->is_refined)
-                    continue;
-                scale_include(&scale, dot->x);
-                count++;
-                binary +=
-                    is_power_of_two(dot->x) || (fmod(dot->x, 1024) == 0 && fmod(dot->x, 125) != 0);
-            }
+    g_autoptr(GPtrArray) strands = chart_strands(chart);
+    for (guint i = 0; i < strands->len; i++) {
+        const Strand *strand = strands->pdata[i];
+        for (guint j = 0; j < strand->dots->len; j++) {
+            const Dot *dot = strand_dot(strand, j);
+            if (isnan(dot->y.value) || dot->point->is_refined)
+                continue;
+            scale_include(&scale, dot->x);
+            count++;
+            binary +=
+                is_power_of_two(dot->x) || (fmod(dot->x, 1024) == 0 && fmod(dot->x, 125) != 0);
         }
     }
     scale.is_log =
@@ -87,20 +85,6 @@ static Scale y_scale(const Chart *chart, bool of_first_calls)
     return scale;
 }
 
-static bool has_refined_dots(const Chart *chart)
-{
-    for (guint i = 0; i < chart->panels->len; i++) {
-        const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->strands->len; j++) {
-            const Strand *strand = panel->strands->pdata[j];
-            for (guint k = 0; k < strand->dots->len; k++)
-                if (strand_dot(strand, k)->point->is_refined)
-                    return true;
-        }
-    }
-    return false;
-}
-
 static const char *reading_note(const Chart *chart, const Scale *x)
 {
     guint most = 0;
@@ -116,19 +100,20 @@ static const char *reading_note(const Chart *chart, const Scale *x)
 
 static void fill_key(Sheet *sheet, const Chart *chart)
 {
-    for (guint i = 0; i < chart->panels->len; i++) {
-        const Panel *panel = chart->panels->pdata[i];
-        for (guint j = 0; j < panel->strands->len; j++) {
-            const Strand *strand = panel->strands->pdata[j];
-            const char *label = strand->label;
-            // The first calls of a CPU series look like its other calls, and share their entry.
-            if (strand->series.curve->example->device == GX_CPU &&
-                g_str_has_suffix(label, ", first-call"))
-                label = text_format("%.*s", (int)(strrchr(label, ',') - label), label);
-            sheet_key_add(sheet, label, look_line(strand->series.look));
-        }
+    g_autoptr(GPtrArray) strands = chart_strands(chart);
+    bool has_refined = false;
+    for (guint i = 0; i < strands->len; i++) {
+        const Strand *strand = strands->pdata[i];
+        const char *label = strand->label;
+        // The first calls of a CPU series look like its other calls, and share their entry.
+        if (strand->series.curve->example->device == GX_CPU &&
+            g_str_has_suffix(label, ", first-call"))
+            label = text_format("%.*s", (int)(strrchr(label, ',') - label), label);
+        sheet_key_add(sheet, label, look_line(strand->series.look));
+        for (guint j = 0; j < strand->dots->len; j++)
+            has_refined |= strand_dot(strand, j)->point->is_refined;
     }
-    if (has_refined_dots(chart))
+    if (has_refined)
         sheet_key_add(sheet, "refined size", text_format(REFINED_POINTS, "#595959"));
     ceilings_add_to_key(sheet, chart);
 }
@@ -235,7 +220,8 @@ bool line_plot(Sheet *sheet, const Subject *subject, PlotKind kind)
     }
     // A lone row must be as high as the axis label is long, and ceilings need room between them.
     bool is_tall = count <= sheet->columns || kind == PLOT_THROUGHPUT;
-    tiles_arrange(&tiles, fmax(0.5 * sheet->width / sheet->columns / sheet->em, is_tall ? 16 : 12), 4);
+    tiles_arrange(&tiles, fmax(0.5 * sheet->width / sheet->columns / sheet->em, is_tall ? 16 : 12),
+                  4);
     double height_ems = tiles.row_height / sheet->em;
     tiles.left = MAX(longest_tick(&y[0], height_ems), longest_tick(&y[1], height_ems));
     for (guint i = 0; i < count; i++)

@@ -81,7 +81,8 @@ Look look_of_run(size_t index)
 const char *look_line(Look look)
 {
     return text_format("linespoints linecolor rgb '%s' linewidth 1.1 dashtype %d pointtype %d "
-                       "pointsize marker", look.colour, look.dash, look.marker);
+                       "pointsize marker",
+                       look.colour, look.dash, look.marker);
 }
 
 const char *look_boxes(const char *colour, const char *fill)

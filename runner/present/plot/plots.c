@@ -14,11 +14,13 @@
 static const struct {
     const char *description, *reading;
 } kinds[PLOT_COUNT] = {
-    {"Speedup", "A speedup over 1× is faster than the baseline. Bands and whiskers are 95% intervals."},
+    {"Speedup",
+     "A speedup over 1× is faster than the baseline. Bands and whiskers are 95% intervals."},
     {"Time for one call"},
     {"Throughput", "The work of a call over its time, beside each ceiling that was measured."},
     {"Speedup against threads"},
-    {"Where the GPU's time goes", "Each row divides one call into parts, such as upload, launch and kernel."},
+    {"Where the GPU's time goes",
+     "Each row divides one call into parts, such as upload, launch and kernel."},
     {"Block and grid"},
     {"Inside one call"}};
 
@@ -68,8 +70,13 @@ static bool write_script(const char *folder, const Subject *subject, PlotKind ki
         remove_file(folder, kind, "dat");
         return true;
     }
-    Picture picture = {name, kinds[kind].description, format_to_link(subject->style->formats),
-                       NULL, sheet.width, sheet.height, kinds[kind].reading};
+    Picture picture = {name,
+                       kinds[kind].description,
+                       format_to_link(subject->style->formats),
+                       NULL,
+                       sheet.width,
+                       sheet.height,
+                       kinds[kind].reading};
     g_array_append_val(pictures, picture);
     g_autofree char *script = sheet_script(&sheet, name);
     return file_replace(folder, text_format("%s.dat", name), sheet.data->str, error) &&
@@ -141,7 +148,8 @@ GArray *plots_read(const char *folder)
     bool is_whole = json_is_object(list);
     for (PlotKind kind = 0; is_whole && kind < PLOT_COUNT; kind++) {
         json_t *entry = json_object_get(list, plot_names[kind]);
-        Picture picture = {plot_names[kind], kinds[kind].description, .reading = kinds[kind].reading};
+        Picture picture = {plot_names[kind], kinds[kind].description,
+                           .reading = kinds[kind].reading};
         const char *format = "";
         const char *svg = NULL;
         if (!entry)
@@ -149,7 +157,8 @@ GArray *plots_read(const char *folder)
         is_whole = json_unpack(entry, "{ss sF s?s}", "format", &format, "width_pt",
                                &picture.width_pt, "svg", &svg) == 0;
         picture.format = (PlotFormat)MAX(name_index(format_names, format), 0);
-        picture.svg = svg ? g_strdup(svg) : file_read(folder, text_format("%s.svg", picture.name), NULL);
+        picture.svg =
+            svg ? g_strdup(svg) : file_read(folder, text_format("%s.svg", picture.name), NULL);
         is_whole &= picture.svg != NULL;
         g_array_append_val(pictures, picture);
     }

@@ -36,7 +36,7 @@ double scale_value(const Scale *scale, double share);
 
 typedef struct {
     const char *commands; // sets the range and the ticks
-    int longest; // of the labels, in characters
+    int longest;          // of the labels, in characters
 } Ticks;
 
 // As many as can be read, where gnuplot's own would overlap. `axis` is 'x' or 'y'.

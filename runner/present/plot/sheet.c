@@ -120,10 +120,11 @@ void sheet_key_draw(Sheet *sheet)
         g_autoptr(GPtrArray) lines = text_wrapped(label, room - KEY_SAMPLE_CHARACTERS);
         for (guint j = 0; j < lines->len; j++)
             sheet_clause(sheet, "keyentry with %s title %s",
-                         j == 0 ? (const char *)sheet->key_samples->pdata[i] : "points pointtype -1",
+                         j == 0 ? (const char *)sheet->key_samples->pdata[i]
+                                : "points pointtype -1",
                          gnuplot_quote(lines->pdata[j]));
-        longest = MAX(longest, lines->len > 1 ? (int)(room - KEY_SAMPLE_CHARACTERS)
-                                              : text_length(label));
+        longest =
+            MAX(longest, lines->len > 1 ? (int)(room - KEY_SAMPLE_CHARACTERS) : text_length(label));
     }
     guint columns = MAX(1, (guint)(room / (longest + KEY_SAMPLE_CHARACTERS)));
     guint rows = (sheet->clauses->len + columns - 1) / columns;

@@ -8,7 +8,7 @@
 #include "present/plot/subject.h"
 #include "present/plot/wrapping.h"
 
-#define KEY_LINE_EMS 1.15 // as plots/style.gp has it
+#define KEY_LINE_EMS 1.15         // as plots/style.gp has it
 #define KEY_SAMPLE_CHARACTERS 5.5 // what gnuplot adds to a label in a key
 
 typedef struct {

@@ -123,10 +123,11 @@ static bool share_fewest_threads(const GPtrArray *shown)
 static const char *panel_title(const Subject *subject, const Case *item, bool says_threads)
 {
     const char *group = subject_group(subject, &item->point, -1);
-    return text_one_line(text_format(
-        "%s%s%s%s%s%s", group, *group ? ": " : "", subject_renamed(subject, case_variant_name(item), item),
-        mode_is_first_call(item->mode) ? ", first call" : "", says_threads ? ", over " : "",
-        says_threads ? threads_text(item->threads) : ""));
+    return text_one_line(text_format("%s%s%s%s%s%s", group, *group ? ": " : "",
+                                     subject_renamed(subject, case_variant_name(item), item),
+                                     mode_is_first_call(item->mode) ? ", first call" : "",
+                                     says_threads ? ", over " : "",
+                                     says_threads ? threads_text(item->threads) : ""));
 }
 
 static void add_panel(Chart *chart, const GPtrArray *scaling, const GArray *sizes,

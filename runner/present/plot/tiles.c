@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "present/gnuplot.h"
 
-#define TICK_GAP 1.5      // beside a tick's label, in characters
+#define TICK_GAP 1.5 // beside a tick's label, in characters
 #define Y_LABEL_GAP 3.0
 #define AUTOMATIC_GAP 2.7 // the same, where gnuplot chooses the margin
 
@@ -14,7 +14,8 @@ enum { FORMATTED_TICK_BYTES = 48 };
 
 static double tile_width(const Tiles *tiles)
 {
-    return (tiles->sheet->width - 2 * tiles->sheet->edge - tiles->label_width) / tiles->sheet->columns;
+    return (tiles->sheet->width - 2 * tiles->sheet->edge - tiles->label_width) /
+           tiles->sheet->columns;
 }
 
 // gnuplot's own margins would differ between panels, and are too wide where both sides have words.
@@ -32,7 +33,8 @@ static double left_margin(const Tiles *tiles)
 double tiles_frame_width(const Tiles *tiles)
 {
     double right = tiles->right + (tiles->right ? TICK_GAP : AUTOMATIC_GAP);
-    return fmax(tile_width(tiles) - (left_margin(tiles) + right) * tiles->sheet->character, tiles->sheet->em);
+    return fmax(tile_width(tiles) - (left_margin(tiles) + right) * tiles->sheet->character,
+                tiles->sheet->em);
 }
 
 static GPtrArray *wrapped(const Tiles *tiles, const char *text, Face face)
@@ -103,7 +105,8 @@ void tiles_arrange(Tiles *tiles, double usual_ems, double least_ems)
 const char *tiles_tick(const char *label, guint place)
 {
     // gnuplot takes a label with a percent sign for a format, and cuts what comes of it.
-    for (int length = FORMATTED_TICK_BYTES; strchr(label, '%') && strlen(label) > FORMATTED_TICK_BYTES; length--)
+    for (int length = FORMATTED_TICK_BYTES;
+         strchr(label, '%') && strlen(label) > FORMATTED_TICK_BYTES; length--)
         label = text_shortened(label, length);
     g_autoptr(GString) format = g_string_new(label);
     g_string_replace(format, "%", "%%", 0);
@@ -118,10 +121,11 @@ void tiles_name_rows(const Tiles *tiles, const char *axis, const GPtrArray *name
     for (guint i = 0; i < names->len; i++)
         g_string_append_printf(list, "%s%s", i ? ", " : "",
                                tiles_tick(text_shortened(names->pdata[i], room), i));
-    sheet_command(tiles->sheet,
-                  "set %srange [%u - 0.5:-0.5]; set %stics (%s) scale 0 font small textcolor rgb ink "
- "right offset %g",
-                  axis, names->len, axis, list->str, is_left ? 0.3 : room - 0.6);
+    sheet_command(
+        tiles->sheet,
+        "set %srange [%u - 0.5:-0.5]; set %stics (%s) scale 0 font small textcolor rgb ink "
+        "right offset %g",
+        axis, names->len, axis, list->str, is_left ? 0.3 : room - 0.6);
 }
 
 // Over the frame if it fits there, or else over the whole tile.

@@ -18,9 +18,9 @@ typedef struct {
 
 typedef struct {
     Sheet *sheet;
-    const char *y_label;     // which all share; or NULL
-    bool has_own_y_labels; // set with gnuplot's ylabel
-    int left, right;         // the longest tick labels beside any frame, in characters
+    const char *y_label;            // which all share; or NULL
+    bool has_own_y_labels;          // set with gnuplot's ylabel
+    int left, right;                // the longest tick labels beside any frame, in characters
     double row_height, label_width; // set by tiles_arrange
     guint count;
     Tile each[MAX_BARS];

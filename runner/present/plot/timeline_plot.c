@@ -52,10 +52,10 @@ static const char *reading_note(const Subject *subject, const Result *result)
     const char *part = shown_s(trace) < trace->length_s
                            ? text_format("The first %s of one", label_seconds(shown_s(trace)).text)
                            : "One";
-    return text_format("%s call of %s at size %s. It took %s while traced, which slows the host",
-                       part, subject_renamed(subject, case_variant_name(&result->item), &result->item),
-                       label_count(result->item.point.size).text,
-                       label_seconds(trace->length_s).text);
+    return text_format(
+        "%s call of %s at size %s. It took %s while traced, which slows the host", part,
+        subject_renamed(subject, case_variant_name(&result->item), &result->item),
+        label_count(result->item.point.size).text, label_seconds(trace->length_s).text);
 }
 
 static void add_stroke(Sheet *sheet, const Trace *trace, size_t stroke)
@@ -66,10 +66,9 @@ static void add_stroke(Sheet *sheet, const Trace *trace, size_t stroke)
             sheet_row(sheet, "%.9f %.9f", trace->timeline[i].start_s, trace->timeline[i].end_s);
     sheet_clause(sheet,
                  "%s using (0):(0):(inside($1)):(inside($2 + ($2 - $1 < %g ? %g : 0))):"
- "(%d - 0.4):(%d + 0.4) with %s",
-                 block, NARROWEST * shown_s(trace), NARROWEST * shown_s(trace),
-                 strokes[stroke].row, strokes[stroke].row,
-                 look_boxes(strokes[stroke].colour, strokes[stroke].fill));
+                 "(%d - 0.4):(%d + 0.4) with %s",
+                 block, NARROWEST * shown_s(trace), NARROWEST * shown_s(trace), strokes[stroke].row,
+                 strokes[stroke].row, look_boxes(strokes[stroke].colour, strokes[stroke].fill));
 }
 
 bool timeline_plot(Sheet *sheet, const Subject *subject)
@@ -79,9 +78,10 @@ bool timeline_plot(Sheet *sheet, const Subject *subject)
         return false;
     const Trace *trace = result->trace;
     const char *group = subject_group(subject, &result->item.point, -1);
-    sheet_open(
-        sheet, subject, 1, LEAST_EMS,
-        caption_of(subject, text_add_word(*group ? group : NULL, ". ", reading_note(subject, result)), 0));
+    sheet_open(sheet, subject, 1, LEAST_EMS,
+               caption_of(subject,
+                          text_add_word(*group ? group : NULL, ". ", reading_note(subject, result)),
+                          0));
     for (size_t i = 0; i < G_N_ELEMENTS(strokes); i++)
         if (has_kind(trace, strokes[i].kind))
             sheet_key_add(sheet, strokes[i].label, look_boxes(strokes[i].colour, strokes[i].fill));

@@ -12,10 +12,9 @@
 #include "present/plot/tiles.h"
 
 #define DAY_S 86400.0
-#define MONTH_S (30.4 * DAY_S)
 #define HEADROOM 1.1 // so that a steady line is not drawn as all noise
 
-enum { MOST_LINES = 7, MARKERS_UP_TO_RUNS = 60, TICK_EMS = 8 };
+enum { MOST_LINES = 7, MARKERS_UP_TO_RUNS = 60, TICK_EMS = 8, HALF_A_DATE = 4 };
 
 // A value for each run, the newest last; NaN breaks the line.
 typedef struct {
@@ -152,82 +151,44 @@ static double started_s(const Comparison *comparison, size_t run)
                 : NAN;
 }
 
-static const char *add_date(const char *list, GDateTime *time, const char *format, double first_s)
-{
-    g_autofree char *label = g_date_time_format(time, format);
-    return text_add_word(
-        list, ", ", text_format("'%s' %.3f", label, (double)g_date_time_to_unix(time) - first_s));
-}
-
-static const char *month_ticks(double first_s, double last_s, double most)
-{
-    static const int steps[] = {1, 2, 3, 6, 12, 24, 60};
-    size_t step = 0;
-    while (step + 1 < G_N_ELEMENTS(steps) && (last_s - first_s) / (steps[step] * MONTH_S) > most)
-        step++;
-    g_autoptr(GDateTime) first = g_date_time_new_from_unix_utc((int64_t)first_s);
-    const char *list = NULL;
-    for (int month = 12 * g_date_time_get_year(first);; month += steps[step]) {
-        g_autoptr(GDateTime) time = g_date_time_new_utc(month / 12, month % 12 + 1, 1, 0, 0, 0);
-        if (!time || (double)g_date_time_to_unix(time) > last_s)
-            return list;
-        list = add_date(list, time, "%Y-%m", first_s);
-    }
-}
-
-// Runs on different nights are named by their days, from the midnight before the first.
+// Runs on different nights are named by their days, from the midnight before the first. gnuplot
+// writes the dates, but would not keep them apart.
 static void set_dates(Sheet *sheet, double first_s, double last_s, double width)
 {
-    static const double steps_s[] = {1,    5,        15,    60,        300,       900,
-                                     3600, 6 * 3600, DAY_S, 2 * DAY_S, 7 * DAY_S, 14 * DAY_S};
-    bool by_day = last_s - first_s > 0.75 * DAY_S;
-    double from_s = by_day ? DAY_S * floor(first_s / DAY_S) : first_s;
+    double most = fmax(1, width / (TICK_EMS * sheet->em));
+    double span_s = fmax(last_s - first_s, 1);
+    double unit_s = span_s > 0.75 * DAY_S ? DAY_S : span_s > 3 * 60 ? 60 : 1;
+    double from_s = unit_s * floor(first_s / unit_s);
     double margin_s = 0.04 * fmax(last_s - from_s, 1);
-    double most = width / (TICK_EMS * sheet->em);
-    size_t step = 0;
-    while (step < G_N_ELEMENTS(steps_s) &&
-           ((last_s - from_s) / steps_s[step] > most || (by_day && steps_s[step] < DAY_S)))
-        step++;
-    const char *list = step == G_N_ELEMENTS(steps_s) ? month_ticks(first_s, last_s, most) : NULL;
-    for (int i = 0; step < G_N_ELEMENTS(steps_s); i++) {
-        double step_s = steps_s[step];
-        double at_s = i * step_s + (by_day ? from_s : step_s * ceil(from_s / step_s));
-        if (at_s > last_s)
-            break;
-        g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc((int64_t)at_s);
-        list = add_date(list, time,
-                        step_s >= DAY_S ? "%Y-%m-%d"
-                        : step_s >= 60  ? "%m-%d %H:%M"
-                                        : "%H:%M:%S",
-                        first_s);
-    }
-    sheet_command(
-        sheet,
-        "set xrange [%.3f:%.3f]; set xtics (%s)",
-        from_s - first_s - margin_s, last_s - first_s + margin_s, list ? list : "'' 0");
+    sheet_command(sheet, "set xrange [%.3f:%.3f]; set xtics %.0f, %.0f format '%s' time",
+                  from_s - margin_s, last_s + margin_s, from_s,
+                  unit_s * ceil(fmax(last_s - from_s, 1) / most / unit_s),
+                  unit_s == DAY_S ? "%Y-%m-%d"
+                  : unit_s == 60  ? "%m-%d %H:%M"
+                                  : "%H:%M:%S");
 }
 
-static void draw_trend(Sheet *sheet, const Comparison *comparison, const Trend *trend,
-                               Look look)
+static void draw_trend(Sheet *sheet, const Comparison *comparison, const Trend *trend, Look look)
 {
     size_t runs = comparison->history.runs;
     bool has_bars = false;
     const char *block =
-        sheet_block(sheet, trend->label, "seconds from the first run, value, its 95% interval");
+        sheet_block(sheet, trend->label, "seconds from 1970, value, its 95% interval");
     for (size_t run = 0; run <= runs; run++) {
         Interval value = trend->values[run];
         has_bars |= value.hi > 0;
-        sheet_row(sheet, "%.3f %.7g %.7g %.7g",
-                  started_s(comparison, run) - started_s(comparison, 0), value.value,
+        sheet_row(sheet, "%.3f %.7g %.7g %.7g", started_s(comparison, run), value.value,
                   fmin(value.lo, value.value), fmax(value.hi, value.value));
     }
     if (has_bars && runs < MARKERS_UP_TO_RUNS)
-        sheet_clause(sheet, "%s using 1:2:3:4 with yerrorbars linecolor rgb '%s' linewidth 0.6 pointtype -1",
-                     block, look.colour);
-    sheet_clause(sheet, "%s using 1:2 with linespoints linecolor rgb '%s' linewidth %g "
+        sheet_clause(
+            sheet, "%s using 1:2:3:4 with yerrorbars linecolor rgb '%s' linewidth 0.6 pointtype -1",
+            block, look.colour);
+    sheet_clause(sheet,
+                 "%s using 1:2 with linespoints linecolor rgb '%s' linewidth %g "
                  "dashtype %d pointtype %d pointsize marker * %g",
-                 block, look.colour, runs < MARKERS_UP_TO_RUNS ? 1.1 : 0.15,
-                 look.dash, look.marker, runs < MARKERS_UP_TO_RUNS ? 1 : 0.3);
+                 block, look.colour, runs < MARKERS_UP_TO_RUNS ? 1.1 : 0.15, look.dash, look.marker,
+                 runs < MARKERS_UP_TO_RUNS ? 1 : 0.3);
 }
 
 static void include_value(Scale *scale, Interval value, bool with_bar)
@@ -259,8 +220,10 @@ static void fill_sheet(Sheet *sheet, const Subject *subject, const Comparison *c
     tiles_arrange(&tiles, 20, 4);
     Ticks ticks = scale_ticks(&y, 'y', tiles.row_height / sheet->em);
     tiles.left = ticks.longest;
+    tiles.right = HALF_A_DATE;
     sheet_command(sheet, "%s", ticks.commands);
-    set_dates(sheet, started_s(comparison, 0), started_s(comparison, runs), tiles_frame_width(&tiles));
+    set_dates(sheet, started_s(comparison, 0), started_s(comparison, runs),
+              tiles_frame_width(&tiles));
     for (guint i = 0; i < figure->trends->len; i++)
         draw_trend(sheet, comparison, &g_array_index(figure->trends, Trend, i), look_of_run(i));
     tiles_plot(&tiles, 0);

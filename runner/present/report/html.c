@@ -107,7 +107,7 @@ static void append_block(GString *html, const Block *block)
                                           [BLOCK_HEADING] = {"<h3>", "</h3>\n"},
                                           [BLOCK_PARAGRAPH] = {"<p>", "</p>\n"},
                                           [BLOCK_LEAD] = {"<p class=\"lead\">", "</p>\n"},
-[BLOCK_WARNING] = {"<p class=\"warning\">", "</p>\n"},
+                                          [BLOCK_WARNING] = {"<p class=\"warning\">", "</p>\n"},
                                           [BLOCK_CODE] = {"<pre>", "</pre>\n"}};
     if (block->kind == BLOCK_FINDING) {
         append_finding(html, block);

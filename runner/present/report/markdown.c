@@ -71,7 +71,7 @@ static void append_block(GString *out, const Block *block)
     static const char *const prefixes[] = {[BLOCK_SECTION] = "## ",
                                            [BLOCK_HEADING] = "### ",
                                            [BLOCK_PARAGRAPH] = "",
-[BLOCK_LEAD] = "",
+                                           [BLOCK_LEAD] = "",
                                            [BLOCK_WARNING] = "- "};
     const Picture *picture = block->picture;
     if (block->kind == BLOCK_FINDING)

@@ -130,8 +130,10 @@ Page overlay_page(const Subject *subject, const GArray *pictures, char *const *s
     const Run *first = subject_run(subject);
     g_autoptr(GArray) answer = overlay_lines(subject);
     Page page = page_begin(first->title ? first->title : first->workload);
-    for (const Source *source = subject->sources; source < subject->sources + subject->source_count; source++)
-        page_add(&page, BLOCK_LEAD, text_format("%s: %s", source->label, summary_sentence(source->analysis)));
+    for (const Source *source = subject->sources; source < subject->sources + subject->source_count;
+         source++)
+        page_add(&page, BLOCK_LEAD,
+                 text_format("%s: %s", source->label, summary_sentence(source->analysis)));
     page_add_main_picture(&page, pictures);
     page_add(&page, BLOCK_SECTION, "Answer");
     page_add_lines(&page, answer);

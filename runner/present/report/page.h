@@ -8,8 +8,8 @@ typedef enum {
     BLOCK_SECTION,
     BLOCK_HEADING,
     BLOCK_PARAGRAPH,
-    BLOCK_LEAD,  // the sentence that a page opens with
-    BLOCK_TERMS, // the items are a term and its meaning, in turn
+    BLOCK_LEAD,    // the sentence that a page opens with
+    BLOCK_TERMS,   // the items are a term and its meaning, in turn
     BLOCK_FINDING, // `text` is its label, and the items are a statement and then its evidence
     BLOCK_WARNING,
     BLOCK_TABLE, // the items are its cells, row by row, from the header

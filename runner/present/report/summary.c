@@ -149,7 +149,7 @@ static const char *sides_sentence(const Analysis *analysis)
     }
     return count ? text_format("Against %s, the GPU is %s%s.",
                                baseline_label(&analysis->run->baseline), listed(clauses, ", and "),
- wins_sooner ? "; for some parameters it wins sooner" : "")
+                               wins_sooner ? "; for some parameters it wins sooner" : "")
                  : NULL;
 }
 
@@ -169,7 +169,8 @@ static const char *leader_sentence(const Analysis *analysis, bool compares)
     const CurvePoint *best = NULL;
     for (guint i = 0; i < analysis->curves[BY_VARIANT]->len; i++) {
         const Curve *curve = analysis->curves[BY_VARIANT]->pdata[i];
-        const CurvePoint *point = compares ? curve_last_compared(curve) : curve_last_measured(curve);
+        const CurvePoint *point =
+            compares ? curve_last_compared(curve) : curve_last_measured(curve);
         if (point && (!compares || curve_compares(curve)) && leads(point, best, compares))
             best = point;
     }
@@ -183,7 +184,8 @@ static const char *leader_sentence(const Analysis *analysis, bool compares)
         return text_format("At size %s, the highest speedup over %s is %s, by %s.", size.text,
                            baseline_label(&run->baseline), label_speedup(&best->speedup), who);
     return text_format("At size %s, the shortest time is %s, by %s.", size.text,
-                       label_seconds(analysis_result(analysis, best->winner)->time_s.value).text, who);
+                       label_seconds(analysis_result(analysis, best->winner)->time_s.value).text,
+                       who);
 }
 
 const char *summary_sentence(const Analysis *analysis)

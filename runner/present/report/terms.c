@@ -5,29 +5,57 @@
 static const struct {
     const char *term, *pattern, *meaning;
 } terms[] = {
-    {"resident", "resident", "The data is already on the GPU and stays there, so no transfer is timed."},
-    {"pinned", "pinned", "The time includes copying the data to the GPU and back, from host memory that is locked in place, which is the fastest to copy."},
-    {"pageable", "pageable", "The time includes copying the data to the GPU and back, from ordinary host memory, as from malloc."},
-    {"first-call", "first[- ]call", "The first call in a fresh process, so the time includes starting up."},
-    {"queued", "queued", "Many calls on data that is on the GPU, with one wait at the end. The time is for each call."},
-    {"graph", "graph", "Many calls on data that is on the GPU, replayed as one CUDA graph. The time is for each call."},
-    {"overlapped", "overlapped", "Many calls, where the copies for one run beside the kernel of another. The time is for each call."},
+    {"resident", "resident",
+     "The data is already on the GPU and stays there, so no transfer is timed."},
+    {"pinned", "pinned",
+     "The time includes copying the data to the GPU and back, from host memory that is locked in "
+     "place, which is the fastest to copy."},
+    {"pageable", "pageable",
+     "The time includes copying the data to the GPU and back, from ordinary host memory, as from "
+     "malloc."},
+    {"first-call", "first[- ]call",
+     "The first call in a fresh process, so the time includes starting up."},
+    {"queued", "queued",
+     "Many calls on data that is on the GPU, with one wait at the end. The time is for each call."},
+    {"graph", "graph",
+     "Many calls on data that is on the GPU, replayed as one CUDA graph. The time is for each "
+     "call."},
+    {"overlapped", "overlapped",
+     "Many calls, where the copies for one run beside the kernel of another. The time is for each "
+     "call."},
     {"mapped", "mapped", "The kernel reads and writes host memory directly, with no copies."},
-    {"case", "cases?", "One variant, which is one implementation, at one size and with one choice of each setting. The best case is the fastest at its size."},
+    {"case", "cases?",
+     "One variant, which is one implementation, at one size and with one choice of each setting. "
+     "The best case is the fastest at its size."},
     {"baseline", "baseline", "The case that the others of its size are compared with."},
     {"speedup", "speedups?", "The baseline's time divided by a case's time."},
-    {"95% interval", "95% intervals?", "The range that a figure probably lies in, given the noise. It follows the figure in brackets."},
-    {"Ki, Mi, Gi", "[0-9.]+[KMG]i", "Powers of 1,024, where k, M and G are powers of 1,000. So 1Mi is about 1.05M."},
-    {"crossover", "crossovers?|crossings?|(wins|faster|slower) from", "The size at which a speedup passes 1×, so that the winner changes."},
-    {"refined size", "refined|refinement", "A size that gpuexp added near a crossover, to find it more exactly. The plots mark it with a small dot."},
-    {"round", "rounds?", "One visit to a case, in which several calls are timed. The intervals come from how the rounds differ."},
+    {"95% interval", "95% intervals?",
+     "The range that a figure probably lies in, given the noise. It follows the figure in "
+     "brackets."},
+    {"Ki, Mi, Gi", "[0-9.]+[KMG]i",
+     "Powers of 1,024, where k, M and G are powers of 1,000. So 1Mi is about 1.05M."},
+    {"crossover", "crossovers?|crossings?|(wins|faster|slower) from",
+     "The size at which a speedup passes 1×, so that the winner changes."},
+    {"refined size", "refined|refinement",
+     "A size that gpuexp added near a crossover, to find it more exactly. The plots mark it with a "
+     "small dot."},
+    {"round", "rounds?",
+     "One visit to a case, in which several calls are timed. The intervals come from how the "
+     "rounds differ."},
     {"warm cache", "warm cache", "The caches are not emptied between calls."},
     {"cold cache", "cold cache", "The data is put out of the caches before each timed call."},
-    {"ceiling", "ceilings?", "The fastest rate that gpuexp measured on this machine for that kind of work, such as reading memory."},
+    {"ceiling", "ceilings?",
+     "The fastest rate that gpuexp measured on this machine for that kind of work, such as reading "
+     "memory."},
     {"kernel", "kernels?", "A function that runs on the GPU."},
-    {"launch", "launch(es)?", "Starting work on the GPU. As a part of a call's time, it also counts the delay until the host learns that the work is done."},
-    {"upload, download", "uploads?|downloads?", "The copy of the inputs to the GPU, and of the outputs back to the host."},
-    {"block, grid", "block|grid", "A kernel runs as a grid of blocks of threads. These are the threads in a block, and the blocks in the grid."},
+    {"launch", "launch(es)?",
+     "Starting work on the GPU. As a part of a call's time, it also counts the delay until the "
+     "host learns that the work is done."},
+    {"upload, download", "uploads?|downloads?",
+     "The copy of the inputs to the GPU, and of the outputs back to the host."},
+    {"block, grid", "block|grid",
+     "A kernel runs as a grid of blocks of threads. These are the threads in a block, and the "
+     "blocks in the grid."},
     {"drift", "drifts?", "The change in a machine's speed from one run to the next."},
 };
 
@@ -37,7 +65,8 @@ enum { TERM_COUNT = G_N_ELEMENTS(terms) };
 static void add_words_of_svg(GString *passage, const char *svg)
 {
     for (const char *end = strchr(svg, '>'); end; end = strchr(end + 1, '>'))
-        g_string_append_c(g_string_append_len(passage, end + 1, (gssize)strcspn(end + 1, "<")), '\n');
+        g_string_append_c(g_string_append_len(passage, end + 1, (gssize)strcspn(end + 1, "<")),
+                          '\n');
 }
 
 // A spec is the user's own words.
