@@ -10,6 +10,7 @@
 #include "present/answer.h"
 #include "present/answer_json.h"
 #include "present/report/index_page.h"
+#include "present/report/pictures.h"
 #include "present/warning.h"
 
 // Each experiment's finished runs, by where they lie and by their name.
@@ -93,7 +94,7 @@ static void add_entry(GArray *entries, const char *top, const Newest *newest)
                         answer_lines(analysis),
                         lines_from_json(verdict),
                         text_keep(json_string_value(json_object_get(verdict, "verdict"))),
-                        .trends = plots_read_trends(folder)};
+                        .trends = pictures_read_trends(folder)};
     for (guint i = 0; i < analysis->results->len; i++)
         entry.failed += status_is_failure(analysis_result(analysis, i)->status);
     g_array_append_val(entries, entry);

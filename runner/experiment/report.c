@@ -10,6 +10,7 @@
 #include "present/answer.h"
 #include "present/answer_json.h"
 #include "present/gnuplot.h"
+#include "present/report/pictures.h"
 #include "present/report/run_page.h"
 #include "present/warning.h"
 #include "spec/load.h"
@@ -101,7 +102,7 @@ static bool write_pages(const char *folder, RunFindings findings, GError **error
     g_autofree char *spec = report_read_spec(folder);
     g_autoptr(json_t) verdict = report_read_json(folder, VERDICT_FILE);
     g_autoptr(GArray) verdict_lines = lines_from_json(verdict);
-    g_autoptr(GArray) trends = findings.pictures ? plots_read_trends(folder) : NULL;
+    g_autoptr(GArray) trends = findings.pictures ? pictures_read_trends(folder) : NULL;
     findings.spec = spec;
     findings.verdict = verdict_lines;
     findings.trends = trends;
@@ -120,11 +121,10 @@ static bool write_reports(const char *folder, RunFindings findings, const PlotSt
         g_auto(Subject) subject = subject_of(&source, 1, style);
         pictures = plots_draw(folder, &subject, &cause);
         report_check_heights(pictures, style);
-    } else {
-        plots_forget(folder);
     }
     findings.pictures = pictures;
-    if (!write_pages(folder, findings, error))
+    if (!write_pages(folder, findings, error) ||
+        !pictures_store(folder, pictures, style ? style->formats : 0, error))
         return false;
     if (cause)
         return FAIL_LINES(error, cause->code,
@@ -188,7 +188,7 @@ bool report_run(const char *folder, const ReportOptions *options, Tally *tally, 
 
 bool report_rewrite_pages(const char *folder, GError **error)
 {
-    g_autoptr(GArray) pictures = plots_read(folder);
+    g_autoptr(GArray) pictures = pictures_read(folder);
     if (!pictures)
         return report_run(folder, &(ReportOptions){.json = true}, &(Tally){0}, error);
     g_autoptr(Run) run = report_read_run(folder, error);

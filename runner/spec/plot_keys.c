@@ -82,7 +82,8 @@ static const char *read_words(const Node *node, const char *what, Problems *prob
 {
     if (node_is(node, "auto"))
         return NULL;
-    return node_is(node, "none") ? "" : key_text(node, what, problems);
+    const char *text = node_is(node, "none") ? "" : key_text(node, what, problems);
+    return text ? text_one_line(text) : NULL;
 }
 
 void read_plot_title(Spec *spec, Node *node, Problems *problems)
@@ -97,7 +98,8 @@ void read_plot_caption(Spec *spec, Node *node, Problems *problems)
 
 void read_plot_size_unit(Spec *spec, Node *node, Problems *problems)
 {
-    spec->plot.size_unit = node_is(node, "none") ? NULL : key_text(node, "size_unit", problems);
+    const char *unit = read_words(node, "size_unit", problems);
+    spec->plot.size_unit = unit && *unit ? unit : NULL;
 }
 
 typedef enum { END_ANY, END_POSITIVE, END_DURATION } EndKind;

@@ -1,28 +1,11 @@
 #include "present/plot/plots.h"
 
-#include <jansson.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "present/gnuplot.h"
 #include "present/plot/kinds.h"
-
-#define LIST_FILE "plots.json"
-#define TREND_WIDTH_PT 396
-
-static const struct {
-    const char *description, *reading;
-} kinds[PLOT_COUNT] = {
-    {"Speedup",
-     "A speedup over 1× is faster than the baseline. Bands and whiskers are 95% intervals."},
-    {"Time for one call"},
-    {"Throughput", "The work of a call over its time, beside each ceiling that was measured."},
-    {"Speedup against threads"},
-    {"Where the GPU's time goes",
-     "Each row divides one call into parts, such as upload, launch and kernel."},
-    {"Block and grid"},
-    {"Inside one call"}};
 
 static bool fill_sheet(Sheet *sheet, const Subject *subject, PlotKind kind)
 {
@@ -70,13 +53,8 @@ static bool write_script(const char *folder, const Subject *subject, PlotKind ki
         remove_file(folder, kind, "dat");
         return true;
     }
-    Picture picture = {name,
-                       kinds[kind].description,
-                       format_to_link(subject->style->formats),
-                       NULL,
-                       sheet.width,
-                       sheet.height,
-                       kinds[kind].reading};
+    Picture picture = {name, format_to_link(subject->style->formats), NULL, sheet.width,
+                       sheet.height};
     g_array_append_val(pictures, picture);
     g_autofree char *script = sheet_script(&sheet, name);
     return file_replace(folder, text_format("%s.dat", name), sheet.data->str, error) &&
@@ -118,57 +96,11 @@ static void picture_clear(Picture *picture)
     g_free(picture->svg);
 }
 
-static GArray *pictures_new(void)
+GArray *pictures_new(void)
 {
     GArray *pictures = g_array_new(FALSE, FALSE, sizeof(Picture));
     g_array_set_clear_func(pictures, (GDestroyNotify)picture_clear);
     return pictures;
-}
-
-// With each SVG that the folder is not to keep.
-static bool write_list(const char *folder, const GArray *pictures, unsigned formats, GError **error)
-{
-    json_t *list = json_object();
-    for (guint i = 0; i < pictures->len; i++) {
-        const Picture *picture = &g_array_index(pictures, Picture, i);
-        json_object_set_new(list, picture->name,
-                            json_pack("{ss sf ss*}", "format", format_names[picture->format],
-                                      "width_pt", picture->width_pt, "svg",
-                                      formats & 1U << FORMAT_SVG ? NULL : picture->svg));
-    }
-    g_autofree char *text = json_dumps(list, JSON_COMPACT);
-    json_decref(list);
-    return file_replace(folder, LIST_FILE, text, error);
-}
-
-GArray *plots_read(const char *folder)
-{
-    json_t *list = json_load_file(text_format("%s/" LIST_FILE, folder), 0, NULL);
-    g_autoptr(GArray) pictures = pictures_new();
-    bool is_whole = json_is_object(list);
-    for (PlotKind kind = 0; is_whole && kind < PLOT_COUNT; kind++) {
-        json_t *entry = json_object_get(list, plot_names[kind]);
-        Picture picture = {plot_names[kind], kinds[kind].description,
-                           .reading = kinds[kind].reading};
-        const char *format = "";
-        const char *svg = NULL;
-        if (!entry)
-            continue;
-        is_whole = json_unpack(entry, "{ss sF s?s}", "format", &format, "width_pt",
-                               &picture.width_pt, "svg", &svg) == 0;
-        picture.format = (PlotFormat)MAX(name_index(format_names, format), 0);
-        picture.svg =
-            svg ? g_strdup(svg) : file_read(folder, text_format("%s.svg", picture.name), NULL);
-        is_whole &= picture.svg != NULL;
-        g_array_append_val(pictures, picture);
-    }
-    json_decref(list);
-    return is_whole ? g_steal_pointer(&pictures) : NULL;
-}
-
-void plots_forget(const char *folder)
-{
-    unlink(text_format("%s/" LIST_FILE, folder));
 }
 
 // report.html holds each plot as SVG, so that is drawn even where the folder is not to keep it.
@@ -176,27 +108,12 @@ GArray *plots_draw(const char *folder, const Subject *subject, GError **error)
 {
     g_autoptr(GArray) pictures = pictures_new();
     unsigned formats = subject->style->formats;
-    plots_forget(folder);
     remove_pictures(folder, ~0U);
     bool drawn = true;
     for (PlotKind kind = 0; drawn && kind < PLOT_COUNT; kind++)
         drawn = write_script(folder, subject, kind, pictures, error);
     drawn = drawn && run_scripts(folder, pictures, formats | 1U << FORMAT_SVG, error) &&
-            read_svgs(folder, pictures, error) && write_list(folder, pictures, formats, error);
+            read_svgs(folder, pictures, error);
     remove_pictures(folder, drawn ? ~formats : ~0U);
     return drawn ? g_steal_pointer(&pictures) : NULL;
-}
-
-GArray *plots_read_trends(const char *folder)
-{
-    const Picture trends[] = {
-        {"trend-time", "Time by date", FORMAT_SVG, NULL, TREND_WIDTH_PT},
-        {"trend-crossover", "Crossover by date", FORMAT_SVG, NULL, TREND_WIDTH_PT}};
-    GArray *pictures = pictures_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(trends); i++) {
-        Picture picture = trends[i];
-        if ((picture.svg = file_read(folder, text_format("%s.svg", picture.name), NULL)))
-            g_array_append_val(pictures, picture);
-    }
-    return pictures;
 }

@@ -162,7 +162,7 @@ static bool marks_fit(const Marks *marks, const Scale *scale, char axis, double 
         double after = marks->values[i];
         int characters = text_length(unit_round(scale->unit, before)) +
                          text_length(unit_round(scale->unit, after));
-        double needed_ems = axis == 'x' ? CHARACTER_EMS * characters / 2 + 0.7 : 1.2 * LINE_EMS;
+        double needed_ems = axis == 'x' ? CHARACTER_EMS * characters / 2 + 0.7 : 1.25 * LINE_EMS;
         if ((scale_share(scale, after) - scale_share(scale, before)) * length_ems < needed_ems)
             return false;
     }

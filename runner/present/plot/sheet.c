@@ -42,18 +42,16 @@ static double inner_width(const Sheet *sheet)
 }
 
 // As narrow as it can be in its number of lines, so that no word is left alone on the last.
-static void draw_title(Sheet *sheet, const char *title)
+static void draw_title(Sheet *sheet, const char *text)
 {
-    g_autoptr(GPtrArray) lines = sheet_wrapped(sheet, title, FACE_LARGE, inner_width(sheet));
-    for (int ems = 1; lines->len > 1 && 2 * ems * sheet->em < sheet->width; ems++) {
-        g_autoptr(GPtrArray) narrower =
-            sheet_wrapped(sheet, title, FACE_LARGE, inner_width(sheet) - ems * sheet->em);
-        for (guint i = 0; narrower->len == lines->len && i < lines->len; i++)
-            lines->pdata[i] = narrower->pdata[i];
-    }
-    sheet_lines(sheet, lines, FACE_LARGE, "screen 0.5", sheet->top);
-    if (lines->len > 0)
-        sheet->top += lines->len * sheet_line_height(sheet, FACE_LARGE) + 0.3 * sheet->em;
+    double width = inner_width(sheet);
+    guint lines = sheet_paragraph(sheet, text, FACE_LARGE, width).lines;
+    while (lines > 1 && width > sheet->width / 2 &&
+           sheet_paragraph(sheet, text, FACE_LARGE, width - sheet->em).lines == lines)
+        width -= sheet->em;
+    Paragraph title = sheet_paragraph(sheet, text, FACE_LARGE, width);
+    sheet_write(sheet, title, "screen 0.5", sheet->top, "center");
+    sheet->top += lines > 0 ? title.height + 0.4 * sheet->em : 0;
 }
 
 void sheet_open(Sheet *sheet, const Subject *subject, guint panels, double least_panel_ems,
@@ -64,12 +62,10 @@ void sheet_open(Sheet *sheet, const Subject *subject, guint panels, double least
     *sheet = (Sheet){style,
                      em,
                      CHARACTER_EMS * em,
-                     LINE_EMS * em,
                      .edge = 0.4 * em,
                      .width = style->width_pt,
                      .top = 0.4 * em,
                      .columns = columns_for(panels),
-                     .caption = g_ptr_array_new(),
                      .key_labels = g_ptr_array_new(),
                      .key_samples = g_ptr_array_new(),
                      .commands = g_string_new(""),
@@ -79,19 +75,16 @@ void sheet_open(Sheet *sheet, const Subject *subject, guint panels, double least
         sheet->width = usual_width(em, least_panel_ems, sheet->columns);
     guint room = (guint)(sheet->width / (least_panel_ems * em));
     sheet->columns = CLAMP(room, 1, sheet->columns);
-    g_auto(GStrv) paragraphs = g_strsplit(caption_as_styled(subject, caption), "\n", -1);
-    for (char **paragraph = paragraphs; *paragraph; paragraph++)
-        g_ptr_array_extend_and_steal(
-            sheet->caption, sheet_wrapped(sheet, *paragraph, FACE_SMALL, inner_width(sheet)));
+    sheet->caption =
+        sheet_paragraph(sheet, caption_as_styled(subject, caption), FACE_SMALL, inner_width(sheet));
     const char *title = style->title ? style->title : subject_run(subject)->title;
-    draw_title(sheet, title ? title : "");
+    draw_title(sheet, text_one_line(title ? title : ""));
 }
 
 void sheet_clear(Sheet *sheet)
 {
     if (!sheet->commands)
         return;
-    g_ptr_array_unref(sheet->caption);
     g_ptr_array_unref(sheet->key_labels);
     g_ptr_array_unref(sheet->key_samples);
     g_ptr_array_unref(sheet->clauses);
@@ -136,14 +129,9 @@ void sheet_key_draw(Sheet *sheet)
     sheet->top += rows * KEY_LINE_EMS * sheet->em + 0.3 * sheet->em;
 }
 
-static double caption_height(const Sheet *sheet)
-{
-    return sheet->caption->len * sheet->line + sheet->edge;
-}
-
 double sheet_share(Sheet *sheet, double fixed, double rows, double usual, double least)
 {
-    double taken = sheet->top + fixed + caption_height(sheet);
+    double taken = sheet->top + fixed + sheet->caption.height + sheet->edge;
     double asked = sheet->style->height_pt;
     double each = isnan(asked) ? usual : (asked - taken) / rows;
     sheet->height = each >= least && !isnan(asked) ? asked : taken + rows * fmax(each, least);
@@ -156,22 +144,23 @@ void sheet_label(Sheet *sheet, const char *text, Face face, const char *place)
                   place);
 }
 
-GPtrArray *sheet_wrapped(const Sheet *sheet, const char *text, Face face, double width)
+Paragraph sheet_paragraph(const Sheet *sheet, const char *text, Face face, double width)
 {
-    return text_wrapped(text, width / (sheet->character * faces[face].size * faces[face].breadth));
-}
-
-double sheet_line_height(const Sheet *sheet, Face face)
-{
-    return sheet->line * faces[face].size;
-}
-
-void sheet_lines(Sheet *sheet, const GPtrArray *lines, Face face, const char *x, double top)
-{
+    g_autoptr(GPtrArray) lines = text_wrapped(
+        text ? text : "", width / (sheet->character * faces[face].size * faces[face].breadth));
+    g_autoptr(GString) words = g_string_new("");
     for (guint i = 0; i < lines->len; i++)
-        sheet_label(sheet, lines->pdata[i], face,
-                    text_format("%s, screen y(%.2f) center", x,
-                                top + (i + 0.5) * sheet_line_height(sheet, face)));
+        g_string_append_printf(words, "%s%s", i ? ".\"\\n\". \\\n        " : "",
+                               gnuplot_quote(lines->pdata[i]));
+    return (Paragraph){text_format("%s font %s", words->str, faces[face].name), lines->len,
+                       lines->len * LINE_EMS * faces[face].size * sheet->em};
+}
+
+void sheet_write(Sheet *sheet, Paragraph paragraph, const char *x, double top, const char *options)
+{
+    if (paragraph.lines > 0)
+        sheet_command(sheet, "set label %s front at %s, screen y(%.2f) %s", paragraph.words, x,
+                      top + paragraph.height / paragraph.lines / 2, options);
 }
 
 const char *sheet_block(Sheet *sheet, const char *about, const char *columns)
@@ -209,22 +198,14 @@ void sheet_clause(Sheet *sheet, const char *format, ...)
     g_ptr_array_add(sheet->clauses, (char *)text_keep(clause));
 }
 
-// gnuplot draws labels only when it plots, so the caption goes with the first plot that knows the
-// page's height.
-static void draw_caption(Sheet *sheet)
-{
-    double top = sheet->height - caption_height(sheet);
-    for (guint i = 0; i < sheet->caption->len; i++)
-        sheet_label(sheet, sheet->caption->pdata[i], FACE_SMALL,
-                    text_format("screen x(%.2f), y(%.2f) textcolor rgb faint", sheet->edge,
-                                top + (i + 0.5) * sheet->line));
-    g_ptr_array_set_size(sheet->caption, 0);
-}
-
 void sheet_plot(Sheet *sheet)
 {
-    if (sheet->height > 0)
-        draw_caption(sheet);
+    // gnuplot draws labels only when it plots, so the caption goes with the first panel.
+    if (sheet->height > 0) {
+        sheet_write(sheet, sheet->caption, text_format("screen x(%.2f)", sheet->edge),
+                    sheet->height - sheet->edge - sheet->caption.height, "textcolor rgb faint");
+        sheet->caption.lines = 0;
+    }
     for (guint i = 0; i < sheet->clauses->len; i++)
         sheet_command(sheet, "%s %s%s", i == 0 ? "plot" : "    ",
                       (const char *)sheet->clauses->pdata[i],

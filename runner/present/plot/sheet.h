@@ -11,14 +11,22 @@
 #define KEY_LINE_EMS 1.15         // as plots/style.gp has it
 #define KEY_SAMPLE_CHARACTERS 5.5 // what gnuplot adds to a label in a key
 
+typedef enum { FACE_NORMAL, FACE_SMALL, FACE_SMALL_BOLD, FACE_LARGE } Face;
+
+typedef struct {
+    const char *words; // for gnuplot: a string of lines, and its font
+    guint lines;
+    double height;
+} Paragraph;
+
 typedef struct {
     const PlotStyle *style;
-    double em, character, line; // the font's size; and a character and a line of the small font
-    double edge;                // the blank border
-    double width, height;       // with the border; the height is known after sheet_share
-    double top;                 // of what is still free
-    guint columns;              // of panels
-    GPtrArray *caption;         // its lines
+    double em, character; // the font's size; and the width of a character of the small font
+    double edge;          // the blank border
+    double width, height; // with the border; the height is known after sheet_share
+    double top;           // of what is still free
+    guint columns;        // of panels
+    Paragraph caption;    // until it is drawn
     GPtrArray *key_labels, *key_samples;
     GString *commands, *data;
     GPtrArray *clauses; // of the next plot command
@@ -39,15 +47,12 @@ void sheet_key_draw(Sheet *sheet);
 // leaves, or else `usual`. Rather than go under `least`, the sheet grows.
 double sheet_share(Sheet *sheet, double fixed, double rows, double usual, double least);
 
-typedef enum { FACE_NORMAL, FACE_SMALL, FACE_SMALL_BOLD, FACE_LARGE } Face;
+Paragraph sheet_paragraph(const Sheet *sheet, const char *text, Face face, double width);
 
 // `place` is a gnuplot position with any options: "first 1, 2 right textcolor rgb faint".
 void sheet_label(Sheet *sheet, const char *text, Face face, const char *place);
-
-GPtrArray *sheet_wrapped(const Sheet *sheet, const char *text, Face face, double width);
-double sheet_line_height(const Sheet *sheet, Face face);
-// Centres the lines on `x`, a gnuplot coordinate, from `top` down.
-void sheet_lines(Sheet *sheet, const GPtrArray *lines, Face face, const char *x, double top);
+// With its top at `top`. `x` is a gnuplot coordinate.
+void sheet_write(Sheet *sheet, Paragraph paragraph, const char *x, double top, const char *options);
 
 // Starts a block of the data file, and gives the words with which `plot` reads it.
 const char *sheet_block(Sheet *sheet, const char *about, const char *columns);

@@ -37,16 +37,9 @@ double tiles_frame_width(const Tiles *tiles)
                 tiles->sheet->em);
 }
 
-static GPtrArray *wrapped(const Tiles *tiles, const char *text, Face face)
+static Paragraph in_tile(const Tiles *tiles, const char *text, Face face)
 {
-    return sheet_wrapped(tiles->sheet, text ? text : "", face,
-                         tile_width(tiles) - tiles->sheet->character);
-}
-
-static double text_height(const Tiles *tiles, const char *text, Face face)
-{
-    g_autoptr(GPtrArray) lines = wrapped(tiles, text, face);
-    return lines->len * sheet_line_height(tiles->sheet, face);
+    return sheet_paragraph(tiles->sheet, text, face, tile_width(tiles) - tiles->sheet->character);
 }
 
 // Places the tiles with their present row_height, and gives the height of them all.
@@ -61,9 +54,9 @@ static double stack(Tiles *tiles, double *rows_in_all)
         double rows = 0;
         double foot = 0;
         for (const Tile *tile = tiles->each + first; tile < end; tile++) {
-            head = fmax(head, text_height(tiles, tile->title, FACE_SMALL_BOLD) + tile->above);
+            head = fmax(head, in_tile(tiles, tile->title, FACE_SMALL_BOLD).height + tile->above);
             rows = fmax(rows, tile->rows);
-            foot = fmax(foot, tile->below + text_height(tiles, tile->x_label, FACE_NORMAL));
+            foot = fmax(foot, tile->below + in_tile(tiles, tile->x_label, FACE_NORMAL).height);
         }
         for (Tile *tile = tiles->each + first; tile < end; tile++) {
             tile->top = top;
@@ -78,27 +71,23 @@ static double stack(Tiles *tiles, double *rows_in_all)
 void tiles_arrange(Tiles *tiles, double usual_ems, double least_ems)
 {
     Sheet *sheet = tiles->sheet;
-    double line = sheet_line_height(sheet, FACE_NORMAL);
-    g_autoptr(GPtrArray) label = g_ptr_array_new();
+    Paragraph label = {0};
     double height = 0;
     sheet_key_draw(sheet);
     // The label's lines narrow the tiles, whose titles may then wrap, so this is done twice.
     for (int pass = 0; pass < 2; pass++) {
         double rows = 0;
-        tiles->label_width = label->len * line;
+        tiles->label_width = label.height;
         tiles->row_height = 0;
         double fixed = stack(tiles, &rows);
         tiles->row_height =
             sheet_share(sheet, fixed, rows, usual_ems * sheet->em, least_ems * sheet->em);
         height = stack(tiles, &rows);
-        if (pass == 0 && tiles->y_label)
-            g_ptr_array_extend_and_steal(label,
-                                         sheet_wrapped(sheet, tiles->y_label, FACE_NORMAL, height));
+        label = pass == 0 ? sheet_paragraph(sheet, tiles->y_label, FACE_NORMAL, height) : label;
     }
-    for (guint i = 0; i < label->len; i++)
-        sheet_label(sheet, label->pdata[i], FACE_NORMAL,
-                    text_format("screen x(%.2f), y(%.2f) center rotate",
-                                sheet->edge + (i + 0.5) * line, sheet->top + height / 2));
+    if (label.lines > 0)
+        sheet_command(sheet, "set label %s at screen x(%.2f), y(%.2f) center rotate", label.words,
+                      sheet->edge + 0.6 * sheet->em, sheet->top + height / 2);
 }
 
 // On a line of its own, since gnuplot 6.0 misreads one of over 1,023 bytes.
@@ -131,13 +120,10 @@ void tiles_name_rows(const Tiles *tiles, const char *axis, const GPtrArray *name
 // Over the frame if it fits there, or else over the whole tile.
 static void draw_centred(const Tiles *tiles, const char *text, Face face, double left, double top)
 {
-    g_autoptr(GPtrArray) lines = wrapped(tiles, text, face);
-    g_autoptr(GPtrArray) in_frame =
-        sheet_wrapped(tiles->sheet, text ? text : "", face, tiles_frame_width(tiles));
-    sheet_lines(tiles->sheet, lines, face,
-                in_frame->len <= 1 ? "graph 0.5"
-                                   : text_format("screen x(%.2f)", left + tile_width(tiles) / 2),
-                top);
+    bool fits = sheet_paragraph(tiles->sheet, text, face, tiles_frame_width(tiles)).lines <= 1;
+    sheet_write(tiles->sheet, in_tile(tiles, text, face),
+                fits ? "graph 0.5" : text_format("screen x(%.2f)", left + tile_width(tiles) / 2),
+                top, "center");
 }
 
 void tiles_plot(const Tiles *tiles, guint index)

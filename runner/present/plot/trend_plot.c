@@ -157,14 +157,17 @@ static void set_dates(Sheet *sheet, double first_s, double last_s, double width)
 {
     double most = fmax(1, width / (TICK_EMS * sheet->em));
     double span_s = fmax(last_s - first_s, 1);
-    double unit_s = span_s > 0.75 * DAY_S ? DAY_S : span_s > 3 * 60 ? 60 : 1;
+    double unit_s = span_s > 0.75 * DAY_S ? DAY_S
+                    : span_s > 2 * 3600   ? 3600
+                    : span_s > 180        ? 60
+                                          : 1;
     double from_s = unit_s * floor(first_s / unit_s);
     double margin_s = 0.04 * fmax(last_s - from_s, 1);
     sheet_command(sheet, "set xrange [%.3f:%.3f]; set xtics %.0f, %.0f format '%s' time",
                   from_s - margin_s, last_s + margin_s, from_s,
                   unit_s * ceil(fmax(last_s - from_s, 1) / most / unit_s),
                   unit_s == DAY_S ? "%Y-%m-%d"
-                  : unit_s == 60  ? "%m-%d %H:%M"
+                  : unit_s > 1    ? "%m-%d %H:%M"
                                   : "%H:%M:%S");
 }
 

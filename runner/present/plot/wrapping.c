@@ -16,7 +16,7 @@ int text_length(const char *text)
 static const char *end_of_fit(const char *text, double length)
 {
     const char *end = text;
-    for (; *end; end = g_utf8_next_char(end)) {
+    for (; *end && *end != '\n'; end = g_utf8_next_char(end)) {
         length -= 1 + g_unichar_iswide(g_utf8_get_char(end));
         if (length < 0 && end > text)
             break;
@@ -37,9 +37,11 @@ const char *text_shortened(const char *text, double length)
 GPtrArray *text_wrapped(const char *text, double length)
 {
     GPtrArray *lines = g_ptr_array_new();
-    for (const char *start = text_one_line(text); *start; start += strspn(start, " ")) {
+    for (const char *start = text_lines(text + strspn(text, "\n")); *start;
+         start += strspn(start, " \n")) {
         const char *end = end_of_fit(start, length);
-        const char *space = *end ? g_strrstr_len(start, end - start + 1, " ") : NULL;
+        const char *space =
+            *end && *end != '\n' ? g_strrstr_len(start, end - start + 1, " ") : NULL;
         // A number stays with its unit.
         if (space && space > start && g_ascii_isdigit(space[-1]) &&
             memchr(start, ' ', (size_t)(space - start)))

@@ -81,19 +81,38 @@ guint page_add_warnings(Page *page, const GArray *lines, const char *prefix)
     return count;
 }
 
-static void add_picture(Page *page, const Picture *picture)
+static void add_picture(Page *page, const Picture *picture, bool has_heading)
 {
-    page_add(page, BLOCK_PICTURE, picture->description)->picture = picture;
-    if (picture->reading)
-        page_add(page, BLOCK_PARAGRAPH, picture->reading);
+    static const struct {
+        const char *name, *heading, *reading;
+    } kinds[] = {
+        {"speedup", "Speedup",
+         "A speedup over 1× is faster than the baseline. Bands and whiskers are 95% intervals."},
+        {"time", "Time for one call"},
+        {"throughput", "Throughput",
+         "The work of a call over its time, beside each ceiling that was measured."},
+        {"threads", "Speedup against threads"},
+        {"breakdown", "Where the GPU's time goes",
+         "Each row divides one call into parts, such as upload, launch and kernel."},
+        {"launch", "Block and grid"},
+        {"timeline", "Inside one call"},
+        {"trend-time", "Time by date"},
+        {"trend-crossover", "Crossover by date"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (!g_str_equal(kinds[i].name, picture->name))
+            continue;
+        if (has_heading)
+            page_add(page, BLOCK_HEADING, kinds[i].heading);
+        page_add(page, BLOCK_PICTURE, kinds[i].heading)->picture = picture;
+        if (kinds[i].reading)
+            page_add(page, BLOCK_PARAGRAPH, kinds[i].reading);
+    }
 }
 
 static void add_figures_from(Page *page, const GArray *pictures, guint first)
 {
-    for (guint i = first; pictures && i < pictures->len; i++) {
-        page_add(page, BLOCK_HEADING, g_array_index(pictures, Picture, i).description);
-        add_picture(page, &g_array_index(pictures, Picture, i));
-    }
+    for (guint i = first; pictures && i < pictures->len; i++)
+        add_picture(page, &g_array_index(pictures, Picture, i), true);
 }
 
 void page_add_figures(Page *page, const GArray *pictures)
@@ -104,7 +123,7 @@ void page_add_figures(Page *page, const GArray *pictures)
 void page_add_main_picture(Page *page, const GArray *pictures)
 {
     if (pictures && pictures->len > 0)
-        add_picture(page, &g_array_index(pictures, Picture, 0));
+        add_picture(page, &g_array_index(pictures, Picture, 0), false);
 }
 
 void page_add_other_pictures(Page *page, const GArray *pictures)
