@@ -3,10 +3,11 @@
 import base64
 import json
 import re
+import shutil
 from html.parser import HTMLParser
 
-from support.figures import HOSTILE, data_blocks, drawn, prose, texts
-from support.program import SCRIPTED, TALLY, ProgramTest, read_table
+from support.figures import HOSTILE, data_blocks, drawn, prose, stored_run, texts
+from support.program import SCRIPTED, SOURCE, TALLY, ProgramTest, read_table
 
 SVG_ONLY = {"plot": {"formats": "svg"}}
 
@@ -45,11 +46,77 @@ class Reports(ProgramTest):
         self.assertEqual(images, {path.read_bytes() for path in run.folder.glob("*.svg")})
         self.assertEqual(set(re.findall(r"!\[.*\]\((\w+)\.svg\)", markdown)), drawn(run.folder))
 
+    def test_it_opens_with_the_verdict_and_the_main_plot_and_explains_its_terms(self):
+        sizes = {"sizes": ["1Ki", "32Ki", "256Ki"], "params": {"item_ns": [1, 2]}}
+        run = self.measure(
+            TALLY | SVG_ONLY | sizes | {"gpu": {"modes": ["resident", "pinned"]}}, plots=True
+        )
+        opening, rest = (run.folder / "report.html").read_text().split("<h2>", 1)
+        rows = [row for row in run.table("crossovers") if row["variant"] == "best"]
+        said = re.search(
+            r"from a size of about ([\d.]+)k in the resident and pinned modes", opening
+        )
+        self.assert_near(1000 * float(said[1]), max(float(row["size"]) for row in rows))
+        self.assertRegex(
+            opening, r'</h1>\n<p class="lead">Against the best CPU case, .* sooner\.</p>'
+        )
+        self.assertEqual(re.findall(r'<img alt="(.*?)"', opening), ["Speedup"])
+        first, later = (re.findall("<dfn>(.*?)</dfn>", part) for part in (opening, rest))
+        self.assertLessEqual({"resident", "pinned", "speedup", "crossover"}, set(first))
+        self.assertIn("ceiling", later)
+        self.assertNotIn("pageable", first)
+        self.assertEqual(len(first + later), len({*first, *later}))
+
+    def test_the_verdict_suits_the_run(self):
+        for name, verdict in {
+            "format-1/histogram": "not clearly faster at any size in the pinned mode",
+            "format-1/lcg-grid": r"the GPU is faster \(58.3×\) in the resident mode",
+            "format-1/select-56670": "highest speedup over cpu/plain is 54.5×.* keep = 0.5",
+            "format-2/saxpy": "slower at every size in the pinned and pageable modes",
+            "format-2/first-call": "every size in the resident mode, clearly faster only at some",
+        }.items():
+            folder = stored_run(self, name)
+            self.gpuexp("report", folder, "--no-plots")
+            self.assertRegex(markdown_text(folder).splitlines()[2], verdict)
+        for change, verdict in (
+            ({"rounds": 1}, "is not judged from one round"),
+            ({"gpu": "none"}, "the shortest time is 50.0 ns, by cpu/good"),
+        ):
+            run = self.measure(TALLY | {"sizes": 100} | change)
+            self.assertIn(verdict, markdown_text(run.folder).splitlines()[2])
+
+    def test_a_skip_that_the_spec_asked_for_is_no_warning(self):
+        run = self.measure(TALLY | {"gpu": {"variants": {"name": "twice", "max_size": 100}}})
+        old = shutil.copytree(SOURCE / "results/reference/gemm", self.folder / "old")
+        self.gpuexp("report", old, "--no-plots")
+        for folder, skip in ((run.folder, "gpu/twice"), (old, "cpu/plain")):
+            answer, rest = markdown_text(folder).split("## Warnings")
+            self.assertIn(f"Skipped as the spec asks: {skip} above its max_size", answer)
+            self.assertNotIn("max_size", rest.split("##")[0])
+
+    def test_a_comparison_rewrites_the_pages_and_leaves_the_plots(self):
+        spec = self.write_spec(
+            TALLY | {"name": "nightly", "sizes": 100, "plot": {"formats": "pdf"}}
+        )
+        self.gpuexp(spec, "--no-plots")
+        self.gpuexp(spec, "--no-plots")
+        latest = self.folder / "results/nightly/latest"
+        self.gpuexp("report", latest, "--set", "plot.title=Restyled")
+        pictures, script = Page(latest).links, (latest / "speedup.gp").read_text()
+        self.gpuexp("compare", "results/nightly")
+        self.assertIn("Comparison", Page(latest).texts)
+        self.assertEqual(Page(latest).links, pictures)
+        self.assertEqual((latest / "speedup.gp").read_text(), script)
+        (latest / "plots.json").unlink()  # as in a folder from an earlier release
+        self.gpuexp("compare", "results/nightly")
+        self.assertEqual(len(Page(latest).links), len(pictures))
+
     def test_without_plots_they_have_no_pictures(self):
         run = self.measure(TALLY | {"gpu": {"variants": ["good", "wrong_bin"]}}, status=1)
         self.assertEqual(Page(run.folder).links, [])
         self.assertNotIn("![", markdown_text(run.folder))
         self.assertRegex(markdown_text(run.folder), r"## Warnings\n\n(- .*\n)*- wrong: ")
+        self.assertRegex(markdown_text(run.folder), r"Read the \d+ warnings below")
 
     def test_the_users_text_stays_text(self):
         run = self.measure(TALLY | {"title": HOSTILE, "plot": {"x_label": "```"}})
@@ -63,7 +130,9 @@ class Reports(ProgramTest):
         self.assertRegex(markdown, r"(?s)\n````yaml\n.*\n````\n$")
 
     def test_a_long_table_is_cut_and_says_so(self):
-        run = self.measure(TALLY | {"sizes": list(range(1, 102)), "rounds": 1})
+        few = {"variants": [{"name": "good", "max_size": 1}]}  # a skipped case has its row too
+        sides = {"cpu": few | {"threads": 1}, "gpu": few}
+        run = self.measure(TALLY | sides | {"sizes": list(range(1, 102)), "rounds": 1})
         self.assertIn("the first 400 of 404 rows", markdown_text(run.folder))
         self.assertEqual(len(re.findall(r"(?m)^\| \d+ \|", markdown_text(run.folder))), 400)
 

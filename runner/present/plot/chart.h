@@ -5,7 +5,7 @@
 #include "present/plot/scale.h"
 #include "present/plot/subject.h"
 
-enum { MAX_PANELS = 18 };
+enum { MAX_PANELS = 18, MAX_BARS = 64 };
 
 typedef struct {
     double x;   // the size, the parameter's value, or the threads
@@ -53,6 +53,8 @@ static inline const Dot *strand_dot(const Strand *strand, size_t index)
 {
     return &g_array_index(strand->dots, Dot, index);
 }
+
+GPtrArray *chart_strands(const Chart *chart); // of all its panels
 
 // Widens the scale to hold the panel's dots, and their intervals unless they are very wide.
 void panel_extend(const Panel *panel, Scale *scale);

@@ -7,16 +7,6 @@
 #include "present/gnuplot.h"
 #include "present/plot/kinds.h"
 
-#define TREND_WIDTH_PT 396
-
-static const char *const descriptions[PLOT_COUNT] = {"Speedup",
-                                                     "Time for one call",
-                                                     "Throughput",
-                                                     "Speedup against threads",
-                                                     "Where the GPU's time goes",
-                                                     "Block and grid",
-                                                     "Inside one call"};
-
 static bool fill_sheet(Sheet *sheet, const Subject *subject, PlotKind kind)
 {
     if (subject_is_overlay(subject) && kind > PLOT_TIME)
@@ -63,8 +53,8 @@ static bool write_script(const char *folder, const Subject *subject, PlotKind ki
         remove_file(folder, kind, "dat");
         return true;
     }
-    Picture picture = {name, descriptions[kind], format_to_link(subject->style->formats),
-                       NULL, sheet.width,        sheet.height};
+    Picture picture = {name, format_to_link(subject->style->formats), NULL, sheet.width,
+                       sheet.height};
     g_array_append_val(pictures, picture);
     g_autofree char *script = sheet_script(&sheet, name);
     return file_replace(folder, text_format("%s.dat", name), sheet.data->str, error) &&
@@ -106,11 +96,17 @@ static void picture_clear(Picture *picture)
     g_free(picture->svg);
 }
 
+GArray *pictures_new(void)
+{
+    GArray *pictures = g_array_new(FALSE, FALSE, sizeof(Picture));
+    g_array_set_clear_func(pictures, (GDestroyNotify)picture_clear);
+    return pictures;
+}
+
 // report.html holds each plot as SVG, so that is drawn even where the folder is not to keep it.
 GArray *plots_draw(const char *folder, const Subject *subject, GError **error)
 {
-    g_autoptr(GArray) pictures = g_array_new(FALSE, FALSE, sizeof(Picture));
-    g_array_set_clear_func(pictures, (GDestroyNotify)picture_clear);
+    g_autoptr(GArray) pictures = pictures_new();
     unsigned formats = subject->style->formats;
     remove_pictures(folder, ~0U);
     bool drawn = true;
@@ -120,19 +116,4 @@ GArray *plots_draw(const char *folder, const Subject *subject, GError **error)
             read_svgs(folder, pictures, error);
     remove_pictures(folder, drawn ? ~formats : ~0U);
     return drawn ? g_steal_pointer(&pictures) : NULL;
-}
-
-GArray *plots_read_trends(const char *folder)
-{
-    const Picture trends[] = {
-        {"trend-time", "Time by date", FORMAT_SVG, NULL, TREND_WIDTH_PT},
-        {"trend-crossover", "Crossover by date", FORMAT_SVG, NULL, TREND_WIDTH_PT}};
-    GArray *pictures = g_array_new(FALSE, FALSE, sizeof(Picture));
-    g_array_set_clear_func(pictures, (GDestroyNotify)picture_clear);
-    for (size_t i = 0; i < G_N_ELEMENTS(trends); i++) {
-        Picture picture = trends[i];
-        if ((picture.svg = file_read(folder, text_format("%s.svg", picture.name), NULL)))
-            g_array_append_val(pictures, picture);
-    }
-    return pictures;
 }

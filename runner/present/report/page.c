@@ -81,20 +81,56 @@ guint page_add_warnings(Page *page, const GArray *lines, const char *prefix)
     return count;
 }
 
-void page_add_figures(Page *page, const GArray *pictures)
+static void add_picture(Page *page, const Picture *picture, bool has_heading)
 {
-    for (guint i = 0; pictures && i < pictures->len; i++) {
-        const Picture *picture = &g_array_index(pictures, Picture, i);
-        page_add(page, BLOCK_HEADING, picture->description);
-        page_add(page, BLOCK_PICTURE, picture->description)->picture = picture;
+    static const struct {
+        const char *name, *heading, *reading;
+    } kinds[] = {
+        {"speedup", "Speedup",
+         "A speedup over 1× is faster than the baseline. Bands and whiskers are 95% intervals."},
+        {"time", "Time for one call"},
+        {"throughput", "Throughput",
+         "The work of a call over its time, beside each ceiling that was measured."},
+        {"threads", "Speedup against threads"},
+        {"breakdown", "Where the GPU's time goes",
+         "Each row divides one call into parts, such as upload, launch and kernel."},
+        {"launch", "Block and grid"},
+        {"timeline", "Inside one call"},
+        {"trend-time", "Time by date"},
+        {"trend-crossover", "Crossover by date"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (!g_str_equal(kinds[i].name, picture->name))
+            continue;
+        if (has_heading)
+            page_add(page, BLOCK_HEADING, kinds[i].heading);
+        page_add(page, BLOCK_PICTURE, kinds[i].heading)->picture = picture;
+        if (kinds[i].reading)
+            page_add(page, BLOCK_PARAGRAPH, kinds[i].reading);
     }
 }
 
-void page_add_pictures(Page *page, const GArray *pictures)
+static void add_figures_from(Page *page, const GArray *pictures, guint first)
+{
+    for (guint i = first; pictures && i < pictures->len; i++)
+        add_picture(page, &g_array_index(pictures, Picture, i), true);
+}
+
+void page_add_figures(Page *page, const GArray *pictures)
+{
+    add_figures_from(page, pictures, 0);
+}
+
+void page_add_main_picture(Page *page, const GArray *pictures)
 {
     if (pictures && pictures->len > 0)
-        page_add(page, BLOCK_SECTION, "Plots");
-    page_add_figures(page, pictures);
+        add_picture(page, &g_array_index(pictures, Picture, 0), false);
+}
+
+void page_add_other_pictures(Page *page, const GArray *pictures)
+{
+    if (pictures && pictures->len > 1)
+        page_add(page, BLOCK_SECTION, "More plots");
+    add_figures_from(page, pictures, 1);
 }
 
 bool page_write(const Page *page, const char *folder, GError **error)
