@@ -34,6 +34,7 @@ foreach(source ${c_tests})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS quick)
 endforeach()
 
 # These run the program as a user does.
@@ -50,6 +51,11 @@ foreach(source ${python_tests})
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()
+
+# tools/check runs these, and the sanitized pass of tools/test leaves the long ones out.
+set_tests_properties(runs_faults runs_method runs_own_checking runs_output runs_plan runs_plot_style runs_specs
+  runs_trace python_errors PROPERTIES LABELS quick)
+set_tests_properties(runs_coverage runs_honest runs_drift runs_stalls runs_docs unit_regression PROPERTIES LABELS long)
 
 option(GPUEXP_FUZZ "Build the libFuzzer targets, as tools/fuzz does" OFF)
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)

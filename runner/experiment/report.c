@@ -70,7 +70,7 @@ json_t *report_read_json(const char *folder, const char *name)
 
 static char *json_line(const json_t *value)
 {
-    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    g_autofree char *text = json_dumps(value, JSON_OF_ANSWERS);
     return g_strconcat(text, "\n", NULL);
 }
 
@@ -155,6 +155,12 @@ static bool store_energy_crossovers(const char *folder, const Analysis *analysis
                        error);
 }
 
+static bool store_answer(const char *folder, RunFindings findings, GError **error)
+{
+    g_autofree char *line = answer_as_json(findings.analysis, findings.answer, findings.crossovers);
+    return file_replace(folder, ANSWER_FILE, line, error);
+}
+
 bool report_run(const char *folder, const ReportOptions *options, Tally *tally, GError **error)
 {
     PlotStyle style;
@@ -175,13 +181,12 @@ bool report_run(const char *folder, const ReportOptions *options, Tally *tally, 
     g_autoptr(GArray) crossovers = crossovers_compute(analysis);
     g_autoptr(GArray) answer = answer_lines(analysis);
     count_results(analysis, tally);
-    g_autoptr(json_t) as_json = answer_to_json(analysis, answer, crossovers);
     if (!options->json)
         lines_print(stdout, answer);
     return store_table(folder, "results.csv", result_fields, run, analysis->results, error) &&
            store_table(folder, "crossovers.csv", crossover_fields, run, crossovers, error) &&
            store_energy_crossovers(folder, analysis, error) &&
-           report_store_json(folder, ANSWER_FILE, as_json, error) &&
+           store_answer(folder, (RunFindings){analysis, answer, crossovers}, error) &&
            write_reports(folder, (RunFindings){analysis, answer, crossovers},
                          options->no_plots ? NULL : &style, options->json, error);
 }

@@ -18,36 +18,57 @@ static const Field line_fields[] = {
 };
 
 // An empty cell of the table is null here.
+static json_t *row_to_json(const Field *columns, const GArray *records, size_t index)
+{
+    json_t *row = fields_to_json(columns, records->data +
+                                              index * g_array_get_element_size((GArray *)records));
+    for (const Field *column = columns; column->name; column++) {
+        const json_t *value = json_object_get(row, column->name);
+        if (column->type == FIELD_POSITIVE ? json_integer_value(value) == 0
+                                           : json_is_string(value) && !json_string_length(value))
+            json_object_set_new(row, column->name, json_null());
+    }
+    return row;
+}
+
 static json_t *rows_to_json(const Field *fields, const char *const *param_names,
                             const GArray *records)
 {
     g_autofree Field *columns = fields_expand(fields, param_names);
     json_t *rows = json_array();
-    for (size_t i = 0; i < records->len; i++) {
-        json_t *row = fields_to_json(columns, records->data +
-                                                  i * g_array_get_element_size((GArray *)records));
-        for (const Field *column = columns; column->name; column++) {
-            const json_t *value = json_object_get(row, column->name);
-            if (column->type == FIELD_POSITIVE
-                    ? json_integer_value(value) == 0
-                    : json_is_string(value) && !json_string_length(value))
-                json_object_set_new(row, column->name, json_null());
-        }
-        json_array_append_new(rows, row);
-    }
+    for (size_t i = 0; i < records->len; i++)
+        json_array_append_new(rows, row_to_json(columns, records, i));
     return rows;
 }
 
-json_t *answer_to_json(const Analysis *analysis, const GArray *lines, const GArray *crossovers)
+static int append_piece(const char *piece, size_t length, void *text)
+{
+    g_string_append_len(text, piece, (gssize)length);
+    return 0;
+}
+
+// The results go in a row at a time: as one tree, they would take ten times the memory of their
+// text.
+char *answer_as_json(const Analysis *analysis, const GArray *lines, const GArray *crossovers)
 {
     const Run *run = analysis->run;
-    return json_pack("{si ss? ss ss ss? ss? sb so so so so}", "format", JSON_FORMAT, "name",
-                     run->name, "workload", run->workload, "machine", machine_label(&run->machine),
-                     "started", run->started, "tag", run->tag, "finished",
-                     run->state == RUN_FINISHED, "drift", fields_to_json(drift_fields, &run->drift),
-                     "crossovers", rows_to_json(crossover_fields, run->param_names, crossovers),
-                     "results", rows_to_json(result_fields, run->param_names, analysis->results),
-                     "lines", rows_to_json(line_fields, NULL, lines));
+    GString *text = g_string_new("{");
+    g_autofree Field *columns = fields_expand(result_fields, run->param_names);
+    g_autoptr(json_t) rest =
+        json_pack("{si ss? ss ss ss? ss? sb so so so}", "format", JSON_FORMAT, "name", run->name,
+                  "workload", run->workload, "machine", machine_label(&run->machine), "started",
+                  run->started, "tag", run->tag, "finished", run->state == RUN_FINISHED, "drift",
+                  fields_to_json(drift_fields, &run->drift), "crossovers",
+                  rows_to_json(crossover_fields, run->param_names, crossovers), "lines",
+                  rows_to_json(line_fields, NULL, lines));
+    json_dump_callback(rest, append_piece, text, JSON_OF_ANSWERS | JSON_EMBED);
+    g_string_append(text, ",\"results\":[");
+    for (size_t i = 0; i < analysis->results->len; i++) {
+        g_autoptr(json_t) row = row_to_json(columns, analysis->results, i);
+        g_string_append(text, i > 0 ? "," : "");
+        json_dump_callback(row, append_piece, text, JSON_OF_ANSWERS);
+    }
+    return g_string_free(g_string_append(text, "]}\n"), FALSE);
 }
 
 json_t *verdict_to_json(const Comparison *comparison, const GArray *lines)

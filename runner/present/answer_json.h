@@ -4,8 +4,10 @@
 
 #include "analyse/comparison.h"
 
-// `lines` is a GArray of Line, and `crossovers` one of Crossover.
-json_t *answer_to_json(const Analysis *analysis, const GArray *lines, const GArray *crossovers);
+#define JSON_OF_ANSWERS (JSON_COMPACT | JSON_REAL_PRECISION(15))
+
+// One line. `lines` is a GArray of Line, and `crossovers` one of Crossover.
+char *answer_as_json(const Analysis *analysis, const GArray *lines, const GArray *crossovers);
 
 json_t *verdict_to_json(const Comparison *comparison, const GArray *lines);
 json_t *verdict_without_comparison(const char *notice, bool is_accepted);

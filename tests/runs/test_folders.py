@@ -97,11 +97,20 @@ class Folders(ProgramTest):
         folders = sorted(
             [*SOURCE.glob("tests/data/format-*/*"), *SOURCE.glob("results/reference/*")]
         )
+        self.assert_all_open(folders)
+
+    def test_so_do_the_reference_runs_that_were_released(self):
+        shutil.unpack_archive(SOURCE / "tests/data/released-reference.tar.xz", self.folder / "all")
+        folders = sorted(self.folder.glob("all/reference/*"))
+        self.assertEqual(len(folders), 29)
+        self.assert_all_open(folders, "--set", "plot.formats=svg")
+
+    def assert_all_open(self, folders, *options):
         self.assertTrue(folders)
         for folder in folders:
             with self.subTest(folder):
                 copy = shutil.copytree(folder, self.folder / folder.parent.name / folder.name)
-                self.gpuexp("report", copy)
+                self.gpuexp("report", copy, *options)
                 stored = read_table(folder / "results.csv")
                 for was, now in zip(stored, read_table(copy / "results.csv"), strict=True):
                     self.assert_only_wider(was, now)

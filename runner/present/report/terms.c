@@ -40,7 +40,7 @@ static const struct {
      "A size that gpuexp added near a crossover, to find it more exactly. The plots mark it with a "
      "small dot."},
     {"round", "rounds?",
-     "One visit to a case, in which several calls are timed. The intervals come from how the "
+     "One measurement of a case, in a fresh process. The intervals come from how the "
      "rounds differ."},
     {"warm cache", "warm cache", "The caches are not emptied between calls."},
     {"cold cache", "cold cache", "The data is put out of the caches before each timed call."},

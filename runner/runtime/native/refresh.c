@@ -1,6 +1,5 @@
 #include "runtime/native/refresh.h"
 
-#include "base/clock.h"
 #include "base/text.h"
 #include "base/tool.h"
 
@@ -18,11 +17,16 @@ static bool fail_at(const OwnVariant *variant, const char *key, const char *outp
 static bool run_build(const OwnVariant *variant, char **command, const char *folder, GError **error)
 {
     g_autoptr(GString) said = g_string_new("");
-    double began_s = clock_now_s();
-    return tool_run(folder, command, said, said) ||
-           (tool_was_left_alone(began_s, "a variant's build ran, so nothing was measured", error) &&
-            fail_at(variant, "build", said->str, "its build failed, so nothing was measured",
-                    error));
+    g_autoptr(GError) cause = NULL;
+    Tool tool;
+    if (tool_start(&tool, folder, command, &cause) && tool_finish(&tool, said, said))
+        return true;
+    return tool_was_left_alone(tool.began_s, "a variant's build ran, so nothing was measured",
+                               error) &&
+           fail_at(variant, "build", said->str,
+                   text_add_word("its build failed, so nothing was measured", ": ",
+                                 cause ? cause->message : NULL),
+                   error);
 }
 
 bool native_refresh(const Native *native, GError **error)
