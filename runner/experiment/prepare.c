@@ -20,6 +20,13 @@ static void warn_of_empty_sides(const Experiment *experiment)
             warn("where leaves no %s case in %s", device_names[device], experiment->run->name);
 }
 
+// A workload that the spec describes has only those that it lists.
+static bool has_gpu_variants(const Experiment *experiment)
+{
+    const Spec *spec = experiment->spec;
+    return !spec->declared.name || spec->sides[GX_GPU].variants->len > 0;
+}
+
 bool run_take_turn(const GPtrArray *experiments, RunOptions *options, GError **error)
 {
     g_autoptr(GArray) ordinals = g_array_new(FALSE, FALSE, sizeof(int));
@@ -77,9 +84,10 @@ static bool prepare_all(GPtrArray *experiments, RunOptions *options, const Cpu *
         const char *reason = experiment_no_gpu_reason(experiments->pdata[i]);
         if (reason && options->require_gpu)
             return FAIL(error, EXIT_ENVIRONMENT, "a GPU is required: %s", reason);
-        if (reason && reason != said)
+        if (reason && reason != said && has_gpu_variants(experiments->pdata[i])) {
             warn("the GPU cases are skipped: %s", reason);
-        said = reason ? reason : said;
+            said = reason;
+        }
         warn_of_empty_sides(experiments->pdata[i]);
     }
     return run_open_against(experiments->pdata[0], options, error);

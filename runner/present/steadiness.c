@@ -21,7 +21,8 @@ const char *steadiness_tie(const Curve *curve)
          point = point > curve_point(curve, 0) ? point - 1 : NULL) {
         if (point->is_refined)
             continue;
-        if (!point->baseline || point->is_baseline || fabs(point->speedup.mean) > log(NEAR_TIE))
+        if (!point->baseline || point->is_baseline || point->speedup.count < 2 ||
+            fabs(point->speedup.mean) > log(NEAR_TIE))
             break;
         widest = fmax(widest, fabs(point->speedup.mean));
         from = point;

@@ -18,13 +18,54 @@ static bool has_default_fill(const Arg *arg)
            arg->fill == FILL_UNIFORM && !arg->min.text && !arg->max.text;
 }
 
+static bool may_take(const OwnVariant *variant, const Arg *arg)
+{
+    for (guint i = 0; i < variant->passed->len; i++) {
+        const Passed *passed = &g_array_index(variant->passed, Passed, i);
+        if (passed->kind == PASS_EVERY_BUFFER ||
+            (passed->kind == PASS_BUFFER && g_ascii_strcasecmp(passed->name, arg->name) == 0))
+            return true;
+    }
+    return !variant->has_args[CALLEE_FUNCTION];
+}
+
+// Such as a copy that only the check reads.
+static bool is_uploaded_in_vain(const Spec *spec, const Arg *arg)
+{
+    bool has_gpu_variant = false;
+    for (guint i = 0; i < spec->own_variants->len; i++) {
+        const OwnVariant *variant = spec->own_variants->pdata[i];
+        if (variant->purpose != PURPOSE_TIMED || variant->device != GX_GPU)
+            continue;
+        if (may_take(variant, arg))
+            return false;
+        has_gpu_variant = true;
+    }
+    return has_gpu_variant && !arg->value.text && arg->buffer.role == GX_IN &&
+           !arg->buffer.resident;
+}
+
+static const char *upload_note(const Spec *spec)
+{
+    const char *names = NULL;
+    bool transfers = false;
+    for (guint i = 0; i < spec->modes->len; i++)
+        transfers |= mode_transfers(g_array_index(spec->modes, Mode, i));
+    for (guint i = 0; transfers && i < spec->declared.args->len; i++)
+        if (is_uploaded_in_vain(spec, declared_arg(&spec->declared, i)))
+            names = text_add_word(names, ", ", declared_arg(&spec->declared, i)->name);
+    return names ? text_format("No GPU variant takes %s, yet the modes with transfers time its "
+                               "upload; resident: true takes that off the clock.",
+                               names)
+                 : NULL;
+}
+
 const char *spec_inputs_note(const Spec *spec)
 {
-    if (spec->helpers[PURPOSE_INPUTS])
-        return NULL;
-    return note_of(
+    const char *of_fill = note_of(
         spec, has_default_fill, "The values of",
         "were from 0 to 1, so nothing negative was checked; min: -1 or fill: normal widens that.");
+    return text_add_word(spec->helpers[PURPOSE_INPUTS] ? NULL : of_fill, " ", upload_note(spec));
 }
 
 static bool is_expected(const Arg *arg)

@@ -4,7 +4,7 @@
 
 #include "spec/spec.h"
 
-// What the default fill leaves unchecked.
+// What the default fill leaves unchecked, and any input that is uploaded for nothing.
 const char *spec_inputs_note(const Spec *spec);
 
 // What judged the outputs in place of the first variant, and which nothing judged.

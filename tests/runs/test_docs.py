@@ -37,8 +37,8 @@ class Docs(ProgramTest):
                     self.assertTrue(target.exists())
                     self.assertTrue(not anchor or anchor in anchors(target))
 
-    def follow_recipe(self, name):
-        text = (SOURCE / "docs/recipes.md").read_text()
+    def follow_recipe(self, name, page="recipes"):
+        text = (SOURCE / f"docs/{page}.md").read_text()
         for content, file in re.findall(r"```\w+\n((?:#|//) (\S+)\n.*?)```", text, re.DOTALL):
             (self.folder / file).write_text(content)
         small = ("--set=sizes=100", "--set=rounds=1")
@@ -47,6 +47,9 @@ class Docs(ProgramTest):
 
     def test_the_recipe_with_structs(self):
         self.follow_recipe("step")
+
+    def test_the_struct_of_several_types(self):
+        self.follow_recipe("cool", "compiling")
 
     @needs_packages("numpy", "torch")
     def test_the_recipe_in_python(self):

@@ -89,6 +89,7 @@ class Learning(ProgramTest):
         a_spec = SPEC | {"sizes": [10, 64_000, 256_000], "gpu": {"modes": "resident"}}
         self.assertIn("within 15% from 64k on; either will do", self.night(88, a_spec).stdout)
         self.assertNotIn("either will do", self.night(70, a_spec).stdout)
+        self.assertNotIn("either will do", self.night(88, a_spec | {"rounds": 1}).stdout)
 
 
 class ChangedCode(OwnTest):

@@ -2,7 +2,21 @@
 
 import struct
 
-from support.own import N, OwnTest, X, Y, array, npy, said, scalar, spec, variant
+from support.own import (
+    LOOP,
+    N,
+    OwnTest,
+    X,
+    Y,
+    array,
+    gpu_variant,
+    npy,
+    on_device,
+    said,
+    scalar,
+    spec,
+    variant,
+)
 
 SHOW = """#include <stdio.h>
     void show(long n, const TYPE *x, float *y) {
@@ -161,3 +175,19 @@ class Files(Inputs):
             self.assert_refused(message, N, X | {"file": self.write(name, content)}, Y)
         self.assert_refused("no such file", N, X | {"file": "absent.bin"}, Y)
         self.assert_refused("not under params", N, X | {"file": "{set}.bin"}, Y)
+
+
+class UnusedInputs(OwnTest):
+    def test_one_that_is_uploaded_for_nothing_is_named(self):
+        self.write("device.c", on_device("twice", LOOP))
+        taken = {"args": ["n", "x", "y"]}
+        sides = {"gpu": [gpu_variant("twice", **taken)], "modes": ["pinned"]}
+        for keys, is_named in (({}, True), ({"resident": True}, False)):
+            run = self.measure(spec(variant(**taken), args=(N, X, Y, array("z", **keys)), **sides))
+            self.assertEqual("No GPU variant takes z," in run.stdout, is_named)
+        stderr = self.refused(spec(variant(), args=(N, X, Y, array("z"))))
+        self.assertIn("or list those that it takes in args", stderr)
+
+    def test_a_spec_with_no_gpu_variant_is_not_told_of_the_gpu(self):
+        a_spec = {key: value for key, value in spec(variant()).items() if key != "gpu"}
+        self.assertNotIn("GPU cases", self.measure(a_spec, env={"SCRIPTED_FAIL": "open"}).stderr)

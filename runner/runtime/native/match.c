@@ -163,8 +163,13 @@ const char *match_signature(Build *build, Callee callee, const Signature *signat
         return explanation;
     set_call(build, callee,
              manners[signature->result.sort != SORT_VOID && gives_outputs(build, callee)]);
-    return with_signatures(text_format("%s has %zu parameter%s, but is passed %u", name,
-                                       signature->count, signature->count == 1 ? "" : "s",
-                                       build->calls[callee].parameters->len),
-                           build, callee, signature);
+    guint passed = build->calls[callee].parameters->len;
+    bool may_take_fewer =
+        callee == CALLEE_FUNCTION && !build->variant->has_args[callee] && signature->count < passed;
+    return text_format(
+        "%s%s",
+        with_signatures(text_format("%s has %zu parameter%s, but is passed %u", name,
+                                    signature->count, signature->count == 1 ? "" : "s", passed),
+                        build, callee, signature),
+        may_take_fewer ? "\n  or list those that it takes in args, beside its source" : "");
 }
