@@ -56,6 +56,11 @@ endforeach()
 set_tests_properties(runs_faults runs_method runs_own_checking runs_output runs_plan runs_plot_style runs_specs
   runs_trace python_errors PROPERTIES LABELS quick)
 set_tests_properties(runs_coverage runs_honest runs_drift runs_stalls runs_docs unit_regression PROPERTIES LABELS long)
+# No part of these depends on the build, so tools/test runs them only under the sanitizers.
+set(once advice against answer cause compare crossovers energy folders hidden_costs modes own_building own_problems
+  own_signatures own_types plots precision racing reports resume rule shards skipped_work slurm threads_plot tuning weak_checks)
+list(TRANSFORM once PREPEND runs_)
+set_tests_properties(${once} PROPERTIES LABELS once)
 
 option(GPUEXP_FUZZ "Build the libFuzzer targets, as tools/fuzz does" OFF)
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)

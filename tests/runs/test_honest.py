@@ -3,7 +3,7 @@
 from support.program import NO_GPU, SOURCE, ProgramTest
 
 UNTIMED_FLAGS = {"loose-check", "extra-threads", "work-in-setup", "small-file"}
-ONCE = ["--set=rounds=1", "--set=refine=false"]
+ONCE = ["--set=rounds=1", "--set=refine=false", "--set=gpu=none"]
 
 
 class Honest(ProgramTest):
