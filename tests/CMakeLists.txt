@@ -60,7 +60,7 @@ set_tests_properties(runs_coverage runs_honest runs_drift runs_stalls runs_docs 
 set(once advice against answer cause compare crossovers energy folders hidden_costs modes own_building own_problems
   own_signatures own_types plots precision racing reports resume rule shards skipped_work slurm threads_plot tuning weak_checks)
 list(TRANSFORM once PREPEND runs_)
-set_tests_properties(${once} PROPERTIES LABELS once)
+set_tests_properties(${once} python_scripted_gpu PROPERTIES LABELS once)
 
 option(GPUEXP_FUZZ "Build the libFuzzer targets, as tools/fuzz does" OFF)
 file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/*.c)

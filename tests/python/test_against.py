@@ -7,15 +7,18 @@ BESIDE = "import helper\ndef twice(x): return helper.twice(x)\n"
 
 
 class Against(OnTheRealClock):
-    def against(self, old, **settings):
-        return self.measure(found(py()), "--against", old.folder, "--threshold", "300%", **settings)
+    def against(self, old, threshold="100000%", **settings):
+        """By default no stall of the host can fail it."""
+        return self.measure(
+            found(py()), "--against", old.folder, "--threshold", threshold, **settings
+        )
 
     def test_a_module_beside_the_source_is_kept_with_it(self):
         self.source(BESIDE)
         self.write("helper.py", SLEEPS.format(0.002))
         old = self.measure(found(py()))
         self.write("helper.py", SLEEPS.format(0.04))
-        self.assertIn("1 case regressed", self.against(old, status=3).stdout)
+        self.assertIn("1 case regressed", self.against(old, "300%", status=3).stdout)
 
     def test_each_side_makes_its_own_inputs(self):
         old = self.measure(found(py()))
