@@ -60,9 +60,10 @@ bool merge_shards(char **folders, const RunOptions *options, GError **error)
         shards ? create_folder(&g_array_index(shards, Shard, 0), options, error) : NULL;
     g_autoptr(Run) run = folder ? merge_write(shards, folder, error) : NULL;
     if (run) {
-        if (merge_drivers(shards))
+        const char *drivers = merge_drivers(shards);
+        if (drivers)
             warn("the shards had different drivers (%s); each speedup is still of one node",
-                 merge_drivers(shards));
+                 drivers);
         g_auto(Archive) beside = archive_beside(folder);
         host_record_apply(folder, beside, run);
     }

@@ -146,6 +146,34 @@ static Run *read_advice(const char *run_folder, const Run *run)
     return run->advice == ADVICE_TRIED ? store_read(folder, &(bool){false}, NULL) : NULL;
 }
 
+// All that the tables and the pages say of a run.
+typedef struct {
+    Run *advice;
+    Analysis *of_advice, *analysis;
+    GArray *answer, *crossovers;
+} Derived;
+
+static Derived derive(const char *folder, Run *run)
+{
+    Derived derived = {read_advice(folder, run)};
+    derived.of_advice = derived.advice ? analysis_new(derived.advice) : NULL;
+    derived.analysis = analysis_new(run);
+    derived.analysis->advice = derived.of_advice;
+    derived.crossovers = crossovers_compute(derived.analysis);
+    derived.answer = answer_lines(derived.analysis);
+    return derived;
+}
+
+static void derived_clear(Derived *derived)
+{
+    g_array_unref(derived->answer);
+    g_array_unref(derived->crossovers);
+    analysis_free(derived->analysis);
+    g_clear_pointer(&derived->of_advice, analysis_free);
+    g_clear_pointer(&derived->advice, run_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Derived, derived_clear)
+
 static bool store_energy_crossovers(const char *folder, const Analysis *analysis, GError **error)
 {
     if (!analysis->of_energy)
@@ -174,21 +202,18 @@ bool report_run(const char *folder, const ReportOptions *options, Tally *tally, 
         if (!manifest_write_drift(folder, &run->drift, error))
             return false;
     }
-    g_autoptr(Run) advice = read_advice(folder, run);
-    g_autoptr(Analysis) of_advice = advice ? analysis_new(advice) : NULL;
-    g_autoptr(Analysis) analysis = analysis_new(run);
-    analysis->advice = of_advice;
-    g_autoptr(GArray) crossovers = crossovers_compute(analysis);
-    g_autoptr(GArray) answer = answer_lines(analysis);
+    g_auto(Derived) derived = derive(folder, run);
+    const Analysis *analysis = derived.analysis;
+    RunFindings findings = {analysis, derived.answer, derived.crossovers};
     count_results(analysis, tally);
     if (!options->json)
-        lines_print(stdout, answer);
+        lines_print(stdout, derived.answer);
     return store_table(folder, "results.csv", result_fields, run, analysis->results, error) &&
-           store_table(folder, "crossovers.csv", crossover_fields, run, crossovers, error) &&
+           store_table(folder, "crossovers.csv", crossover_fields, run, derived.crossovers,
+                       error) &&
            store_energy_crossovers(folder, analysis, error) &&
-           store_answer(folder, (RunFindings){analysis, answer, crossovers}, error) &&
-           write_reports(folder, (RunFindings){analysis, answer, crossovers},
-                         options->no_plots ? NULL : &style, options->json, error);
+           store_answer(folder, findings, error) &&
+           write_reports(folder, findings, options->no_plots ? NULL : &style, options->json, error);
 }
 
 bool report_rewrite_pages(const char *folder, GError **error)
@@ -199,11 +224,8 @@ bool report_rewrite_pages(const char *folder, GError **error)
     g_autoptr(Run) run = report_read_run(folder, error);
     if (!run)
         return false;
-    g_autoptr(Run) advice = read_advice(folder, run);
-    g_autoptr(Analysis) of_advice = advice ? analysis_new(advice) : NULL;
-    g_autoptr(Analysis) analysis = analysis_new(run);
-    analysis->advice = of_advice;
-    g_autoptr(GArray) crossovers = crossovers_compute(analysis);
-    g_autoptr(GArray) answer = answer_lines(analysis);
-    return write_pages(folder, (RunFindings){analysis, answer, crossovers, pictures}, error);
+    g_auto(Derived) derived = derive(folder, run);
+    return write_pages(
+        folder, (RunFindings){derived.analysis, derived.answer, derived.crossovers, pictures},
+        error);
 }

@@ -70,7 +70,7 @@ void problem_at(Problems *problems, Origin origin, const char *format, ...)
     g_array_append_val(problems->reported, problem);
 }
 
-static const char *place_of(Origin origin)
+const char *origin_text(Origin origin)
 {
     const char *source = text_one_line(origin.source);
     return origin.line ? text_format("%s:%zu:%zu", source, origin.line, origin.column) : source;
@@ -79,9 +79,9 @@ static const char *place_of(Origin origin)
 void problems_warn_at(Problems *problems, Origin origin, const char *message)
 {
     if (++problems->warning_count <= MAX_REPORTED)
-        problems->warnings =
-            text_add_word(problems->warnings, "\n",
-                          text_format("%s: warning: %s", place_of(origin), text_one_line(message)));
+        problems->warnings = text_add_word(
+            problems->warnings, "\n",
+            text_format("%s: warning: %s", origin_text(origin), text_one_line(message)));
 }
 
 static int compare_places(const void *a, const void *b)
@@ -102,7 +102,7 @@ bool problems_none(Problems *problems, GError **error)
     g_array_sort(reported, compare_places);
     for (guint i = 0; i < reported->len; i++) {
         const Problem *problem = &g_array_index(reported, Problem, i);
-        g_string_append_printf(lines, "%s%s: %s", i ? "\n" : "", place_of(problem->origin),
+        g_string_append_printf(lines, "%s%s: %s", i ? "\n" : "", origin_text(problem->origin),
                                problem->message);
     }
     if (problems->count > MAX_REPORTED)

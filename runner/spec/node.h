@@ -11,6 +11,8 @@ typedef struct {
     size_t line, column; // zero where there is none
 } Origin;
 
+const char *origin_text(Origin origin); // "sweep.yaml:7:3"
+
 typedef struct Node Node;
 struct Node {
     NodeKind kind;

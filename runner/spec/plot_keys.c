@@ -172,11 +172,6 @@ void read_plot_y_range(Spec *spec, Node *node, Problems *problems)
                    kind == PLOT_TIME ? END_DURATION : END_POSITIVE, problems);
 }
 
-static const char *origin_text(Origin at)
-{
-    return at.line ? text_format("%s:%zu:%zu", at.source, at.line, at.column) : at.source;
-}
-
 void read_plot_series(Spec *spec, Node *node, Problems *problems)
 {
     if (node_is(node, "auto") || !axis_has_items(node, "series", problems))

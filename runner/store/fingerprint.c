@@ -164,8 +164,9 @@ json_t *fingerprint_part(const json_t *fingerprint, const char *pattern, bool ma
 {
     json_t *part = json_object();
     json_t *whole = (json_t *)fingerprint;
+    g_autoptr(GRegex) names = g_regex_new(pattern, 0, 0, NULL);
     for (void *each = json_object_iter(whole); each; each = json_object_iter_next(whole, each))
-        if ((bool)g_regex_match_simple(pattern, json_object_iter_key(each), 0, 0) == matching)
+        if ((bool)g_regex_match(names, json_object_iter_key(each), 0, NULL) == matching)
             json_object_set(part, json_object_iter_key(each), json_object_iter_value(each));
     return part;
 }
