@@ -156,21 +156,28 @@ static bool has_ended(const Child *child)
            ending.si_pid != 0;
 }
 
-// Waits up to `grace_s` for the child to end, then kills it. Gives its wait status. What it has
-// started gets only SIGTERM, since Python's resource tracker must live to remove shared memory.
-static int reap(Child *child, double grace_s)
+typedef struct {
+    int wait_status;
+    bool was_forced;
+} Ending;
+
+// Waits up to `grace_s` for the child to end, then kills it. What it has started gets only SIGTERM,
+// since Python's resource tracker must live to remove shared memory.
+static Ending reap(Child *child, double grace_s)
 {
-    int status = 0;
+    Ending ending = {0};
     double began_s = clock_now_s();
     for (int waited_ms = 0; !has_ended(child); waited_ms++) {
-        if (waited_ms >= 1000 * grace_s || signal_caught() || budget_cuts_off(began_s))
+        ending.was_forced |=
+            waited_ms >= 1000 * grace_s || signal_caught() || budget_cuts_off(began_s);
+        if (ending.was_forced)
             kill(child->pid, SIGKILL);
         g_usleep(1000);
     }
     killpg(child->pid, SIGTERM);
-    waitpid(child->pid, &status, 0);
+    waitpid(child->pid, &ending.wait_status, 0);
     child->pid = 0;
-    return status;
+    return ending;
 }
 
 static const char *describe_death(int status)
@@ -250,7 +257,8 @@ ChildReply child_ask(Child *child, const json_t *request, const Watch *watch)
     if (reply.outcome == CHILD_ANSWERED && !(reply.answer = json_loads(line->str, 0, NULL)))
         reply.outcome = CHILD_DIED;
     if (reply.outcome != CHILD_ANSWERED)
-        reply.death = describe_death(reap(child, reply.outcome == CHILD_DIED ? EXIT_WAIT_S : 0));
+        reply.death =
+            describe_death(reap(child, reply.outcome == CHILD_DIED ? EXIT_WAIT_S : 0).wait_status);
     return reply;
 }
 
@@ -278,12 +286,12 @@ bool child_stop_within(Child *child, double limit_s)
         return true;
     child_dismiss(child);
     close(child->socket);
-    int status = child->pid ? reap(child, fmin(limit_s, EXIT_WAIT_S)) : 0;
+    bool was_forced = child->pid && reap(child, fmin(limit_s, EXIT_WAIT_S)).was_forced;
     if (child->heartbeat)
         munmap(child->heartbeat, sizeof(Heartbeat));
     children = g_slist_remove(children, child);
     g_free(child);
-    return !WIFSIGNALED(status) || WTERMSIG(status) != SIGKILL;
+    return !was_forced;
 }
 
 void child_stop(Child *child)

@@ -99,8 +99,8 @@ class Hangs(OwnTest):
         stderr = self.stalled("import", a_spec, "--budget", "1s").stderr
         self.assertIn("the budget ran out while the workload was loading", stderr)
 
-    def with_hook(self, kind, status):
-        hook = f"__attribute__(({kind})) static void hook(void) {{ pause(); }}\n"
+    def with_hook(self, kind, status, body="pause();"):
+        hook = f"__attribute__(({kind})) static void hook(void) {{ {body} }}\n"
         self.write(f"{kind}.c", HEAD + hook + TWICE)
         hung = variant(source=f"{kind}.c", name="hung")
         a_spec = spec(variant(), hung, timeout="100ms")
@@ -115,6 +115,10 @@ class Hangs(OwnTest):
     def destructor(self):
         stderr = self.with_hook("destructor", 0).stderr
         self.assertRegex(stderr, "the process of cpu/hung did not exit.*destructor")
+
+    def test_a_process_that_something_else_killed_is_not_said_to_hang(self):
+        stderr = self.with_hook("destructor", 0, "raise(SIGKILL);").stderr
+        self.assertNotIn("did not exit", stderr)
 
     def test_each_is_stopped_and_named(self):
         checks = [
