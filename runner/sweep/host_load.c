@@ -15,19 +15,28 @@
 enum { IDLE = 3, IO_WAIT, STEAL = 7, COLUMNS };
 enum { GLANCE_US = 60000 };
 
+// One for each CPU, by its number.
+static LoadReading *read_each_cpu(const char *stat)
+{
+    LoadReading *each = g_new0(LoadReading, MAX_CPUS);
+    for (char *at = strstr(stat, "\ncpu"); at; at = strstr(at, "\ncpu")) {
+        guint64 cpu = g_ascii_strtoull(at + strlen("\ncpu"), &at, 10);
+        for (int column = 0; cpu < MAX_CPUS && column < COLUMNS; column++) {
+            double seconds = (double)g_ascii_strtoull(at, &at, 10) * clock_tick_s();
+            if (column != IDLE && column != IO_WAIT)
+                *(column == STEAL ? &each[cpu].stolen_s : &each[cpu].busy_s) += seconds;
+        }
+    }
+    return each;
+}
+
 LoadReading load_read(const char *stat, const GArray *cpus, double at_s, double own_s)
 {
     LoadReading reading = {at_s, own_s, 0, 0};
-    bool is_own[MAX_CPUS] = {false};
-    for (guint i = 0; i < cpus->len; i++)
-        is_own[g_array_index(cpus, int, i)] = true;
-    for (char *at = strstr(stat, "\ncpu"); at; at = strstr(at, "\ncpu")) {
-        guint64 cpu = g_ascii_strtoull(at + strlen("\ncpu"), &at, 10);
-        for (int column = 0; cpu < MAX_CPUS && is_own[cpu] && column < COLUMNS; column++) {
-            double seconds = (double)g_ascii_strtoull(at, &at, 10) * clock_tick_s();
-            if (column != IDLE && column != IO_WAIT)
-                *(column == STEAL ? &reading.stolen_s : &reading.busy_s) += seconds;
-        }
+    g_autofree LoadReading *each = read_each_cpu(stat);
+    for (guint i = 0; i < cpus->len; i++) {
+        reading.busy_s += each[g_array_index(cpus, int, i)].busy_s;
+        reading.stolen_s += each[g_array_index(cpus, int, i)].stolen_s;
     }
     return reading;
 }
@@ -48,20 +57,18 @@ Flags load_flags(LoadReading from, LoadReading to, guint cpus)
     return flags;
 }
 
-static double busy_between(const char *before, const char *after, int cpu)
-{
-    g_autoptr(GArray) one = g_array_append_val(g_array_new(FALSE, FALSE, sizeof(int)), cpu);
-    return load_read(after, one, 0, 0).busy_s - load_read(before, one, 0, 0).busy_s;
-}
-
 guint load_idlest(const char *before, const char *after, const GArray *cpus, guint choices,
                   uint32_t cores)
 {
+    g_autofree LoadReading *from = read_each_cpu(before);
+    g_autofree LoadReading *to = read_each_cpu(after);
     g_autofree double *up_to_s = g_new0(double, choices + 1);
     double least_s = INFINITY;
     guint idlest = 0;
-    for (guint i = 0; i < choices; i++)
-        up_to_s[i + 1] = up_to_s[i] + busy_between(before, after, g_array_index(cpus, int, i));
+    for (guint i = 0; i < choices; i++) {
+        int cpu = g_array_index(cpus, int, i);
+        up_to_s[i + 1] = up_to_s[i] + to[cpu].busy_s - from[cpu].busy_s;
+    }
     for (guint first = 0; first + cores <= choices; first++) {
         double busy_s =
             up_to_s[first + cores] - up_to_s[first] + g_random_double() * clock_tick_s() / 2;
