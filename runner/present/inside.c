@@ -11,7 +11,7 @@
 static const char *const cause_words[CAUSE_COUNT] = {
     [CAUSE_LAUNCH] = "launch",
     [CAUSE_KERNEL] = "kernel",
-    [CAUSE_SHORT_KERNELS] = "launching many short kernels",
+    [CAUSE_SHORT_KERNELS] = "launching and running many short kernels",
     [CAUSE_WAITS] = "waiting inside the call",
     [CAUSE_COPIES] = "copying inside the call",
     [CAUSE_ALLOCATION] = "allocation inside the call",
