@@ -23,7 +23,7 @@ params: {}
 tune: none
 cpu:
   variants: [{name: loops, function: solve, threaded: true, source: [code/sources/cg.c]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: kernels, function: solve, source: [code/sources/cg.cu]}]
   block: auto
@@ -34,7 +34,7 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 3
+rounds: auto
 precision: none
 cache: warm
 refine: true
@@ -52,8 +52,11 @@ plot:
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

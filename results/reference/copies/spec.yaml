@@ -13,7 +13,7 @@ params: {}
 tune: none
 cpu:
   variants: [{name: numpy, function: with_numpy, threaded: false, source: [code/python/copies.py]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: cupy, function: with_cupy, arrays: cupy, source: [code/python/copies.py]},
     {name: copies, function: with_copies, arrays: numpy, source: [code/python/copies.py]}]
@@ -25,11 +25,11 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 3
+rounds: auto
 precision: none
 cache: warm
 refine: true
-advice: false
+advice: true
 energy: false
 timeout: 60s
 skip_above: auto
@@ -43,8 +43,11 @@ plot:
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

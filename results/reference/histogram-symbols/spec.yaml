@@ -6,6 +6,7 @@ params:
   bins: [1, 4, 256]
   type: auto
   distribution: uniform
+tune: none
 cpu: none
 gpu:
   variants: [cub, tuned]
@@ -17,23 +18,29 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

@@ -8,6 +8,7 @@ sizes:
 params:
   counter: [i32, i64]
   lanes: 524288
+tune: none
 cpu:
   variants: tuned
   threads: all
@@ -22,23 +23,29 @@ baseline:
   counter: i32
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

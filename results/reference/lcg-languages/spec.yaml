@@ -12,6 +12,7 @@ sizes:
   to: 512Mi
   times: 8
 params: {}
+tune: none
 cpu:
   variants: [{name: c, function: lcg, threaded: true, source: [code/sources/lcg.c]},
     {name: fortran, function: lcg, threaded: true, source: [code/sources/lcg.f90],
@@ -27,23 +28,29 @@ gpu:
 baseline: cpu/c
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

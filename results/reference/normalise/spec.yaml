@@ -11,10 +11,11 @@ sizes:
   to: 64Mi
   times: 4
 params: {}
+tune: none
 cpu:
   variants: [{name: loops, function: normalise, args: [n, x, y], threaded: true, source: [
         code/sources/normalise.c]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: pipeline, function: normalise, args: [n, x, y, sums, grid, stream],
       source: [code/sources/normalise.cu]}]
@@ -26,23 +27,29 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

@@ -8,9 +8,10 @@ sizes:
 params:
   distribution: [uniform, normal]
   type: f32
+tune: none
 cpu:
   variants: [{name: plain, max_size: 1Mi}, tuned]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [philox, xorwow, tuned]
   block: auto
@@ -21,23 +22,29 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

@@ -14,7 +14,7 @@ tune: none
 cpu:
   variants: [{name: jax, function: moving_mean, arrays: jax, threaded: false, source: [
         code/python/recurrence.py]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: jax, function: moving_mean, arrays: jax, source: [code/python/recurrence.py]}]
   block: auto
@@ -25,11 +25,11 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 3
+rounds: auto
 precision: none
 cache: warm
 refine: true
-advice: false
+advice: true
 energy: false
 timeout: 60s
 skip_above: auto
@@ -43,8 +43,11 @@ plot:
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: Steps
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

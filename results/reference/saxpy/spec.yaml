@@ -11,9 +11,10 @@ sizes:
   to: 64Mi
   times: 4
 params: {}
+tune: none
 cpu:
   variants: [{name: loop, function: saxpy, threaded: true, source: [code/sources/saxpy.c]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: kernel, kernel: saxpy, source: [code/sources/saxpy.cu]}]
   block: [128, 256]
@@ -24,23 +25,29 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

@@ -4,9 +4,10 @@ workload: select
 sizes: 56670
 params:
   keep: [0.5, 1]
+tune: none
 cpu:
   variants: [plain, tuned]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [thrust, thrust-pool, cub]
   block: auto
@@ -17,23 +18,29 @@ gpu:
 baseline: cpu/plain
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

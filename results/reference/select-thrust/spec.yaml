@@ -7,6 +7,7 @@ sizes:
   times: 8
 params:
   keep: 0.5
+tune: none
 cpu: none
 gpu:
   variants: [thrust, thrust-pool, cub]
@@ -18,23 +19,29 @@ gpu:
 baseline: gpu/thrust
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

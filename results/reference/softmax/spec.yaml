@@ -17,7 +17,7 @@ params: {}
 tune: none
 cpu:
   variants: [{name: torch, function: with_torch, arrays: torch, source: [code/python/softmax.py]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: torch, function: with_torch, arrays: torch, source: [code/python/softmax.py]},
     {name: triton, function: with_triton, arrays: torch, source: [code/python/softmax.py]},
@@ -30,11 +30,11 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 3
+rounds: auto
 precision: none
 cache: warm
 refine: true
-advice: false
+advice: true
 energy: false
 timeout: 60s
 skip_above: auto
@@ -48,8 +48,11 @@ plot:
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: Rows
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

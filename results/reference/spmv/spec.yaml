@@ -12,9 +12,10 @@ workload:
 sizes: len(starts) - 1
 params:
   matrix: [mesh-10k, mesh-1M, scattered-100k]
+tune: none
 cpu:
   variants: [{name: loop, function: spmv, threaded: true, source: [code/sources/spmv.c]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: thread-per-row, kernel: spmv<1>, source: [code/sources/spmv.cu]},
     {name: warp-per-row, kernel: spmv<32>, grid: ceil(32 * size / block), source: [
@@ -27,23 +28,29 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

@@ -9,6 +9,7 @@ workload:
 sizes: 4096
 params:
   tile: [1, 2, 4, 8, 16]
+tune: [tile]
 cpu:
   variants: [{name: loop, function: stencil, threaded: true, source: [code/sources/stencil.c]}]
   threads: all
@@ -25,23 +26,29 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: block_y * tile <= 128
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

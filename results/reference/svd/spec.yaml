@@ -14,7 +14,7 @@ tune: none
 cpu:
   variants: [{name: numpy, function: with_numpy, source: [code/python/svd.py]}, {
       name: torch, function: with_torch, arrays: torch, source: [code/python/svd.py]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: torch, function: with_torch, arrays: torch, source: [code/python/svd.py]}]
   block: auto
@@ -25,11 +25,11 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 3
+rounds: auto
 precision: none
 cache: warm
 refine: true
-advice: false
+advice: true
 energy: false
 timeout: 60s
 skip_above: auto
@@ -43,8 +43,11 @@ plot:
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: Rows and columns
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none

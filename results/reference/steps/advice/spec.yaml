@@ -14,7 +14,7 @@ tune: none
 cpu:
   variants: [{name: numpy, function: relax, threaded: false, source: [code/python/steps.py]},
     {name: torch, function: relax, arrays: torch, source: [code/python/steps.py]}]
-  threads: [1, all]
+  threads: auto
 gpu:
   variants: [{name: torch, function: relax, arrays: torch, source: [code/python/steps.py]}]
   block: auto
@@ -25,7 +25,7 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 3
+rounds: auto
 precision: none
 cache: warm
 refine: true
@@ -43,8 +43,11 @@ plot:
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none
