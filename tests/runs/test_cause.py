@@ -2,11 +2,11 @@
 
 import json
 import os
-import shutil
 import unittest
 
 from support import own
-from support.program import MODULES, NO_GPU, SCRIPTED, SOURCE, TALLY, UNTRACED, ProgramTest
+from support.figures import released_runs
+from support.program import MODULES, NO_GPU, SCRIPTED, TALLY, UNTRACED, ProgramTest
 
 PARTS = ("load", "context", "allocation", "handles", "upload", "launch", "kernel", "download")
 ONE_SIZE = TALLY | {"sizes": 1_000_000}
@@ -132,7 +132,7 @@ class Cause(ProgramTest):
         self.assertIn("at 1M, cpu/good, 1 thread reaches only 2% of the CPU's read", run.stdout)
 
     def test_a_low_share_says_when_the_other_ceiling_is_unknown(self):
-        folder = shutil.copytree(SOURCE / "results" / "reference" / "gemm", self.folder / "gemm")
+        folder = released_runs(self) / "gemm"
         manifest = json.loads((folder / "run.json").read_text())
         manifest["ceilings"] = {k: v for k, v in manifest["ceilings"].items() if "_ops_" not in k}
         (folder / "run.json").write_text(json.dumps(manifest))

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 
+from support.figures import released_runs
 from support.program import (
     MODULES,
     PROGRAM,
@@ -100,8 +101,7 @@ class Folders(ProgramTest):
         self.assert_all_open(folders)
 
     def test_so_do_the_reference_runs_that_were_released(self):
-        shutil.unpack_archive(SOURCE / "tests/data/released-reference.tar.xz", self.folder / "all")
-        folders = sorted(self.folder.glob("all/reference/*"))
+        folders = sorted(released_runs(self).iterdir())
         self.assertEqual(len(folders), 29)
         self.assert_all_open(folders, "--set", "plot.formats=svg")
 

@@ -3,11 +3,10 @@
 import base64
 import json
 import re
-import shutil
 from html.parser import HTMLParser
 
-from support.figures import HOSTILE, data_blocks, drawn, prose, stored_run, texts
-from support.program import SCRIPTED, SOURCE, TALLY, ProgramTest, read_table
+from support.figures import HOSTILE, data_blocks, drawn, prose, released_runs, stored_run, texts
+from support.program import SCRIPTED, TALLY, ProgramTest, read_table
 
 SVG_ONLY = {"plot": {"formats": "svg"}}
 
@@ -87,7 +86,8 @@ class Reports(ProgramTest):
 
     def test_a_skip_that_the_spec_asked_for_is_no_warning(self):
         run = self.measure(TALLY | {"gpu": {"variants": {"name": "twice", "max_size": 100}}})
-        old = shutil.copytree(SOURCE / "results/reference/gemm", self.folder / "old")
+        old = released_runs(self) / "gemm"
+        self.assertNotIn("skip_cause", read_table(old / "cases.csv")[0])
         self.gpuexp("report", old, "--no-plots")
         for folder, skip in ((run.folder, "gpu/twice"), (old, "cpu/plain")):
             answer, rest = markdown_text(folder).split("## Warnings")

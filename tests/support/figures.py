@@ -74,6 +74,12 @@ def stored_run(test, name):
     return shutil.copytree(SOURCE / "tests/data" / name, test.folder / name)
 
 
+def released_runs(test):
+    """The folder of a copy of the released reference runs. Those in results/ get renewed."""
+    shutil.unpack_archive(SOURCE / "tests/data/released-reference.tar.xz", test.folder / "released")
+    return test.folder / "released/reference"
+
+
 def drawn(folder):
     return {plot for plot in PLOTS if (folder / f"{plot}.gp").exists()}
 
