@@ -192,8 +192,7 @@ bool breakdown_plot(Sheet *sheet, const Subject *subject)
     for (guint i = 0; i < tiles->count; i++)
         tiles->each[i] = (Tile){((const Panel *)chart.panels->pdata[i])->title, NULL,
                                 ((const GArray *)stacks->pdata[i])->len};
-    tiles->left =
-        (int)fmin(tiles->left, WIDEST_LABEL * sheet->width / sheet->columns / sheet->character);
+    tiles_limit_left(tiles, WIDEST_LABEL);
     tiles_arrange(tiles, 1.2, 0.95);
     for (guint i = 0; i < tiles->count; i++)
         if (tiles->each[i].rows > 0)

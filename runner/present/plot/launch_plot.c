@@ -181,8 +181,7 @@ static void arrange(Tiles *tiles, const GPtrArray *maps)
 {
     Sheet *sheet = tiles->sheet;
     guint rows = 0;
-    tiles->left =
-        (int)fmin(tiles->left, WIDEST_LABEL * sheet->width / sheet->columns / sheet->character);
+    tiles_limit_left(tiles, WIDEST_LABEL);
     for (guint i = 0; i < maps->len; i++) {
         const LaunchMap *map = maps->pdata[i];
         double upright = (MIN(longest(map->columns), LONGEST_UPRIGHT_LABEL) + 1) * sheet->character;

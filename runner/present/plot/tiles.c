@@ -37,6 +37,12 @@ double tiles_frame_width(const Tiles *tiles)
                 tiles->sheet->em);
 }
 
+void tiles_limit_left(Tiles *tiles, double share)
+{
+    const Sheet *sheet = tiles->sheet;
+    tiles->left = (int)fmin(tiles->left, share * sheet->width / sheet->columns / sheet->character);
+}
+
 static Paragraph in_tile(const Tiles *tiles, const char *text, Face face)
 {
     return sheet_paragraph(tiles->sheet, text, face, tile_width(tiles) - tiles->sheet->character);

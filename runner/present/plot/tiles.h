@@ -26,6 +26,8 @@ typedef struct {
     Tile each[MAX_BARS];
 } Tiles;
 
+void tiles_limit_left(Tiles *tiles, double share); // of a panel's width; longer labels are cut
+
 // Draws the key, and settles the sheet's height. The heights are those of a row, in ems.
 void tiles_arrange(Tiles *tiles, double usual_ems, double least_ems);
 

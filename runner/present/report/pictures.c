@@ -1,8 +1,8 @@
 #include "present/report/pictures.h"
 
-#include <jansson.h>
 #include <unistd.h>
 
+#include "base/fields.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -16,7 +16,7 @@ bool pictures_store(const char *folder, const GArray *pictures, unsigned formats
         unlink(text_format("%s/" LIST_FILE, folder));
         return true;
     }
-    json_t *list = json_object();
+    g_autoptr(json_t) list = json_object();
     for (guint i = 0; i < pictures->len; i++) {
         const Picture *picture = &g_array_index(pictures, Picture, i);
         json_object_set_new(list, picture->name,
@@ -25,13 +25,12 @@ bool pictures_store(const char *folder, const GArray *pictures, unsigned formats
                                       formats & 1U << FORMAT_SVG ? NULL : picture->svg));
     }
     g_autofree char *text = json_dumps(list, JSON_COMPACT);
-    json_decref(list);
     return file_replace(folder, LIST_FILE, text, error);
 }
 
 GArray *pictures_read(const char *folder)
 {
-    json_t *list = json_load_file(text_format("%s/" LIST_FILE, folder), 0, NULL);
+    g_autoptr(json_t) list = json_load_file(text_format("%s/" LIST_FILE, folder), 0, NULL);
     g_autoptr(GArray) pictures = pictures_new();
     bool is_whole = json_is_object(list);
     for (PlotKind kind = 0; is_whole && kind < PLOT_COUNT; kind++) {
@@ -49,7 +48,6 @@ GArray *pictures_read(const char *folder)
         is_whole &= picture.svg != NULL;
         g_array_append_val(pictures, picture);
     }
-    json_decref(list);
     return is_whole ? g_steal_pointer(&pictures) : NULL;
 }
 
