@@ -47,35 +47,38 @@ bool ready_moves_data(const Trial *trial)
     return trial->habits.remembers || trial->task->method.cache == CACHE_COLD;
 }
 
+// On the GPU, another kernel goes over the buffers, as one does to poison them.
+static bool pretend_to_poison(Trial *trial, Mode mode)
+{
+    const Bench *bench = trial->bench;
+    for (uint32_t i = 0; i < bench->shape.count; i++) {
+        const Buffer *buffer = &bench->shape.buffers[i];
+        if (!trial_poisons(trial, buffer))
+            continue;
+        if (!mode_is_resident(mode))
+            team_rewrite(bench_pointers(bench, PLACE_HOST, 0)[i], buffer->bytes);
+        else if (!verify_sum_on_gpu(trial, bench_pointers(bench, PLACE_DEVICE, 0)[i], buffer->bytes,
+                                    SUM_QUICK, &(uint64_t){0}))
+            return false;
+    }
+    return true;
+}
+
+// A refill leaves the driver's launching code cold, and only a kernel warms it. So this ends as
+// the pretence does.
 bool ready_forget(Trial *trial, Mode mode)
 {
     return (trial->habits.has_fixed_inputs || inputs_change(trial, inputs_new_generation(trial))) &&
-           verify_poison(trial, mode, CHECK_FIRST);
-}
-
-// On the GPU, another kernel goes over the buffer, as it does to poison one.
-static bool pretend_to_poison(Trial *trial, Mode mode, uint32_t index)
-{
-    const Bench *bench = trial->bench;
-    uint64_t bytes = bench->shape.buffers[index].bytes;
-    if (mode_is_resident(mode))
-        return trial_succeeds(trial,
-                              trial->device->checksum(bench_pointers(bench, PLACE_DEVICE, 0)[index],
-                                                      (bytes + 7) / 8, SUM_QUICK, &(uint64_t){0}));
-    team_rewrite(bench_pointers(bench, PLACE_HOST, 0)[index], bytes);
-    return true;
+           verify_poison(trial, mode, CHECK_FIRST) &&
+           (!mode_is_resident(mode) || pretend_to_poison(trial, mode));
 }
 
 bool ready_pretend_to_forget(Trial *trial, Mode mode)
 {
-    const Bench *bench = trial->bench;
-    if (!trial->habits.has_fixed_inputs && !inputs_change(trial, bench->generation))
+    if (!trial->habits.has_fixed_inputs && !inputs_change(trial, trial->bench->generation))
         return false;
     trial->next_set = 0;
-    for (uint32_t i = 0; i < bench->shape.count; i++)
-        if (trial_poisons(trial, &bench->shape.buffers[i]) && !pretend_to_poison(trial, mode, i))
-            return false;
-    return true;
+    return pretend_to_poison(trial, mode);
 }
 
 Mode trial_lone_mode(const Trial *trial)

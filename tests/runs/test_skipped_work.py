@@ -67,6 +67,15 @@ class EarlierResults(OwnTest):
         self.assertIn("remembers", run.row(variant="in_output", size=2**18, device="cpu")["flags"])
         self.assertIn("each timed call got a fresh start", run.stdout)
 
+    def test_a_slow_first_launch_after_a_refill_is_no_shortcut(self):
+        self.write_each(priced, SHORTCUTS)
+        both = priced_spec("honest", "in_output", sizes="256Ki", modes="resident")
+        run = self.measure(both, env={"SCRIPTED_COLD_LAUNCH": str(WORK_S)})
+        for name in ("honest", "in_output"):
+            row = run.row(variant=name, device="gpu")
+            self.assertEqual("remembers" in own_flags(row), name == "in_output")
+            self.assert_near(row["time_s"], WORK_S, 0.05)
+
     def test_with_much_data_one_sample_and_no_warm_up(self):
         self.write_each(priced, SHORTCUTS)
         both = priced_spec("honest", "by_content", sizes="2Mi", warmup=0, repetitions=1)

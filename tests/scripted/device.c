@@ -32,7 +32,7 @@ typedef struct {
 static struct {
     double now_s, free_at_s[QUEUE_COUNT];
     GArray *queue;
-    bool connected, spoiled, cold;
+    bool connected, spoiled, cold, launching_is_cold;
     bool gated;
     BracketReading reading;
     bool is_capturing, capture_is_spoiled;
@@ -87,12 +87,16 @@ void scripted_shape_launch(const char *name, unsigned blocks, unsigned block)
 void scripted_launch(ScriptedStream stream, double seconds, ScriptedKernel *kernel,
                      const void *arguments, size_t bytes)
 {
-    static const char *slowdown;
+    static const char *slowdown, *cold_launch;
     scripted_setting(&slowdown, "SCRIPTED_SLOWDOWN");
     seconds *= (gpu.cold ? 2 : 1) * (*slowdown ? g_ascii_strtod(slowdown, NULL) : 1) *
                (memory_take_pinned_use() ? SCRIPTED_MAPPED_FACTOR : 1);
     seconds = load_on(seconds);
     gpu.cold = false;
+    if (gpu.launching_is_cold)
+        scripted_spend(
+            g_ascii_strtod(scripted_setting(&cold_launch, "SCRIPTED_COLD_LAUNCH"), NULL));
+    gpu.launching_is_cold = false;
     gpu.capture_is_spoiled |= stream == DEFAULT_STREAM;
     stream = stream == DEFAULT_STREAM ? GIVEN_STREAM : stream;
     gpu.reading.elapsed_s += stream == GIVEN_STREAM ? seconds : 0;
@@ -236,6 +240,7 @@ static void copy_in(int queue, void *to, const void *from, size_t bytes, CopyKin
 
 static const char *copy(void *to, const void *from, size_t bytes, CopyKind kind)
 {
+    gpu.launching_is_cold |= kind == COPY_UPLOAD;
     copy_in(GIVEN_STREAM, to, from, bytes, kind);
     return fault("copy");
 }
@@ -355,6 +360,7 @@ static const char *synchronise(void)
 static const char *checksum(const void *memory, size_t words, SumKind kind, uint64_t *sum)
 {
     const uint64_t *real = scripted_memory(memory);
+    gpu.launching_is_cold = false;
     *sum = 0;
     for (size_t i = 0; i < words; i++)
         *sum += (kind == SUM_STRONG ? digest_term : checksum_term)(real[i], i);
