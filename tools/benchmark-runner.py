@@ -2,8 +2,7 @@
 """Holds the runner itself to its targets, beside its peers, on a GPU host. Exits 1 on a miss.
 
 `nvbench` needs nvcc, Triton and `pip install cuda-bench[cu13]`, and `ncu` needs Nsight Compute.
-`racing` and `tuning` run only with --released, a gpuexp that gives every case five rounds, and
-`guards` only with one that races but has no guards.
+`racing` and `tuning` run only with --released, a gpuexp that gives every case five rounds.
 """
 
 import sys
@@ -18,5 +17,5 @@ from benchmarks.spread import histogram, twins
 
 if __name__ == "__main__":
     # nvbench is last, since Triton leaves this process with a context on the GPU.
-    parts = (histogram, twins, overhead, scale, honest, memory, modes, overlap, energy)
-    sys.exit(run_parts(__doc__, *parts, ncu, nvbench, beside_release=(racing, tuning, guards)))
+    parts = (histogram, twins, overhead, scale, guards, honest, memory, modes, overlap, energy)
+    sys.exit(run_parts(__doc__, *parts, ncu, nvbench, beside_release=(racing, tuning)))

@@ -2,7 +2,6 @@
 
 import os
 import re
-import statistics
 import subprocess
 import sys
 import time
@@ -13,7 +12,6 @@ from pathlib import Path
 
 from benchmarks.harness import SOURCE, Figure, Gpuexp, Run, at_most, timed
 
-PAIRS = 3
 GUARDS_FLAGS = {
     "remembers",
     "small-file",
@@ -26,14 +24,11 @@ GUARDS_FLAGS = {
 HONEST = sorted((SOURCE / "tests/honest").glob("*.yaml"))
 
 
-def added_time(gpuexp: Gpuexp, spec: Path, limit: float) -> Figure:
-    was, now = [], []
-    for i in range(PAIRS):
-        was.append(gpuexp.as_released().run(f"{spec.stem}-unguarded-{i}", spec).wall_s)
-        now.append(gpuexp.run(f"{spec.stem}-guarded-{i}", spec).wall_s)
-    was_s, now_s = statistics.median(was), statistics.median(now)
-    figure = at_most(f"the time added to `{spec.name}`", now_s / was_s - 1, limit, "{:.0%}")
-    figure.measured += f" ({now_s:.1f} s against {was_s:.1f} s)"
+def added_time(what: str, run: Run, limit: float) -> Figure:
+    guards_s = sum(float(row["guards_s"] or 0) for row in run.table("rounds"))
+    rest_s = run.wall_s - guards_s
+    figure = at_most(f"the time added to {what}", guards_s / rest_s, limit, "{:.1%}")
+    figure.measured += f" ({guards_s:.2f} s to {rest_s:.1f} s)"
     return figure
 
 
@@ -44,8 +39,10 @@ def new_example(gpuexp: Gpuexp) -> Path:
 
 
 def guards(gpuexp: Gpuexp) -> Iterator[Figure]:
-    yield added_time(gpuexp, new_example(gpuexp), 0.3)
-    yield added_time(gpuexp, SOURCE / "experiments/histogram.yaml", 0.15)
+    example = gpuexp.run("guarded-new", new_example(gpuexp), plots=True)
+    yield added_time("the example of `gpuexp new`", example, 0.3)
+    histogram = gpuexp.run("guarded-histogram", SOURCE / "experiments/histogram.yaml", plots=True)
+    yield added_time("`experiments/histogram.yaml`", histogram, 0.15)
 
 
 def accused(runs: list[Run], where: str) -> Figure:

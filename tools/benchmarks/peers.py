@@ -160,7 +160,9 @@ def overhead(gpuexp: Gpuexp) -> Iterator[Figure]:
     run = gpuexp.run("overhead", spec)
     bare_s = [float(text) for text in re.findall(r"bare loop: (\S+)", run.stderr)]
     ours_s = [float(row["median_s"]) for row in run.table("rounds") if "/gpu/" in row["case"]]
-    added_s = statistics.median(ours - bare for ours, bare in zip(ours_s, bare_s, strict=True))
+    # A traced pass has a teardown too, and its launches are slower.
+    untraced_s = sorted(bare_s)[: len(ours_s)]
+    added_s = statistics.median(ours_s) - statistics.median(untraced_s)
     yield at_most("added to a bare launch and wait", 1e6 * added_s, 1, "{:.2f} µs")
     call_s = max(float(row["time_s"]) for row in run.table() if row["device"] == "cpu")
     yield at_most("a CPU call that does nothing", 1e9 * call_s, 20, "{:.1f} ns")

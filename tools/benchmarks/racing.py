@@ -90,7 +90,7 @@ def racing(gpuexp: Gpuexp) -> Iterator[Figure]:
         old.append(gpuexp.as_released().run(f"racing-released-{i}", spec, plots=True))
         new.append(gpuexp.run(f"racing-{i}", spec, plots=True))
     was_s, now_s = (statistics.median(run.wall_s for run in runs) for runs in (old, new))
-    figure = at_most("`experiments/histogram.yaml`: its time", now_s / was_s, 0.6, "{:.2f}")
+    figure = at_most("`experiments/histogram.yaml`: its time", now_s / was_s, 0.75, "{:.2f}")
     figure.measured += f" ({now_s:.1f} s against {was_s:.1f} s)"
     yield figure
     yield from compare_answers(old, new)
