@@ -5,6 +5,7 @@ sizes: [10, 30, 100, 300, 1000, 3000, 10000]
 params:
   op: sum-diff
   type: f32
+tune: none
 cpu:
   variants: [{name: plain, max_size: 300}, tuned]
   threads: [1, all]
@@ -18,23 +19,29 @@ gpu:
 baseline: auto
 repetitions: auto
 warmup: auto
-rounds: 5
+rounds: auto
 precision: none
 cache: warm
 refine: true
+advice: true
+energy: false
 timeout: 60s
 skip_above: auto
 seed: 1
 where: all
 only: all
+python: auto
 plot:
   formats: [svg, png]
   width: auto
   height: auto
   font_size: 9
   title: auto
+  caption: auto
+  size_unit: none
   x_label: auto
   x_range: auto
   y_label: auto
   y_range: auto
   series: auto
+  rename: none
