@@ -2,6 +2,7 @@
 #include "analyse/predict.h"
 #include "base/statistics.h"
 #include "base/text.h"
+#include "support/made_up_run.h"
 #include "support/unit.h"
 
 enum { ROUNDS = 5 };
@@ -13,16 +14,6 @@ TEST(students_t_matches_the_tables)
     assert_near(student_t(0.95, 4), 2.776, 1e-3);
     assert_near(student_t(0.99, 9), 3.250, 1e-3);
     assert_near(student_t(0.95, 999), 1.962, 1e-3);
-}
-
-static Run *empty_run(void)
-{
-    Run *run = run_new();
-    run->workload = "test";
-    run->rounds = ROUNDS;
-    run->baseline.kind = BASELINE_BEST;
-    run->machine = (Machine){.backend = "none", .cpu.name = "test"};
-    return run;
 }
 
 static void add_case(Run *run, uint32_t device, const char *variant, uint64_t size,
@@ -57,7 +48,7 @@ TEST(the_midmean_weighs_two_states_and_ignores_a_stray)
 
 TEST(a_time_is_the_geometric_mean_with_a_t_interval)
 {
-    g_autoptr(Run) run = empty_run();
+    g_autoptr(Run) run = empty_run(ROUNDS);
     add_case(run, GX_CPU, "a", 1, (double[]){1, 2, 4, 8, 16});
     Interval time_s = result_of(run, 0).time_s;
     double factor = pow(2, 2.776445 * sqrt(2.5 / 5));
@@ -68,7 +59,7 @@ TEST(a_time_is_the_geometric_mean_with_a_t_interval)
 
 TEST(drift_that_both_sides_share_cancels_in_the_speedup)
 {
-    g_autoptr(Run) run = empty_run();
+    g_autoptr(Run) run = empty_run(ROUNDS);
     add_case(run, GX_CPU, "a", 1, (double[]){3, 6, 12, 24, 48});
     add_case(run, GX_GPU, "b", 1, (double[]){1, 2, 4, 8, 16});
     assert_near(result_of(run, 1).speedup.lo, 3, 1e-9);
@@ -77,7 +68,7 @@ TEST(drift_that_both_sides_share_cancels_in_the_speedup)
 
 TEST(rounds_that_agree_by_luck_get_the_series_variance)
 {
-    g_autoptr(Run) run = empty_run();
+    g_autoptr(Run) run = empty_run(ROUNDS);
     add_case(run, GX_CPU, "a", 1, (double[]){1, 2, 4, 8, 16});
     add_case(run, GX_CPU, "a", 2, (double[]){4, 4, 4, 4, 4});
     add_case(run, GX_CPU, "a", 3, (double[]){16, 8, 4, 2, 1});
@@ -98,7 +89,7 @@ static void add_noisy_case(Run *run, uint32_t device, const char *variant, uint6
 TEST(the_best_of_equals_does_not_flatter)
 {
     enum { SIZES = 1000 };
-    g_autoptr(Run) run = empty_run();
+    g_autoptr(Run) run = empty_run(ROUNDS);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (uint64_t size = 1; size <= SIZES; size++) {
         add_noisy_case(run, GX_GPU, "g", size, random);
@@ -123,7 +114,7 @@ TEST(equal_variants_rarely_get_a_verdict)
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     size_t trials_with_verdict = 0;
     for (int trial = 0; trial < 200; trial++) {
-        g_autoptr(Run) run = empty_run();
+        g_autoptr(Run) run = empty_run(ROUNDS);
         for (uint64_t size = 1; size <= 11; size++) {
             add_noisy_case(run, GX_GPU, "g", size, random);
             add_noisy_case(run, GX_CPU, "c", size, random);

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "support/made_up_run.h"
 #include "support/unit.h"
 #include "sweep/trials.h"
 
@@ -36,19 +37,9 @@ static void add_case(Run *run, const char *variant, Mode mode, double call_s,
     }
 }
 
-static Run *empty_run(void)
-{
-    Run *run = run_new();
-    run->workload = "test";
-    run->rounds = ROUNDS;
-    run->baseline.kind = BASELINE_BEST;
-    run->machine = (Machine){.backend = "none", .cpu.name = "test"};
-    return run;
-}
-
 static Run *run_lost_to_uploads(const double *baseline_prepare_s)
 {
-    Run *run = empty_run();
+    Run *run = empty_run(ROUNDS);
     add_case(run, "best", MODE_CPU, CPU_CALL_S, baseline_prepare_s);
     add_case(run, "kernel", MODE_PAGEABLE, GPU_CALL_S, nothing_s);
     return run;
@@ -57,7 +48,7 @@ static Run *run_lost_to_uploads(const double *baseline_prepare_s)
 static guint cases_tried(const Run *run, double limit_s)
 {
     g_autoptr(Analysis) analysis = analysis_new(run);
-    g_autoptr(Run) advice = empty_run();
+    g_autoptr(Run) advice = empty_run(ROUNDS);
     assert_true(trials_choose(analysis, limit_s, advice));
     return advice->cases->len;
 }
