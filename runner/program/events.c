@@ -150,12 +150,23 @@ static bool starts_cuda(const Reader *reader, const Event *call)
     return false;
 }
 
+// Such a call's time is the start's. What it was called for still counts, as a moment at its end.
+static void take_as_start(Event *call, GArray *added)
+{
+    Event own = *call;
+    own.start_ns = --own.end_ns; // so that it sorts before the next call
+    if (own.kind != EVENT_STARTING)
+        g_array_append_val(added, own);
+    call->kind = EVENT_STARTING;
+}
+
 // Finds the calls inside others, the way of each copy, and all that belongs to CUDA's start. The
 // driver goes on starting after it has loaded the tracer, until its first call can be recorded.
 static void classify_calls(const Reader *reader)
 {
     const Events *events = reader->events;
     g_autoptr(GHashTable) outermost = g_hash_table_new(NULL, NULL); // on each thread
+    g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(Event));
     Event start = {EVENT_STARTING, EVENT_IS_INNER, .process = events->processes};
     for (guint i = reader->first_event; i < events->all->len; i++) {
         Event *call = events_at(events, i);
@@ -173,10 +184,11 @@ static void classify_calls(const Reader *reader)
         if (outer->kind == EVENT_COPYING)
             follow_copy(reader, outer, call->request);
         if (outer == call && starts_cuda(reader, call))
-            call->kind = EVENT_STARTING;
+            take_as_start(call, added);
     }
     if (start.end_ns)
-        g_array_append_val(events->all, start);
+        g_array_append_val(added, start);
+    g_array_append_vals(events->all, added->data, added->len);
 }
 
 static const char *read_process(Events *events, const char *path)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define OUTLASTS 5 // kernels that run this many times as long as their launches took; a guess
+#define OUTLASTS 3 // kernels that run this many times as long as their launches took; a guess
 
 // The launches of one process since it last waited for the GPU.
 typedef struct {
