@@ -49,11 +49,15 @@ class Docs(ProgramTest):
         self.follow_recipe("step")
 
     def test_the_struct_of_several_types(self):
-        self.follow_recipe("cool", "compiling")
+        self.follow_recipe("cool", "own-code")
 
     @needs_packages("numpy", "torch")
     def test_the_recipe_in_python(self):
         self.follow_recipe("rows")
+
+    @needs_packages("numpy", "torch")
+    def test_the_recipe_for_training(self):
+        self.follow_recipe("training")
 
     def test_the_plugin_builds_and_runs(self):
         (source,) = (each for each in examples("c") if "gpuexp.h" in each)
