@@ -1,4 +1,4 @@
-# Serves gpuexp's requests for Julia variants, as docs/drivers.md describes them.
+# Serves gpuexp's requests for Julia variants, as docs/extending.md describes them.
 
 # What is compiled together with the user's function, at the usual optimisation.
 module GpuexpLoop

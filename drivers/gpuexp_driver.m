@@ -1,5 +1,5 @@
 function gpuexp_driver()
-% Serves gpuexp's requests for variants in MATLAB or Octave, as docs/drivers.md describes them.
+% Serves gpuexp's requests for variants in MATLAB or Octave, as docs/extending.md describes them.
     answers = fopen(getenv('GPUEXP_ANSWERS'), 'w');
     requests = fopen(getenv('GPUEXP_REQUESTS'), 'r');
     names = {'MATLAB', 'Octave'};

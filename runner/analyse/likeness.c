@@ -3,7 +3,7 @@
 #include <math.h>
 
 // The fit starts from these, and holds each to within about SPREAD of its start, in logarithms.
-// They were chosen on three of the recorded spaces of docs/search.md.
+// They were chosen on three of the recorded spaces of docs/figures.md.
 static const double usual_weights[GAP_COUNT] = {0.1, 0.3, 0.3};
 #define USUAL_NOISE 0.02
 #define SPREAD 2.0

@@ -5,7 +5,7 @@
 #include "analyse/likeness.h"
 #include "base/statistics.h"
 
-// These were chosen on three of the recorded spaces of docs/search.md. A setting that is like none
+// These were chosen on three of the recorded spaces of docs/figures.md. A setting that is like none
 // so far is hoped to score OPTIMISM above their mean. A step's choices add these many deviations to
 // the expected score, in turn, and one in LOCAL_EVERY differs from the best try on only one axis.
 #define OPTIMISM 0.5

@@ -11,7 +11,7 @@
 #include "spec/reach.h"
 
 // `search: auto` tries every setting unless there are more than this, or they need more builds.
-// Then it tries about twice what the recorded spaces of docs/search.md mostly need. Guesses.
+// Then it tries about twice what the recorded spaces of docs/figures.md mostly need. Guesses.
 enum { MOST_AUTO_SETTINGS = 2048, MOST_AUTO_BUILDS = 256, AUTO_TRIES = 200 };
 
 // One value on an axis.

@@ -1,5 +1,5 @@
 // A language's driver: a small program that makes, calls and times a variant in its own process. It
-// answers each request with one line. docs/drivers.md has the requests.
+// answers each request with one line. docs/extending.md has the requests.
 #ifndef PROGRAM_DRIVER_PROCESS_H
 #define PROGRAM_DRIVER_PROCESS_H
 

@@ -229,7 +229,7 @@ class BuiltIn(GateTest):
 class Recipe(GateTest):
     def test_a_pull_request_against_its_base_branch(self):
         """The commands are those in the docs."""
-        text = (SOURCE / "docs/gate.md").read_text()
+        text = (SOURCE / "docs/regressions.md").read_text()
         commands = text.partition("```sh\ngit worktree")[2].partition("```")[0]
         self.write("sweep.yaml", json.dumps(spec(variant() | ON_SCRIPTED_DEVICE)))
         self.write("own.c", taking(1e-3))

@@ -94,7 +94,7 @@ class Bisection(GateTest):
         for name, seconds in (history | {"later": 2.01e-3}).items():
             self.write("own.c", taking(seconds) if seconds else "no C")
             self.shell(f"git add own.c sweep.yaml; git commit -qm {name}; git tag {name}")
-        page = (SOURCE / "docs/dashboards.md").read_text()
+        page = (SOURCE / "docs/regressions.md").read_text()
         (recipe,) = (
             each for each in re.findall(r"```sh\n(.*?)```", page, re.S) if "bisect" in each
         )

@@ -1,4 +1,4 @@
-// A language's driver on the pretend CUDA, written from docs/drivers.md. Its one input is the
+// A language's driver on the pretend CUDA, written from docs/extending.md. Its one input is the
 // numbers from 0 up to the size, and a function's name says what it does: see call.
 #include <stdio.h>
 #include <stdlib.h>
