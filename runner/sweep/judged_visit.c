@@ -42,6 +42,8 @@ bool judged_visit_take(References *references, WorkerPool *pool, Task *task, Vis
     guint had = samples_s ? samples_s->len : 0;
     for (bool is_explained = true; is_explained;) {
         Round reference;
+        if (samples_s)
+            g_array_set_size(samples_s, had);
         if (!references_provide(references, pool, task, &reference, error))
             return false;
         *visit = (Visit){reference};
@@ -51,17 +53,16 @@ bool judged_visit_take(References *references, WorkerPool *pool, Task *task, Vis
         if (!retake_until_sound(pool, task, visit, samples_s, error))
             return false;
         visit->round.prepare_s += reference.prepare_s;
-        if (raises_questions(task, &visit->round) &&
-            references_stop_putting_off(references, task)) {
-            if (samples_s)
-                g_array_set_size(samples_s, had);
+        if (raises_questions(task, &visit->round) && references_stop_putting_off(references, task))
             continue;
-        }
+        // A state that moves slowly passes for TF32's rounding, and shows only without that.
+        if (visit->round.status == STATUS_OK && visit->round.findings.rounds_to_tf32 &&
+            !task->findings.rounds_to_tf32 && !confirm_tf32(pool, task, visit, error))
+            return false;
         is_explained = visit->round.status == STATUS_WRONG && visit->differs;
         if (is_explained && !references_explain(references, pool, task, visit,
                                                 clock_now_s() - began_s, &is_explained, error))
             return false;
     }
-    return visit->round.status != STATUS_OK || task->findings.rounds_to_tf32 ||
-           !visit->round.findings.rounds_to_tf32 || confirm_tf32(pool, task, visit, error);
+    return true;
 }

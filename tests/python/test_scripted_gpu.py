@@ -52,6 +52,16 @@ class ScriptedGpu(PythonTest):
             run.row(variant="returns", mode="pinned")["download_s"], 2**22 / PINNED_BYTES_PER_S
         )
 
+    def test_a_state_that_moves_slowly_is_not_taken_for_tf32(self):
+        self.source("""
+            def start(): return {"steps": [0]}
+            def step(x, *, steps):
+                steps[0] += 1
+                return cupy.launch(1e-3, lambda x, gain=1 + 4e-6 * steps[0]: gain * x, x)
+        """)
+        run = self.measure(found(gpu=[on_gpu("step", setup="start")], **DEFAULT_METHOD))
+        self.assertEqual((run.row()["status"], own_flags(run.row())), ("ok", ["stateful"]))
+
     def test_a_mapped_output_that_is_also_returned_is_not_downloaded(self):
         self.source("""
             def writes(x, y): cupy.launch(1e-6, twice, x, out=y)

@@ -115,14 +115,17 @@ static bool series_is_of_draws(const Series *series)
     return steps >= LEAST_STEPS && fabs(ratio - 2) < CLAMP(6 / sqrt(steps), 0.25, 0.9);
 }
 
-// The latest call has differed from the first.
-static const char *series_take(Series *series, ReferenceCalls *calls, const Answer *first)
+// The latest call has differed from the first. Unless that came just before it, the gap between
+// them is no step of the series.
+static const char *series_take(Series *series, ReferenceCalls *calls, const Answer *first,
+                               bool is_at_once)
 {
     Answer latest = {first->data, calls->memory};
     uint32_t count =
         calls->harness->traits.call_s >= LONG_CALL_S ? LONG_SERIES_CALLS : SERIES_CALLS;
     const char *problem = NULL;
-    series_add(series, first);
+    if (is_at_once)
+        series_add(series, first);
     while (!problem) {
         series_add(series, &latest);
         series->alike += are_alike(calls->harness, &latest, first, 1);
@@ -169,7 +172,7 @@ static const char *explain_difference(ReferenceCalls *calls, const Answer *first
     g_auto(Series) series = {g_array_new(FALSE, FALSE, sizeof(Element)), .only_wobbles = true};
     if (leaves_unwritten(&(Answer){first->data, calls->memory}, first))
         return NULL;
-    const char *problem = series_take(&series, calls, first);
+    const char *problem = series_take(&series, calls, first, is_at_once);
     if (problem ||
         (series.only_wobbles && series_ratio(&series, &(double){0}) > LEAST_WOBBLE_RATIO))
         return problem;
