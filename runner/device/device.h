@@ -58,6 +58,7 @@ typedef struct {
 
     const char *(*allocate)(void **memory, size_t bytes);
     void (*release)(void *memory);
+    size_t page_bytes; // smaller allocations share a page of this size; zero if none do
     const char *(*pin)(void *host_memory, size_t bytes);
     void (*unpin)(void *host_memory);
     const char *(*map)(void *pinned_memory, void **for_kernels); // whose address may be another

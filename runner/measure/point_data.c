@@ -247,10 +247,20 @@ static const char *allocate_pinned(PointData *data)
     return NULL;
 }
 
+// A variant's own small allocation is several times as quick where a page has room for it. So the
+// block leaves no room, and each small buffer has a stand-in that leaves what a program's would.
 static const char *allocate_on_device(PointData *data)
 {
+    const Shape *shape = &data->shape;
+    uint64_t page_bytes = MAX(data->device->page_bytes, 1);
     void *memory = NULL;
-    const char *problem = data->device->allocate(&memory, data->shape.block_bytes);
+    const char *problem = NULL;
+    for (uint32_t i = 0; i < shape->count && !problem; i++)
+        if (!data->stand_ins[i] && shape->buffers[i].bytes > 0 &&
+            shape->buffers[i].bytes < page_bytes)
+            problem = data->device->allocate(&data->stand_ins[i], shape->buffers[i].bytes);
+    uint64_t pages = (shape->block_bytes + page_bytes - 1) / page_bytes;
+    problem = problem ? problem : data->device->allocate(&memory, pages * page_bytes);
     if (problem)
         return text_format("cannot allocate %s on the GPU: %s",
                            label_bytes((double)data->shape.block_bytes).text, problem);
@@ -379,6 +389,9 @@ void data_free(PointData *data)
         return;
     if (data->blocks[PLACE_DEVICE].memory)
         data->device->release(data->blocks[PLACE_DEVICE].memory);
+    for (size_t i = 0; i < MAX_BUFFERS; i++)
+        if (data->stand_ins[i])
+            data->device->release(data->stand_ins[i]);
     release_pinned(data);
     pages_unmap(data->blocks[PLACE_HOST].memory, data->shape.block_bytes);
     for (size_t set = 0; set < MAX_CHECKED_SETS; set++)

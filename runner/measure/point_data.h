@@ -32,6 +32,7 @@ typedef struct {
     double comparing_s;                      // what fetching and comparing the latest of those took
     GHashTable *warmed;                      // the variants whose slow start at this point is over
     Block blocks[PLACE_COUNT];
+    void *stand_ins[MAX_BUFFERS]; // on the GPU, for the small buffers; never used
     struct {
         bool is_provided;
         uint64_t at;  // in the shared reference, if that is where they are

@@ -187,6 +187,7 @@ extern "C" __attribute__((visibility("default"))) const Device gpuexp_device = {
     stream,
     allocate,
     release,
+    page_bytes,
     pin,
     unpin,
     map,

@@ -24,6 +24,7 @@ struct Session {
 };
 extern Session session;
 constexpr unsigned full_block = 256;
+constexpr size_t page_bytes = 2 << 20;
 
 __device__ inline size_t thread_index()
 {

@@ -35,9 +35,10 @@ __global__ void read_all(const uint4 *__restrict__ vectors, size_t count, unsign
 
 } // namespace
 
+// It takes a whole page, since room left in one would speed up a variant's own allocations.
 const char *memory_prepare()
 {
-    TRY(cudaMalloc(&total, sizeof *total));
+    TRY(cudaMalloc(&total, page_bytes));
     return nullptr;
 }
 
