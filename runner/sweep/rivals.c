@@ -8,12 +8,36 @@
 // Fitted on seeds 1 to 400 of test_coverage.py.
 #define BEHIND_AT_FIRST_SIGHT 1.5 // on one round, which only decides what may wait
 
+#define ONE_CORE 1.05 // the most cores that a call on one thread is seen to use; a guess
+
+// A test device's calls take no real time, so the cores that they use mean nothing.
+bool rival_works_on_one_core(const Run *run, size_t index)
+{
+    return machine_is_real(&run->machine) && run_rounds(run, index)->len > 0 &&
+           run_round(run, index, 0)->cores_used <= ONE_CORE;
+}
+
+// The thread counts of a variant that ignores them would tie for ever.
+static bool are_twins(const Run *run, size_t index, size_t winner)
+{
+    const Case *item = run_case(run, index);
+    const Case *other = run_case(run, winner);
+    return race_may_drop(run) && case_variant_name(item) == case_variant_name(other) &&
+           item->swept_label == other->swept_label && item->threads != other->threads &&
+           rival_works_on_one_core(run, index) && rival_works_on_one_core(run, winner);
+}
+
+bool rival_is_twin_of_baseline(const Run *run, const CurvePoint *point)
+{
+    return point->baseline && are_twins(run, point->winner, run_index_of(run, point->baseline));
+}
+
 static bool is_beaten(const Proposal *proposal, size_t index, size_t winner)
 {
     const CurvePoint *own = proposal->points[index];
     if (!own || index == winner)
         return !case_can_be_measured(proposal->run, index);
-    if (proposal->needs[index].is_held ||
+    if (proposal->needs[index].is_held || are_twins(proposal->run, index, winner) ||
         analysis_result(proposal->analysis, index)->is_surely_slower)
         return true;
     Estimate ratio = case_ratio(proposal->run, index, winner, METRIC_TIME);

@@ -17,6 +17,11 @@ static inline bool race_may_drop(const Run *run)
     return run->is_race && !run->is_judged && run->precision == 0;
 }
 
+// Whether a CPU case was seen to use only one core, whatever its count of threads.
+bool rival_works_on_one_core(const Run *run, size_t index);
+// Whether the point and its baseline are such cases of one variant, so that no round can part them.
+bool rival_is_twin_of_baseline(const Run *run, const CurvePoint *point);
+
 // A GArray of size_t: those of the point's own cases that are not clearly beaten.
 GArray *rivals_at(const Proposal *proposal, const Curve *curve, const CurvePoint *point);
 // The same among the candidates for a case's baseline. It may be empty.

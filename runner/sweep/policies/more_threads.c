@@ -14,14 +14,16 @@ static bool has_count(const Run *run, const Contest *baseline, uint32_t threads)
     return false;
 }
 
-// What one more count would take: about what the threaded variants take on all the cores.
+// What one more count would take: about what the threaded variants take on all the cores. It
+// is zero if none of them uses its threads, and then no count is worth a try.
 static double cost_of_a_count_s(const Proposal *proposal, const Contest *baseline)
 {
     const Run *run = proposal->run;
     double cost_s = 0;
     for (guint i = 0; i < baseline->entrants->len; i++) {
         size_t index = g_array_index(baseline->entrants, size_t, i);
-        if (run_case(run, index)->threads == run->machine.cpu.cores)
+        if (run_case(run, index)->threads == run->machine.cpu.cores &&
+            !rival_works_on_one_core(run, index))
             cost_s += run->rounds * cost_of_round_s(&proposal->costs, index);
     }
     return cost_s;

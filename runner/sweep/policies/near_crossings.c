@@ -31,6 +31,7 @@ static double want_near(Proposal *proposal, Grouping grouping, uint32_t batches,
             const CurvePoint *point = curve_point(curve, place);
             if (!point->baseline || !curve_is_near_crossing(curve, place) ||
                 proposal->needs[point->winner].is_held ||
+                rival_is_twin_of_baseline(proposal->run, point) ||
                 drift_limits_point(proposal, point, FEWEST_BATCHES))
                 continue;
             uint32_t had = run_rounds(proposal->run, point->winner)->len -

@@ -41,7 +41,7 @@ static uint32_t rounds_for(const Run *run, const Curve *curve, size_t place, Gro
     const CurvePoint *point = curve_point(curve, place);
     if (!race_may_drop(run))
         return run->rounds;
-    if (grouping == BY_SERIES)
+    if (grouping == BY_SERIES || rival_is_twin_of_baseline(run, point))
         return FEWEST_ROUNDS;
     if (!is_settled(point) || curve_is_near_crossing(curve, place))
         return run->rounds;
