@@ -8,6 +8,9 @@
 // past the first, and one in 70 past the second.
 #define TIME_AGREES 1.25
 #define DEVICE_TIME_AGREES 1.15
+// The host's pace moves a Python function's launches far more than its kernels. Fitted on the
+// rounds of `gpuexp new --python` on an H200; in two other runs, one round in 22 was past it.
+#define TIME_AGREES_BESIDE_KERNELS 1.6
 
 // Guesses: the factor in a sample's page faults that shows another heap, and how many are none.
 #define FAULTS_AGREE 2
@@ -53,7 +56,9 @@ bool past_may_have_bent(const ProcessPast *past, const Task *task, const Visit *
         return differ(round_time_s(round), task->expected_s, TIME_AGREES) &&
                differ(visit->page_faults + FEW_FAULTS, task->revisit.page_faults + FEW_FAULTS,
                       FAULTS_AGREE);
+    bool has_device_times = round->device_time_s > 0 && task->expected_device_s > 0;
     return past->has_met_others && task->job == JOB_FIRST_VISIT && round->status == STATUS_OK &&
-           (differ(round_time_s(round), task->expected_s, TIME_AGREES) ||
+           (differ(round_time_s(round), task->expected_s,
+                   has_device_times ? TIME_AGREES_BESIDE_KERNELS : TIME_AGREES) ||
             differ(round->device_time_s, task->expected_device_s, DEVICE_TIME_AGREES));
 }

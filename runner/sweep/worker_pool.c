@@ -58,14 +58,19 @@ WorkerPool worker_pool_begin(const Code *code, const Machine *machine, WorkerSet
     return pool;
 }
 
-static void retire(WorkerPool *pool, guint index)
+// Gives what it has cost beyond its rounds.
+static double end_member(Member *member)
 {
-    Member *member = member_at(pool, index);
     double own_clock_s = member->worker->own_clock_s;
     double began_s = clock_now_s();
     worker_free(member->worker);
     double life_s = isnan(own_clock_s) ? member->busy_s + clock_now_s() - began_s : own_clock_s;
-    pool->retired_s += fmax(life_s - member->rounds_s, 0);
+    return fmax(life_s - member->rounds_s, 0);
+}
+
+static void retire(WorkerPool *pool, guint index)
+{
+    pool->retired_s += end_member(member_at(pool, index));
     g_ptr_array_remove_index(pool->members, index);
 }
 
@@ -213,18 +218,26 @@ static bool is_used_up(const WorkerPool *pool, const Member *member, Process pro
            !past_allows_task(&member->past, task);
 }
 
-// What those processes cost beyond their rounds is no part of each batch, so it goes to the visit.
-static void retire_used(WorkerPool *pool, Process process, uint32_t threads, const Task *task)
+// Gives the members that may not serve the task. They have been told to end, and have left the
+// pool.
+static GPtrArray *dismiss_used(WorkerPool *pool, Process process, uint32_t threads,
+                               const Task *task)
 {
-    double retired_s = pool->retired_s;
-    for (guint i = 0; i < pool->members->len; i++)
-        if (is_used_up(pool, member_at(pool, i), process, threads, task))
-            child_dismiss(member_at(pool, i)->worker->child);
+    GPtrArray *used = g_ptr_array_new_with_free_func(g_free);
     for (guint i = pool->members->len; i-- > 0;)
-        if (is_used_up(pool, member_at(pool, i), process, threads, task))
-            retire(pool, i);
-    pool->replacing_s += pool->retired_s - retired_s;
-    pool->retired_s = retired_s;
+        if (is_used_up(pool, member_at(pool, i), process, threads, task)) {
+            child_dismiss(member_at(pool, i)->worker->child);
+            g_ptr_array_add(used, g_ptr_array_steal_index(pool->members, i));
+        }
+    return used;
+}
+
+// What those processes cost beyond their rounds is no part of each batch, so it goes to the visit.
+static void await_ends(WorkerPool *pool, GPtrArray *used)
+{
+    for (guint i = 0; i < used->len; i++)
+        pool->replacing_s += end_member(used->pdata[i]);
+    g_ptr_array_set_size(used, 0);
 }
 
 // The values of a knob share their data, and so a process, unless another is cheap. Heats, which
@@ -269,8 +282,14 @@ static Member *provide_for(WorkerPool *pool, const Task *task, GError **error)
         setup.loads_gpu_module = false;
     }
     uint32_t threads = process.owner && task->job != JOB_REFERENCE ? item->threads : 0;
-    retire_used(pool, process, threads, task);
-    return provide(pool, process, threads, setup, error);
+    // A context takes a tenth of a second to end, in which the next can start.
+    g_autoptr(GPtrArray) used = dismiss_used(pool, process, threads, task);
+    if (setup.gpu_ordinal == NO_GPU_WANTED || !pool->machine->gpu.name ||
+        pool->machine->gpu.is_exclusive)
+        await_ends(pool, used);
+    Member *member = provide(pool, process, threads, setup, error);
+    await_ends(pool, used);
+    return member;
 }
 
 // Only a context is worth it, and only while there is room for the reference's too.
