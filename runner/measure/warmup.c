@@ -44,6 +44,7 @@ Warmup warmup_begin(const Task *task, uint32_t threads, bool process_is_warm)
                     .amount = task->method.warmup_amount,
                     .expected_s = task->expected_s,
                     .is_predicted = task->round == 1 && !follows_first_visit(task),
+                    .is_far_behind = task->round == 1 && task->effort == EFFORT_LEAST,
                     .slow_laps = task->slow_laps,
                     .process_is_warm = process_is_warm,
                     .quiet_s = quiet_time_s(task, threads),
@@ -130,7 +131,7 @@ bool warmup_waited_in_vain(const Warmup *warmup, double median_s)
 // What earlier measurements expect is waited for, however dear.
 bool warmup_ends_early(const Warmup *warmup)
 {
-    return warmup->kind == WARMUP_AUTO && call_is_dear(warmup->low_s) &&
+    return warmup->kind == WARMUP_AUTO && (call_is_dear(warmup->low_s) || warmup->is_far_behind) &&
            warmup->laps > warmup->slow_laps && warmup->elapsed_s >= warmup->least_s &&
            (warmup->laps > warmup->low_lap || warmup_is_familiar(warmup)) &&
            !(warmup->call_s >= SUSPECT * warmup->expected_s);

@@ -12,6 +12,7 @@ typedef struct {
     WarmupKind kind;
     double amount, expected_s;
     bool is_predicted;    // the expected time comes from smaller sizes
+    bool is_far_behind;   // and they showed that, so its long calls count as dear
     uint32_t slow_laps;   // as the task says
     bool process_is_warm; // the variant has run in this process before
     double quiet_s;       // how long the times must hold,
