@@ -138,8 +138,9 @@ def take_turn(gpuexp: Gpuexp, side: Side, function: Function, turn: int) -> list
     """Each size's time over the bare loop's, and then the middle one's over its time alone."""
     name = f"{side.device}-{function.name}-{function.arrays}-{turn}"
     middle = side.sizes[1]
-    swept_s = gpuexp.run(name, side.spec(function, side.sizes)).by_size("time_s")
-    alone_s = gpuexp.run(f"{name}-alone", side.spec(function, [middle])).by_size("time_s")
+    spec = gpuexp.write_spec(f"{side.device}-{function.name}", side.spec(function, side.sizes))
+    swept_s = gpuexp.run(name, spec).by_size("time_s")
+    alone_s = gpuexp.run(f"{name}-alone", spec, settings={"sizes": middle}).by_size("time_s")
     processes = 1 if function.ending == "py" else side.rounds  # Python's take seconds to start
     return [
         swept_s[size]

@@ -39,7 +39,8 @@ def own_histogram_spec() -> dict[str, Any]:
         {"name": "room", "type": "u64", "value": "16Mi"},
         {"name": "scratch", "type": "u8", "count": "room", "role": "scratch"},
     ]
-    variant = {"source": str(HERE / "own_histogram.cu"), "function": "histogram"}
+    variant: dict[str, Any] = {"source": str(HERE / "own_histogram.cu"), "function": "histogram"}
+    variant["args"] = [*(each["name"] for each in args), "stream"]
     gpu = {"variants": [variant], "modes": "resident"}
     return cold_spec("histogram", "cub", SIZES) | {"workload": {"args": args}, "gpu": gpu}
 
@@ -119,7 +120,8 @@ def nvbench(gpuexp: Gpuexp) -> Iterator[Figure]:
         figure = at_most(f"wall time, over NVBench's with {name}", wall_s / peer_s, limit, "{:.3f}")
         figure.measured += f" ({wall_s:.2f} s against {peer_s:.1f} s)"
         yield figure
-    _, own_s = (gpuexp.run(f"own-cub-{i}", own_histogram_spec()).wall_s for i in range(2))
+    own = gpuexp.write_spec("own-cub", own_histogram_spec())
+    _, own_s = (gpuexp.run(f"own-cub-{i}", own).wall_s for i in range(2))
     figure = at_most("the same as own code, run again", own_s / defaults_s, 1 / 8, "{:.3f}")
     figure.measured += f" ({own_s:.2f} s against {defaults_s:.1f} s)"
     yield figure
