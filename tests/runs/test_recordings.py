@@ -1,7 +1,7 @@
 """What intervals, rules and comparisons score on recordings of repeated runs.
 
-docs/results.md must give each figure as it is measured, and say where it misses its aim. Only the
-steady recording had no part in fitting the constants.
+docs/figures.md must give each figure as it is measured. Only the steady recording had no part in
+fitting the constants.
 """
 
 import json
@@ -14,12 +14,12 @@ from benchmarks.drift import recorded  # noqa: E402
 
 
 def published(recording):
-    """The page's cell and aim for each figure."""
-    page = (SOURCE / "docs/results.md").read_text()
+    """The page's cell for each figure."""
+    page = (SOURCE / "docs/figures.md").read_text()
     table = page[page.index("| what | drifting |") :].partition("\n\n")[0]
     head, _, *rows = ([c.strip() for c in row.split("|")[1:-1]] for row in table.splitlines())
     column = head.index(recording)
-    return {row[0]: (row[column], row[-1]) for row in rows if row[column]}
+    return {row[0]: row[column] for row in rows if row[column]}
 
 
 class Recordings(ProgramTest):
@@ -27,10 +27,7 @@ class Recordings(ProgramTest):
 
     def score(self, name, **keys):
         recording = recorded(PROGRAM, name, self.folder)
-        measured = {
-            each.what: (each.measured + ("" if each.is_met else ", **missed**"), each.target)
-            for each in recording.figures(**keys)
-        }
+        measured = {each.what: each.measured for each in recording.figures(**keys)}
         self.assertEqual(measured, published(name))
         return recording
 

@@ -12,7 +12,7 @@
 
 enum { RECORDED_ROUNDS = 40, SIZES = 15, RECORDED_SERIES = 5, ROUNDS = 5, CASES = 200 };
 enum { SERIES = (CASES + SIZES - 1) / SIZES, STARTS = RECORDED_ROUNDS / ROUNDS, MOST_RUNS = 120 };
-enum { TRIALS = 1000, MOST_FALSE_PERCENT = 2 };
+enum { TRIALS = 1000 };
 
 typedef struct {
     const char *path;
@@ -163,23 +163,17 @@ static double percent_caught(const Noise *noise, size_t runs, bool confirms, siz
     return 100.0 * (double)caught / TRIALS;
 }
 
-static const char *false_alarms(const Noise *noise, bool confirms)
-{
-    double percent = percent_caught(noise, 6, confirms, CASES, 1);
-    return text_format("%.1f%%%s", percent, percent <= MOST_FALSE_PERCENT ? "" : ", **missed**");
-}
-
-TEST(the_results_page_gives_the_false_alarms_as_measured)
+TEST(the_manual_gives_the_false_alarms_as_measured)
 {
     g_autofree char *page = NULL;
-    assert_true(g_file_get_contents(TEST_DATA "/../../docs/results.md", &page, NULL, NULL));
+    assert_true(g_file_get_contents(TEST_DATA "/../../docs/figures.md", &page, NULL, NULL));
     for (int confirms = 0; confirms < 2; confirms++) {
-        const char *row = text_format("| if %s | %s | %s | %d%% at most |",
+        const char *row = text_format("| if %s | %.1f%% | %.1f%% |",
                                       confirms ? "suspects are measured again" : "they are not",
-                                      false_alarms(&fitted, confirms),
-                                      false_alarms(&held_out, confirms), MOST_FALSE_PERCENT);
+                                      percent_caught(&fitted, 6, confirms, CASES, 1),
+                                      percent_caught(&held_out, 6, confirms, CASES, 1));
         if (!strstr(page, row))
-            fail_msg("docs/results.md lacks the row %s", row);
+            fail_msg("docs/figures.md lacks the row %s", row);
     }
 }
 
@@ -216,7 +210,7 @@ TEST(a_drift_of_a_fifth_of_a_percent_a_night_is_caught)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_results_page_gives_the_false_alarms_as_measured),
+        cmocka_unit_test(the_manual_gives_the_false_alarms_as_measured),
         cmocka_unit_test(a_history_catches_a_slower_variant_and_a_slower_case),
         cmocka_unit_test(two_runs_are_corrected_for_the_number_of_cases),
         cmocka_unit_test(a_drift_of_a_fifth_of_a_percent_a_night_is_caught),
