@@ -18,7 +18,7 @@ from gpuexp.table import table_of
 Row = dict[str, str | int | float | None]
 
 TEXT_COLUMNS = {"case", "machine", "workload", "variant", "reason", "baseline", "flags"}
-LAST_LINE = re.compile(r"^Wrote results\.csv, .*?report\.md in (.*)\n", re.MULTILINE)
+LAST_LINE = re.compile(r"^Wrote results\.csv.*? report\.html in (.*)\n", re.MULTILINE)
 RECORDS = ["run.json", "cases.csv", "rounds.csv", "spec.yaml"]
 INNER_RUNS = ["advice", "irregular"]
 

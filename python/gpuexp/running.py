@@ -30,19 +30,22 @@ def run(
     output: str | os.PathLike[str] | None = None,
     quick: bool = False,
     quiet: bool = False,
+    verbose: bool = False,
     **keys: Any,
 ) -> Run:
     """Measures an experiment, shows its answer and gives its run.
 
     `inputs` makes the inputs for a size, and `cpu` and `gpu` have the variants. Other keywords are
     a spec's keys. With the `path` of a spec, they override that spec's. `output` names the run
-    folder, `quick` gives a rough answer sooner, and `quiet` shows nothing.
+    folder, `quick` gives a rough answer sooner, `quiet` shows nothing, and `verbose` gives the
+    whole answer.
 
     A case that fails is in the run's `failures`. Raises Error if there is no run.
     """
     named = {"inputs": inputs, "sizes": sizes, "cpu": cpu, "gpu": gpu}
     keys = {key: value for key, value in named.items() if value is not None} | keys
     arguments = ["run", *["--quick"] * quick, *["--no-plots"] * (not program.can_plot())]
+    arguments += ["--verbose"] * verbose
     arguments += ["--output", os.path.expanduser(output)] if output else []
     sources, text = Sources(), ""
     if path is None:

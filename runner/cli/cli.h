@@ -26,6 +26,11 @@ GStrv parse_arguments(char **arguments, const Syntax *syntax, GError **error);
             "The least change that counts, in a comparison (default 5%)", "PERCENT" \
     }
 
+#define VERBOSE_OPTION(flag)                                     \
+    {                                                            \
+        "verbose", 'v', 0, G_OPTION_ARG_NONE, flag,              \
+            "Print the whole answer, as the report has it", NULL \
+    }
 #define JSON_OPTION(flag)                                                \
     {                                                                    \
         "json", 0, 0, G_OPTION_ARG_NONE, flag,                           \

@@ -11,6 +11,7 @@ bool command_merge(char **arguments, GError **error)
         {"compare", 0, 0, G_OPTION_ARG_NONE, &options.compare, "Judge the run against its history",
          NULL},
         THRESHOLD_OPTION(&options.threshold_text),
+        VERBOSE_OPTION(&options.verbose),
         {"no-plots", 0, 0, G_OPTION_ARG_NONE, &options.no_plots, "Draw nothing", NULL},
         {0}};
     Syntax syntax = {"SHARD...", "Join the shards of a run, and report it.", entries, false,

@@ -26,6 +26,7 @@ static GStrv read_options(char **arguments, ReportOptions *options, GError **err
          "A run's name in the overlay, once for each (default its machine)", "TEXT"},
         {"learn-drift", 0, 0, G_OPTION_ARG_NONE, &options->learns_drift,
          "Learn the host's drift anew, from the earlier runs beside each", NULL},
+        VERBOSE_OPTION(&options->verbose),
         JSON_OPTION(&options->json),
         {"no-plots", 0, 0, G_OPTION_ARG_NONE, &options->no_plots, "Draw nothing", NULL},
         {0}};

@@ -52,6 +52,7 @@ static GStrv read_options(char **arguments, RunOptions *options, GError **error)
          "Exit 4 if the GPU cases cannot run", NULL},
         {"samples", 0, 0, G_OPTION_ARG_NONE, &options->samples, "Keep every sample, in samples.csv",
          NULL},
+        VERBOSE_OPTION(&options->verbose),
         JSON_OPTION(&options->json),
         {"no-plots", 0, 0, G_OPTION_ARG_NONE, &options->no_plots, "Draw nothing", NULL},
         {"quiet", 'q', 0, G_OPTION_ARG_NONE, &options->quiet, "Show no progress", NULL},

@@ -65,7 +65,9 @@ bool conclude_report(const Run *run, const char *folder, const RunOptions *optio
 {
     bool is_whole = run->state == RUN_FINISHED && run->shard_count == 0;
     return (!is_whole || folder_mark_latest(folder, run, error)) &&
-           report_run(folder, &(ReportOptions){options->no_plots, .json = options->json},
+           report_run(folder,
+                      &(ReportOptions){options->no_plots, .verbose = options->verbose,
+                                       .json = options->json},
                       &outcome->tally, error);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     char *output, *resume, *budget, *shard, *tag, *threshold_text, *against;
     GStrv settings, only;
     gboolean profile, quick, require_gpu, no_plots, quiet, samples, compare, is_judged, json;
+    gboolean verbose;
     gboolean accepts_outputs;
 
     double threshold; // as a fraction

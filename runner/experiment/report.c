@@ -13,6 +13,7 @@
 #include "present/gnuplot.h"
 #include "present/report/pictures.h"
 #include "present/report/run_page.h"
+#include "present/screen.h"
 #include "present/warning.h"
 #include "spec/load.h"
 #include "store/store.h"
@@ -120,8 +121,8 @@ static bool write_reports(const char *folder, RunContent content, const PlotStyl
                           text_one_line(text_for_shell(folder)));
     bool has_plots = pictures && pictures->len > 0;
     if (!is_silent)
-        printf("Wrote results.csv, crossovers.csv%s report.html and report.md in %s\n",
-               has_plots ? ", the plots," : ",", text_one_line(folder));
+        printf("Wrote results.csv%s and report.html in %s\n", has_plots ? ", the plots" : "",
+               text_one_line(folder));
     if (style && style->series_count > 0 && !has_plots)
         warn("no series that plot.series names was measured, so there is no plot");
     return true;
@@ -201,7 +202,7 @@ bool report_run(const char *folder, const ReportOptions *options, Tally *tally, 
     RunContent content = {analysis, derived.answer, derived.crossovers};
     count_results(analysis, tally);
     if (!options->json)
-        lines_print(stdout, derived.answer);
+        screen_print_answer(analysis, derived.answer, options->verbose);
     return store_table(folder, "results.csv", result_fields, run, analysis->results, error) &&
            store_table(folder, "crossovers.csv", crossover_fields, run, derived.crossovers,
                        error) &&

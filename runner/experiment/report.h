@@ -9,7 +9,7 @@
 #define VERDICT_FILE "compare.json"
 
 typedef struct {
-    gboolean no_plots, overlay, learns_drift;
+    gboolean no_plots, overlay, learns_drift, verbose;
     gboolean json; // so nothing is printed here
     char *output;
     GStrv settings, labels;

@@ -52,7 +52,9 @@ static bool begin_folder(Experiment *experiment, const char *folder, const RunOp
 static void report_failure(const char *folder, const RunOptions *options, Outcome *outcome,
                            const GError *cause)
 {
-    if (report_run(folder, &(ReportOptions){true, .json = options->json}, &outcome->tally, NULL) &&
+    if (report_run(folder,
+                   &(ReportOptions){true, .verbose = options->verbose, .json = options->json},
+                   &outcome->tally, NULL) &&
         options->json)
         report_print_json(folder, NULL);
     if (cause->code != EXIT_BAD_INPUT) // the same spec would only fail again

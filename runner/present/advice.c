@@ -74,9 +74,14 @@ static const char *outcome_of(const Analysis *tried, const Curve *curve, const C
                        label_size_on(curve, last->size).text);
 }
 
+static const Result *first_result(const Analysis *tried, const Curve *curve)
+{
+    return analysis_result(tried, run_index_of(tried->run, curve->example));
+}
+
 static const char *obstacle(const Analysis *tried, const Curve *curve)
 {
-    const Result *result = analysis_result(tried, run_index_of(tried->run, curve->example));
+    const Result *result = first_result(tried, curve);
     if (result->status == STATUS_OK || result->status == STATUS_PENDING)
         return NULL;
     return text_format("%s %s for %s: %s", advice_words[curve->example->mode].doing,
@@ -84,8 +89,15 @@ static const char *obstacle(const Analysis *tried, const Curve *curve)
                        case_variant_name(&result->item), result->reason ? result->reason : "");
 }
 
-// Gives whether the mode was measured.
-static bool add_advised_mode(GArray *lines, const Analysis *tried, const char *group, Mode advised)
+static bool wins_somewhere(const Curve *curve)
+{
+    const Crossing *first = curve_crossing(curve, 0);
+    return verdict_is_crossing(first->verdict) || first->side > 0;
+}
+
+// Gives whether the mode was measured. Only the first that wins is needed, and any that fails.
+static bool add_advised_mode(GArray *lines, const Analysis *tried, const char *group, Mode advised,
+                             bool *has_remedy)
 {
     const Curve *curve = curve_in(tried, group, advised);
     const Curve *origin = curve_in(tried, group, advised_mode_origin(advised));
@@ -93,18 +105,26 @@ static bool add_advised_mode(GArray *lines, const Analysis *tried, const char *g
         return false;
     const CurvePoint *last = curve_last_compared(curve);
     bool is_measured = last && last->speedup.count > 1;
+    bool is_remedy = is_measured && !*has_remedy && wins_somewhere(curve);
+    guint from = lines->len;
     lines_add(lines, LINE_FINDING, "advice",
               is_measured ? outcome_of(tried, curve, origin) : obstacle(tried, curve));
+    if (!is_remedy && !status_is_failure(first_result(tried, curve)->status))
+        lines_mark_extra(lines, from);
+    *has_remedy |= is_remedy;
     return is_measured;
 }
 
 void advice_add(GArray *lines, const Analysis *analysis, const char *group)
 {
     static const Mode modes[] = {MODE_GRAPH, MODE_OVERLAPPED, MODE_MAPPED, MODE_PINNED};
-    for (size_t i = 0; analysis->advice && i < G_N_ELEMENTS(modes); i++)
-        if (!add_advised_mode(lines, analysis->advice, group, modes[i]) &&
-            advised_mode_fallback(modes[i]) != MODE_COUNT)
-            add_advised_mode(lines, analysis->advice, group, advised_mode_fallback(modes[i]));
+    bool has_remedy = false;
+    for (size_t i = 0; analysis->advice && i < G_N_ELEMENTS(modes); i++) {
+        Mode second = advised_mode_fallback(modes[i]);
+        if (!add_advised_mode(lines, analysis->advice, group, modes[i], &has_remedy) &&
+            second != MODE_COUNT)
+            add_advised_mode(lines, analysis->advice, group, second, &has_remedy);
+    }
 }
 
 const char *advice_note(const Analysis *analysis)

@@ -90,7 +90,15 @@ static void add_cause(const Answer *answer, const Curve *curve)
         lines_add(answer->lines, LINE_DETAIL, NULL, figures);
 }
 
-static void add_curve(const Answer *answer, const Curve *curve)
+static const char *verdict_text(const Answer *answer, const Curve *curve)
+{
+    const char *verdict = phrase_verdict(curve, answer->by_side);
+    return answer->by_side ? text_format("%s: %s", phrase_mode(curve->example->mode), verdict)
+                           : verdict;
+}
+
+// Beside a table of both sides' times, only one mode's cause is needed: that of `is_telling`.
+static void add_curve(const Answer *answer, const Curve *curve, bool is_telling)
 {
     const CurvePoint *largest = curve_last_measured(curve);
     const CurvePoint *point = curve_last_compared(curve);
@@ -109,16 +117,23 @@ static void add_curve(const Answer *answer, const Curve *curve)
         return;
     }
     const Result *result = analysis_result(answer->analysis, point->winner);
-    lines_add(answer->lines, LINE_FINDING, label, phrase_verdict(curve, answer->by_side));
+    lines_add(answer->lines, LINE_FINDING, label, verdict_text(answer, curve));
     lines_add(answer->lines, LINE_DETAIL, NULL, irregular_phrase(curve));
     lines_add(answer->lines, LINE_DETAIL, NULL, steadiness_tie(curve));
-    lines_add(answer->lines, LINE_DETAIL, NULL, times_text(answer, point));
-    program_lines_add(answer->lines, answer->analysis, curve);
-    if (mode_is_first_call(result->item.mode))
-        lines_add(answer->lines, LINE_DETAIL, NULL, phrase_parts(result));
+    if (answer->by_side)
+        lines_add_extra(answer->lines, LINE_DETAIL, times_text(answer, point));
     else
+        lines_add(answer->lines, LINE_DETAIL, NULL, times_text(answer, point));
+    program_lines_add(answer->lines, answer->analysis, curve);
+    if (mode_is_first_call(result->item.mode)) {
+        lines_add(answer->lines, LINE_DETAIL, NULL, phrase_parts(result));
+        lines_add(answer->lines, LINE_DETAIL, NULL, phrase_break_even(result));
+    } else {
+        guint cause = answer->lines->len;
         add_cause(answer, curve);
-    lines_add(answer->lines, LINE_DETAIL, NULL, phrase_break_even(result));
+        lines_mark_extra(answer->lines, is_telling ? answer->lines->len : cause);
+        lines_add_extra(answer->lines, LINE_DETAIL, phrase_break_even(result));
+    }
     if (largest != point)
         lines_say(answer->lines, LINE_DETAIL, "%s at %s, where there is no baseline", time.text,
                   label_size_on(curve, largest->size).text);
@@ -177,6 +192,7 @@ static void add_ceilings(const Answer *answer, const Group *group)
             *side = result;
     }
     LineKind kind = LINE_FINDING;
+    guint from = answer->lines->len;
     for (int device = GX_GPU; device >= GX_CPU; device--) {
         const Result *result = best[device];
         if (!result || !label_share(result))
@@ -186,6 +202,51 @@ static void add_ceilings(const Answer *answer, const Group *group)
                               case_variant_name(&result->item), label_share(result)));
         kind = LINE_DETAIL;
     }
+    lines_mark_extra(answer->lines, from);
+}
+
+// The warm mode whose cause answers "why is my GPU slower?": the leanest that loses at its largest
+// size, or whose time goes on something inside its call. If none does, it is the leanest.
+static const Curve *telling_curve(const Answer *answer, const GPtrArray *curves)
+{
+    const Curve *leanest[2] = {NULL, NULL}; // of the others, and of those
+    for (guint i = 0; i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        if (curve->example->device != GX_GPU || !curve_compares(curve) ||
+            mode_is_first_call(curve->example->mode))
+            continue;
+        Cause cause = inside_telling_result(answer->analysis, curve)->cause;
+        const Curve **its =
+            &leanest[curve_last_compared(curve)->speedup.mean < 0 || cause_is_inside(cause.kind)];
+        if (!*its || mode_is_leaner(curve->example->mode, (*its)->example->mode))
+            *its = curve;
+    }
+    return leanest[1] ? leanest[1] : leanest[0];
+}
+
+// The point is chosen by its interval's lower end, so that a noisy one cannot win by luck.
+static void add_best_speedup(const Answer *answer, const GPtrArray *curves)
+{
+    const CurvePoint *best = NULL;
+    double best_low = 0;
+    for (guint i = 0; i < curves->len; i++) {
+        const Curve *curve = curves->pdata[i];
+        for (guint j = 0; j < curve->points->len; j++) {
+            const CurvePoint *point = curve_point(curve, j);
+            if (!point->baseline || point->is_baseline || !estimate_has_interval(&point->speedup) ||
+                (answer->by_side && curve->example->device != GX_GPU))
+                continue;
+            double low = estimate_interval(&point->speedup, CONFIDENCE).lo;
+            best = low > best_low ? point : best;
+            best_low = fmax(best_low, low);
+        }
+    }
+    const Case *winner = best ? run_case(answer->analysis->run, best->winner) : NULL;
+    if (winner)
+        lines_add(answer->lines, LINE_FINDING, "best",
+                  text_format("%s at %s: %s against %s", label_speedup(&best->speedup),
+                              label_size(&winner->point).text, label_case(winner),
+                              label_series(best->baseline)));
 }
 
 // Whether the series is a setting that went out in the heats, which the answer leaves out.
@@ -225,17 +286,23 @@ static void add_group(const Answer *answer, const Group *group, bool one_size)
               one_size ? label_size(&((const Curve *)all->pdata[0])->example->point).text : "",
               answer->by_side ? "the best GPU case" : "speedups", baseline_label(&run->baseline));
     g_autofree bool *has_room = curves_with_room(run, curves);
+    const Curve *telling = answer->by_side ? telling_curve(answer, curves) : NULL;
     for (guint i = 0; i < curves->len; i++) {
         const Curve *curve = curves->pdata[i];
         if (!has_room[i] || (answer->by_side && curve->example->device == GX_CPU))
             continue;
-        (one_size ? add_single_size : add_curve)(answer, curve);
+        if (one_size)
+            add_single_size(answer, curve);
+        else
+            add_curve(answer, curve, !answer->by_side || curve == telling);
         if (answer->by_side)
             add_outrun_variants(answer, group, curve);
     }
     guint shown = MIN(curves->len, MAX_FINDINGS);
     if (all->len > shown)
         lines_say(answer->lines, LINE_DETAIL, "%u more are in results.csv", all->len - shown);
+    if (!one_size)
+        add_best_speedup(answer, curves);
     best_setting_add(answer->lines, answer->analysis, group->curves[BY_SERIES]);
     add_ceilings(answer, group);
     advice_add(answer->lines, answer->analysis, group->label);
@@ -280,6 +347,10 @@ static void add_heaviest_group(const Answer *answer, GPtrArray *groups)
         has_advice = answer->lines->len > before_advice;
         if (answer->lines->len == heading + 1)
             g_array_set_size(answer->lines, heading);
+        bool is_needed = false;
+        for (guint j = heading + 1; j < answer->lines->len; j++)
+            is_needed |= !g_array_index(answer->lines, Line, j).is_extra;
+        lines_mark_extra(answer->lines, is_needed ? answer->lines->len : heading);
     }
 }
 
@@ -305,9 +376,9 @@ GArray *answer_lines(const Analysis *analysis)
         add_heaviest_group(&answer, groups);
     else
         add_groups(&answer, groups, one_size);
-    lines_say(answer.lines, LINE_CONTEXT, "On %s; %s.", machine_label(&run->machine),
-              label_method(run));
-    lines_add(answer.lines, LINE_CONTEXT, NULL, steadiness_note(analysis));
+    lines_say(answer.lines, LINE_CONTEXT, "On %s.", machine_label(&run->machine));
+    lines_add_extra(answer.lines, LINE_CONTEXT, text_format("Method: %s.", label_method(run)));
+    lines_add_extra(answer.lines, LINE_CONTEXT, steadiness_note(analysis));
     notes_add(answer.lines, analysis);
     return answer.lines;
 }

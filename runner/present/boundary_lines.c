@@ -27,6 +27,8 @@ typedef struct {
 
 static void say(Telling *telling, const char *text)
 {
+    if (text && telling->label && telling->by_side)
+        text = text_format("%s; %s", phrase_mode(telling->map->example->mode), text);
     lines_add(telling->lines, telling->label ? LINE_FINDING : LINE_DETAIL, telling->label, text);
     telling->label = text ? NULL : telling->label;
 }

@@ -9,7 +9,7 @@
 
 enum { MOST_SHOWN = 5 }; // of each kind
 
-static const char *reference_note(const Analysis *analysis)
+static void add_reference(GArray *lines, const Analysis *analysis)
 {
     const char *reference = analysis->run->reference;
     bool has_other = false;
@@ -21,15 +21,20 @@ static const char *reference_note(const Analysis *analysis)
                      case_variant_name(&result->item) != reference;
     }
     if (!reference || !(has_other || has_times))
-        return NULL;
+        return;
     if (!has_other)
-        return text_format("No other variant ran, so nothing checked the outputs of %s, which is "
-                           "its own reference.",
-                           reference);
-    return text_format("Outputs were compared with those of %s%s.", reference,
-                       g_str_has_prefix(reference, "gpu/")
-                           ? ", since there is no CPU variant; nothing checked that one"
-                           : "");
+        lines_say(lines, LINE_CONTEXT,
+                  "No other variant ran, so nothing checked the outputs of %s, which is its own "
+                  "reference.",
+                  reference);
+    else if (g_str_has_prefix(reference, "gpu/"))
+        lines_say(lines, LINE_CONTEXT,
+                  "Outputs were compared with those of %s, since there is no CPU variant; nothing "
+                  "checked that one.",
+                  reference);
+    else
+        lines_add_extra(lines, LINE_CONTEXT,
+                        text_format("Outputs were compared with those of %s.", reference));
 }
 
 static const char *fixed_inputs_note(const Analysis *analysis)
@@ -96,7 +101,7 @@ static const char *state_note(const Analysis *analysis)
 
 void caveats_add_context(GArray *lines, const Analysis *analysis)
 {
-    lines_add(lines, LINE_CONTEXT, NULL, reference_note(analysis));
+    add_reference(lines, analysis);
     lines_add(lines, LINE_CONTEXT, NULL, analysis->run->check_note);
     lines_add(lines, LINE_CONTEXT, NULL, state_note(analysis));
     lines_add(lines, LINE_CONTEXT, NULL, analysis->run->inputs_note);

@@ -3,6 +3,7 @@
 #define PRESENT_LINES_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef enum {
@@ -16,12 +17,18 @@ typedef enum {
 typedef struct {
     LineKind kind;
     const char *label, *text; // with no control characters, but otherwise not escaped
+    bool is_extra;            // nobody needs it to decide, so a terminal has it only on request
 } Line;
 
 // `lines` is a GArray of Line. A NULL text adds nothing.
 void lines_add(GArray *lines, LineKind kind, const char *label, const char *text);
 void lines_say(GArray *lines, LineKind kind, const char *format, ...)
-    G_GNUC_PRINTF(3, 4); // no label
-void lines_print(FILE *out, const GArray *lines);
+    G_GNUC_PRINTF(3, 4);                                              // no label
+void lines_add_extra(GArray *lines, LineKind kind, const char *text); // no label
+void lines_mark_extra(GArray *lines, guint from);                     // each from that place on
+
+guint lines_columns_of(const char *text);
+GString *lines_lay_out(const GArray *lines, guint columns); // folded at spaces
+void lines_print(FILE *out, const GArray *lines);           // not folded
 
 #endif

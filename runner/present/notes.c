@@ -173,8 +173,10 @@ void notes_add(GArray *lines, const Analysis *analysis)
         lines_say(lines, LINE_CONTEXT, "This is shard %u of %u; gpuexp merge joins them.",
                   analysis->run->shard, analysis->run->shard_count);
     caveats_add_context(lines, analysis);
+    guint routine = lines->len;
     add_refinement(lines, analysis->run);
     lines_add(lines, LINE_CONTEXT, NULL, advice_note(analysis));
+    lines_mark_extra(lines, routine);
     joules_add_notes(lines, analysis->run);
     add_counts(lines, analysis->results);
     add_asked_skips(lines, analysis->results);

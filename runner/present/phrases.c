@@ -50,6 +50,21 @@ static const char *span_text(Wording wording, double from, double to)
     return prefixed_span(wording, prefix_of(wording), from, to);
 }
 
+const char *phrase_mode(Mode mode)
+{
+    static const char *const words[MODE_COUNT] = {
+        [MODE_RESIDENT] = "data starts on the GPU",
+        [MODE_PINNED] = "data starts in pinned memory",
+        [MODE_PAGEABLE] = "data starts in ordinary memory",
+        [MODE_FIRST_CALL] = "one call in a new process",
+        [MODE_QUEUED] = "calls are queued with one wait",
+        [MODE_GRAPH] = "calls are replayed as a graph",
+        [MODE_OVERLAPPED] = "transfers overlap other calls",
+        [MODE_MAPPED] = "the GPU works in host memory",
+        [MODE_PROGRAM] = "whole runs, from start to exit"};
+    return words[mode] ? words[mode] : mode_names[mode];
+}
+
 const char *phrase_outcome(bool wins, bool by_side)
 {
     static const char *const words[2][2] = {{"slower", "faster"}, {"CPU wins", "GPU wins"}};

@@ -8,6 +8,7 @@
 // "GPU wins from 25.1k (24.0k to 27.2k)"; or, unless `by_side`, "faster from ..."
 const char *phrase_verdict(const Curve *curve, bool by_side);
 const char *phrase_verdict_along(const Curve *curve, const Axis *axis, bool by_side); // of a map
+const char *phrase_mode(Mode mode); // whose case it is: "data starts in ordinary memory"
 const char *phrase_outcome(bool wins, bool by_side); // "GPU wins", "slower"
 
 // "launch is 62% of its time at 16Ki, and upload 98% at 1Gi"

@@ -284,7 +284,7 @@ class FromAScript(PackageTest):
                 global factor
                 factor = 2
             cpu["lambda"] = gpuexp.variant(lambda x: factor * x, setup=prepare)
-            run = gpuexp.run(cpu=cpu, output="there", **ONCE | {"quiet": False})
+            run = gpuexp.run(cpu=cpu, output="there", verbose=True, **ONCE | {"quiet": False})
             assert [row["variant"] for row in run.failures] == ["plain"], run.failures
             print(run)
         """)

@@ -25,7 +25,7 @@ class Advice(OwnTest):
         self.assertRegex(run.stdout, r"advice +as a CUDA graph it wins from about 1\.1\dk")
         self.assertEqual({row["mode"] for row in run.rows()}, {"", "resident"})
         self.assertEqual({row["mode"] for row in run.table("crossovers")}, {"resident"})
-        self.assertEqual(self.gpuexp("report", run.folder, "--no-plots").stdout, run.stdout)
+        self.assertEqual(self.gpuexp("report", "-v", run.folder, "--no-plots").stdout, run.stdout)
         processes_s = run.manifest["refinement"]["process_s"]
         tried = Run(
             self.gpuexp("report", run.folder / "advice", "--no-plots"), run.folder / "advice"

@@ -13,20 +13,21 @@ class Answer(ProgramTest):
         lines = self.measure(TALLY | {"sizes": sizes}).stdout.splitlines()
         against = " against 500 µs by cpu/good, 1 thread"
         self.assertEqual(
-            [" ".join(line.split()) for line in lines[:13]],
+            [" ".join(line.split()) for line in lines[:14]],
             [
                 "tally: the best GPU case against the best CPU case",
-                "resident GPU wins from 20.2k (20.2k to 20.2k)",
+                "resident data starts on the GPU: GPU wins from 20.2k (20.2k to 20.2k)",
                 "33.3× (33.3 to 33.3) at 1M: 15.0 µs by gpu/good" + against,
                 "launch is 99% of its time at 18190, and 67% at 1M",
-                "pinned GPU wins from 20.2k (20.2k to 20.2k)",
+                "pinned data starts in pinned memory: GPU wins from 20.2k (20.2k to 20.2k)",
                 "5.49× (5.49 to 5.49) at 1M: 91.0 µs by gpu/good" + against,
                 "launch is 87% of its time at 18190, and upload 84% at 1M "
                 "(52.2 GB/s; the link was measured at 50.0)",
-                "pageable CPU wins at every size from 1k to 1M",
+                "pageable data starts in ordinary memory: CPU wins at every size from 1k to 1M",
                 "0.617× (0.617 to 0.617) at 1M: 811 µs by gpu/good" + against,
                 "upload is 98% of its time at 1M (5.02 GB/s; the link was measured at 5.00)",
                 "at 1M it pays if each upload is used 2 times",
+                "best 33.3× (33.3 to 33.3) at 1M: gpu/good, resident against cpu/good, 1 thread",
                 "ceilings at 1M, gpu/good reaches 80% of the GPU's read ceiling",
                 "at 1M, cpu/good reaches 80% of the CPU's read ceiling",
             ],
@@ -90,7 +91,7 @@ class Verdicts(ProgramTest):
                 changes = rewrite(cases[row["case"]], int(row["round"]))
                 if changes is not None:
                     writer.writerow(row | changes)
-        run.stdout = self.gpuexp("report", run.folder, "--no-plots").stdout
+        run.stdout = self.gpuexp("report", "-v", run.folder, "--no-plots").stdout
         return run
 
     def verdict(self, *speedups):
@@ -107,7 +108,7 @@ class Verdicts(ProgramTest):
             return {"median_s": 1e-3 / speedup * 1.05 ** (number - 3)}
 
         line = self.report(len(speedups), rewrite).stdout.splitlines()[1]
-        return line.split(maxsplit=1)[1]
+        return line.removeprefix("  resident  data starts on the GPU: ")
 
     def test_doubt_at_both_ends_does_not_hide_the_middle(self):
         self.assertEqual(

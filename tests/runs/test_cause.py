@@ -169,7 +169,7 @@ class Cause(ProgramTest):
         manifest = json.loads((folder / "run.json").read_text())
         manifest["ceilings"] = {k: v for k, v in manifest["ceilings"].items() if "_ops_" not in k}
         (folder / "run.json").write_text(json.dumps(manifest))
-        stdout = self.gpuexp("report", folder, "--no-plots").stdout
+        stdout = self.gpuexp("report", "-v", folder, "--no-plots").stdout
         self.assertRegex(stdout, r"of the GPU's \w+ ceiling \(its arithmetic was not measured\)")
 
     @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "needs two cores")

@@ -39,7 +39,7 @@ class OnThePretendGpu(PretendTest):
         (crossing,) = (row for row in run.table("crossovers") if row["variant"] == "best")
         self.assert_near(crossing["size"], CONTEXT_S / 8e-8, within=0.03)
         self.assertIn("Nothing was checked", run.stdout)
-        self.assertEqual(self.gpuexp("report", run.folder).stdout, run.stdout)
+        self.assertEqual(self.gpuexp("report", "-v", run.folder).stdout, run.stdout)
 
     @needs_tracer
     def test_the_answer_has_the_share_of_the_start_up_and_the_mistakes(self) -> None:

@@ -15,7 +15,7 @@ class Learning(ProgramTest):
 
     def night(self, slowdown=1, a_spec=SPEC, *options, **env):
         env["SCRIPTED_SLOWDOWN"] = str(slowdown)
-        process = self.gpuexp(self.write_spec(a_spec), "--no-plots", *options, env=env)
+        process = self.gpuexp(self.write_spec(a_spec), "--no-plots", "-v", *options, env=env)
         return Run(
             process, (self.folder / "results" / a_spec.get("name", "spec") / "latest").resolve()
         )

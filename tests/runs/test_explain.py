@@ -33,7 +33,9 @@ class Explaining(PretendTest):
         self.assertEqual([(f["kind"], f["name"]) for f in seen["findings"]], [("cause", "kernel")])
 
     def test_the_call_that_starts_cuda_is_counted_too(self) -> None:
-        self.assertEqual(self.seen("repeat=3 malloc=8 kernel=1e-3 free end")["trace"]["allocations"], 3)
+        self.assertEqual(
+            self.seen("repeat=3 malloc=8 kernel=1e-3 free end")["trace"]["allocations"], 3
+        )
 
     def test_what_tracing_adds_is_not_in_the_time(self) -> None:
         seen = self.seen("repeat=100000 kernel=1e-6 end wait")

@@ -93,7 +93,7 @@ class Folders(ProgramTest):
         derived = {name: (moved / name).read_bytes() for name in ("results.csv", "speedup.svg")}
         for name in derived:
             (moved / name).unlink()
-        stdout = self.gpuexp("report", moved, env={"GPUEXP_DEVICE": "/nowhere"}).stdout
+        stdout = self.gpuexp("report", "-v", moved, env={"GPUEXP_DEVICE": "/nowhere"}).stdout
         self.assertEqual({name: (moved / name).read_bytes() for name in derived}, derived)
         self.assertEqual(stdout.splitlines()[:-1], run.stdout.splitlines()[:-1])
 
@@ -148,7 +148,9 @@ class Folders(ProgramTest):
             folder = shutil.copytree(SOURCE / "tests/data" / name, self.folder / name)
             resumed = self.gpuexp("--resume", folder, "--no-plots")
             self.assertIn("without a check of the spec", resumed.stderr)
-            self.assertEqual(resumed.stdout, self.gpuexp("report", folder, "--no-plots").stdout)
+            self.assertEqual(
+                resumed.stdout, self.gpuexp("report", "-v", folder, "--no-plots").stdout
+            )
 
     def test_a_table_saved_by_a_spreadsheet_reads_the_same(self):
         run = self.measure(TALLY)
@@ -164,7 +166,7 @@ class Folders(ProgramTest):
         rounds = run.folder / "rounds.csv"
         text = rounds.read_text()
         rounds.write_text(text[:-60])
-        report = self.gpuexp("report", run.folder)
+        report = self.gpuexp("report", "-v", run.folder)
         self.assertIn("half a row", report.stderr)
         self.assertIn("over 1 to 2 rounds", report.stdout)
         self.assertEqual(sum("partial" in row["flags"] for row in run.rows(rounds=1)), 1)
@@ -203,6 +205,6 @@ class Folders(ProgramTest):
                 process.send_signal(number)
             self.assertEqual(process.returncode, -9 if number == signal.SIGKILL else 128 + number)
             wait_until(lambda workers=workers: not any(map(is_running, workers)))
-            self.assertIn("did not finish", self.gpuexp("report", output).stdout)
+            self.assertIn("did not finish", self.gpuexp("report", "-v", output).stdout)
             statuses = [row["status"] for row in read_table(output / "results.csv")]
             self.assertEqual(statuses, ["ok", "pending", "pending", "pending"])

@@ -18,7 +18,7 @@ class Index(ProgramTest):
             write_tally(self.folder, factor)
             self.gpuexp(self.write_spec(SPEC, "nightly.yaml"), "--compare", status=status)
         self.gpuexp(self.write_spec(ODD), "--no-plots")
-        self.assertIn("of 2 experiments", self.gpuexp("report", "results/").stdout)
+        self.assertIn("of 2 experiments", self.gpuexp("report", "-v", "results/").stdout)
         page = (self.folder / "results/index.html").read_text()
         for text in ("regressed", "not compared", "GPU wins from", "&lt;script&gt;alert"):
             self.assertIn(text, page)

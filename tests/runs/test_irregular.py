@@ -200,7 +200,7 @@ class Failures(IrregularTest):
         wait_until((self.folder / "run/irregular/run.json").exists)
         process.send_signal(signal.SIGKILL)
         process.wait()
-        resumed = self.gpuexp("--resume", "run", "--no-plots")
+        resumed = self.gpuexp("--resume", "run", "--no-plots", "-v")
         self.assertRegex(resumed.stdout, r"gpu/hangs .* was stopped at 1,987, .* within 2\.\d+ s")
         rounds = read_table(self.folder / "run/irregular/rounds.csv")
         self.assertEqual([row["status"] for row in rounds].count("timeout"), 1)

@@ -73,7 +73,9 @@ class Answers(PlaneTest):
     def test_a_mode_that_never_wins_says_what_would_repay_its_upload(self) -> None:
         params = {"item_ns": [0.2, 0.3, 0.4]}
         run = self.measure(TALLY | {"params": params, "advice": False})
-        self.assertRegex(run.stdout, "pageable +item_ns = 0.2 to 0.4: CPU wins at every size")
+        self.assertRegex(
+            run.stdout, "ordinary memory; item_ns = 0.2 to 0.4: CPU wins at every size"
+        )
         self.assertRegex(run.stdout, r"at 1M it pays if each upload is used \d+ times")
 
     def test_two_values_are_no_axis(self) -> None:

@@ -260,7 +260,7 @@ class Keeping(OwnTest):
             self.gpuexp("check", "spec.yaml", env=env).stdout,
         )
         self.assertIn(
-            "2 cases: 2 ok", self.gpuexp("report", run.folder, "--no-plots", env=env).stdout
+            "2 cases: 2 ok", self.gpuexp("report", "-v", run.folder, "--no-plots", env=env).stdout
         )
         plugin = self.write_spec({"workload": library, "sizes": 1})
         self.assertIn("does not load a plug-in", self.gpuexp("check", plugin, env=env).stdout)

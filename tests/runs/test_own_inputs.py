@@ -254,7 +254,7 @@ class RawFiles(OwnTest):
         manifest["file_warning"] = "x.bin looks like image/png"
         (run.folder / "run.json").write_text(json.dumps(manifest))
         self.assertIn(
-            "looks like image/png", self.gpuexp("report", run.folder, "--no-plots").stdout
+            "looks like image/png", self.gpuexp("report", "-v", run.folder, "--no-plots").stdout
         )
 
 

@@ -159,7 +159,7 @@ class Unoptimised(OwnTest):
 
         run = built("")
         self.assertEqual(self.flagged(run), {"twice"})
-        for stdout in (run.stdout, self.gpuexp("report", run.folder, "--no-plots").stdout):
+        for stdout in (run.stdout, self.gpuexp("report", "-v", run.folder, "--no-plots").stdout):
             self.assertIn("libapp.so and libcore.so were built without optimisation", stdout)
             self.assertIn("-DCMAKE_BUILD_TYPE=Release", stdout)
         run = built("-DCMAKE_BUILD_TYPE=Release")

@@ -30,7 +30,7 @@ class Units(ProgramTest):
         ):
             keys = {"sizes": sizes, "params": {"item_ns": item_ns}, "advice": False}
             run = self.measure(TALLY | keys | {"plot": {"formats": "svg"}}, plots=True)
-            said = re.search(rf"resident +GPU wins from ({crossing}) ", run.stdout)
+            said = re.search(rf"on the GPU: GPU wins from ({crossing}) ", run.stdout)
             self.assertTrue(said, run.stdout)
             self.assertIn(f"wins from {said[1]} (", prose(run.folder))
             self.assertIn(

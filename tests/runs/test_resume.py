@@ -123,7 +123,7 @@ class Resume(ProgramTest):
         folder = self.stopped_run()
         before = whole_lines(folder / "rounds.csv")
         self.assertEqual((folder / "rounds.csv").stat().st_size, 20000)
-        self.assertIn("did not finish", self.gpuexp("report", folder, "--no-plots").stdout)
+        self.assertIn("did not finish", self.gpuexp("report", "-v", folder, "--no-plots").stdout)
         self.gpuexp("--resume", folder, *OPTIONS)
         self.assertEqual(whole_lines(folder / "rounds.csv")[: len(before)], before)
         self.assert_whole(folder, expected)
@@ -146,7 +146,7 @@ class Resume(ProgramTest):
     def test_a_finished_run_is_only_reported(self):
         run = self.measure(SPEC)
         before = (run.folder / "rounds.csv").read_text()
-        self.assertEqual(self.gpuexp("--resume", run.folder, *OPTIONS).stdout, run.stdout)
+        self.assertEqual(self.gpuexp("--resume", run.folder, "-v", *OPTIONS).stdout, run.stdout)
         self.assertEqual((run.folder / "rounds.csv").read_text(), before)
         self.gpuexp("--resume", run.folder, *OPTIONS, env={"SCRIPTED_DRIVER": "999"})
         other = [self.write_spec(SPEC | {"seed": 2}), "--resume", run.folder, *OPTIONS]

@@ -50,7 +50,7 @@ class Traced(OwnTest):
             self.assertIn(text, run.stdout)
         self.assertIn("waiting inside the call is 100%", run.stdout)
         self.assertIn("launching and running many short kernels is", run.stdout)
-        self.assertEqual(self.gpuexp("report", run.folder, "--no-plots").stdout, run.stdout)
+        self.assertEqual(self.gpuexp("report", "-v", run.folder, "--no-plots").stdout, run.stdout)
 
     def test_a_kernel_on_mapped_memory_is_not_set_against_the_gpus_ceiling(self):
         run = self.measure(inside_spec("labours", modes=["mapped"]))

@@ -132,11 +132,11 @@ class ProgramTest(unittest.TestCase):
         (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
         return name
 
-    def measure(self, spec, *options, plots=False, **settings):
+    def measure(self, spec, *options, plots=False, verbose=True, **settings):
         self.count += 1
         output = self.folder / f"run{self.count}"
         path = spec if isinstance(spec, Path) else self.write_spec(spec)
-        options += () if plots else ("--no-plots",)
+        options += ("--no-plots",) * (not plots) + ("--verbose",) * verbose
         return Run(self.gpuexp(path, "-o", output, *options, **settings), output)
 
     def measure_at_each_simd_level(self, spec):
