@@ -7,6 +7,7 @@
 #include "experiment/inner_run.h"
 #include "plan/plan.h"
 #include "present/warning.h"
+#include "runtime/process_choice.h"
 #include "store/manifest.h"
 #include "sweep/irregular_sizes.h"
 #include "sweep/policies.h"

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "measure/server.h"
+#include "runtime/process_choice.h"
 
 enum { MAX_LISTED = 20 };
 

@@ -4,47 +4,12 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "runtime/reference_choice.h"
 
-static const char *missing_for(const Code *code, const OwnVariant *variant)
+const char *code_lacks_for(const Code *code, const OwnVariant *variant)
 {
     const OpenRuntime *open = runtime_of(&code->runtimes, variant);
     return open->runtime->missing(open->state, variant);
-}
-
-static bool replaces_default(const Code *code, const OwnVariant *variant)
-{
-    const OpenRuntime *open = runtime_of(&code->runtimes, variant);
-    return open->runtime->replaces_default && open->runtime->replaces_default(open->state, variant);
-}
-
-// The first variant gives the outputs, unless it is interpreted and lacks a package. Then only its
-// own cases are skipped, and the next gives them. One that may have been given the size by mistake
-// also gives way, to another of its side.
-static const OwnVariant *giver_of_outputs(const Code *code)
-{
-    const Spec *spec = code->spec;
-    const OwnVariant *first = spec->helpers[PURPOSE_REFERENCE];
-    const OwnVariant *doubtful = NULL;
-    for (guint i = 0; !spec->helpers[PURPOSE_REFERENCE] && i < spec->own_variants->len; i++) {
-        const OwnVariant *variant = spec->own_variants->pdata[i];
-        if (variant->purpose != PURPOSE_TIMED || (doubtful && doubtful->device != variant->device))
-            continue;
-        first = first ? first : variant;
-        if (language_is_interpreted(variant->language) && missing_for(code, variant))
-            continue;
-        if (!replaces_default(code, variant))
-            return variant;
-        doubtful = doubtful ? doubtful : variant;
-    }
-    return doubtful ? doubtful : first;
-}
-
-static const OwnVariant *reference_of(const Code *code)
-{
-    const Spec *spec = code->spec;
-    return spec->helpers[PURPOSE_CHECK] || !declared_needs_reference(&spec->declared)
-               ? NULL
-               : giver_of_outputs(code);
 }
 
 Code *code_new(const Spec *spec)
@@ -170,7 +135,7 @@ static Loadable bind_call(Code *code, const OwnVariant *variant, const Case *ite
     return loadable;
 }
 
-static const OwnVariant *own_variant_of(const Code *code, const Case *item)
+const OwnVariant *code_variant_of(const Code *code, const Case *item)
 {
     for (guint i = 0; i < code->spec->own_variants->len; i++) {
         const OwnVariant *variant = code->spec->own_variants->pdata[i];
@@ -200,18 +165,18 @@ static const char *call_identity(const char *loaded, const BoundCall *call)
 
 const char *code_plan_case(Code *code, const Case *item, const char **identity, Problems *problems)
 {
-    const OwnVariant *variant = own_variant_of(code, item);
+    const OwnVariant *variant = code_variant_of(code, item);
     BoundCall call;
     if (!variant)
         return NULL;
-    if (missing_for(code, variant))
-        return missing_for(code, variant);
+    if (code_lacks_for(code, variant))
+        return code_lacks_for(code, variant);
     for (Purpose purpose = PURPOSE_INPUTS; purpose < PURPOSE_COUNT; purpose++) {
         const OwnVariant *helper = helper_for(code, purpose);
-        if (helper && missing_for(code, helper))
+        if (helper && code_lacks_for(code, helper))
             return text_format("its %s, %s, cannot be %s: %s", purpose_names[purpose], helper->name,
                                language_is_interpreted(helper->language) ? "loaded" : "built",
-                               missing_for(code, helper));
+                               code_lacks_for(code, helper));
         if (!helper || helper == variant || helper->device != GX_CPU || problems->count > 0)
             continue;
         Case its = helper_case(helper, &item->point, code->spec->usable_cores);
@@ -230,7 +195,7 @@ const char *code_identity_at(Code *code, const OwnVariant *variant, const Point 
     Problems problems = {0};
     BoundCall call;
     Case item = helper_case(variant, point, 1);
-    if (missing_for(code, variant))
+    if (code_lacks_for(code, variant))
         return NULL;
     const char *name = bind_call(code, variant, &item, TO_PLAN, &call, &problems).name;
     problems_none(&problems, NULL);
@@ -241,7 +206,7 @@ void code_leave_grids(Code *code, Run *run)
 {
     for (size_t i = 0; i < run->cases->len; i++) {
         Case *item = run_case(run, i);
-        const OwnVariant *variant = own_variant_of(code, item);
+        const OwnVariant *variant = code_variant_of(code, item);
         Problems problems = {0};
         BoundCall call;
         if (variant && variant->is_kernel && !item->launch.grid && !item->skip.reason &&
@@ -253,7 +218,7 @@ void code_leave_grids(Code *code, Run *run)
 
 static Loadable find_module(Code *code, const Case *item, BindingUse need)
 {
-    const OwnVariant *variant = own_variant_of(code, item);
+    const OwnVariant *variant = code_variant_of(code, item);
     Problems problems = {0};
     BoundCall call;
     if (!variant || item->skip.reason || !runtime_of(&code->runtimes, variant)->runtime->build_more)
@@ -301,26 +266,12 @@ static const char *point_key(const Point *point)
 void code_note_unchosen(Code *code, const Case *item, Problems *problems)
 {
     if (item->device != GX_GPU || item->skip.reason || !code->reference ||
-        own_variant_of(code, item) != code->reference)
+        code_variant_of(code, item) != code->reference)
         return;
     const char *key = point_key(&item->point);
     if (!g_hash_table_contains(code->unchosen_references, key) &&
         !code_plan_case(code, item, &(const char *){NULL}, problems))
         g_hash_table_insert(code->unchosen_references, (char *)key, g_memdup2(item, sizeof *item));
-}
-
-// Whichever case is measured first, the helpers get the knobs of the first that was planned: of
-// the reference's own cases if it has any, since its other settings may not compile.
-static const Point *reference_point(const Code *code, const Run *run, size_t index)
-{
-    size_t first = run_first_of_problem(run, index);
-    for (size_t i = first, end = run_end_of_problem(run, index); code->reference && i < end; i++)
-        if (!run_case(run, i)->skip.cause &&
-            own_variant_of(code, run_case(run, i)) == code->reference)
-            return &run_case(run, i)->point;
-    while (first < index && run_case(run, first)->skip.cause)
-        first++;
-    return &run_case(run, first)->point;
 }
 
 // A GPU reference needs a launch, so it borrows its first case at the point.
@@ -330,7 +281,7 @@ static const Case *gpu_reference_at(const Code *code, const Run *run, size_t ind
     for (index = run_first_of_problem(run, index);
          index < run->cases->len && point_same_problem(&run_case(run, index)->point, point);
          index++)
-        if (own_variant_of(code, run_case(run, index)) == code->reference &&
+        if (code_variant_of(code, run_case(run, index)) == code->reference &&
             !run_case(run, index)->skip.reason)
             return run_case(run, index);
     return g_hash_table_lookup(code->unchosen_references, point_key(point));
@@ -371,7 +322,7 @@ static bool bind_all(Code *code, const Run *run, size_t index, Binding *binding,
         problems_none(&problems, NULL);
         return false;
     }
-    const OwnVariant *variant = own_variant_of(code, item);
+    const OwnVariant *variant = code_variant_of(code, item);
     const char *unbound =
         variant ? bind_module(code, variant, item, &binding->call, &problems) : NULL;
     BoundCall *calls[] = {NULL, &binding->inputs, &binding->reference, &binding->check};
@@ -437,29 +388,5 @@ json_t *code_scalars_at(Code *code, const Point *point)
 
 bool code_is_foreign(const Code *code, const Case *item)
 {
-    return code->spec->is_plugin || own_variant_of(code, item);
-}
-
-static const Launcher *launcher_for(const Code *code, const OwnVariant *variant)
-{
-    const OpenRuntime *open = variant ? runtime_of(&code->runtimes, variant) : NULL;
-    return open && open->runtime->launcher ? open->runtime->launcher(open->state) : NULL;
-}
-
-Process code_process_of(const Code *code, const Case *item)
-{
-    const OwnVariant *variant = own_variant_of(code, item);
-    bool is_isolated = variant ? variant->is_isolated : code->spec->is_plugin;
-    return (Process){launcher_for(code, variant), is_isolated ? case_variant_name(item) : NULL};
-}
-
-Process code_process_of_reference(const Code *code)
-{
-    return (Process){launcher_for(code, code->reference), text_keep("the reference")};
-}
-
-const Launcher *code_launcher_of_both(const Code *code, const Case *item)
-{
-    const Launcher *own = code_process_of(code, item).launcher;
-    return own ? own : launcher_for(code, code->reference);
+    return code->spec->is_plugin || code_variant_of(code, item);
 }

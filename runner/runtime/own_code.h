@@ -67,19 +67,12 @@ bool code_reopen(Code *code, const char *run_folder, const Machine *machine, GEr
 // The inputs of a point that are no arrays, by name; or NULL. The caller frees them.
 json_t *code_scalars_at(Code *code, const Point *point);
 
+const OwnVariant *code_variant_of(const Code *code, const Case *item); // NULL for a workload's own
+
+// NULL, or what this machine lacks to build or load the variant.
+const char *code_lacks_for(const Code *code, const OwnVariant *variant);
+
 // Whether the variant is the user's or a plug-in's, and so gets every guard.
 bool code_is_foreign(const Code *code, const Case *item);
-
-// The process that a case is measured in. Cases with equal members share one.
-typedef struct {
-    const Launcher *launcher;
-    const char *owner; // an isolated variant or the reference; or NULL
-} Process;
-
-Process code_process_of(const Code *code, const Case *item);
-Process code_process_of_reference(const Code *code);
-
-// Of one process that can load both the case's variant and the reference; NULL if any can.
-const Launcher *code_launcher_of_both(const Code *code, const Case *item);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "device/backend.h"
 #include "plan/fit.h"
+#include "runtime/process_choice.h"
 #include "sweep/process_past.h"
 #include "workload/keep_alive.h"
 
