@@ -123,7 +123,7 @@ GArray *knob_effects(const Run *run, const Search *search)
         double with = fit(knobs, logs, knobs->len);
         bool is_clear = (without - with) / (knob->value_count - 1) > CLEAR_RATIO * with / degrees &&
                         factor_of(knob) > LEAST_FACTOR;
-        g_array_append_val(effects, ((KnobEffect){is_clear ? factor_of(knob) : 1, knob->setting}));
+        g_array_append_val(effects, ((KnobEffect){factor_of(knob), knob->setting, is_clear}));
     }
     g_array_sort(effects, compare_effects);
     return effects;

@@ -7,8 +7,9 @@
 #include "record/setting.h"
 
 typedef struct {
-    double factor; // the time with its worst value over that with its best; 1 if that is not clear
+    double factor; // the time with its worst value over that with its best, by the fit
     Setting setting;
+    bool is_clear;
 } KnobEffect;
 
 // A GArray of KnobEffect, the largest first, for the settings that differ among the timed tries.

@@ -11,6 +11,8 @@
 #include "experiment/verdict_files.h"
 #include "present/answer_json.h"
 #include "present/changes.h"
+#include "present/irregular_lines.h"
+#include "present/notes.h"
 #include "present/warning.h"
 #include "store/manifest.h"
 
@@ -243,10 +245,18 @@ static Recheck open_recheck(Judgement *judgement, const char *name, bool even_pa
     return has_duel ? (Recheck){again->analysis, judgement->old.run} : (Recheck){0};
 }
 
+static bool has_times(const Analysis *analysis)
+{
+    for (guint i = 0; i < analysis->results->len; i++)
+        if (analysis_result(analysis, i)->status == STATUS_OK)
+            return true;
+    return false;
+}
+
 static const char *outputs_caveat(const Comparison *comparison, const RecheckNotes *notes)
 {
     const Run *run = comparison->now->run;
-    if (!run->reference || json_object_size(notes->points) > 0 ||
+    if (!run->reference || !has_times(comparison->now) || json_object_size(notes->points) > 0 ||
         json_equal(run->fingerprints, comparison->before->run->fingerprints))
         return notes->outputs_caveat;
     return "the outputs were not compared with the earlier code's, which takes a whole run with "
@@ -286,6 +296,10 @@ bool judgement_deliver(Judgement *judgement, size_t *regressed, json_t **as_json
         if (of_recheck[i])
             warn("%s", of_recheck[i]);
         lines_add(lines, LINE_WARNING, NULL, of_recheck[i]);
+    }
+    if (comparison) { // the answer has shown these on the terminal
+        lines_add(lines, LINE_WARNING, NULL, notes_missing_gpu(comparison->now));
+        irregular_add_notes(lines, comparison->now);
     }
     for (guint i = 0; i < judgement->caveats->len; i++)
         lines_add(lines, LINE_WARNING, NULL, judgement->caveats->pdata[i]);

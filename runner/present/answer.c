@@ -242,7 +242,7 @@ static void add_best_speedup(const Answer *answer, const GPtrArray *curves)
         }
     }
     const Case *winner = best ? run_case(answer->analysis->run, best->winner) : NULL;
-    if (winner)
+    if (winner && (answer->by_side || best_low > 1))
         lines_add(answer->lines, LINE_FINDING, "best",
                   text_format("%s at %s: %s against %s", label_speedup(&best->speedup),
                               label_size(&winner->point).text, label_case(winner),

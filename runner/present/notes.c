@@ -124,7 +124,17 @@ static void add_asked_skips(GArray *lines, const GArray *results)
         lines_say(lines, LINE_CONTEXT, "Skipped as the spec asks: %s.", variants);
 }
 
-// A missing GPU has been said once already.
+const char *notes_missing_gpu(const Analysis *analysis)
+{
+    size_t count = 0;
+    for (guint i = 0; i < analysis->results->len; i++)
+        count += analysis_result(analysis, i)->skip_cause == SKIP_NO_GPU;
+    return count > 0
+               ? text_format("the GPU's side was not measured, in %s: %s",
+                             text_counted(count, "case"), analysis->run->machine.no_gpu_reason)
+               : NULL;
+}
+
 static void add_skips(GArray *lines, const GArray *results)
 {
     g_autoptr(GHashTable) reasons = g_hash_table_new(NULL, NULL);
@@ -183,6 +193,7 @@ void notes_add(GArray *lines, const Analysis *analysis)
     irregular_add_notes(lines, analysis);
     if (analysis->run->state != RUN_FINISHED)
         lines_add(lines, LINE_WARNING, NULL, "this run did not finish, so its results are partial");
+    lines_add(lines, LINE_WARNING, NULL, notes_missing_gpu(analysis));
     add_weakness(lines, analysis);
     caveats_add_warnings(lines, analysis);
     add_failures(lines, analysis->results);

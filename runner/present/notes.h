@@ -7,4 +7,6 @@
 // Adds to a GArray of Line.
 void notes_add(GArray *lines, const Analysis *analysis);
 
+const char *notes_missing_gpu(const Analysis *analysis); // NULL if no case was skipped for that
+
 #endif

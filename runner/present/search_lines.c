@@ -9,6 +9,8 @@
 #include "present/labels.h"
 #include "present/lines.h"
 
+#define MAY_MATTER 2.0 // a fitted factor from which an unclear effect is not dismissed; a guess
+
 typedef struct {
     uint32_t least, most;
 } Span;
@@ -51,19 +53,25 @@ static bool add_effects(GArray *lines, const Run *run, const Search *search)
 {
     g_autoptr(GArray) effects = knob_effects(run, search);
     const char *clear = NULL;
+    const char *doubtful = NULL;
     const char *others = NULL;
     for (guint i = 0; i < effects->len; i++) {
         const KnobEffect *effect = &g_array_index(effects, KnobEffect, i);
         const char *name = setting_name(run, effect->setting);
-        if (effect->factor > 1)
+        if (effect->is_clear)
             clear = text_add_word(clear, ", ",
                                   text_format("%s %s×", name, label_rounded(effect->factor).text));
+        else if (effect->factor >= MAY_MATTER)
+            doubtful = text_add_word(doubtful, ", ", name);
         else
             others = text_add_word(others, ", ", name);
     }
     if (clear)
         lines_say(lines, LINE_DETAIL, "what a knob's worst value costs at %s: %s",
                   label_size(&search->example->point).text, clear);
+    if (doubtful)
+        lines_say(lines, LINE_DETAIL, "may matter much, but the tries do not show it clearly: %s",
+                  doubtful);
     if (others)
         lines_say(lines, LINE_DETAIL, "no clear effect of its own: %s", others);
     return effects->len > 0;

@@ -17,6 +17,7 @@ typedef struct {
     SharedOutputs shared;
     uint64_t digest;
     bool are_steps, are_serial; // as the traits had it when they were computed
+    bool is_broken_off;         // since the job found that they must be computed in another way
 } Computed;
 
 typedef struct {
@@ -140,6 +141,12 @@ static void note_failure(Problem *problem, uint32_t generation, const Visit *vis
         problem->failure = visit->round;
 }
 
+static bool suits(const Computed *computed, const Traits *traits)
+{
+    return !computed->is_broken_off && computed->are_steps == traits_are_stateful(traits) &&
+           computed->are_serial == traits->races;
+}
+
 // Each generation gets a new process, or a reference that keeps its result would give it twice.
 static bool extend(Inquiry *inquiry, GError **error)
 {
@@ -162,6 +169,7 @@ static bool extend(Inquiry *inquiry, GError **error)
     if (generation == FIRST_GENERATION) {
         *computed = (Computed){
             .digest = visit.outputs_digest, traits_are_stateful(&job.traits), job.traits.races};
+        computed->is_broken_off = !suits(computed, &problem->traits);
         problem->first_s = visit.round.prepare_s;
         inquiry->references->is_of_no_use = visit.shared_bytes == 0;
     }
@@ -207,8 +215,7 @@ static bool complete(Inquiry *inquiry, GError **error)
         uint32_t had = computed->shared.generations;
         if (had > 0 && traits->is_in_doubt)
             is_sound = look_again(inquiry, 0, 0, error);
-        else if (had > 0 && (computed->are_steps != traits_are_stateful(traits) ||
-                             computed->are_serial != traits->races))
+        else if (had > 0 && !suits(computed, traits))
             computed->shared.generations = 0;
         else if (had < generations_wanted(inquiry))
             is_sound = extend(inquiry, error);

@@ -160,6 +160,22 @@ class WeakChecks(VerdictTest):
 
 class Torch(VerdictTest):
     @needs_packages("torch")
+    def test_a_training_step_with_dropout_is_ok(self):
+        self.source("""
+            import torch
+            model = torch.nn.Sequential(torch.nn.Dropout(0.1), torch.nn.Linear(100, 1))
+            optimiser = torch.optim.SGD(model.parameters(), lr=1e-3)
+            def step(x):
+                optimiser.zero_grad()
+                loss = (model(x) - 30).square().mean()
+                loss.backward()
+                optimiser.step()
+                return loss
+        """)
+        run = self.measure(found(py("step", arrays="torch"), **A_FEW_CALLS))
+        self.assertEqual((run.row()["status"], verdict_flags(run.row())), ("ok", {"random"}))
+
+    @needs_packages("torch")
     def test_random_outputs_random_weights_and_a_training_step_are_ok(self):
         flags = {"draw": {"random"}, "infer": set(), "train": {"stateful"}}
         self.source(IN_TORCH)

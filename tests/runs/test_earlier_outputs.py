@@ -51,6 +51,22 @@ class Against(OutputsTest):
             verdicts(self.against(LONE, old, status=3).folder, "cpu"), ["same", "different"]
         )
 
+    def test_the_verdict_names_a_missing_gpu(self):
+        a_spec = spec(variant() | ON_SCRIPTED_DEVICE, gpu=[gpu_variant("twice")], advice=False)
+        self.write("device.c", on_device("twice", LOOP))
+        self.environment = self.environment | {"SCRIPTED_FAIL": "open"}
+        run = self.against(a_spec, self.measure(a_spec))
+        self.assertIn("side was not measured, in 1 case", run.stdout)
+        self.assert_in_files("side was not measured, in 1 case", run)
+
+    def test_the_verdict_names_a_failure_at_a_size_that_is_not_round(self):
+        self.write("right.c", on_host("right", LOOP))
+        workload = {"args": (N, X, Y), "reference": variant("right", "right.c")}
+        a_spec = LONE | {"workload": workload, "sizes": [1024, 4096], "refine": True}
+        old = self.measure(a_spec)
+        self.code(LOOP.replace("i < n", "i < n / 8 * 8"))
+        self.assert_in_files("may need round sizes", self.against(a_spec, old))
+
     def test_on_the_gpu_alone(self):
         a_spec = spec(gpu=[gpu_variant("twice")], advice=False)
         self.write("device.c", on_device("twice", LOOP))

@@ -148,9 +148,7 @@ class Folders(ProgramTest):
             folder = shutil.copytree(SOURCE / "tests/data" / name, self.folder / name)
             resumed = self.gpuexp("--resume", folder, "--no-plots")
             self.assertIn("without a check of the spec", resumed.stderr)
-            self.assertEqual(
-                resumed.stdout, self.gpuexp("report", "-v", folder, "--no-plots").stdout
-            )
+            self.assertEqual(resumed.stdout, self.gpuexp("report", folder, "--no-plots").stdout)
 
     def test_a_table_saved_by_a_spreadsheet_reads_the_same(self):
         run = self.measure(TALLY)

@@ -1,6 +1,7 @@
 #include "measure/callees/command/output.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -12,6 +13,7 @@
 #include "record/npy.h"
 
 #define PRINTED_TOLERANCE 1e-4 // a guess: ten units in the last of the six digits that %g prints
+#define ROUNDING_REACHES 0.02  // a guess: a larger difference gets no advice to tolerate it
 #define SEPARATORS " \t\r\n,;:=()[]"
 
 void output_make_stale(const CommandCall *call)
@@ -154,7 +156,8 @@ static const char *compare_words(const CommandCall *call, const GPtrArray *got,
             return text_one_line(
                 text_format("value %u of its output is %.40s, and %s gives %.40s%s", i + 1, own,
                             reference, other,
-                            are_numbers && !has_tolerance
+                            are_numbers && !has_tolerance &&
+                                    fabs(ours[i] - theirs[i]) <= ROUNDING_REACHES * fabs(theirs[i])
                                 ? "; if that is only rounding, give the workload a tolerance"
                                 : ""));
         if (are_whole || !are_numbers)
