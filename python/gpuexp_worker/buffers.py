@@ -28,6 +28,7 @@ class Buffer:
     length: str | None = None  # the output that says how many of its rows count
     is_resident: bool = False
     any_order: bool = False
+    pieces: int = 1  # the separate arrays that share it
 
     @property
     def dtype(self) -> str:

@@ -253,7 +253,8 @@ def lay_out(packed: Packed, stays: set[str]) -> None:
             shape = lowest.place.shape
             packed.lone |= set() if "#" in name else {name}
         is_resident = all(each.name in stays for each in group)
-        buffers[name] = Buffer(name, element, shape, is_input=True, is_resident=is_resident)
+        pieces = 1 + (buffers[name].pieces if name in buffers else 0)
+        buffers[name] = Buffer(name, element, shape, True, is_resident=is_resident, pieces=pieces)
         for each in group:
             offset = start + each.address - lowest.address
             each.place = each.place._replace(buffer=name, start=offset)

@@ -55,6 +55,24 @@ static bool moves(const Transfer *transfer, const Buffer *buffer)
     return transfer->moves_resident || !buffer->declared.resident;
 }
 
+// A program pays for a copy of each array, so a buffer that many share goes up in as many pieces.
+static const char *upload(const Transfer *transfer, uint32_t index)
+{
+    enum { ALIGNMENT = 64 }; // as the arrays have in it
+    uint64_t bytes = transfer->shape->buffers[index].bytes;
+    const char *problem = NULL;
+    uint64_t at = 0;
+    for (uint32_t left = MAX(transfer->shape->binding->buffers[index].pieces, 1);
+         left > 0 && !problem; left--) {
+        uint64_t piece = (bytes - at) / left;
+        piece = MIN((piece + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT, bytes - at);
+        problem = copy(transfer, (char *)transfer->on_device[index] + at,
+                       (const char *)transfer->host[index] + at, piece, COPY_UPLOAD);
+        at += piece;
+    }
+    return problem;
+}
+
 const char *transfer_upload(Transfer *transfer)
 {
     const char *problem = NULL;
@@ -63,8 +81,7 @@ const char *transfer_upload(Transfer *transfer)
         if (!buffer_is_input(buffer) || !moves(transfer, buffer))
             continue;
         transfer->upload_bytes += buffer->bytes;
-        problem =
-            copy(transfer, transfer->on_device[i], transfer->host[i], buffer->bytes, COPY_UPLOAD);
+        problem = upload(transfer, i);
     }
     return problem;
 }

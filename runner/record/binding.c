@@ -58,6 +58,7 @@ static const Field buffer_fields[] = {
     FIELD(BoundBuffer, expected.count, FIELD_U64),
     FIELD(BoundBuffer, expected.needs_reordering, FIELD_U32),
     FIELD(BoundBuffer, is_result, FIELD_U32),
+    FIELD(BoundBuffer, pieces, FIELD_U32),
     {0},
 };
 

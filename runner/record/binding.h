@@ -37,6 +37,7 @@ typedef struct {
     double min, max; // NaN where the spec gives none; a constant is `min`
     Stored file, expected;
     uint32_t is_result; // what a function returns
+    uint32_t pieces;    // the separate arrays that share it; zero counts as one
 } BoundBuffer;
 
 // The kinds of code that a worker calls. A row has the kind, and its Callee in measure/callees/.

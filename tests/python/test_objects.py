@@ -215,6 +215,14 @@ def make(size, rng):
         (pinned,) = (row for row in run.table("rounds") if row["case"].endswith("pinned"))
         self.assertEqual((pinned["upload_bytes"], pinned["download_bytes"]), ("800", "800"))
 
+    def test_a_large_nest_pays_for_a_copy_of_each_array(self):
+        make = "import cupy\ndef make(size, rng): return list(rng.random((200, size)))\n"
+        self.source("def last(nest): return cupy.launch(1e-6, np.copy, nest[-1])", make)
+        a_spec = found(gpu=[py("last", arrays="cupy")], modes=["pinned"])
+        run = self.measure(a_spec, env={"SCRIPTED_EACH_UPLOAD": "4e-6"})
+        self.assert_all_ok(run)
+        self.assert_near(run.row()["upload_s"], 200 * 4e-6, within=0.05)
+
     def test_changes_in_place(self):
         self.source("""
             import cupy

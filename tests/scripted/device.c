@@ -259,6 +259,9 @@ static void copy_in(int queue, void *to, const void *from, size_t bytes, CopyKin
 
 static const char *copy(void *to, const void *from, size_t bytes, CopyKind kind)
 {
+    static const char *each_upload;
+    if (kind == COPY_UPLOAD && *scripted_setting(&each_upload, "SCRIPTED_EACH_UPLOAD"))
+        scripted_spend(g_ascii_strtod(each_upload, NULL));
     gpu.launching_is_cold |= kind == COPY_UPLOAD;
     copy_in(GIVEN_STREAM, to, from, bytes, kind);
     return fault("copy");

@@ -5,7 +5,8 @@
 // SCRIPTED_NAME, SCRIPTED_UUID and SCRIPTED_DRIVER describe it; SCRIPTED_SLOWDOWN multiplies its
 // kernels' times; SCRIPTED_LOAD names a file for a load that swings by 30%; SCRIPTED_DISTURBANCE is
 // throttled, or a neighbour in device.c; SCRIPTED_CRASH names a device function that kills the
-// process; and SCRIPTED_COLD_LAUNCH gives the seconds added to the first launch after an upload.
+// process; SCRIPTED_COLD_LAUNCH gives the seconds added to the first launch after an upload; and
+// SCRIPTED_EACH_UPLOAD those that an upload takes the host.
 #ifndef TESTS_SCRIPTED_H
 #define TESTS_SCRIPTED_H
 

@@ -102,6 +102,7 @@ static BoundBuffer buffer_from_json(const json_t *found, const gx_buffer *preset
                    : json_is_true(json_object_get(found, "is_input")) ? GX_INOUT
                                                                       : GX_OUT;
     buffer->resident = json_is_true(json_object_get(found, "is_resident"));
+    bound.pieces = (uint32_t)json_integer_value(json_object_get(found, "pieces"));
     buffer->any_order = json_is_true(json_object_get(found, "any_order"));
     buffer->length_from = text_keep(json_string_value(json_object_get(found, "length")));
     buffer->rank = MIN(json_array_size(shape), GX_MAX_RANK);
