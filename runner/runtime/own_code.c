@@ -6,12 +6,6 @@
 #include "base/text.h"
 #include "runtime/reference_choice.h"
 
-const char *code_lacks_for(const Code *code, const OwnVariant *variant)
-{
-    const OpenRuntime *open = runtime_of(&code->runtimes, variant);
-    return open->runtime->missing(open->state, variant);
-}
-
 Code *code_new(const Spec *spec)
 {
     Code *code = g_new0(Code, 1);
@@ -133,17 +127,6 @@ static Loadable bind_call(Code *code, const OwnVariant *variant, const Case *ite
     if (loadable.chooses_grid && !item->launch.grid)
         memset(call->grid, 0, sizeof call->grid);
     return loadable;
-}
-
-const OwnVariant *code_variant_of(const Code *code, const Case *item)
-{
-    for (guint i = 0; i < code->spec->own_variants->len; i++) {
-        const OwnVariant *variant = code->spec->own_variants->pdata[i];
-        if (variant->purpose == PURPOSE_TIMED && variant->device == item->device &&
-            variant->name == item->variant)
-            return variant;
-    }
-    return NULL;
 }
 
 static const OwnVariant *helper_for(const Code *code, Purpose purpose)

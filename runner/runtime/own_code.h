@@ -4,20 +4,7 @@
 #ifndef RUNTIME_OWN_CODE_H
 #define RUNTIME_OWN_CODE_H
 
-#include "runtime/point_binding.h"
-#include "runtime/runtimes.h"
-
-typedef struct {
-    const Spec *spec;
-    const OwnVariant *reference; // of a workload that the spec describes, if it needs one
-    const char *libraries;       // the versions of what its interpreted code imports
-    Runtimes runtimes;
-    DataFiles files;
-    GHashTable *buffers;
-    GHashTable *unchosen_references; // of Case, by point
-    json_t *loaded;    // the name of each file that its processes have loaded, by its path
-    double patience_s; // as in a WorkerSetup, for finding a point's buffers
-} Code;
+#include "runtime/code.h"
 
 Code *code_new(const Spec *spec);
 void code_free(Code *code);
@@ -66,11 +53,6 @@ bool code_reopen(Code *code, const char *run_folder, const Machine *machine, GEr
 
 // The inputs of a point that are no arrays, by name; or NULL. The caller frees them.
 json_t *code_scalars_at(Code *code, const Point *point);
-
-const OwnVariant *code_variant_of(const Code *code, const Case *item); // NULL for a workload's own
-
-// NULL, or what this machine lacks to build or load the variant.
-const char *code_lacks_for(const Code *code, const OwnVariant *variant);
 
 // Whether the variant is the user's or a plug-in's, and so gets every guard.
 bool code_is_foreign(const Code *code, const Case *item);

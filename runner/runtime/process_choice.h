@@ -2,7 +2,7 @@
 #ifndef RUNTIME_PROCESS_CHOICE_H
 #define RUNTIME_PROCESS_CHOICE_H
 
-#include "runtime/own_code.h"
+#include "runtime/code.h"
 
 // Cases with equal members share one.
 typedef struct {

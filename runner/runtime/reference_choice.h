@@ -2,7 +2,7 @@
 #ifndef RUNTIME_REFERENCE_CHOICE_H
 #define RUNTIME_REFERENCE_CHOICE_H
 
-#include "runtime/own_code.h"
+#include "runtime/code.h"
 
 const OwnVariant *giver_of_outputs(const Code *code);
 const OwnVariant *reference_of(const Code *code); // that one; or NULL, if the workload needs none

@@ -32,7 +32,7 @@ def cold_spec(workload: str, variant: str, sizes: list[int]) -> dict[str, Any]:
 
 
 def own_histogram_spec() -> dict[str, Any]:
-    args = [
+    args: list[dict[str, Any]] = [
         {"name": "n", "type": "i32", "value": "size"},
         {"name": "samples", "type": "u8", "count": "size", "role": "in"},
         {"name": "counts", "type": "i32", "count": 256, "role": "out"},
