@@ -96,7 +96,7 @@ class WithoutGpu(ProgramTest):
         self.assertEqual({row["status"] for row in run.rows(device="cpu")}, {"ok"})
         self.assertEqual(len(run.rows(device="gpu", status="skipped")), 2 * 2 * 2 * 3)
         (reason,) = {row["reason"] for row in run.rows(device="gpu")}
-        self.assertEqual((run.stdout + run.stderr).count(reason), 1)
+        self.assertEqual((run.stdout.count(reason), run.stderr.count(reason)), (1, 1))
         self.assertIn("cpu/tuned, 1 thread", (run.folder / "speedup.svg").read_text())
         return reason
 

@@ -68,7 +68,7 @@ class Team(OwnTest):
         run = self.measure(spec, env=env or NO_GPU | {"GPUEXP_DEVICE": None}, **options)
         self.assert_all_ok(run)
         self.assertEqual(
-            {"extra-threads", "oversubscribed"} & set(run.row()["flags"].split()),
+            {"extra-threads", "oversubscribed"} & set(run.row()["flags"].split(";")),
             set(flags.split()),
         )
         return said(run)
