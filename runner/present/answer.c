@@ -131,7 +131,8 @@ static void add_curve(const Answer *answer, const Curve *curve, bool is_telling)
     } else {
         guint cause = answer->lines->len;
         add_cause(answer, curve);
-        lines_mark_extra(answer->lines, is_telling ? answer->lines->len : cause);
+        if (!is_telling)
+            lines_mark_extra(answer->lines, cause);
         lines_add_extra(answer->lines, LINE_DETAIL, phrase_break_even(result));
     }
     if (largest != point)
@@ -350,7 +351,8 @@ static void add_heaviest_group(const Answer *answer, GPtrArray *groups)
         bool is_needed = false;
         for (guint j = heading + 1; j < answer->lines->len; j++)
             is_needed |= !g_array_index(answer->lines, Line, j).is_extra;
-        lines_mark_extra(answer->lines, is_needed ? answer->lines->len : heading);
+        if (!is_needed)
+            lines_mark_extra(answer->lines, heading);
     }
 }
 

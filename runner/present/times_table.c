@@ -89,16 +89,17 @@ static void add_row(const Table *table, const Analysis *analysis, const GPtrArra
     const Curve *first = group->pdata[0];
     g_ptr_array_add(table->columns->pdata[0], (char *)(is_first ? params_of(analysis, first) : ""));
     g_ptr_array_add(table->columns->pdata[1], (char *)text_keep(label_size_on(first, size).text));
-    for (guint i = 0; i < table->headings->len; i++) {
-        const char *cell = "-";
-        for (guint j = 0; j < group->len; j++) {
-            const CurvePoint *point = curve_point_at(group->pdata[j], size);
-            if (point && point->is_measured &&
-                heading_of(analysis, group->pdata[j]) == table->headings->pdata[i])
-                cell = text_keep(
-                    label_seconds(analysis_result(analysis, point->winner)->time_s.value).text);
-        }
-        g_ptr_array_add(table->columns->pdata[2 + i], (char *)cell);
+    for (guint i = 0; i < table->headings->len; i++)
+        g_ptr_array_add(table->columns->pdata[2 + i], "-");
+    for (guint i = 0; i < group->len; i++) {
+        const CurvePoint *point = curve_point_at(group->pdata[i], size);
+        guint place = 0;
+        if (!point || !point->is_measured)
+            continue;
+        g_ptr_array_find(table->headings, heading_of(analysis, group->pdata[i]), &place);
+        const GPtrArray *cells = table->columns->pdata[2 + place];
+        cells->pdata[cells->len - 1] = (char *)text_keep(
+            label_seconds(analysis_result(analysis, point->winner)->time_s.value).text);
     }
 }
 
