@@ -1,15 +1,31 @@
 """The roles that a process can have."""
 
 import atexit
+import contextlib
+import io
 import os
 import sys
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from gpuexp_worker import callee, channel, helper_process, loading, probe_process, zygote
 from gpuexp_worker.bridge import load_library
 
 
+def flush_prints() -> None:
+    for stream in sys.stdout, sys.stderr:
+        with contextlib.suppress(Exception):  # the user's code may close or replace it
+            stream.flush()
+
+
+def print_whole_lines() -> None:
+    """Several processes print at once as they start, and `print` writes in pieces."""
+    for stream in sys.stdout, sys.stderr:
+        cast(io.TextIOWrapper, stream).reconfigure(line_buffering=True, write_through=False)
+    os.register_at_fork(before=flush_prints)
+
+
 def main(arguments: list[str]) -> NoReturn:
+    print_whole_lines()
     # Before any package, so that the process has an OpenMP runtime that is new enough for it.
     try:
         library = load_library()
@@ -34,5 +50,5 @@ def main(arguments: list[str]) -> NoReturn:
         probe_process.serve()
     # Taking a framework apart takes longer than a round.
     atexit._run_exitfuncs()
-    sys.stdout.flush()
+    flush_prints()
     os._exit(0)

@@ -42,6 +42,24 @@ class Imports(PythonTest):
         self.assertTrue(imported.endswith(" set"))
         self.assertEqual(len(said(run)), 1 + 3)
 
+    def test_a_line_is_printed_whole_and_once_while_other_processes_print(self):
+        self.write("site/counted.py", "print('unfinished', end='')")
+        self.source("""
+            import os, sys
+            import counted
+            class Interrupted:
+                def __str__(self):
+                    os.write(2, b"another process\\n")
+                    return "whole"
+            def twice(x):
+                print("said out", Interrupted())
+                print("said error", Interrupted(), file=sys.stderr)
+                return 2 * x
+        """)
+        run = self.measure(found(py(), rounds=2))
+        self.assertEqual(said(run), {"out whole", "error whole"})
+        self.assertEqual(run.stderr.count("unfinished"), 1)
+
     def test_a_first_call_has_the_import_and_the_compiling_on_its_clock(self):
         spend = (
             "import ctypes, os\nspend = ctypes.CDLL(os.environ['GPUEXP_DEVICE']).scripted_spend\n"
