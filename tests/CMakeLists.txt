@@ -1,7 +1,8 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
 
-add_library(scripted_device SHARED scripted/device.c scripted/load.c scripted/memory.c scripted/meters.c)
+add_library(scripted_device SHARED scripted/device.c scripted/load.c scripted/memory.c scripted/meters.c
+  scripted/neighbour.c)
 set_target_properties(scripted_device PROPERTIES
   PREFIX "" OUTPUT_NAME device-scripted LIBRARY_OUTPUT_DIRECTORY ${modules} C_VISIBILITY_PRESET default)
 target_include_directories(scripted_device PUBLIC . ${PROJECT_SOURCE_DIR}/runner)

@@ -62,11 +62,16 @@ typedef struct {
     const char *(*pin)(void *host_memory, size_t bytes);
     void (*unpin)(void *host_memory);
     const char *(*map)(void *pinned_memory, void **for_kernels); // whose address may be another
+    // Pinned memory of the driver's own, as a program's is. Kernels may use its address.
+    const char *(*allocate_pinned)(void **memory, size_t bytes);
+    void (*release_pinned)(void *memory);
 
-    // These three only queue their work.
+    // These four only queue their work.
     const char *(*copy)(void *to, const void *from, size_t bytes, CopyKind kind);
     const char *(*fill)(void *memory, int byte, size_t bytes);
     const char *(*evict_cache)(void);
+    // A kernel reads each 64-bit word, and may write it back unchanged.
+    const char *(*stream_through)(void *memory, size_t words, bool writes);
 
     const char *(*synchronise)(void); // waits for every stream
     const char *(*checksum)(const void *memory, size_t words, SumKind kind, uint64_t *sum);

@@ -19,6 +19,9 @@ bool sampling_take(Measurement *m);
 // For a revisit, which is too short to tell a fall from noise, so its samples stand as they come.
 bool sampling_take_again(Measurement *m);
 
+// After the samples. It skips a `mapped` case whose time the host's memory has bent.
+bool mapped_reach_check(Measurement *m);
+
 void summarise(Measurement *m);
 
 #endif

@@ -306,9 +306,10 @@ static bool check_without_tf32(Measurement *m)
 }
 
 static JobStep *const *const steps_of_job[JOB_COUNT] = {
-    [JOB_FIRST_VISIT] = STEPS(change_core, provide_data, set_up, first_call, gpu_use_find,
-                              probe_for_warm_up, sampling_warm_up, probe_streams, sampling_take,
-                              time_parts, last_call, run_guards, doubt_early_end),
+    [JOB_FIRST_VISIT] =
+        STEPS(change_core, provide_data, set_up, first_call, gpu_use_find, probe_for_warm_up,
+              sampling_warm_up, probe_streams, sampling_take, mapped_reach_check, time_parts,
+              last_call, run_guards, doubt_early_end),
     [JOB_REVISIT] = STEPS(change_core, follow_first_visit, provide_data, set_up, sampling_warm_up,
                           sampling_take_again, last_call),
     [JOB_FIRST_CALL] = STEPS(change_core, provide_data, time_fresh_call, set_up, check_fresh_call,

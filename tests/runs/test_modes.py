@@ -1,7 +1,7 @@
 """queued, graph, overlapped and mapped, by the scripted device's prices."""
 
 from support.inside import inside, inside_spec
-from support.own import SLOT_MODES, OwnTest
+from support.own import LOOP, SLOT_MODES, OwnTest, gpu_variant, on_device, spec, variant
 from support.program import MODULES, ONE_CALL, TALLY
 
 LAUNCH_S, WAIT_S, LINK_BYTES_PER_S = 4e-6, 6e-6, 50e9
@@ -24,6 +24,22 @@ class Modes(OwnTest):
         self.assert_near(run.row(mode="mapped")["device_time_s"], 3e-6, 1e-3)
         self.assert_near(run.row(mode="graph")["device_time_s"], 1e-6, 1e-3)
 
+    def test_a_mapped_time_is_withheld_where_our_memory_is_slower_than_a_programs(self):
+        a_spec = inside_spec("plain", modes=["mapped", "pinned"], sizes=[1000, "1M"], **ONE_CALL)
+        run = self.measure(a_spec, env={"SCRIPTED_REACH": "1.3"})
+        (withheld,) = run.rows(status="skipped")
+        self.assertEqual([withheld[key] for key in ("size", "mode")], ["1000000", "mapped"])
+        self.assertEqual(withheld["time_s"], "")
+        self.assertIn("more slowly than that of cudaMallocHost", withheld["reason"])
+        for name, reach in {"a little slower": "1.08", "a stall of ten passes": "3 10"}.items():
+            with self.subTest(name):
+                self.assert_all_ok(self.measure(a_spec, env={"SCRIPTED_REACH": reach}))
+
+    def test_slow_memory_does_not_matter_to_a_mapped_kernel_that_mostly_computes(self):
+        self.write("device.c", on_device("twice", LOOP))
+        a_spec = spec(variant(), gpu=[gpu_variant("twice")], modes=["mapped"], sizes="100k")
+        self.assert_all_ok(self.measure(a_spec, env={"SCRIPTED_REACH": "2"}))
+
     def test_uploads_and_downloads_overlap(self):
         run = self.measure(
             inside_spec("plain", modes=["pinned", "overlapped"], sizes="1M", **ONE_CALL)
@@ -34,8 +50,8 @@ class Modes(OwnTest):
 
     def test_every_role_is_served(self):
         """Among them are inout, resident, and an output of varying length."""
-        spec = {"workload": str(MODULES / "roles.so"), "sizes": [10, 100_000], "cpu": "none"}
-        self.assert_all_ok(self.measure(spec | ONE_CALL | {"gpu": {"modes": SLOT_MODES}}))
+        a_spec = {"workload": str(MODULES / "roles.so"), "sizes": [10, 100_000], "cpu": "none"}
+        self.assert_all_ok(self.measure(a_spec | ONE_CALL | {"gpu": {"modes": SLOT_MODES}}))
 
     def test_faults_are_found_in_each(self):
         faults = ["wrong_bin", "idle", "once", "accumulates", "overruns", "changes_input"]
@@ -74,15 +90,15 @@ class Modes(OwnTest):
                     self.assertIn(reason if row["mode"] in modes else "", row["reason"])
 
     def test_a_gpu_that_cannot_map_memory_is_not_the_variants_fault(self):
-        spec = inside_spec("plain", modes=["mapped", "pinned"])
-        run = self.measure(spec, env={"SCRIPTED_FAIL": "map"})
+        a_spec = inside_spec("plain", modes=["mapped", "pinned"])
+        run = self.measure(a_spec, env={"SCRIPTED_FAIL": "map"})
         reason = run.row(mode="mapped", status="skipped")["reason"]
         self.assertEqual(reason, "this GPU cannot work on the host's memory: scripted failure")
         self.assertEqual(run.row(mode="pinned")["status"], "ok")
 
     def test_code_that_exits_in_a_capture_is_only_skipped(self):
-        spec = inside_spec("plain", modes=["graph", "queued"])
-        run = self.measure(spec, env={"SCRIPTED_CRASH": "capture_end"})
+        a_spec = inside_spec("plain", modes=["graph", "queued"])
+        run = self.measure(a_spec, env={"SCRIPTED_CRASH": "capture_end"})
         self.assertIn("it cannot be captured", run.row(mode="graph", status="skipped")["reason"])
         self.assertEqual(run.row(mode="queued")["status"], "ok")
 
@@ -91,8 +107,8 @@ class Modes(OwnTest):
         self.assertEqual(self.statuses_by_mode(run, "plain"), ["skipped", "skipped", "ok", "ok"])
 
     def test_the_calls_are_as_many_as_fit_but_at_least_two(self):
-        spec = inside_spec("plain", modes=["queued", "overlapped"], sizes="1M", **ONE_CALL)
-        run = self.measure(spec, env={"SCRIPTED_FREE_BYTES": "25000000"})
+        a_spec = inside_spec("plain", modes=["queued", "overlapped"], sizes="1M", **ONE_CALL)
+        run = self.measure(a_spec, env={"SCRIPTED_FREE_BYTES": "25000000"})
         self.assertEqual(self.calls_in(run, "queued"), 2)
         self.assertIn(
             "two calls does not fit", run.row(mode="overlapped", status="skipped")["reason"]

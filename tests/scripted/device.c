@@ -2,13 +2,13 @@
 
 #include <glib.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "scripted/load.h"
 #include "scripted/memory.h"
 #include "scripted/meters.h"
+#include "scripted/neighbour.h"
 #include "scripted/scripted.h"
 #include "scripted/shared_clock.h"
 
@@ -234,6 +234,12 @@ static const char *map(void *memory, void **for_kernels)
     return fault("map");
 }
 
+static const char *allocate_pinned(void **memory, size_t bytes)
+{
+    *memory = g_malloc(bytes);
+    return fault("allocate_pinned");
+}
+
 static void move(void *arguments)
 {
     const Move *what = arguments;
@@ -378,6 +384,20 @@ static const char *evict_cache(void)
     return fault("evict_cache");
 }
 
+static const char *stream_through(void *memory, size_t words, G_GNUC_UNUSED bool writes)
+{
+    static const char *slow_reach;
+    static unsigned passes;
+    double seconds = 8.0 * (double)words / SCRIPTED_PINNED_BYTES_PER_S;
+    char *stalled = NULL;
+    double factor = g_ascii_strtod(scripted_setting(&slow_reach, "SCRIPTED_REACH"), &stalled);
+    if (*slow_reach && memory_behind(memory) != memory &&
+        (!*stalled || passes++ < g_ascii_strtoull(stalled, NULL, 10)))
+        seconds *= factor;
+    enqueue(GIVEN_STREAM, (Activity){ACTIVITY_KERNEL}, seconds, do_nothing, NULL, 0);
+    return fault("stream_through");
+}
+
 static const char *synchronise(void)
 {
     scripted_wait();
@@ -401,76 +421,19 @@ static const char *bracket_open(G_GNUC_UNUSED BracketKind kind, bool is_blocked)
     return fault("bracket_open");
 }
 
-static bool is_disturbed(const char *kind)
+static const char *bracket_close(BracketReading *reading)
 {
-    return g_strcmp0(g_getenv("SCRIPTED_DISTURBANCE"), kind) == 0;
-}
-
-// The other users of the GPU that SCRIPTED_DISTURBANCE can name.
-typedef struct {
-    const char *name;
-    bool is_listed;
-    unsigned absent_readings;
-    double idle_until_s;
-    double turns_per_s, turn_s;
-} Neighbour;
-
-static const Neighbour *neighbour(void)
-{
-    static const Neighbour neighbours[] = {
-        {"shared", true, 0, 0, 250, 2e-3},         {"shared-later", true, 1, 0, 250, 2e-3},
-        {"short-kernels", true, 0, 0, 480, 50e-6}, {"idle", true, 0, INFINITY},
-        {"wakes", true, 0, 3.5, 250, 2e-3},        {"hidden", false, 0, 0, 250, 2e-3},
-        {"display", false, 0, 0, 144, 300e-6}};
-    for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++)
-        if (is_disturbed(neighbours[i].name))
-            return &neighbours[i];
-    return NULL;
-}
-
-// Those that the stand-in for the driver has made.
-static uint32_t count_listed_contexts(void)
-{
-    const char *folder = g_getenv("SCRIPTED_CONTEXTS");
-    g_autoptr(GDir) listing = folder ? g_dir_open(folder, 0, NULL) : NULL;
-    uint32_t count = 0;
-    for (const char *pid; listing && (pid = g_dir_read_name(listing));)
-        count += kill((pid_t)g_ascii_strtoll(pid, NULL, 10), 0) == 0;
-    return count;
-}
-
-static GpuDisturbance disturbance(void)
-{
-    enum { MORE_THAN_OUR_WORKERS = 100, CONTEXT_BYTES = 500 << 20 };
-    static unsigned readings;
-    const Neighbour *other = neighbour();
-    if (!other || ++readings <= other->absent_readings)
-        return (GpuDisturbance){count_listed_contexts(), is_disturbed("throttled")};
-    return other->is_listed ? (GpuDisturbance){.other_processes = MORE_THAN_OUR_WORKERS}
-                            : (GpuDisturbance){.unlisted_bytes = CONTEXT_BYTES};
+    gpu.is_blocked = false;
+    *reading = gpu.reading;
+    reading->work_escaped |= neighbour_meets_probe();
+    return synchronise();
 }
 
 static const char *count_slices(double seconds, TimeSlices *slices)
 {
-    const Neighbour *other = neighbour();
     gpu.now_s += seconds;
-    if (other && gpu.now_s >= other->idle_until_s) {
-        double count = ceil(seconds * other->turns_per_s);
-        slices->count += (uint32_t)count;
-        slices->seconds += count * other->turn_s;
-    }
+    neighbour_take_slices(gpu.now_s, seconds, slices);
     return fault("count_slices");
-}
-
-// On a shared GPU most probes meet another process's turn.
-static const char *bracket_close(BracketReading *reading)
-{
-    static unsigned closed;
-    gpu.is_blocked = false;
-    *reading = gpu.reading;
-    reading->work_escaped |=
-        (is_disturbed("shared") || is_disturbed("hidden")) && ++closed % 6 != 0;
-    return synchronise();
 }
 
 static const char *measure_ceilings(Ceilings *ceilings)
@@ -502,13 +465,16 @@ const Device gpuexp_device = {"scripted",
                               stream,
                               allocate,
                               memory_release,
-                              0,
+                              SCRIPTED_PAGE_BYTES,
                               pin,
                               memory_unpin,
                               map,
+                              allocate_pinned,
+                              g_free,
                               copy,
                               fill,
                               evict_cache,
+                              stream_through,
                               synchronise,
                               checksum,
                               bracket_open,
@@ -516,7 +482,7 @@ const Device gpuexp_device = {"scripted",
                               measure_ceilings,
                               mark,
                               identify,
-                              disturbance,
+                              neighbour_disturbance,
                               count_slices,
                               copy_beside,
                               follow,

@@ -11,6 +11,7 @@ typedef struct {
     char *start;
     size_t bytes;
     char *other; // where its bytes really are; or, for pinned memory, that second address
+    bool is_small;
 } Range;
 
 static GList *allocations, *pinned, *mappings;
@@ -35,7 +36,8 @@ static void forget_range(GList **ranges, const void *pointer)
 
 void *memory_allocate(size_t bytes)
 {
-    Range range = {NULL, (bytes + 0xFFFF) & ~(size_t)0xFFFF};
+    size_t pages = (bytes + SCRIPTED_PAGE_BYTES - 1) / SCRIPTED_PAGE_BYTES;
+    Range range = {NULL, pages * SCRIPTED_PAGE_BYTES, .is_small = bytes < SCRIPTED_PAGE_BYTES};
     range.start = mmap(NULL, 2 * range.bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     range.other = range.start + range.bytes;
     mprotect(range.other, range.bytes, PROT_READ | PROT_WRITE);
@@ -47,6 +49,14 @@ void memory_release(void *memory)
 {
     munmap(memory, 2 * find_range(allocations, memory)->bytes);
     forget_range(&allocations, memory);
+}
+
+unsigned scripted_small_allocations(void)
+{
+    unsigned count = 0;
+    for (const GList *each = allocations; each; each = each->next)
+        count += ((const Range *)each->data)->is_small;
+    return count;
 }
 
 void *memory_behind(const void *pointer)

@@ -4,9 +4,10 @@
 // SCRIPTED_FAIL names a device function that fails; SCRIPTED_FREE_BYTES sets its memory;
 // SCRIPTED_NAME, SCRIPTED_UUID and SCRIPTED_DRIVER describe it; SCRIPTED_SLOWDOWN multiplies its
 // kernels' times; SCRIPTED_LOAD names a file for a load that swings by 30%; SCRIPTED_DISTURBANCE is
-// throttled, or a neighbour in device.c; SCRIPTED_CRASH names a device function that kills the
-// process; SCRIPTED_COLD_LAUNCH gives the seconds added to the first launch after an upload; and
-// SCRIPTED_EACH_UPLOAD those that an upload takes the host.
+// throttled, or one in neighbour.c; SCRIPTED_CRASH names a device function that kills the process;
+// SCRIPTED_COLD_LAUNCH gives the seconds added to the first launch after an upload;
+// SCRIPTED_EACH_UPLOAD those that an upload takes the host; and SCRIPTED_REACH the factor on passes
+// over memory that gpuexp has pinned, and then how many are so slow, if not all.
 #ifndef TESTS_SCRIPTED_H
 #define TESTS_SCRIPTED_H
 
@@ -22,6 +23,7 @@
 #define SCRIPTED_PAGEABLE_BYTES_PER_S 5e9
 #define SCRIPTED_TRACED_LAUNCH_S 2e-6 // more, until tracing ends
 #define SCRIPTED_MAPPED_FACTOR 3      // on a kernel that is launched after touching pinned memory
+#define SCRIPTED_PAGE_BYTES 0x10000
 #define SCRIPTED_MULTIPROCESSORS 100
 #define SCRIPTED_REGISTERS 40 // and with SCRIPTED_SPILLS, 256 bytes of local memory
 #define SCRIPTED_IDLE_W 100.0
@@ -42,7 +44,8 @@ unsigned scripted_queued(void); // the work that no wait has yet seen done
 void scripted_wait(void);
 void scripted_read_back(size_t bytes); // a copy to the host that waits, and moves nothing
 void scripted_allocate_and_free(void);
-void scripted_spoil_context(void); // as an illegal address does
+unsigned scripted_small_allocations(void); // those held now that are less than a page
+void scripted_spoil_context(void);         // as an illegal address does
 
 // For a kernel: where a device pointer's bytes really are.
 void *scripted_memory(const void *device_pointer);

@@ -148,6 +148,17 @@ const char *map(void *memory, void **for_kernels)
     return status == cudaSuccess ? nullptr : cudaGetErrorString(status);
 }
 
+const char *allocate_pinned(void **memory, size_t bytes)
+{
+    TRY(cudaMallocHost(memory, bytes));
+    return nullptr;
+}
+
+void release_pinned(void *memory)
+{
+    cudaFreeHost(memory);
+}
+
 const char *copy(void *to, const void *from, size_t bytes, CopyKind kind)
 {
     constexpr cudaMemcpyKind kinds[] = {cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost,
@@ -191,9 +202,12 @@ extern "C" __attribute__((visibility("default"))) const Device gpuexp_device = {
     pin,
     unpin,
     map,
+    allocate_pinned,
+    release_pinned,
     copy,
     fill,
     memory_evict_cache,
+    memory_stream_through,
     synchronise,
     memory_checksum,
     bracket_open,

@@ -50,6 +50,7 @@ const char *bracket_close(BracketReading *reading);
 const char *memory_prepare();
 const char *memory_checksum(const void *memory, size_t words, SumKind kind, uint64_t *sum);
 const char *memory_evict_cache();
+const char *memory_stream_through(void *memory, size_t words, bool writes);
 void memory_read(const uint4 *vectors, size_t count, unsigned grid);
 
 void nvml_open(const char *uuid, char *release, unsigned release_bytes);

@@ -33,6 +33,15 @@ __global__ void read_all(const uint4 *__restrict__ vectors, size_t count, unsign
         *sink = folded;
 }
 
+__global__ void stream_through(volatile uint64_t *words, size_t count, bool writes)
+{
+    for (size_t i = thread_index(); i < count; i += thread_count()) {
+        uint64_t word = words[i];
+        if (writes)
+            words[i] = word;
+    }
+}
+
 } // namespace
 
 // It takes a whole page, since room left in one would speed up a variant's own allocations.
@@ -55,6 +64,14 @@ const char *memory_checksum(const void *memory, size_t words, SumKind kind, uint
 void memory_read(const uint4 *vectors, size_t count, unsigned grid)
 {
     read_all<<<grid, full_block, 0, session.stream>>>(vectors, count, total);
+}
+
+const char *memory_stream_through(void *memory, size_t words, bool writes)
+{
+    stream_through<<<session.full_grid, full_block, 0, session.stream>>>(
+        static_cast<uint64_t *>(memory), words, writes);
+    TRY(cudaGetLastError());
+    return nullptr;
 }
 
 // By reading: writing would leave dirty lines, for the timed call to write back.
