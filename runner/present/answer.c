@@ -8,6 +8,7 @@
 #include "present/advice.h"
 #include "present/best_setting.h"
 #include "present/boundary_lines.h"
+#include "present/curve_groups.h"
 #include "present/fastest.h"
 #include "present/inside.h"
 #include "present/irregular_lines.h"
@@ -26,40 +27,6 @@ typedef struct {
     bool by_side;
     GHashTable *said; // figures from a trace, which several modes may share
 } Answer;
-
-// The curves of one set of parameter values.
-typedef struct {
-    const char *label;
-    GPtrArray *curves[GROUPING_COUNT];
-} Group;
-
-static void group_free(Group *group)
-{
-    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
-        g_ptr_array_unref(group->curves[grouping]);
-    g_free(group);
-}
-
-static GPtrArray *group_curves(const Analysis *analysis)
-{
-    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_free);
-    g_autoptr(GHashTable) by_label = g_hash_table_new(NULL, NULL);
-    for (Grouping grouping = 0; grouping < GROUPING_COUNT; grouping++)
-        for (guint i = 0; i < analysis->curves[grouping]->len; i++) {
-            Curve *curve = analysis->curves[grouping]->pdata[i];
-            if (!curve_last_measured(curve) || curve->is_added)
-                continue;
-            const char *label = label_group(analysis->run, &curve->example->point);
-            Group *group = g_hash_table_lookup(by_label, label);
-            if (!group) {
-                Group empty = {label, {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()}};
-                g_ptr_array_add(groups, group = g_memdup2(&empty, sizeof empty));
-                g_hash_table_insert(by_label, (char *)label, group);
-            }
-            g_ptr_array_add(group->curves[grouping], curve);
-        }
-    return groups;
-}
 
 static const char *times_text(const Answer *answer, const CurvePoint *point)
 {
@@ -373,7 +340,7 @@ GArray *answer_lines(const Analysis *analysis)
     g_autoptr(GHashTable) said = g_hash_table_new(NULL, NULL);
     Answer answer = {analysis, g_array_new(FALSE, FALSE, sizeof(Line)),
                      !one_size && analysis_headline(analysis) == BY_MODE, said};
-    g_autoptr(GPtrArray) groups = group_curves(analysis);
+    g_autoptr(GPtrArray) groups = curve_groups(analysis);
     if (boundary_lines_add(answer.lines, analysis))
         add_heaviest_group(&answer, groups);
     else

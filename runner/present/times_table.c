@@ -4,6 +4,7 @@
 
 #include "analyse/maps.h"
 #include "base/text.h"
+#include "present/curve_groups.h"
 #include "present/labels.h"
 #include "present/lines.h"
 
@@ -12,7 +13,6 @@ enum { MOST_SIZES = 3, MOST_GROUPS = 8, GAP = 2 };
 // A column's cells begin with its heading.
 typedef struct {
     GPtrArray *headings; // of the curves, each once
-    GPtrArray *groups;   // of GPtrArray: the curves of each set of parameter values
     GPtrArray *columns;  // of GPtrArray: the parameters, the size, and then one for each heading
 } Table;
 
@@ -30,24 +30,11 @@ static const char *params_of(const Analysis *analysis, const Curve *curve)
     return run_group_label(analysis->run, &curve->example->point, NULL);
 }
 
-static void gather_curves(Table *table, const Analysis *analysis)
+static void add_headings(const Table *table, const Analysis *analysis, const GPtrArray *curves)
 {
-    const GPtrArray *curves = analysis->curves[analysis_headline(analysis)];
-    g_autoptr(GHashTable) by_params = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < curves->len; i++) {
-        Curve *curve = curves->pdata[i];
-        char *params = (char *)params_of(analysis, curve);
-        GPtrArray *group = g_hash_table_lookup(by_params, params);
-        if (!curve_last_measured(curve) || (!group && table->groups->len == MOST_GROUPS))
-            continue;
-        if (!group) {
-            g_ptr_array_add(table->groups, group = g_ptr_array_new());
-            g_hash_table_insert(by_params, params, group);
-        }
-        g_ptr_array_add(group, curve);
-        if (!g_ptr_array_find(table->headings, heading_of(analysis, curve), NULL))
-            g_ptr_array_add(table->headings, (char *)heading_of(analysis, curve));
-    }
+    for (guint i = 0; i < curves->len; i++)
+        if (!g_ptr_array_find(table->headings, heading_of(analysis, curves->pdata[i]), NULL))
+            g_ptr_array_add(table->headings, (char *)heading_of(analysis, curves->pdata[i]));
 }
 
 // Only a size of the spec's will do, since refinement leaves some curves out of its own.
@@ -137,25 +124,31 @@ static void add_lines(GArray *lines, const Table *table, guint most_columns)
 void times_table_add(GArray *lines, const Analysis *analysis, guint room, guint columns)
 {
     g_autoptr(GPtrArray) headings = g_ptr_array_new();
-    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    Table table = {headings, groups, cells};
+    g_autoptr(GPtrArray) groups = curve_groups(analysis);
+    Table table = {headings, cells};
+    Grouping headline = analysis_headline(analysis);
+    for (guint i = groups->len; i-- > 0;) // one may have only hybrids, which are of neither side
+        if (((const Group *)groups->pdata[i])->curves[headline]->len == 0)
+            g_ptr_array_remove_index(groups, i);
+    guint shown = MIN(groups->len, MOST_GROUPS);
     g_auto(Maps) maps = maps_of(analysis);
-    if (!run_has_one_size(analysis->run) && maps.each->len == 0)
-        gather_curves(&table, analysis);
-    if (groups->len == 0)
+    if (shown == 0 || run_has_one_size(analysis->run) || maps.each->len > 0)
         return;
+    for (guint i = 0; i < shown; i++)
+        add_headings(&table, analysis, ((const Group *)groups->pdata[i])->curves[headline]);
     add_column(&table, "Times");
     add_column(&table, "size");
     for (guint i = 0; i < headings->len; i++)
         add_column(&table, headings->pdata[i]);
-    guint count = CLAMP((MAX(room, 1) - 1) / groups->len, 1, MOST_SIZES);
-    for (guint i = 0; i < groups->len; i++) {
+    guint count = CLAMP((MAX(room, 1) - 1) / shown, 1, MOST_SIZES);
+    for (guint i = 0; i < shown; i++) {
+        const GPtrArray *curves = ((const Group *)groups->pdata[i])->curves[headline];
         uint64_t sizes[MOST_SIZES];
-        choose_sizes(groups->pdata[i], count, sizes);
+        choose_sizes(curves, count, sizes);
         for (guint j = 0; j < count; j++)
             if (j == 0 || sizes[j] != sizes[j - 1])
-                add_row(&table, analysis, groups->pdata[i], sizes[j], j == 0);
+                add_row(&table, analysis, curves, sizes[j], j == 0);
     }
     add_lines(lines, &table, columns);
 }
