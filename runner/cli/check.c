@@ -17,12 +17,14 @@ static bool check_experiment(Experiment *experiment, const Cpu *cpu, GError **er
     }
     if (!experiment_plan(experiment, cpu, PLAN_TO_LIST, error))
         return false;
-    listing_cases(stdout, experiment->run);
+    const Declared *declared = &experiment->spec->declared;
+    bool knows_memory = !declared->is_found_by_running && !declared->is_of_programs;
+    listing_cases(stdout, experiment->run, knows_memory);
     if (experiment->spec->own_variants->len > 0)
         printf("check does not compile or load your code, so its errors, its signatures, flags and "
                "libs are unchecked\n");
-    if (experiment->spec->declared.is_found_by_running)
-        printf("only running it shows its arrays, so their memory is not counted above\n");
+    if (!knows_memory)
+        printf("only running it shows how much memory it takes\n");
     if (experiment_no_gpu_reason(experiment))
         warn("the GPU cases would be skipped: %s", experiment_no_gpu_reason(experiment));
     return true;

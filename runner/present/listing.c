@@ -5,14 +5,19 @@
 #include "base/units.h"
 #include "present/labels.h"
 
-void listing_cases(FILE *out, const Run *run)
+static const char *memory_text(uint64_t bytes, bool is_known)
+{
+    return is_known ? text_keep(label_bytes((double)bytes).text) : "?";
+}
+
+void listing_cases(FILE *out, const Run *run, bool knows_memory)
 {
     size_t skipped = 0;
     fprintf(out, "%10s %10s  case\n", "host", "GPU");
     for (size_t i = 0; i < run->cases->len; i++) {
         const Case *item = run_case(run, i);
-        fprintf(out, "%10s %10s  %s", label_bytes((double)item->host_bytes).text,
-                item->device == GX_GPU ? label_bytes((double)item->device_bytes).text : "-",
+        fprintf(out, "%10s %10s  %s", memory_text(item->host_bytes, knows_memory),
+                item->device == GX_GPU ? memory_text(item->device_bytes, knows_memory) : "-",
                 text_one_line(item->id));
         if (item->skip.cause == SKIP_NO_GPU)
             fputs("  skipped", out);

@@ -7,7 +7,7 @@
 #include "record/description.h"
 #include "record/run.h"
 
-void listing_cases(FILE *out, const Run *run);
+void listing_cases(FILE *out, const Run *run, bool knows_memory);
 void listing_workload(FILE *out, const Description *workload);
 
 #endif
