@@ -8,9 +8,12 @@ from support.own import (
     X,
     Y,
     array,
+    gpu_variant,
+    on_device,
     priced,
     priced_spec,
     said,
+    spec,
     variant,
 )
 from support.program import own_flags
@@ -22,6 +25,17 @@ MEETS = """static long latest, largest, met;
     if (n != latest) fprintf(stderr, "said %d %ld\\n", getpid(), n);
     cost = met ? 0 : START_S;
     met += n != latest, latest = n, largest = n > largest ? n : largest;"""
+
+
+class SmallAllocations(OwnTest):
+    def test_a_variant_finds_as_many_on_the_gpu_as_its_arrays_would_be_in_a_program(self):
+        """Its own are quicker while another keeps a page."""
+        tells = (
+            'fprintf(stderr, "said %ld %u\\n", n, scripted_small_allocations()); scripted_launch'
+        )
+        self.write("device.c", HEADERS + on_device("twice", LOOP).replace("scripted_launch", tells))
+        run = self.measure(spec(variant(), gpu=[gpu_variant("twice")], sizes=[100, 100_000]))
+        self.assertEqual(said(run), {"100 2", "100000 0"})
 
 
 class OtherPoints(OwnTest):

@@ -72,6 +72,11 @@ class FarBehind(Counted):
             for column in "speedup_lo", "speedup", "speedup_hi":
                 self.assert_near(row[column], 0.05)
 
+    def test_one_that_is_slower_than_foreseen_gets_no_long_warm_up(self):
+        run = self.race(f"{LOOP} cost = 2e-6 * n * (n == 16000 ? 1.3 : 1);")
+        self.assert_near(run.row(variant="slow", size=16000)["time_s"], 41.6e-3)
+        self.assertEqual(self.calls["slow", 16000], 3)
+
     def test_that_call_is_checked(self):
         run = self.race(f"{LOOP} y[n - 1] += n > 8000; cost = 2e-6 * n;", status=1)
         self.assertEqual(run.row(variant="slow", size=16000)["status"], "wrong")

@@ -83,6 +83,11 @@ class Finding(SearchTest):
         self.assertIn("searching, ", run.stderr)
         self.assertEqual(len(run.rows(variant="plain")), 1)
 
+    def test_a_large_effect_that_depends_on_other_knobs_is_not_dismissed(self):
+        self.write_source(factor="((a + b + c) % 2 && c < 3 ? 200 : (a + b) % 3 ? 1 : 30)")
+        run = self.measure(space(PLAIN, HOST))
+        self.assertRegex(run.stdout, r"may matter much, but the tries do not show it clearly: a, b")
+
     def test_only_later_rounds_give_the_winners_time_and_the_baseline_waits_for_them(self):
         for rounds, precision in (("auto", "none"), (3, "none"), ("auto", "5%")):
             with self.subTest(rounds=rounds, precision=precision):
