@@ -92,7 +92,14 @@ function keywords_for(call, params)
     (; (Symbol(name) => value_of(text) for (name, text) in split.(params, '='; limit = 2) if takes(name))...)
 end
 
+# New values go into the array that had the old ones, so a result that is kept by array shows.
+function copy_for_calls(@nospecialize(value), @nospecialize(earlier))
+    value isa Array{<:Number} || return value isa AbstractArray ? deepcopy(value) : value
+    typeof(earlier) == typeof(value) && size(earlier) == size(value) ? copyto!(earlier, value) : copy(value)
+end
+
 function make_inputs!(variant, source, name, seed, size, params...)
+    earlier = Any[input.on_host for input in variant.inputs]
     variant.inputs, variant.result = Input[], nothing
     make = isempty(name) ? (size -> (; size)) : find(source, name)
     keywords(call) = isempty(params) ? (;) : Base.invokelatest(keywords_for, call, params)
@@ -100,7 +107,7 @@ function make_inputs!(variant, source, name, seed, size, params...)
     made = Base.invokelatest(make, parse(Int, size); keywords(make)...)
     made isa Union{Tuple,NamedTuple} || error("$name must return a named tuple, as in (x = rand(size),)")
     for (key, value) in pairs(made)
-        on_host = value isa AbstractArray ? Base.invokelatest(value isa Array{<:Number} ? copy : deepcopy, value) : value
+        on_host = Base.invokelatest(copy_for_calls, value, isempty(earlier) ? nothing : popfirst!(earlier))
         push!(variant.inputs, Input(key isa Symbol ? string(key) : "input $key", value, on_host, on_host, false))
     end
     variant.keywords = keywords(variant.call)

@@ -99,6 +99,7 @@ function variant = load_variant(path, name, side, upload, download, finish, vara
     use_source(path);
     variant = struct('name', name, 'can_move', ~isempty(upload), 'waits', strcmp(side, 'gpu'));
     variant.resident = varargin;
+    variant.loop_inputs = -1;
     variant.wait = @() [];
     variant.download = @(value) value;
     if variant.can_move
@@ -164,7 +165,10 @@ function variant = make_inputs(variant, path, name, seed, size_text, varargin)
     variant.passed = variant.inputs;
     variant.is_ready = false;
     variant.results = {};
-    write_loop(variant);
+    if variant.loop_inputs ~= numel(variant.inputs)
+        write_loop(variant);
+    end
+    variant.loop_inputs = numel(variant.inputs);
 end
 
 function yes = is_array(value)

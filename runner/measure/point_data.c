@@ -99,7 +99,7 @@ bool data_can_vary(const PointData *data)
     for (uint32_t i = 0; i < data->shape.count; i++)
         if (varies(data, i))
             return true;
-    return false;
+    return data->shape.binding->held_inputs_vary;
 }
 
 static const char *fill_declared(const Shape *shape, uint32_t index, void *memory, uint64_t seed)

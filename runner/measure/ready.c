@@ -62,19 +62,24 @@ static bool pretend_to_poison(Harness *harness, Mode mode)
     return true;
 }
 
+// Held inputs whose outputs cannot be compared can still be new to a timed call.
+static bool can_renew_inputs(const Harness *harness)
+{
+    return !harness->findings.has_fixed_inputs || harness->data->shape.binding->callee_holds_inputs;
+}
+
 // A refill leaves the driver's launching code cold, and only a kernel warms it. So this ends with
 // the same kernel as ready_pretend_to_forget does.
 bool ready_forget(Harness *harness, Mode mode)
 {
-    return (harness->findings.has_fixed_inputs ||
-            inputs_change(harness, inputs_new_generation(harness))) &&
+    return (!can_renew_inputs(harness) || inputs_change(harness, inputs_new_generation(harness))) &&
            verify_poison(harness, mode, CHECK_FIRST) &&
            (!mode_is_resident(mode) || pretend_to_poison(harness, mode));
 }
 
 bool ready_pretend_to_forget(Harness *harness, Mode mode)
 {
-    if (!harness->findings.has_fixed_inputs && !inputs_change(harness, harness->data->generation))
+    if (can_renew_inputs(harness) && !inputs_change(harness, harness->data->generation))
         return false;
     harness->next_set = 0;
     return pretend_to_poison(harness, mode);

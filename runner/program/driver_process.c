@@ -161,6 +161,12 @@ const char *driver_process_outputs(DriverProcess *process, const char *path, GAr
     return problem;
 }
 
+// MATLAB's seeds have 32 bits.
+const char *driver_seed_field(uint64_t seed)
+{
+    return text_format("%u", (unsigned)(uint32_t)seed);
+}
+
 double driver_process_number(const DriverProcess *process, guint index)
 {
     char *rest = NULL;

@@ -33,6 +33,9 @@ const char *driver_process_ask_for(DriverProcess *process, const json_t *fields)
 // Adds a DriverOutput for each, and has their elements written to `path`, one after another.
 const char *driver_process_outputs(DriverProcess *process, const char *path, GArray *outputs);
 
+enum { DRIVER_SEED_PLACE = 3 }; // in a request for inputs
+const char *driver_seed_field(uint64_t seed);
+
 double driver_process_number(const DriverProcess *process, guint index); // NaN if it has none
 void driver_process_stop(DriverProcess *process); // it may exit by itself, so that a trace is whole
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DriverProcess, driver_process_stop)

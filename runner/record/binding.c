@@ -24,7 +24,7 @@ bool binding_can_vary(const Binding *binding)
     for (uint32_t i = 0; i < binding->buffer_count; i++)
         if (binding_buffer_can_vary(binding, i))
             return true;
-    return false;
+    return binding->held_inputs_vary;
 }
 
 static const Field buffer_fields[] = {
@@ -76,6 +76,8 @@ static const Field binding_fields[] = {
     FIELD(Binding, is_declared, FIELD_U32),
     FIELD(Binding, has_reference, FIELD_U32),
     FIELD(Binding, has_inputs_function, FIELD_U32),
+    FIELD(Binding, callee_holds_inputs, FIELD_U32),
+    FIELD(Binding, held_inputs_vary, FIELD_U32),
     FIELD(Binding, items, FIELD_REAL),
     FIELD(Binding, bytes, FIELD_REAL),
     FIELD(Binding, flops, FIELD_REAL),

@@ -69,6 +69,8 @@ typedef struct {
     uint32_t is_declared;   // the spec describes the workload; otherwise only `call` is set
     uint32_t has_reference; // a function or files give right outputs
     uint32_t has_inputs_function;
+    uint32_t callee_holds_inputs; // so they are in no buffer, and only a seed changes them
+    uint32_t held_inputs_vary;    // new ones give other outputs, of the same shapes
     double items, bytes, flops;
     uint32_t buffer_count;
     BoundBuffer buffers[MAX_BUFFERS];

@@ -63,6 +63,32 @@ class Pretending(PretendTest):
         row = run.row(variant="in_slices", mode="resident")
         self.assertEqual((row["cause"], row["kernels"]), ("short-kernels", "100"))
 
+    def test_a_stored_result_does_not_shorten_the_time_and_a_stale_one_is_wrong(self) -> None:
+        seeded = {"workload": {"inputs": function("seeded")}}
+        gpu = {"variants": [function("stores", **MOVED)], "modes": "resident"}
+        run = self.measure(
+            spec(*map(function, ["sum", "stores", "keeps"]), gpu=gpu) | seeded, status=1
+        )
+        for name, device, time_s in (
+            ("sum", "cpu", 10e-3),
+            ("stores", "cpu", 10e-3),
+            ("stores", "gpu", 110e-6),
+        ):
+            row = run.row(variant=name, device=device)
+            self.assert_near(row["time_s"], time_s)
+            self.assertEqual("remembers" in row["flags"], name == "stores")
+        self.assertIn("when it kept an earlier result", run.row(variant="keeps")["reason"])
+        self.assertNotIn("cannot vary", run.stdout)
+
+    def test_a_stored_result_is_seen_with_no_check_too(self) -> None:
+        unchecked = {"workload": {"inputs": function("seeded"), "check": False}}
+        self.assert_near(self.measure(spec(function("stores")) | unchecked).row()["time_s"], 10e-3)
+
+    def test_inputs_that_ignore_the_seed_are_said_to(self) -> None:
+        run = self.measure(spec(function("sum")))
+        self.assertEqual(own_flags(run.row()), [])
+        self.assertIn("The inputs cannot vary", run.stdout)
+
     def test_failures(self) -> None:
         names = "sum", "wrong", "forgets", "raises", "dies"
         run = self.measure(spec(*map(function, names)), status=1)
@@ -96,6 +122,11 @@ class Pretending(PretendTest):
 
 class Specs(ProgramTest):
     environment = NO_GPU
+
+    def test_check_shows_no_memory_that_only_running_would(self) -> None:
+        (self.folder / "own.any").touch()
+        listing = self.gpuexp("check", self.write_spec(spec(function("sum")))).stdout
+        self.assertRegex(listing, r"\n +\? +-  spec/size=1000000/cpu/sum")
 
     def test_a_missing_interpreter_is_named(self) -> None:
         for option, advice in (("julia", "install Julia"), ("matlab", "MATLAB or GNU Octave")):

@@ -15,6 +15,14 @@ backwards!(x) = sort!(x; rev = true)
 raises(x) = x[0]
 draw!(x) = x .= rand.()
 """
+STORING = """
+make(size) = (x = rand(size),)
+slow(x) = (Libc.systemsleep(0.002); 2x)
+const by_values, by_arrays = Dict(), IdDict()
+by_value(x) = get!(() -> slow(x), by_values, sum(x))
+by_array(x) = get!(() -> slow(x), by_arrays, x)
+large(x) = filter(>(0.5), x)
+"""
 ON_A_PRETEND_GPU = """
 struct Far <: AbstractVector{Float64}; data::Vector{Float64}; end
 Base.size(far::Far) = size(far.data)
@@ -46,6 +54,17 @@ class Julia(LanguageTest):
     def test_random_outputs(self) -> None:
         (self.folder / "own.jl").write_text(SORTING)
         self.assertIn("random", own_flags(self.measure_functions("draw!").row()))
+
+    def test_stored_results(self) -> None:
+        (self.folder / "own.jl").write_text(STORING)
+        run = self.measure_functions("slow", "by_value", "by_array", status=1)
+        self.assertIn("remembers", own_flags(run.row(variant="by_value")))
+        self.assertGreater(float(run.row(variant="by_value")["time_s"]), 0.002)
+        self.assertIn("when it kept an earlier result", run.row(variant="by_array")["reason"])
+
+    def test_an_output_whose_length_follows_the_inputs(self) -> None:
+        (self.folder / "own.jl").write_text(STORING)
+        self.assert_all_ok(self.measure_functions("large"))
 
     def test_threads(self) -> None:
         writing = f'open(f -> println(f, Threads.nthreads()), "{self.folder}/log", "a")'

@@ -39,6 +39,15 @@ end
 function y = twice(w, x)
     y = 2 * x;
 end
+function y = stores(w, x)
+    persistent latest kept
+    if ~isequal(latest, x)
+        pause(0.002);
+        latest = x;
+        kept = 2 * x;
+    end
+    y = kept;
+end
 """
 SCALE = {"params": {"scale": 3}}
 
@@ -62,6 +71,11 @@ class Octave(LanguageTest):
 
     def test_random_outputs(self) -> None:
         self.assertIn("random", own_flags(self.measure_functions("draw", **SCALE).row()))
+
+    def test_a_stored_result(self) -> None:
+        row = self.measure_functions("twice", "stores", **SCALE).row(variant="stores")
+        self.assertIn("remembers", own_flags(row))
+        self.assertGreater(float(row["time_s"]), 0.002)
 
     def test_transfers_and_a_first_call(self) -> None:
         variant = self.function("twice", upload="up", download="down", wait="finish")

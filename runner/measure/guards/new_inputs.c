@@ -25,7 +25,8 @@ static bool flip_inputs(Harness *harness, bool (*change)(Harness *, uint64_t))
     uint64_t checksum = data->source_checksum;
     if (data_can_vary(data) && !change(harness, inputs_other_known_generation(harness)))
         return false;
-    harness->findings.has_fixed_inputs = data->source_checksum == checksum;
+    harness->findings.has_fixed_inputs =
+        data->source_checksum == checksum && !data->shape.binding->held_inputs_vary;
     return true;
 }
 

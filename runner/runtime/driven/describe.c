@@ -83,16 +83,14 @@ json_t *driven_describe(const Driven *driven, const OwnVariant *variant)
                      "on_gpu", variant->device == GX_GPU, "tolerance", variant->tolerance);
 }
 
-// MATLAB's seeds have 32 bits.
-json_t *driven_inputs_request(const Driven *driven, const Point *point)
+json_t *driven_inputs_request(const Driven *driven, const Point *point, uint64_t generation)
 {
     const Spec *spec = driven->spec;
+    uint64_t seed = seed_of_set(seed_of_point(spec->method.seed, point->size), 0, generation);
     const OwnVariant *inputs = spec->helpers[PURPOSE_INPUTS];
-    json_t *request =
-        json_pack("[sssss]", "inputs", inputs ? source_of(driven, inputs) : "",
-                  inputs ? inputs->routines[ROUTINE_FUNCTION] : "",
-                  text_format("%" PRIu32, (uint32_t)seed_of_point(spec->method.seed, point->size)),
-                  text_format("%" PRIu64, point->size));
+    json_t *request = json_pack("[sssss]", "inputs", inputs ? source_of(driven, inputs) : "",
+                                inputs ? inputs->routines[ROUTINE_FUNCTION] : "",
+                                driver_seed_field(seed), text_format("%" PRIu64, point->size));
     for (size_t i = 0; point->params[i]; i++)
         json_array_append_new(
             request, json_string(text_format("%s=%s", spec->param_names[i], point->params[i])));

@@ -1,11 +1,14 @@
 // Julia, MATLAB and any other language that has a driver. Its functions make and own their data, so
-// a point's only buffers are its outputs, which planning finds by calling the reference once.
+// a point's only buffers are its outputs, which planning finds by calling the reference.
 #include "runtime/driven/driven.h"
+
+#include <stdio.h>
 
 #include "base/files.h"
 #include "base/signals.h"
 #include "base/text.h"
 #include "program/variables.h"
+#include "record/task.h"
 
 // Guesses: for packages that must first be compiled, and for the functions themselves.
 enum { STARTING_S = 900, COMPILING_S = 30 };
@@ -15,6 +18,7 @@ typedef struct {
     GArray *outputs; // of DriverOutput; empty if it has failed
     const char *skip_reason;
     bool gives_nothing;
+    bool varies; // on new inputs, while the shapes stay
 } Found;
 
 static void found_free(void *found)
@@ -62,7 +66,7 @@ static Loadable provide_function(void *state, const VariantUse *use,
 {
     const char *function = as_text(driven_describe(state, use->variant));
     return (Loadable){CALLEE_DRIVEN, function, function,
-                      as_text(driven_inputs_request(state, use->point))};
+                      as_text(driven_inputs_request(state, use->point, FIRST_GENERATION))};
 }
 
 static const char *start_probe(Driven *driven, const json_t *function)
@@ -92,13 +96,53 @@ static bool start_driven(void *state, const Cpu *cpu, const char **libraries, GE
     return true;
 }
 
+static const char *outputs_path(const Driven *driven, uint64_t generation)
+{
+    return text_format("%s/probed-%u", driven->scratch, (unsigned)generation);
+}
+
+static const char *call_once(Driven *driven, const Point *point, uint64_t generation,
+                             GArray *outputs)
+{
+    DriverProcess *process = &driven->probe;
+    g_autoptr(json_t) inputs = driven_inputs_request(driven, point, generation);
+    const char *problem = driver_process_ask_for(process, inputs);
+    problem = problem ? problem : driver_process_ask(process, "call\t0\t1\t1");
+    return problem ? problem
+                   : driver_process_outputs(process, outputs_path(driven, generation), outputs);
+}
+
+static bool have_same_shapes(const GArray *outputs, const GArray *others)
+{
+    bool are_same = outputs->len == others->len;
+    for (guint i = 0; i < outputs->len && are_same; i++) {
+        const DriverOutput *own = &g_array_index(outputs, DriverOutput, i);
+        const DriverOutput *other = &g_array_index(others, DriverOutput, i);
+        are_same =
+            own->name == other->name && own->type == other->type && own->count == other->count;
+    }
+    return are_same;
+}
+
+// A failure here only leaves the inputs as they are.
+static bool varies_on_new_inputs(Driven *driven, const Point *point, const GArray *first)
+{
+    g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(DriverOutput));
+    if (call_once(driven, point, NEW_GENERATION, outputs)) {
+        driver_process_stop(&driven->probe);
+        return false;
+    }
+    return have_same_shapes(first, outputs) &&
+           !files_are_equal(outputs_path(driven, FIRST_GENERATION),
+                            outputs_path(driven, NEW_GENERATION));
+}
+
 // A function that fails here will fail again when it is measured, and be recorded then.
 static Found probe(Driven *driven, const VariantUse *use)
 {
     DriverProcess *process = &driven->probe;
     Found found = {g_array_new(FALSE, FALSE, sizeof(DriverOutput))};
     g_autoptr(json_t) function = driven_describe(driven, use->variant);
-    g_autoptr(json_t) inputs = driven_inputs_request(driven, use->point);
     const char *problem = NULL;
     if (!process->pid) {
         problem = start_probe(driven, function);
@@ -109,11 +153,13 @@ static Found probe(Driven *driven, const VariantUse *use)
     process->limit_s = use->patience_s > 0
                            ? use->patience_s + COMPILING_S
                            : worker_reference_limit_s(driven->spec->method.timeout_s);
-    problem = problem ? problem : driver_process_ask_for(process, inputs);
-    problem = problem ? problem : driver_process_ask(process, "call\t0\t1\t1");
-    problem = problem ? problem : driver_process_outputs(process, "/dev/null", found.outputs);
+    problem = problem ? problem : call_once(driven, use->point, FIRST_GENERATION, found.outputs);
     found.gives_nothing = !problem && found.outputs->len == 0;
     found.skip_reason = process->has_hung ? problem : NULL;
+    found.varies = !problem && driven->spec->helpers[PURPOSE_INPUTS] &&
+                   varies_on_new_inputs(driven, use->point, found.outputs);
+    remove(outputs_path(driven, FIRST_GENERATION));
+    remove(outputs_path(driven, NEW_GENERATION));
     if (problem || use->variant->device == GX_GPU)
         driver_process_stop(process);
     return found;
@@ -125,6 +171,7 @@ static bool find_outputs(void *state, const VariantUse *use, Binding *binding, S
     Driven *driven = state;
     const gx_buffer *preset = &driven->spec->declared.preset;
     char *key = (char *)point_problem_key(use->point);
+    binding->callee_holds_inputs = binding->has_inputs_function;
     if (preset->unchecked || !driven->scratch || !use->variant ||
         driven_missing(driven, use->variant))
         return true;
@@ -148,6 +195,7 @@ static bool find_outputs(void *state, const VariantUse *use, Binding *binding, S
         buffer->declared.role = GX_OUT;
         buffer->declared.count = output.count;
     }
+    binding->held_inputs_vary = found->varies;
     skip_for(skip, SKIP_OTHER, found->skip_reason);
     return signals_none(error);
 }

@@ -19,7 +19,7 @@ typedef struct {
 // In describe.c. The last two give new references, for program/driver_process.h.
 const char *driven_missing(const Driven *driven, const OwnVariant *variant);
 json_t *driven_describe(const Driven *driven, const OwnVariant *variant);
-json_t *driven_inputs_request(const Driven *driven, const Point *point);
+json_t *driven_inputs_request(const Driven *driven, const Point *point, uint64_t generation);
 
 bool driven_keep(void *state, const char *run_folder, GError **error); // in keep.c
 

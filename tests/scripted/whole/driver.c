@@ -1,5 +1,6 @@
 // A language's driver on the pretend CUDA, written from docs/extending.md. Its one input is the
-// numbers from 0 up to the size, and a function's name says what it does: see call.
+// numbers from 0 up to the size, and with `seeded` the seed too. A function's name says what it
+// does: see call.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 
 #define LOADING_S 0.5
 #define COMPILING_S 2.0 // inside the first call
+#define LOOKUP_S 1e-6
 #define CPU_ITEM_S 1e-8
 #define GPU_ITEM_S 1e-10
 enum { MOST_FIELDS = 16, UPLOAD = 0, CALL, DOWNLOAD };
@@ -16,7 +18,7 @@ static struct {
     char function[64];
     bool is_on_gpu, uploads, is_compiled, is_ready;
     long size;
-    double sum;
+    double seed, summed_seed, sum;
 } variant;
 
 static bool is(const char *function)
@@ -30,6 +32,10 @@ static void call(void)
     variant.is_compiled = true;
     if (is("dies"))
         abort();
+    if (variant.sum > 0 && (is("keeps") || (is("stores") && variant.summed_seed == variant.seed))) {
+        pretend_spend(LOOKUP_S);
+        return;
+    }
     int kernels = is("in_slices") ? 100 : 1;
     for (int i = 0; variant.is_on_gpu && i < kernels; i++)
         pretend_launch("sum", GPU_ITEM_S * (double)variant.size / kernels, 1024);
@@ -38,6 +44,7 @@ static void call(void)
     else
         pretend_spend(CPU_ITEM_S * (double)variant.size);
     variant.sum = (double)variant.size * (double)(variant.size - 1) / (is("wrong") ? 3 : 2);
+    variant.sum += variant.summed_seed = variant.seed;
 }
 
 static void get_ready(bool moves)
@@ -82,8 +89,11 @@ static void answer(FILE *answers, char *const *fields)
         fclose(file);
         fputs(is("forgets") ? "ok\n" : "ok\tresult\tf64\t1\n", answers);
     } else {
-        if (strcmp(fields[0], "inputs") == 0)
-            variant.size = strtol(fields[4], NULL, 10), variant.is_ready = false;
+        if (strcmp(fields[0], "inputs") == 0) {
+            variant.seed = strcmp(fields[2], "seeded") == 0 ? 1e3 * strtod(fields[3], NULL) : 0;
+            variant.size = strtol(fields[4], NULL, 10);
+            variant.is_ready = false;
+        }
         if (strcmp(fields[0], "ready") == 0)
             get_ready(false);
         fputs("ok\n", answers);

@@ -2,8 +2,6 @@
 // round them, since a request through a pipe takes longer than many calls do.
 #include "measure/callees/driven/driven.h"
 
-#include <inttypes.h>
-
 #include "base/text.h"
 #include "measure/calls/first_call.h"
 #include "measure/job_steps.h"
@@ -17,6 +15,7 @@
 static struct {
     DriverProcess process;
     const char *module, *values; // that it has loaded, and made its inputs from
+    const char *seed;            // for the inputs function, if there is one
     uint32_t threads;
     gx_variant variant;
     const BoundCall *bound;
@@ -24,9 +23,9 @@ static struct {
     Mode mode;
     bool moves; // its transfers are on the clock
     double load_s, call_s;
-    uint64_t calls;  // in this visit
-    CallSteps first; // of its first call
-    CallSteps sums;  // of its later ones
+    uint64_t calls, calls_on_inputs; // in this visit, and of those since the inputs were made
+    CallSteps first;                 // of its first call
+    CallSteps sums;                  // of its later ones
 } driven;
 
 GStrv driven_environment(const json_t *function, uint32_t threads)
@@ -57,7 +56,7 @@ static const char *time_calls(uint32_t calls, double *elapsed_s)
     enum { MOST_TIMED = 1000, MOST_MORE = 3 };
     uint32_t timed = calls;
     uint32_t untimed = 0;
-    if (driven.calls >= COMPARED_CALLS && driven.call_s * calls < LEAST_SAMPLE_S) {
+    if (driven.calls_on_inputs >= COMPARED_CALLS && driven.call_s * calls < LEAST_SAMPLE_S) {
         timed = (uint32_t)fmax(fmin(LEAST_SAMPLE_S / driven.call_s, MOST_TIMED), calls);
         untimed = timed / 4 + (uint32_t)g_random_int_range(1, MOST_MORE + 1);
     }
@@ -71,6 +70,7 @@ static const char *time_calls(uint32_t calls, double *elapsed_s)
     sums->download_s += steps.download_s;
     driven.call_s = *elapsed_s / calls;
     driven.calls += calls;
+    driven.calls_on_inputs += calls;
     return problem;
 }
 
@@ -126,19 +126,25 @@ static const char *refuse_pinned(G_GNUC_UNUSED const gx_variant *variant, G_GNUC
                : NULL;
 }
 
-static const char *make_inputs(G_GNUC_UNUSED const gx_variant *variant, G_GNUC_UNUSED gx_call *call,
-                               G_GNUC_UNUSED const Rows *rows)
+static const char *make_inputs(void)
 {
-    driven.calls = 0;
-    driven.first = driven.sums = (CallSteps){0};
-    if (driven.values == driven.bound->values)
-        return NULL;
     g_autoptr(json_t) request = json_loads(driven.bound->values, 0, NULL);
+    if (driven.seed)
+        json_array_set_new(request, DRIVER_SEED_PLACE, json_string(driven.seed));
     Phase before = heartbeat_switch_to(driven.heartbeat, PHASE_INPUTS_FUNCTION);
     const char *problem = driver_process_ask_for(&driven.process, request);
     heartbeat_send(driven.heartbeat, before);
     driven.values = problem ? NULL : driven.bound->values;
+    driven.calls_on_inputs = 0;
     return problem ? text_format("its inputs failed: %s", problem) : NULL;
+}
+
+static const char *begin_calls(G_GNUC_UNUSED const gx_variant *variant, G_GNUC_UNUSED gx_call *call,
+                               G_GNUC_UNUSED const Rows *rows)
+{
+    driven.calls = driven.calls_on_inputs = 0;
+    driven.first = driven.sums = (CallSteps){0};
+    return driven.values == driven.bound->values ? NULL : make_inputs();
 }
 
 static const char *gather(G_GNUC_UNUSED const gx_variant *variant, gx_call *call,
@@ -153,15 +159,18 @@ static const char *gather(G_GNUC_UNUSED const gx_variant *variant, gx_call *call
 
 static void seed_generators(uint64_t seed)
 {
-    driver_process_ask(&driven.process, text_format("seed\t%" PRIu32, (uint32_t)seed));
+    driver_process_ask(&driven.process, text_format("seed\t%s", driver_seed_field(seed)));
 }
 
-// The inputs function has no buffer to fill: each driver calls it for itself.
-static const char *leave_to_driver(G_GNUC_UNUSED HelperCalls *calls,
-                                   G_GNUC_UNUSED const BoundCall *bound,
-                                   G_GNUC_UNUSED gx_call *call)
+// The inputs function has no buffer to fill. A driver that has this point's inputs makes them anew,
+// and any other makes them before its first call.
+static const char *renew_inputs(HelperCalls *calls, G_GNUC_UNUSED const BoundCall *bound,
+                                gx_call *call)
 {
-    return NULL;
+    driven.seed = driver_seed_field(call->seed);
+    if (driven.values != calls->shape->binding->call.values)
+        driven.values = NULL;
+    return driven.values ? make_inputs() : NULL;
 }
 
 static void report(Visit *visit)
@@ -201,10 +210,10 @@ const Callee driven_callee = {
     .threads_take_turns = true, // the worker's and the driver's do
     .load = load,
     .choose_device = refuse_pinned,
-    .bind = make_inputs,
+    .bind = begin_calls,
     .time_calls = time_calls,
     .gather = gather,
     .seed = seed_generators,
-    .call_helper = leave_to_driver,
+    .call_helper = renew_inputs,
     .report = report,
     .steps = {[JOB_FIRST_CALL] = STEPS(time_first_call), [JOB_TRACE] = STEPS(driven_trace)}};
