@@ -20,6 +20,7 @@ JITTED = """
     def twice(x): return 2 * x
     compiled, jitted = torch.compile(twice), jax.jit(twice)
 """
+FRAMEWORKS = "torch", "triton", "cupy", "jax"
 CACHES = ["TRITON_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR", "CUPY_CACHE_DIR"]
 
 
@@ -36,15 +37,29 @@ class Gate(GpuPythonTest):
         self.write("own.cu", KERNEL.format("n / 2"))
         self.assertEqual(verdicts(self.against(a_spec, old, status=3).folder), ["different"])
 
-    @needs_packages("torch", "triton", "cupy", "jax")
-    def test_code_that_is_compiled_afresh_as_it_runs_is_not_refused(self):
+    def assert_not_refused_when_compiled_afresh(self, name, arrays):
         self.source(JITTED)
-        arrays = {"by_triton": "torch", "compiled": "torch", "twice": "cupy", "jitted": "jax"}
-        a_spec = found(gpu=[py(name, arrays=kind) for name, kind in arrays.items()], advice=False)
+        a_spec = found(gpu=[py(name, arrays=arrays)], advice=False)
         first, second = (
-            {name: str(self.folder / place / name) for name in CACHES} for place in ("one", "two")
+            {cache: str(self.folder / place / cache) for cache in CACHES}
+            for place in ("one", "two")
         )
-        old = self.measure(a_spec, env=first)
-        run = self.against(a_spec, old, env=second)
-        self.assertEqual(verdicts(run.folder), ["same"] * 4)
+        run = self.against(a_spec, self.measure(a_spec, env=first), env=second)
+        self.assertEqual(verdicts(run.folder), ["same"])
         self.assertNotIn("not compared", run.stderr)
+
+    @needs_packages(*FRAMEWORKS)
+    def test_triton_may_compile_afresh(self):
+        self.assert_not_refused_when_compiled_afresh("by_triton", "torch")
+
+    @needs_packages(*FRAMEWORKS)
+    def test_torch_may_compile_afresh(self):
+        self.assert_not_refused_when_compiled_afresh("compiled", "torch")
+
+    @needs_packages(*FRAMEWORKS)
+    def test_cupy_may_compile_afresh(self):
+        self.assert_not_refused_when_compiled_afresh("twice", "cupy")
+
+    @needs_packages(*FRAMEWORKS)
+    def test_jax_may_compile_afresh(self):
+        self.assert_not_refused_when_compiled_afresh("jitted", "jax")
