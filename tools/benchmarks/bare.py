@@ -134,19 +134,26 @@ def bare_s(gpuexp: Gpuexp, side: Side, function: Function, size: int) -> float:
     return float(timed(["prlimit", "--stack=1000000000", "env", *settings, *command])[1].stdout)
 
 
-def take_turn(gpuexp: Gpuexp, side: Side, function: Function, turn: int) -> list[float]:
-    """Each size's time over the bare loop's, and then the middle one's over its time alone."""
+@dataclass
+class Turn:
+    ratios: list[float]  # each size's time over the bare loop's, and then the middle one's alone
+    spreads: list[float]  # each size's first bare loop over its second, where it has two
+
+
+def take_turn(gpuexp: Gpuexp, side: Side, function: Function, turn: int) -> Turn:
     name = f"{side.device}-{function.name}-{function.arrays}-{turn}"
     middle = side.sizes[1]
     spec = gpuexp.write_spec(f"{side.device}-{function.name}", side.spec(function, side.sizes))
     swept_s = gpuexp.run(name, spec).by_size("time_s")
     alone_s = gpuexp.run(f"{name}-alone", spec, settings={"sizes": middle}).by_size("time_s")
     processes = 1 if function.ending == "py" else side.rounds  # Python's take seconds to start
-    return [
-        swept_s[size]
-        / statistics.geometric_mean(bare_s(gpuexp, side, function, size) for _ in range(processes))
+    loops_s = {
+        size: [bare_s(gpuexp, side, function, size) for _ in range(processes)]
         for size in side.sizes
-    ] + [swept_s[middle] / alone_s[middle]]
+    }
+    ratios = [swept_s[size] / statistics.geometric_mean(its) for size, its in loops_s.items()]
+    spreads = [its[0] / its[1] for its in loops_s.values() if len(its) > 1]
+    return Turn([*ratios, swept_s[middle] / alone_s[middle]], spreads)
 
 
 def off_by(ratio: float) -> float:
@@ -156,15 +163,19 @@ def off_by(ratio: float) -> float:
 def compare(gpuexp: Gpuexp, side: Side) -> Iterator[Figure]:
     against_bare: list[float] = []
     against_alone = []
+    among_loops: list[float] = []
     for function in side.functions:
         turns = [take_turn(gpuexp, side, function, turn) for turn in range(side.turns)]
-        *ratios, alone = map(statistics.median, zip(*turns, strict=True))
+        *ratios, alone = map(statistics.median, zip(*(each.ratios for each in turns), strict=True))
+        among_loops += (off_by(spread) for each in turns for spread in each.spreads)
         shown = ", ".join(f"{ratio:.2f}" for ratio in ratios)
         yield Figure(f"`{function.name}` in .{function.ending}", f"{shown}; alone {alone:.2f}")
         against_bare += map(off_by, ratios)
         against_alone.append(off_by(alone))
     share = statistics.mean(off <= 0.1 for off in against_bare)
     yield at_least(f"of {len(against_bare)} times, those within 10%", share, 0.95, "{:.0%}")
+    agreeing = statistics.mean(off <= 0.1 for off in among_loops)
+    yield Figure(f"of {len(among_loops)} pairs of bare loops, those within 10%", f"{agreeing:.0%}")
     yield at_most("the furthest", max(against_bare), 0.3, "{:.0%}")
     yield at_most("the furthest in a sweep from its time alone", max(against_alone), 0.1, "{:.0%}")
 
