@@ -114,6 +114,30 @@ function make_inputs!(variant, source, name, seed, size, params...)
     variant.is_new, variant.is_ready = true, false
 end
 
+function largest_input(variant)
+    largest = 0
+    for input in variant.inputs
+        input.original isa DenseArray && (largest = max(largest, length(input.original)))
+    end
+    largest
+end
+
+# Whole numbers may be labels, so they stay. Gives the epsilon of the coarsest type that moved.
+function nudge_inputs!(variant, seed)
+    generator = Random.Xoshiro(parse(UInt32, seed))
+    epsilon = 0.0
+    for input in variant.inputs
+        old = input.original
+        old isa Array{<:Union{AbstractFloat,Complex{<:AbstractFloat}}} || continue
+        steps = rand(generator, (Int8(-1), Int8(1)), size(old))
+        input.original = old .+ eps.(abs.(old)) .* steps .* (old .!= round.(old))
+        copyto!(input.on_host, input.original)
+        isequal(old, input.original) || (epsilon = max(epsilon, Float64(eps(real(eltype(old))))))
+    end
+    variant.is_new, variant.is_ready = true, false
+    epsilon
+end
+
 is_moved(variant::Variant, input::Input) = variant.upload !== nothing && input.original isa AbstractArray
 
 # With `moves`, the inputs that are not resident are left for the clock.
@@ -215,6 +239,9 @@ function answer(held::Ref{Variant}, kind, fields...)
         return Any[seconds]
     elseif kind == "inputs"
         make_inputs!(held[], fields...)
+        return Any[Base.invokelatest(largest_input, held[])]
+    elseif kind == "nudge"
+        return Any[nudge_inputs!(held[], fields[1])]
     elseif kind == "seed"
         Random.seed!(parse(UInt32, fields[1]))
     elseif kind == "ready"

@@ -69,6 +69,10 @@ function [variant, reply] = answer(variant, kind, fields)
             reply = {sprintf('%.9g', toc(began))};
         case 'inputs'
             variant = make_inputs(variant, fields{:});
+            reply = {sprintf('%d', max([0, cellfun(@stored_count, variant.inputs)]))};
+        case 'nudge'
+            [variant, epsilon] = nudge_inputs(variant, fields{1});
+            reply = {sprintf('%.9g', epsilon)};
         case 'seed'
             rng(str2double(fields{1}));
         case 'ready'
@@ -169,6 +173,28 @@ function variant = make_inputs(variant, path, name, seed, size_text, varargin)
         write_loop(variant);
     end
     variant.loop_inputs = numel(variant.inputs);
+end
+
+function count = stored_count(value)
+    count = numel(value);
+    if issparse(value)
+        count = nnz(value);
+    end
+end
+
+% Whole numbers may be labels, so they stay. Gives the epsilon of the coarsest type that moved.
+function [variant, epsilon] = nudge_inputs(variant, seed)
+    rng(str2double(seed));
+    epsilon = 0;
+    for i = find(cellfun(@(x) isfloat(x) && ~isscalar(x) && ~issparse(x), variant.inputs))
+        x = variant.inputs{i};
+        moves = x ~= round(x);
+        x(moves) = x(moves) + eps(abs(x(moves))) .* sign(rand(size(x(moves))) - 0.5);
+        variant.inputs{i} = x;
+        epsilon = max(epsilon, any(moves(:)) * double(eps(class(x))));
+    end
+    variant.passed = variant.inputs;
+    variant.is_ready = false;
 end
 
 function yes = is_array(value)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "measure/callees/callee.h"
 #include "measure/numbers.h"
 #include "measure/view.h"
 #include "record/seed.h"
@@ -49,6 +50,8 @@ const char *altered_inputs_nudge(const Shape *shape, void *const *inputs, bool m
     static uint64_t made;
     g_auto(View) view = {shape};
     *epsilon = 0;
+    if (shape->binding->callee_holds_inputs)
+        return callee_of(&shape->binding->inputs, NULL)->nudge_inputs(++made, epsilon);
     for (uint32_t i = 0; i < shape->count; i++) {
         const gx_buffer *declared = &shape->buffers[i].declared;
         if (!view_floats(&view, inputs, i))

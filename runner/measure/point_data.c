@@ -161,7 +161,7 @@ static const char *fill_first_sets(const PointData *data, uint32_t count, bool o
 uint64_t data_digest_inputs(const PointData *data, uint32_t set)
 {
     void *pointers[MAX_BUFFERS];
-    uint64_t digest = 0;
+    uint64_t digest = data->shape.binding->held_inputs_vary ? data->generation : 0;
     data_point_at_source(data, set, pointers);
     for (uint32_t i = 0; i < data->shape.count; i++) {
         const Buffer *buffer = &data->shape.buffers[i];

@@ -78,6 +78,7 @@ static const Field binding_fields[] = {
     FIELD(Binding, has_inputs_function, FIELD_U32),
     FIELD(Binding, callee_holds_inputs, FIELD_U32),
     FIELD(Binding, held_inputs_vary, FIELD_U32),
+    FIELD(Binding, largest_held_input, FIELD_U64),
     FIELD(Binding, items, FIELD_REAL),
     FIELD(Binding, bytes, FIELD_REAL),
     FIELD(Binding, flops, FIELD_REAL),

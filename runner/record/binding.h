@@ -71,6 +71,7 @@ typedef struct {
     uint32_t has_inputs_function;
     uint32_t callee_holds_inputs; // so they are in no buffer, and only a seed changes them
     uint32_t held_inputs_vary;    // new ones give other outputs, of the same shapes
+    uint64_t largest_held_input;  // in elements, if the callee tells it
     double items, bytes, flops;
     uint32_t buffer_count;
     BoundBuffer buffers[MAX_BUFFERS];

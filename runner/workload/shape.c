@@ -177,7 +177,7 @@ const char *shape_point(Shape *shape, const Module *module, Point *point)
 
 uint64_t shape_largest_input(const Shape *shape)
 {
-    uint64_t largest = 0;
+    uint64_t largest = shape->binding->largest_held_input;
     for (const Buffer *buffer = shape->buffers; buffer < shape->buffers + shape->count; buffer++)
         largest = MAX(largest, buffer_is_input(buffer) ? buffer->declared.count : 0);
     return largest;

@@ -23,6 +23,12 @@ by_value(x) = get!(() -> slow(x), by_values, sum(x))
 by_array(x) = get!(() -> slow(x), by_arrays, x)
 large(x) = filter(>(0.5), x)
 """
+ROUNDING = """
+make(n) = (a = [1 / (i + j) for i in 1:n, j in 1:n], b = rand(n))
+plain(a, b) = a \\ b
+reordered(a, b) = reverse(reverse(a) \\ reverse(b))
+in_single(a, b) = Float64.(Float32.(a)) \\ b
+"""
 ON_A_PRETEND_GPU = """
 struct Far <: AbstractVector{Float64}; data::Vector{Float64}; end
 Base.size(far::Far) = size(far.data)
@@ -54,6 +60,13 @@ class Julia(LanguageTest):
     def test_random_outputs(self) -> None:
         (self.folder / "own.jl").write_text(SORTING)
         self.assertIn("random", own_flags(self.measure_functions("draw!").row()))
+
+    def test_the_tolerance_follows_the_problem(self) -> None:
+        (self.folder / "own.jl").write_text(ROUNDING)
+        run = self.measure_functions("plain", "reordered", "in_single", sizes=8, status=1)
+        self.assertEqual(
+            self.statuses(run), {"plain": "ok", "reordered": "ok", "in_single": "wrong"}
+        )
 
     def test_stored_results(self) -> None:
         (self.folder / "own.jl").write_text(STORING)

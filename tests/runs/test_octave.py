@@ -49,6 +49,18 @@ function y = stores(w, x)
     y = kept;
 end
 """
+SUMS = """1;
+function inputs = make(n), inputs = struct('x', single(randn(n, 1))); end
+function y = plain(x), y = sum(x); end
+function y = reordered(x), y = sum(flipud(x)); end
+function y = careless(x), y = sum(x(1:end - 20)); end
+"""
+SOLVES = """1;
+function inputs = make(n), inputs = struct('a', hilb(8), 'b', rand(8, 1)); end
+function y = plain(a, b), y = a \\ b; end
+function y = reordered(a, b), y = flipud(rot90(a, 2) \\ flipud(b)); end
+function y = careless(a, b), y = double(single(a)) \\ b; end
+"""
 SCALE = {"params": {"scale": 3}}
 
 
@@ -71,6 +83,14 @@ class Octave(LanguageTest):
 
     def test_random_outputs(self) -> None:
         self.assertIn("random", own_flags(self.measure_functions("draw", **SCALE).row()))
+
+    def test_the_tolerance_follows_the_problem(self) -> None:
+        for script in SUMS, SOLVES:
+            (self.folder / "own.m").write_text(script)
+            run = self.measure_functions("plain", "reordered", "careless", sizes="100k", status=1)
+            self.assertEqual(
+                self.statuses(run), {"plain": "ok", "reordered": "ok", "careless": "wrong"}
+            )
 
     def test_a_stored_result(self) -> None:
         row = self.measure_functions("twice", "stores", **SCALE).row(variant="stores")

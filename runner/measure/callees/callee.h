@@ -121,6 +121,8 @@ typedef struct {
     void (*poison_pools)(int poison);
 
     void (*seed)(uint64_t seed); // its language's global generators, as each setup does itself
+    // For one that holds its inputs, in place of altered_inputs_nudge.
+    const char *(*nudge_inputs)(uint64_t seed, double *epsilon);
 
     const char *(*call_helper)(HelperCalls *calls, const BoundCall *bound,
                                gx_call *call); // the next

@@ -9,7 +9,8 @@
 #include "measure/timing.h"
 
 // All of these are guesses.
-#define SLOWER 1.2 // a call on new inputs, over one on inputs that it has met
+#define SLOWER 1.2    // a call on new inputs, over one on inputs that it has met
+#define HELD_SLOWER 2 // the same for held inputs, with which a lone call is noisier
 #define LEAST_EXCESS_S 0.5e-6
 #define SLOWER_AFTER_SETUP 5 // a first call may also touch what its setup allocated
 #define LEAST_EXCESS_AFTER_SETUP_S 20e-6
@@ -115,7 +116,8 @@ static bool take_pair(Harness *harness, Mode mode, Pairs *pairs)
         return false;
     bool follows_setup = harness->findings.keeping && !harness->findings.has_fixed_inputs;
     double first_s = fmin(new_s, again_s);
-    pairs->profits += new_s > SLOWER * again_s + LEAST_EXCESS_S &&
+    double slower = harness->data->shape.binding->callee_holds_inputs ? HELD_SLOWER : SLOWER;
+    pairs->profits += new_s > slower * again_s + LEAST_EXCESS_S &&
                       !(follows_setup && new_s - again_s < again_s - practised_s);
     pairs->slow_firsts +=
         follows_setup && first_s > SLOWER_AFTER_SETUP * practised_s + LEAST_EXCESS_AFTER_SETUP_S;

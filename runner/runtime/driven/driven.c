@@ -2,11 +2,13 @@
 // a point's only buffers are its outputs, which planning finds by calling the reference.
 #include "runtime/driven/driven.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/files.h"
 #include "base/signals.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "program/variables.h"
 #include "record/task.h"
 
@@ -17,6 +19,7 @@ enum { STARTING_S = 900, COMPILING_S = 30 };
 typedef struct {
     GArray *outputs; // of DriverOutput; empty if it has failed
     const char *skip_reason;
+    uint64_t largest_input; // in elements
     bool gives_nothing;
     bool varies; // on new inputs, while the shapes stay
 } Found;
@@ -101,15 +104,18 @@ static const char *outputs_path(const Driven *driven, uint64_t generation)
     return text_format("%s/probed-%u", driven->scratch, (unsigned)generation);
 }
 
-static const char *call_once(Driven *driven, const Point *point, uint64_t generation,
-                             GArray *outputs)
+static const char *call_once(Driven *driven, const Point *point, uint64_t generation, Found *found)
 {
     DriverProcess *process = &driven->probe;
     g_autoptr(json_t) inputs = driven_inputs_request(driven, point, generation);
     const char *problem = driver_process_ask_for(process, inputs);
+    if (!problem)
+        found->largest_input =
+            (uint64_t)fmin(fmax(driver_process_number(process, 0), 0), MAX_WHOLE_NUMBER);
     problem = problem ? problem : driver_process_ask(process, "call\t0\t1\t1");
-    return problem ? problem
-                   : driver_process_outputs(process, outputs_path(driven, generation), outputs);
+    return problem
+               ? problem
+               : driver_process_outputs(process, outputs_path(driven, generation), found->outputs);
 }
 
 static bool have_same_shapes(const GArray *outputs, const GArray *others)
@@ -128,7 +134,7 @@ static bool have_same_shapes(const GArray *outputs, const GArray *others)
 static bool varies_on_new_inputs(Driven *driven, const Point *point, const GArray *first)
 {
     g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(DriverOutput));
-    if (call_once(driven, point, NEW_GENERATION, outputs)) {
+    if (call_once(driven, point, NEW_GENERATION, &(Found){outputs})) {
         driver_process_stop(&driven->probe);
         return false;
     }
@@ -153,7 +159,7 @@ static Found probe(Driven *driven, const VariantUse *use)
     process->limit_s = use->patience_s > 0
                            ? use->patience_s + COMPILING_S
                            : worker_reference_limit_s(driven->spec->method.timeout_s);
-    problem = problem ? problem : call_once(driven, use->point, FIRST_GENERATION, found.outputs);
+    problem = problem ? problem : call_once(driven, use->point, FIRST_GENERATION, &found);
     found.gives_nothing = !problem && found.outputs->len == 0;
     found.skip_reason = process->has_hung ? problem : NULL;
     found.varies = !problem && driven->spec->helpers[PURPOSE_INPUTS] &&
@@ -196,6 +202,7 @@ static bool find_outputs(void *state, const VariantUse *use, Binding *binding, S
         buffer->declared.count = output.count;
     }
     binding->held_inputs_vary = found->varies;
+    binding->largest_held_input = found->largest_input;
     skip_for(skip, SKIP_OTHER, found->skip_reason);
     return signals_none(error);
 }

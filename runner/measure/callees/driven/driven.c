@@ -162,6 +162,14 @@ static void seed_generators(uint64_t seed)
     driver_process_ask(&driven.process, text_format("seed\t%s", driver_seed_field(seed)));
 }
 
+static const char *nudge_inputs(uint64_t seed, double *epsilon)
+{
+    const char *problem =
+        driver_process_ask(&driven.process, text_format("nudge\t%s", driver_seed_field(seed)));
+    *epsilon = problem ? 0 : fmax(driver_process_number(&driven.process, 0), 0);
+    return problem;
+}
+
 // The inputs function has no buffer to fill. A driver that has this point's inputs makes them anew,
 // and any other makes them before its first call.
 static const char *renew_inputs(HelperCalls *calls, G_GNUC_UNUSED const BoundCall *bound,
@@ -214,6 +222,7 @@ const Callee driven_callee = {
     .time_calls = time_calls,
     .gather = gather,
     .seed = seed_generators,
+    .nudge_inputs = nudge_inputs,
     .call_helper = renew_inputs,
     .report = report,
     .steps = {[JOB_FIRST_CALL] = STEPS(time_first_call), [JOB_TRACE] = STEPS(driven_trace)}};
