@@ -17,7 +17,7 @@ draw!(x) = x .= rand.()
 """
 STORING = """
 make(size) = (x = rand(size),)
-slow(x) = (Libc.systemsleep(0.002); 2x)
+slow(x) = (Libc.systemsleep(0.02); 2x)
 const by_values, by_arrays = Dict(), IdDict()
 by_value(x) = get!(() -> slow(x), by_values, sum(x))
 by_array(x) = get!(() -> slow(x), by_arrays, x)
@@ -72,7 +72,7 @@ class Julia(LanguageTest):
         (self.folder / "own.jl").write_text(STORING)
         run = self.measure_functions("slow", "by_value", "by_array", status=1)
         self.assertIn("remembers", own_flags(run.row(variant="by_value")))
-        self.assertGreater(float(run.row(variant="by_value")["time_s"]), 0.002)
+        self.assertGreater(float(run.row(variant="by_value")["time_s"]), 0.02)
         self.assertIn("when it kept an earlier result", run.row(variant="by_array")["reason"])
 
     def test_an_output_whose_length_follows_the_inputs(self) -> None:

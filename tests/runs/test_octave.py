@@ -42,7 +42,7 @@ end
 function y = stores(w, x)
     persistent latest kept
     if ~isequal(latest, x)
-        pause(0.002);
+        pause(0.02);
         latest = x;
         kept = 2 * x;
     end
@@ -95,7 +95,7 @@ class Octave(LanguageTest):
     def test_a_stored_result(self) -> None:
         row = self.measure_functions("twice", "stores", **SCALE).row(variant="stores")
         self.assertIn("remembers", own_flags(row))
-        self.assertGreater(float(row["time_s"]), 0.002)
+        self.assertGreater(float(row["time_s"]), 0.02)
 
     def test_transfers_and_a_first_call(self) -> None:
         variant = self.function("twice", upload="up", download="down", wait="finish")
