@@ -122,20 +122,21 @@ function largest_input(variant)
     largest
 end
 
-# Whole numbers may be labels, so they stay. Gives the epsilon of the coarsest type that moved.
-function nudge_inputs!(variant, seed)
+# Whole numbers may be labels, so they stay. Gives how many inputs have moved.
+function nudge_inputs!(variant, type_name, seed)
+    place = findfirst(==(type_name), TYPE_NAMES)
     generator = Random.Xoshiro(parse(UInt32, seed))
-    epsilon = 0.0
-    for input in variant.inputs
+    moved = 0
+    for input in (place === nothing ? Input[] : variant.inputs)
         old = input.original
-        old isa Array{<:Union{AbstractFloat,Complex{<:AbstractFloat}}} || continue
+        old isa Array && eltype(old) in TYPES && real(eltype(old)) == TYPES[place] || continue
         steps = rand(generator, (Int8(-1), Int8(1)), size(old))
         input.original = old .+ eps.(abs.(old)) .* steps .* (old .!= round.(old))
         copyto!(input.on_host, input.original)
-        isequal(old, input.original) || (epsilon = max(epsilon, Float64(eps(real(eltype(old))))))
+        moved += !isequal(old, input.original)
     end
     variant.is_new, variant.is_ready = true, false
-    epsilon
+    moved
 end
 
 is_moved(variant::Variant, input::Input) = variant.upload !== nothing && input.original isa AbstractArray
@@ -241,7 +242,7 @@ function answer(held::Ref{Variant}, kind, fields...)
         make_inputs!(held[], fields...)
         return Any[Base.invokelatest(largest_input, held[])]
     elseif kind == "nudge"
-        return Any[nudge_inputs!(held[], fields[1])]
+        return Any[nudge_inputs!(held[], fields...)]
     elseif kind == "seed"
         Random.seed!(parse(UInt32, fields[1]))
     elseif kind == "ready"

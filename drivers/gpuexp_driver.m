@@ -71,8 +71,8 @@ function [variant, reply] = answer(variant, kind, fields)
             variant = make_inputs(variant, fields{:});
             reply = {sprintf('%d', max([0, cellfun(@stored_count, variant.inputs)]))};
         case 'nudge'
-            [variant, epsilon] = nudge_inputs(variant, fields{1});
-            reply = {sprintf('%.9g', epsilon)};
+            [variant, moved] = nudge_inputs(variant, fields{:});
+            reply = {sprintf('%d', moved)};
         case 'seed'
             rng(str2double(fields{1}));
         case 'ready'
@@ -182,16 +182,18 @@ function count = stored_count(value)
     end
 end
 
-% Whole numbers may be labels, so they stay. Gives the epsilon of the coarsest type that moved.
-function [variant, epsilon] = nudge_inputs(variant, seed)
+% Whole numbers may be labels, so they stay. Gives how many inputs have moved.
+function [variant, moved] = nudge_inputs(variant, type, seed)
+    types = struct('single', 'f32', 'double', 'f64');
+    is_due = @(x) isfield(types, class(x)) && strcmp(types.(class(x)), type) && ~isscalar(x) && ~issparse(x);
     rng(str2double(seed));
-    epsilon = 0;
-    for i = find(cellfun(@(x) isfloat(x) && ~isscalar(x) && ~issparse(x), variant.inputs))
+    moved = 0;
+    for i = find(cellfun(is_due, variant.inputs))
         x = variant.inputs{i};
         moves = x ~= round(x);
         x(moves) = x(moves) + eps(abs(x(moves))) .* sign(rand(size(x(moves))) - 0.5);
         variant.inputs{i} = x;
-        epsilon = max(epsilon, any(moves(:)) * double(eps(class(x))));
+        moved = moved + any(moves(:));
     end
     variant.passed = variant.inputs;
     variant.is_ready = false;

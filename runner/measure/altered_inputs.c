@@ -44,23 +44,21 @@ static bool nudge(void *elements, Numbers parts, uint64_t seed, bool moves_whole
     return moved;
 }
 
-const char *altered_inputs_nudge(const Shape *shape, void *const *inputs, bool moves_whole,
-                                 double *epsilon)
+const char *altered_inputs_nudge(const Shape *shape, void *const *inputs, uint32_t type,
+                                 bool moves_whole, bool *has_moved)
 {
     static uint64_t made;
     g_auto(View) view = {shape};
-    *epsilon = 0;
+    *has_moved = false;
     if (shape->binding->callee_holds_inputs)
-        return callee_of(&shape->binding->inputs, NULL)->nudge_inputs(++made, epsilon);
+        return callee_of(&shape->binding->inputs, NULL)->nudge_inputs(type, ++made, has_moved);
     for (uint32_t i = 0; i < shape->count; i++) {
         const gx_buffer *declared = &shape->buffers[i].declared;
-        if (!view_floats(&view, inputs, i))
+        if (type_of_parts(declared->type) != type || !view_floats(&view, inputs, i))
             continue;
-        uint32_t type = type_of_parts(declared->type);
         Numbers parts = {view.pointers[i], type,
                          declared->count * (type == declared->type ? 1 : 2)};
-        if (nudge(view.pointers[i], parts, mix_seed(++made, i), moves_whole))
-            *epsilon = fmax(*epsilon, type_epsilon(type));
+        *has_moved |= nudge(view.pointers[i], parts, mix_seed(++made, i), moves_whole);
         view_write_back(&view, i);
     }
     return view_problem(&view);

@@ -49,17 +49,12 @@ function y = stores(w, x)
     y = kept;
 end
 """
-SUMS = """1;
-function inputs = make(n), inputs = struct('x', single(randn(n, 1))); end
-function y = plain(x), y = sum(x); end
-function y = reordered(x), y = sum(flipud(x)); end
-function y = careless(x), y = sum(x(1:end - 20)); end
-"""
-SOLVES = """1;
-function inputs = make(n), inputs = struct('a', hilb(8), 'b', rand(8, 1)); end
-function y = plain(a, b), y = a \\ b; end
-function y = reordered(a, b), y = flipud(rot90(a, 2) \\ flipud(b)); end
-function y = careless(a, b), y = double(single(a)) \\ b; end
+ROUNDING = """1;
+function made = make(n), made = struct('x', single(randn(n, 1)), 'a', hilb(8), 'b', rand(8, 1)); end
+function [total, y] = plain(x, a, b), total = sum(x); y = a \\ b; end
+function [total, y] = reordered(x, a, b), [total, y] = plain(flipud(x), flipud(a), flipud(b)); end
+function [total, y] = short(x, a, b), [total, y] = plain(x(1:end - 20), a, b); end
+function [total, y] = narrow(x, a, b), [total, y] = plain(x, double(single(a)), b); end
 """
 SCALE = {"params": {"scale": 3}}
 
@@ -85,12 +80,10 @@ class Octave(LanguageTest):
         self.assertIn("random", own_flags(self.measure_functions("draw", **SCALE).row()))
 
     def test_the_tolerance_follows_the_problem(self) -> None:
-        for script in SUMS, SOLVES:
-            (self.folder / "own.m").write_text(script)
-            run = self.measure_functions("plain", "reordered", "careless", sizes="100k", status=1)
-            self.assertEqual(
-                self.statuses(run), {"plain": "ok", "reordered": "ok", "careless": "wrong"}
-            )
+        (self.folder / "own.m").write_text(ROUNDING)
+        outcomes = {"plain": "ok", "reordered": "ok", "short": "wrong", "narrow": "wrong"}
+        run = self.measure_functions(*outcomes, sizes="100k", status=1)
+        self.assertEqual(self.statuses(run), outcomes)
 
     def test_a_stored_result(self) -> None:
         row = self.measure_functions("twice", "stores", **SCALE).row(variant="stores")

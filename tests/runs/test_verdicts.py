@@ -136,6 +136,15 @@ class Rounding(VerdictTest):
         solves = spec(*map(variant, expected), args=args, helpers=helpers, sizes=6)
         self.assertEqual(self.statuses(self.measure(solves, status=1)), expected)
 
+    def test_so_is_one_beside_an_input_of_a_coarser_type(self):
+        self.write("own.c", SOLVES)
+        args = N, shaped("a", ["n", "n"], "f64"), array("b", "f64"), array("x", "f64", "out")
+        helpers = {"inputs": variant("hilbert", args=["n", "a"])}
+        expected = {"forward": "ok", "backward": "ok", "in_f32": "wrong"}
+        variants = (variant(name, args=["n", "a", "b", "x"]) for name in expected)
+        solves = spec(*variants, args=(*args, array("other")), helpers=helpers, sizes=6)
+        self.assertEqual(self.statuses(self.measure(solves, status=1)), expected)
+
     def test_so_is_one_whose_inputs_are_all_whole_numbers(self):
         """27720 is the least common multiple of the matrix's denominators."""
         self.write("own.c", SOLVES.replace("a[i] = 1.0 /", "a[i] = 27720 /"))

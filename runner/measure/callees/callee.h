@@ -122,7 +122,7 @@ typedef struct {
 
     void (*seed)(uint64_t seed); // its language's global generators, as each setup does itself
     // For one that holds its inputs, in place of altered_inputs_nudge.
-    const char *(*nudge_inputs)(uint64_t seed, double *epsilon);
+    const char *(*nudge_inputs)(uint32_t type, uint64_t seed, bool *has_moved);
 
     const char *(*call_helper)(HelperCalls *calls, const BoundCall *bound,
                                gx_call *call); // the next

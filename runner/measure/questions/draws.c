@@ -117,29 +117,41 @@ static bool is_ill_conditioned(const Traits *traits)
 // In an ill-conditioned problem one direction has nearly all of the error, and a nudge can miss it
 // by chance. Its other draws may be worse than the first, so they are nudged too. The few terms of
 // the telling inputs may cancel in any problem.
-static const char *ask_rounding(Harness *harness, Draw draw, const Answer *answer)
+static const char *nudge_type(Harness *harness, Draw draw, const Answer *answer, uint32_t type,
+                              bool moves_whole, bool *has_asked)
 {
     Traits *traits = &harness->traits;
     uint32_t set = draw == DRAW_SECOND_SET;
     const Shape *shape = &harness->data->shape;
     void *inputs[MAX_BUFFERS];
-    bool moves_whole = false;
     g_auto(Answer) nudged = {0};
     data_point_at_source(harness->data, set, inputs);
     for (int made = 0; made < NUDGES; made++) {
-        double epsilon = 0;
+        bool has_moved = false;
         if (!(made == 0 && draw == DRAW_FIRST) && draw != DRAW_TELLING &&
             !is_ill_conditioned(traits))
             break;
         harness_use_team_for(harness, shape->source_bytes);
-        const char *problem = altered_inputs_nudge(shape, inputs, moves_whole, &epsilon);
-        if (!problem && epsilon == 0 && !moves_whole) // there are no other values
-            problem = altered_inputs_nudge(shape, inputs, moves_whole = true, &epsilon);
-        if (problem || epsilon == 0 || (problem = answer_ask(&nudged, harness, set, false)))
+        const char *problem = altered_inputs_nudge(shape, inputs, type, moves_whole, &has_moved);
+        if (problem || !has_moved || (problem = answer_ask(&nudged, harness, set, false)))
             return problem;
-        note_nudge(traits, draw, answer, &nudged, epsilon, moves_whole);
+        note_nudge(traits, draw, answer, &nudged, type_epsilon(type), moves_whole);
+        *has_asked = true;
     }
     return NULL;
+}
+
+// The finest type goes first, since a coarser one's steps would hide what it does. Whole numbers
+// move only if there are no other values.
+static const char *ask_rounding(Harness *harness, Draw draw, const Answer *answer)
+{
+    static const uint32_t types[] = {GX_F64, GX_F32, GX_F16, GX_BF16};
+    const char *problem = NULL;
+    bool has_asked = false;
+    for (int moves_whole = 0; moves_whole <= 1 && !has_asked; moves_whole++)
+        for (size_t i = 0; i < G_N_ELEMENTS(types) && !problem; i++)
+            problem = nudge_type(harness, draw, answer, types[i], moves_whole, &has_asked);
+    return problem;
 }
 
 static bool may_be_told(const Harness *harness)

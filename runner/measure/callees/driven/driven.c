@@ -162,11 +162,11 @@ static void seed_generators(uint64_t seed)
     driver_process_ask(&driven.process, text_format("seed\t%s", driver_seed_field(seed)));
 }
 
-static const char *nudge_inputs(uint64_t seed, double *epsilon)
+static const char *nudge_inputs(uint32_t type, uint64_t seed, bool *has_moved)
 {
-    const char *problem =
-        driver_process_ask(&driven.process, text_format("nudge\t%s", driver_seed_field(seed)));
-    *epsilon = problem ? 0 : fmax(driver_process_number(&driven.process, 0), 0);
+    const char *request = text_format("nudge\t%s\t%s", type_names[type], driver_seed_field(seed));
+    const char *problem = driver_process_ask(&driven.process, request);
+    *has_moved = !problem && driver_process_number(&driven.process, 0) > 0;
     return problem;
 }
 
