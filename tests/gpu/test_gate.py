@@ -20,7 +20,6 @@ JITTED = """
     def twice(x): return 2 * x
     compiled, jitted = torch.compile(twice), jax.jit(twice)
 """
-FRAMEWORKS = "torch", "triton", "cupy", "jax"
 CACHES = ["TRITON_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR", "CUPY_CACHE_DIR"]
 
 
@@ -37,6 +36,7 @@ class Gate(GpuPythonTest):
         self.write("own.cu", KERNEL.format("n / 2"))
         self.assertEqual(verdicts(self.against(a_spec, old, status=3).folder), ["different"])
 
+    @needs_packages("torch", "triton", "cupy", "jax")
     def assert_not_refused_when_compiled_afresh(self, name, arrays):
         self.source(JITTED)
         a_spec = found(gpu=[py(name, arrays=arrays)], advice=False)
@@ -48,18 +48,14 @@ class Gate(GpuPythonTest):
         self.assertEqual(verdicts(run.folder), ["same"])
         self.assertNotIn("not compared", run.stderr)
 
-    @needs_packages(*FRAMEWORKS)
     def test_triton_may_compile_afresh(self):
         self.assert_not_refused_when_compiled_afresh("by_triton", "torch")
 
-    @needs_packages(*FRAMEWORKS)
     def test_torch_may_compile_afresh(self):
         self.assert_not_refused_when_compiled_afresh("compiled", "torch")
 
-    @needs_packages(*FRAMEWORKS)
     def test_cupy_may_compile_afresh(self):
         self.assert_not_refused_when_compiled_afresh("twice", "cupy")
 
-    @needs_packages(*FRAMEWORKS)
     def test_jax_may_compile_afresh(self):
         self.assert_not_refused_when_compiled_afresh("jitted", "jax")

@@ -128,32 +128,25 @@ class Rounding(VerdictTest):
                 sums = spec(variant("exact"), variant("simd"), args=SUM_ARGS, sizes=sizes)
                 self.assert_all_ok(self.measure(sums | {"seed": seed}))
 
-    def test_an_ill_conditioned_solve_is_ok_in_another_order_and_wrong_in_f32(self):
-        self.write("own.c", SOLVES)
-        args = N, shaped("a", ["n", "n"], "f64"), array("b", "f64"), array("x", "f64", "out")
-        helpers = {"inputs": variant("hilbert", args=["n", "a"])}
-        expected = {"forward": "ok", "backward": "ok", "in_f32": "wrong"}
-        solves = spec(*map(variant, expected), args=args, helpers=helpers, sizes=6)
-        self.assertEqual(self.statuses(self.measure(solves, status=1)), expected)
-
-    def test_so_is_one_beside_an_input_of_a_coarser_type(self):
-        self.write("own.c", SOLVES)
-        args = N, shaped("a", ["n", "n"], "f64"), array("b", "f64"), array("x", "f64", "out")
+    def assert_solve_is_wrong_only_in_f32(self, source, b, *others):
+        self.write("own.c", source)
+        args = N, shaped("a", ["n", "n"], "f64"), b, array("x", "f64", "out"), *others
         helpers = {"inputs": variant("hilbert", args=["n", "a"])}
         expected = {"forward": "ok", "backward": "ok", "in_f32": "wrong"}
         variants = (variant(name, args=["n", "a", "b", "x"]) for name in expected)
-        solves = spec(*variants, args=(*args, array("other")), helpers=helpers, sizes=6)
+        solves = spec(*variants, args=args, helpers=helpers, sizes=6)
         self.assertEqual(self.statuses(self.measure(solves, status=1)), expected)
+
+    def test_an_ill_conditioned_solve_is_ok_in_another_order_and_wrong_in_f32(self):
+        self.assert_solve_is_wrong_only_in_f32(SOLVES, array("b", "f64"))
+
+    def test_so_is_one_beside_an_input_of_a_coarser_type(self):
+        self.assert_solve_is_wrong_only_in_f32(SOLVES, array("b", "f64"), array("other"))
 
     def test_so_is_one_whose_inputs_are_all_whole_numbers(self):
         """27720 is the least common multiple of the matrix's denominators."""
-        self.write("own.c", SOLVES.replace("a[i] = 1.0 /", "a[i] = 27720 /"))
-        args = N, shaped("a", ["n", "n"], "f64"), array("b", "f64", fill=1)
-        helpers = {"inputs": variant("hilbert", args=["n", "a"])}
-        expected = {"forward": "ok", "backward": "ok", "in_f32": "wrong"}
-        args += (array("x", "f64", "out"),)
-        solves = spec(*map(variant, expected), args=args, helpers=helpers, sizes=6)
-        self.assertEqual(self.statuses(self.measure(solves, status=1)), expected)
+        whole = SOLVES.replace("a[i] = 1.0 /", "a[i] = 27720 /")
+        self.assert_solve_is_wrong_only_in_f32(whole, array("b", "f64", fill=1))
 
     def test_a_reference_that_depends_on_its_thread_count_is_not_wrong_against_itself(self):
         self.write("own.c", SUMS)
