@@ -81,8 +81,9 @@ bool ready_pretend_to_forget(Harness *harness, Mode mode)
 {
     // Held inputs take turns between two places in the heap, of which one may be the slower. An odd
     // count of changes to a pair of calls gives each call both.
-    for (uint32_t made = 0; made <= harness->data->shape.binding->callee_holds_inputs; made++)
-        if (can_renew_inputs(harness) && !inputs_change(harness, harness->data->generation))
+    int changes = harness->data->shape.binding->callee_holds_inputs ? 2 : 1;
+    for (int made = 0; made < changes && can_renew_inputs(harness); made++)
+        if (!inputs_change(harness, harness->data->generation))
             return false;
     harness->next_set = 0;
     return pretend_to_poison(harness, mode);
